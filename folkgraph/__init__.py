@@ -1,0 +1,1 @@
+"""A knowledge graph of what people claim about social groups."""

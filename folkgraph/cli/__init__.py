@@ -1,0 +1,1 @@
+"""The commands. Each imports its work when it runs, so that --help stays quick."""

@@ -1,0 +1,1 @@
+"""The published graph: stores, queries and exports."""

@@ -1,0 +1,1 @@
+"""From files and live services to claims."""

@@ -1,0 +1,1 @@
+"""Queued work, and the workers that run it."""

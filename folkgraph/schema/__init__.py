@@ -1,0 +1,1 @@
+"""Records, identifiers, graph tables and settings, each defined once."""

@@ -1,0 +1,1 @@
+"""The settings of `folkgraph.toml`, one module for each of its tables."""

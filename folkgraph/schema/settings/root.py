@@ -1,0 +1,59 @@
+"""The whole of `folkgraph.toml`."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ValidationError, model_validator
+
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.settings.clustering import ClusteringSettings
+from folkgraph.schema.settings.entities import EntitySettings
+from folkgraph.schema.settings.extraction import ExtractionSettings
+from folkgraph.schema.settings.jobs import JobSettings
+from folkgraph.schema.settings.models import ModelSettings
+from folkgraph.schema.settings.neo4j import Neo4jSettings
+from folkgraph.schema.settings.presets import PRESETS
+from folkgraph.schema.settings.section import Section
+from folkgraph.schema.settings.server import ServerSettings
+from folkgraph.schema.settings.sources import SourceSettings
+from folkgraph.schema.settings.splits import SplitsSettings
+from folkgraph.schema.settings.training import TrainingSettings
+
+
+class Settings(Section):
+    preset: Literal["default", "paper"] = "default"
+    """`paper` starts from StereoKG's own choices; settings that you write still win."""
+
+    entities: EntitySettings = EntitySettings()
+    sources: SourceSettings = SourceSettings()
+    extraction: ExtractionSettings = ExtractionSettings()
+    models: ModelSettings = ModelSettings()
+    clustering: ClusteringSettings = ClusteringSettings()
+    neo4j: Neo4jSettings = Neo4jSettings()
+    server: ServerSettings = ServerSettings()
+    jobs: JobSettings = JobSettings()
+    training: TrainingSettings = TrainingSettings()
+    splits: SplitsSettings = SplitsSettings()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_preset(cls, values: dict[str, Any]) -> dict[str, Any]:
+        preset = PRESETS.get(str(values.get("preset")), {})
+        return values | {
+            name: table | written
+            for name, table in preset.items()
+            if isinstance(written := values.get(name, {}), dict)
+        }
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise FolkgraphError(f"{path} is not TOML in UTF-8: {error}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = "".join(f"{part}." for part in first["loc"]).removesuffix(".")
+        cause = first["msg"].removeprefix("Value error, ")
+        raise FolkgraphError(": ".join(filter(None, [str(path), where, cause]))) from None

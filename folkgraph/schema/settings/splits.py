@@ -1,0 +1,7 @@
+"""The [splits] table."""
+
+from folkgraph.schema.settings.section import Section
+
+
+class SplitsSettings(Section):
+    """The sandbox."""

@@ -1,0 +1,1 @@
+"""The SPLITS! sandbox: how groups themselves talk."""

@@ -1,0 +1,1 @@
+"""Corpora from the graph, and the models trained and tested on them."""

@@ -1,0 +1,78 @@
+"""The workspace folder: where each thing lives, and how it is first made."""
+
+import os
+import secrets
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from folkgraph.workspace.files import atomically, write_secret
+from folkgraph.workspace.ledger.database import Ledger, get_value
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+    from folkgraph.schema.settings.root import Settings
+
+_FIRST_SETTINGS = "# Settings of this workspace. Every one is optional; docs/settings.md lists them.\n"
+
+
+class Workspace:
+    """Opens the workspace at `root`, and makes it on first use."""
+
+    def __init__(self, root: Path | str) -> None:
+        self.root = Path(root).resolve()
+        self.settings_file = self.root / "folkgraph.toml"
+        self.ledger = Ledger(self.root / "ledger.sqlite")
+        if not self.ledger.path.exists():
+            self._create()
+        self.ledger.check_version()
+
+    @cached_property
+    def settings(self) -> "Settings":
+        """As they were when first asked for; open the workspace again to see a change."""
+        from folkgraph.schema.settings.root import Settings, read_settings
+
+        return read_settings(self.settings_file) if self.settings_file.exists() else Settings()
+
+    @cached_property
+    def id(self) -> str:
+        return str(self.ledger.value("id"))
+
+    @cached_property
+    def key(self) -> bytes:
+        """The secret behind pseudonyms and signed links."""
+        return bytes.fromhex((self.root / "secrets" / "key").read_text())
+
+    @property
+    def token(self) -> str:
+        """The bearer token of the workspace's owner."""
+        return os.environ.get("FOLKGRAPH_TOKEN") or (self.root / "secrets" / "token").read_text().strip()
+
+    def lock(self, name: str) -> "BaseFileLock":
+        """A lock between processes, freed when its holder dies."""
+        from filelock import FileLock
+
+        return FileLock(self.root / "locks" / name)
+
+    def graph_folder(self) -> Path | None:
+        """The tables of the graph last published, named by their hash; None before the first."""
+        version = self.ledger.value("graph")
+        return self.root / "graphs" / version if version else None
+
+    def pending(self) -> bool:
+        """Whether a change is in the ledger and not yet in the graph."""
+        with self.ledger.read() as db:
+            return get_value(db, "revision") != get_value(db, "published")
+
+    def _create(self) -> None:
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self.lock("create"):
+            if self.ledger.path.exists():
+                return
+            for name in ("key", "token"):
+                write_secret(self.root / "secrets" / name, secrets.token_hex(32))
+            if not self.settings_file.exists():
+                with atomically(self.settings_file) as draft:
+                    draft.write_text(_FIRST_SETTINGS)
+            self.ledger.create()  # last, since it marks the workspace as made
