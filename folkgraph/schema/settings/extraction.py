@@ -1,7 +1,23 @@
 """The [extraction] table."""
 
+from typing import Literal
+
+from pydantic import Field
+
 from folkgraph.schema.settings.section import Section
 
 
 class ExtractionSettings(Section):
     """Which sentences become statements, and how."""
+
+    templates_only: bool = False
+    """Keep only the sentences that fit a template of StereoKG's table 1."""
+
+    extractor: Literal["rules", "openie"] = "rules"
+    """What turns a statement into a triple: rules on its dependency parse, or Stanford OpenIE."""
+
+    corenlp_url: str | None = None
+    """A running CoreNLP server for `openie`. Without one, a private server is started."""
+
+    max_words: int = Field(default=60, ge=3, le=200)
+    """Longer sentences are dropped as `too_long`."""
