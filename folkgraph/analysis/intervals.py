@@ -1,0 +1,32 @@
+"""95% confidence intervals."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist, fmean, stdev
+
+Interval = tuple[float, float]
+
+_QUANTILE = 0.975
+_Z = NormalDist().inv_cdf(_QUANTILE)
+
+
+def wilson(successes: int, trials: int) -> Interval:
+    """Wilson's (1927) interval for a share, which stays honest for few trials and near 0 or 1.
+
+    >>> [round(bound, 3) for bound in wilson(0, 10)]
+    [0.0, 0.278]
+    """
+    middle = (successes + _Z**2 / 2) / (trials + _Z**2)
+    variance = successes * (trials - successes) / trials if trials else 0
+    margin = _Z * math.sqrt(variance + _Z**2 / 4) / (trials + _Z**2)
+    return (middle - margin if successes else 0.0, middle + margin if successes < trials else 1.0)
+
+
+def mean_interval(values: Sequence[float], lowest: float, highest: float) -> Interval:
+    """Student's interval for the mean of scores, cut to their scale. One score says nothing."""
+    from scipy.special import stdtrit  # slow to import, and the server needs only `wilson`
+
+    if len(values) < 2:
+        return (lowest, highest)
+    margin = float(stdtrit(len(values) - 1, _QUANTILE)) * stdev(values) / math.sqrt(len(values))
+    return (max(lowest, fmean(values) - margin), min(highest, fmean(values) + margin))

@@ -1,0 +1,91 @@
+"""Studies: fixed lists of items, with repeats hidden among them."""
+
+import math
+import random
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter
+
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.rubrics import Rubric, Subject
+from folkgraph.workspace.workspace import Workspace
+
+_RUBRIC = TypeAdapter(Rubric)
+# A spreadsheet would turn an id such as 12e3 into a number, and consonants alone spell no word or date.
+_AS_CONSONANTS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """All that a rater learns of a subject."""
+
+    id: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    number: int
+    rubric: Rubric
+    items: tuple[Item, ...]
+
+
+def create_study(
+    ws: Workspace, rubric: Rubric, subjects: Sequence[Subject], seed: int = 0, repeats: int | None = None
+) -> Study:
+    """Record a study; the same arguments give the same study again. By default a tenth is repeated."""
+    if not subjects:
+        raise FolkgraphError(f"there are no {rubric.name} to rate")
+    if repeats is None:
+        repeats = math.ceil(len(subjects) / 10)
+    if repeats > len(subjects):
+        raise FolkgraphError(f"{repeats} repeats are more than the {len(subjects)} {rubric.name} drawn")
+    showings = _with_repeats(subjects, repeats, random.Random(seed))
+    rubric_json = _RUBRIC.dump_json(rubric).decode()
+    content = digest(rubric_json, seed, showings)
+    with ws.ledger.write() as db:
+        if known := db.execute("SELECT number FROM studies WHERE digest = ?", [content]).fetchone():
+            return read_study(db, known["number"])
+        number = db.execute(
+            "INSERT INTO studies (digest, rubric, seed) VALUES (?, ?, ?)", [content, rubric_json, seed]
+        ).lastrowid
+        db.executemany(
+            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (_item_id(content, position), number, position, subject.id, subject.text, subject.stratum)
+                for position, subject in enumerate(showings)
+            ],
+        )
+        return read_study(db, number)
+
+
+def read_study(db: sqlite3.Connection, number: int | None = None) -> Study:
+    """The study with this number, or else the newest."""
+    row = db.execute(
+        "SELECT number, rubric FROM studies WHERE number = coalesce(?, number) ORDER BY number DESC", [number]
+    ).fetchone()
+    if row is None:
+        raise FolkgraphError(
+            "there is no study yet: draw one with `folkgraph rate sample`"
+            if number is None
+            else f"there is no study {number}: `folkgraph rate studies` lists them"
+        )
+    items = db.execute("SELECT id, text FROM items WHERE study = ? ORDER BY position", [row["number"]])
+    return Study(row["number"], _RUBRIC.validate_json(row["rubric"]), tuple(Item(*item) for item in items))
+
+
+def _with_repeats(subjects: Sequence[Subject], repeats: int, chance: random.Random) -> list[Subject]:
+    """Shuffle, and show some subjects again at least a third of the study later, when they are forgotten."""
+    shuffled = chance.sample(sorted(subjects, key=lambda subject: subject.id), len(subjects))
+    gap = math.ceil(len(shuffled) / 3)
+    places: list[tuple[float, Subject]] = list(enumerate(shuffled))
+    for place in chance.sample(range(max(repeats, len(shuffled) - gap)), repeats):
+        places.append((chance.uniform(place + gap, max(place + gap, len(shuffled))), shuffled[place]))
+    return [subject for _, subject in sorted(places, key=lambda placed: placed[0])]
+
+
+def _item_id(study: str, position: int) -> str:
+    return "item-" + digest(study, position)[:12].translate(_AS_CONSONANTS)
