@@ -1,0 +1,57 @@
+"""Tested hypotheses, as the ledger keeps them."""
+
+import json
+import sqlite3
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from folkgraph.workspace.ledger.database import mark_changed
+
+_JSON_COLUMNS = ("lexicon", "lifts", "p_values")
+_TERMS_IN_A_NAME = 3
+
+
+def save_batch(db: sqlite3.Connection, batch: str, tests: Sequence[Mapping[str, Any]]) -> None:
+    """Record a batch of tests, in place of an earlier run of the same batch."""
+    db.execute("DELETE FROM hypothesis_tests WHERE batch = ?", [batch])
+    if tests:
+        columns = list(tests[0])
+        db.executemany(
+            f"INSERT INTO hypothesis_tests (batch, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})",
+            (
+                [
+                    batch,
+                    *(json.dumps(test[name]) if name in _JSON_COLUMNS else test[name] for name in columns),
+                ]
+                for test in tests
+            ),
+        )
+    mark_changed(db)
+
+
+def decoded(row: sqlite3.Row) -> dict[str, Any]:
+    """A row of `hypotheses` or `hypothesis_tests`, with its lists and mappings as Python's own."""
+    return {name: json.loads(value) if name in _JSON_COLUMNS else value for name, value in dict(row).items()}
+
+
+def caption(hypothesis: Mapping[str, Any]) -> str:
+    """A hypothesis as a question about language use, which is all that a test can answer.
+
+    >>> caption({"target": "teacher", "contrast": "*", "topic": "Travel", "lexicon": ["summer", "break"]})
+    'On Travel, does teacher use “summer”, “break” more than the others?'
+    """
+    lexicon = hypothesis["lexicon"]
+    terms = ", ".join(f"“{term}”" for term in lexicon[:_TERMS_IN_A_NAME])
+    more = "…" if len(lexicon) > _TERMS_IN_A_NAME else ""
+    contrast = "the others" if hypothesis["contrast"] == "*" else hypothesis["contrast"]
+    return f"On {hypothesis['topic']}, does {hypothesis['target']} use {terms}{more} more than {contrast}?"
+
+
+def published_hypotheses(db: sqlite3.Connection) -> list[dict[str, Any]]:
+    """The properties of each Hypothesis node, and the ids of what it is linked to."""
+    rows = db.execute(
+        """SELECT id, target, contrast, topic, lexicon, origin, lift, p_value, q_value, triviality, matches,
+                  target_entity, contrast_entity, triple
+           FROM hypotheses ORDER BY id"""
+    )
+    return [hypothesis | {"name": caption(hypothesis)} for hypothesis in map(decoded, rows)]
