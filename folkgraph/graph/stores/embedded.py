@@ -1,0 +1,159 @@
+"""The default store: LadybugDB, inside the process."""
+
+import re
+import sqlite3
+import threading
+from collections import deque
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, cast
+
+import ladybug
+
+from folkgraph.graph.stores.embedded_file import FILE_NAME, empty_database, open_file, write_file
+from folkgraph.graph.stores.store import READ_ONLY, QueryError, Row
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.progress import Progress, silent
+from folkgraph.workspace.ledger.database import get_value
+from folkgraph.workspace.workspace import Workspace
+
+# A connection keeps the plan of every query that it has run, so it is replaced after this many.
+_PLANS_KEPT = 200
+
+_NOT_CODE = re.compile(r"""'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.DOTALL)
+# Even a read-only database obeys these, and `COPY ... TO` can write over its own file.
+_COMMAND = re.compile(
+    r"\s*((EXPLAIN|PROFILE|LOGICAL)\b\s*)*(COPY|EXPORT|IMPORT|ATTACH|USE|(FORCE\s+|UN)?INSTALL|UPDATE|"
+    r"LOAD(?!\s+(FROM|WITH)\b)|CHECKPOINT|BEGIN|CREATE|MERGE|DROP|ALTER)\b",
+    re.IGNORECASE,
+)
+
+
+class EmbeddedStore:
+    """Answers from the graph that the ledger names, so the ledger's commit is what swaps files."""
+
+    name = "embedded"
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._lock = threading.Lock()
+        self._ledger: sqlite3.Connection | None = None
+        self._reader: _Reader | None = None
+
+    def publish(self, folder: Path, previous: Path | None = None, progress: Progress = silent) -> None:
+        self._open(folder, progress).close()
+        # The previous file is served until the ledger commits. Whoever has an older one open keeps it.
+        for file in folder.parent.glob(f"*/{FILE_NAME}"):
+            if file.parent not in (folder, self._workspace.graph_folder()):
+                file.unlink(missing_ok=True)
+
+    def pending(self) -> bool:
+        return False  # a query makes the file if it must
+
+    def query(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
+    ) -> list[Row]:
+        _refuse_commands(cypher)
+        return self._present_reader().run(cypher, dict(parameters or {}), timeout)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._ledger:
+                self._ledger.close()
+            self._ledger = self._reader = None
+
+    def _present_reader(self) -> "_Reader":
+        """The old reader is only let go of: its file closes when its last query ends."""
+        with self._lock:
+            while self._reader is None or self._reader.version != self._version():
+                folder = self._workspace.graph_folder()
+                try:
+                    database = self._open(folder, silent) if folder else empty_database()
+                except (FolkgraphError, OSError):
+                    if folder == self._workspace.graph_folder():
+                        raise
+                else:  # otherwise a newer graph has just taken the folder's place
+                    self._reader = _Reader(folder.name if folder else None, database)
+            return self._reader
+
+    def _version(self) -> str | None:
+        # Asked before every query, and opening the ledger takes longer than most queries do.
+        self._ledger = self._ledger or sqlite3.connect(self._workspace.ledger.path, check_same_thread=False)
+        return get_value(self._ledger, "graph")
+
+    def _open(self, folder: Path, progress: Progress) -> ladybug.Database:
+        if database := open_file(folder):
+            return database
+        if not folder.is_dir():
+            raise FolkgraphError(f"the graph's tables in {folder} are gone: run folkgraph build")
+        with self._workspace.lock("embedded"):
+            if database := open_file(folder):  # another process was making it
+                return database
+            write_file(folder, progress)
+            if database := open_file(folder):
+                return database
+        raise FolkgraphError(f"cannot open the embedded graph in {folder}")
+
+
+class _Reader:
+    """One open file, with a connection for each query that runs at a time."""
+
+    def __init__(self, version: str | None, database: ladybug.Database) -> None:
+        self.version = version
+        self._database = database
+        self._idle: deque[tuple[ladybug.Connection, set[str]]] = deque()
+
+    def run(self, cypher: str, parameters: dict[str, Any], timeout: float | None) -> list[Row]:
+        try:
+            connection, planned = self._idle.pop()
+        except IndexError:
+            connection, planned = ladybug.Connection(self._database), set()
+        try:
+            connection.set_query_timeout(round(1000 * (timeout or 0)))
+            with cast(ladybug.QueryResult, connection.execute(cypher, parameters)) as result:
+                names = result.get_column_names()
+                rows = [dict(zip(names, map(_plain, row), strict=True)) for row in result]
+        except RuntimeError as error:
+            raise QueryError(_cause(str(error), timeout)) from None
+        planned.add(cypher)
+        if len(planned) < _PLANS_KEPT:
+            self._idle.append((connection, planned))
+        return rows
+
+
+@lru_cache(maxsize=1024)
+def _refuse_commands(cypher: str) -> None:
+    code = _NOT_CODE.sub(" ", cypher).rstrip().removesuffix(";")
+    if ";" in code:
+        raise QueryError("give one query at a time")
+    if _COMMAND.match(code):
+        raise QueryError(READ_ONLY)
+
+
+def _cause(message: str, timeout: float | None) -> str:
+    if "read-only database" in message:
+        return READ_ONLY
+    if message.startswith("Interrupted"):
+        return f"the query took longer than {timeout} seconds"
+    return "Cypher: " + re.sub(r" expecting \{.*?\}", "", message.splitlines()[0])
+
+
+def _plain(value: Any) -> Any:
+    kind = type(value)
+    if kind is list:
+        return [_plain(item) for item in value]
+    if kind is Decimal:  # a sum of integers
+        return int(value) if value == value.to_integral_value() else float(value)
+    if kind is not dict:
+        return value
+    if "_RELS" in value:
+        nodes, links = _plain(value["_NODES"]), _plain(value["_RELS"])
+        if len(nodes) <= len(links):  # a relationship of variable length comes without its ends
+            return links
+        return [nodes[0], *(step for pair in zip(links, nodes[1:], strict=True) for step in pair)]
+    if "_LABEL" in value:
+        properties = {name: item for name, item in value.items() if item is not None and name[0] != "_"}
+        return {"type": value["_LABEL"], **properties} if "_SRC" in value else properties
+    return {name: _plain(item) for name, item in value.items()}

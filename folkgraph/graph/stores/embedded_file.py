@@ -1,0 +1,82 @@
+"""The embedded store's file: a LadybugDB database, written once beside the tables that it is made from.
+
+LadybugDB copies a million rows in about a second but changes only hundreds, so a new graph is a new file.
+"""
+
+import glob
+import os
+from pathlib import Path
+
+import ladybug
+
+from folkgraph.graph.stores.store import INDEXED
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.graph import TABLES, Node, Relationship
+from folkgraph.schema.progress import Progress
+from folkgraph.workspace.files import atomically
+
+FILE_NAME = "graph.lbug"
+
+# Left alone, LadybugDB fills 80% of memory with cached pages and maps 8 TB of address space.
+_MEMORY = 1 << 30
+_LARGEST_FILE = 1 << 38
+
+
+def write_file(folder: Path, progress: Progress) -> None:
+    with atomically(folder / FILE_NAME) as draft:
+        try:
+            with _database(draft, read_only=False) as database, ladybug.Connection(database) as connection:
+                for done, table in enumerate(TABLES.values(), start=1):
+                    for statement in _statements(table, folder / f"{table.name}.parquet"):
+                        connection.execute(statement)
+                    progress("Publishing", done, len(TABLES))
+                connection.execute("CHECKPOINT")  # closing does this too, but would hide a full disk
+        except RuntimeError as error:
+            raise FolkgraphError(f"cannot write the embedded graph in {folder}: {error}") from None
+        os.utime(draft, ns=(_seal(folder), _seal(folder)))
+
+
+def open_file(folder: Path) -> ladybug.Database | None:
+    """The folder's database, or None if it is missing, altered or from another version of LadybugDB."""
+    path = folder / FILE_NAME
+    try:
+        return _database(path, read_only=True) if path.stat().st_mtime_ns == _seal(folder) else None
+    except (FileNotFoundError, RuntimeError):
+        return None
+
+
+def empty_database() -> ladybug.Database:
+    """The tables without rows, for a workspace that has published nothing yet."""
+    database = _database(None, read_only=False)
+    with ladybug.Connection(database) as connection:
+        for table in TABLES.values():
+            connection.execute(_definition(table))
+    return database
+
+
+def _seal(folder: Path) -> int:
+    """The modification time that a finished file is given.
+
+    LadybugDB may crash on a damaged page. Any later write moves the time, which shows without reading.
+    """
+    return (folder / "Claim.parquet").stat().st_mtime_ns
+
+
+def _database(path: Path | None, read_only: bool) -> ladybug.Database:
+    return ladybug.Database(path, read_only=read_only, buffer_pool_size=_MEMORY, max_db_size=_LARGEST_FILE)
+
+
+def _definition(table: Node | Relationship) -> str:
+    columns = [f"`{property.name}` {property.type}" for property in table.properties]
+    if isinstance(table, Node):
+        return f"CREATE NODE TABLE {table.name}({', '.join(columns)}, PRIMARY KEY (id))"
+    return f"CREATE REL TABLE {table.name}({', '.join([f'FROM {table.source} TO {table.target}', *columns])})"
+
+
+def _statements(table: Node | Relationship, rows: Path) -> list[str]:
+    quoted = glob.escape(str(rows)).replace("\\", "\\\\").replace("'", "\\'")
+    indexes = [
+        f"CREATE ART INDEX {table.name}_{name} FOR (n:{table.name}) ON (n.{name})"
+        for name in INDEXED.get(table.name, ())
+    ]
+    return [_definition(table), f"COPY {table.name} FROM '{quoted}'", *indexes]

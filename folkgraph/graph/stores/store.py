@@ -1,0 +1,45 @@
+"""What every store does."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Protocol
+
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.progress import Progress, silent
+
+Row = dict[str, Any]
+
+#: The properties, other than `id`, that queries look nodes up by. Both stores index them.
+INDEXED = {"Claim": ("entity", "lemma"), "Statement": ("triple",)}
+
+READ_ONLY = "a query can only read the graph, which is published from the workspace"
+
+
+class QueryError(FolkgraphError):
+    """The store was reached, and did not accept or finish a query."""
+
+
+class Store(Protocol):
+    """A copy of the workspace's graph that answers Cypher. Threads may share one."""
+
+    @property
+    def name(self) -> str:
+        """`embedded` or `neo4j`."""
+
+    def publish(self, folder: Path, previous: Path | None = None, progress: Progress = silent) -> None:
+        """Take in the tables in `folder`. Knowing the `previous` ones only saves time."""
+
+    def pending(self) -> bool:
+        """Whether it takes a publish to bring this store to the workspace's present graph."""
+
+    def query(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
+    ) -> list[Row]:
+        """Run one query that only reads, for at most `timeout` seconds.
+
+        Values are plain Python. A time is a naive `datetime` in UTC, a node is a dict of its properties
+        that are not null, a relationship is the same with its `type`, and a path is a list of both.
+        """
+
+    def close(self) -> None:
+        """Free its files and connections."""
