@@ -1,7 +1,59 @@
 """The [entities] table."""
 
+import re
+
+from pydantic import field_validator
+
 from folkgraph.schema.settings.section import Section
 
 
+class GroupSettings(Section):
+    """A table [entities.groups.ID]: a group of your own, or more words for one of the catalogue."""
+
+    name: str | None = None
+    """Its caption. By default, the first of its words."""
+
+    kind: str | None = None
+    """Such as nationality or occupation. By default, group."""
+
+    mask: str | None = None
+    """The type that stands for it where its name must be hidden. By default, that of its kind."""
+
+    members: tuple[str, ...] = ()
+    """Plural nouns for its members: "Bavarians"."""
+
+    singulars: tuple[str, ...] = ()
+    """Nouns for one member: "Bavarian"."""
+
+    adjectives: tuple[str, ...] = ()
+    """Words that make subgroups, as in "Bavarian" men and "Bavarian" food."""
+
+    names: tuple[str, ...] = ()
+    """Names of the place or the faith itself: "Bavaria"."""
+
+    other_senses: tuple[str, ...] = ()
+    """Phrases in which its words mean something else: "Bavarian cream"."""
+
+    subreddits: tuple[str, ...] = ()
+    """The communities that `mine reddit` searches for it."""
+
+
 class EntitySettings(Section):
-    """The groups that claims are collected about."""
+    """The groups that claims are collected about: StereoKG's ten, and those named here."""
+
+    add: tuple[str, ...] = ()
+    """Groups of the catalogue ("korean"), or whole kinds ("religion")."""
+
+    remove: tuple[str, ...] = ()
+    """Groups or kinds to leave out. It wins over `add` and `groups`."""
+
+    groups: dict[str, GroupSettings] = {}
+    """Groups of your own, and more words for those of the catalogue, by id."""
+
+    @field_validator("groups")
+    @classmethod
+    def _have_plain_ids(cls, groups: dict[str, GroupSettings]) -> dict[str, GroupSettings]:
+        for id in groups:
+            if id != id.lower() or not re.fullmatch(r"\w[\w-]*", id):
+                raise ValueError(f"the id {id!r} may hold only lower-case letters, digits and hyphens")
+        return groups
