@@ -35,6 +35,7 @@ _TABLES = """
 CREATE MACRO chance(n, salt) AS hash(n || salt) % 1000003 / 1000003;
 CREATE MACRO pick(items, n, salt, skew) AS items[1 + floor(pow(chance(n, salt), skew) * len(items))::INT];
 CREATE MACRO word(n) AS translate(n::STRING, '0123456789', 'bakelimotu');
+CREATE MACRO best(id, support) AS min_by(id, (-support, id), 101);
 CREATE MACRO key(n, salt) AS left(md5(n || salt), 16);
 
 CREATE TABLE drawn AS SELECT n, key(n, 'claim') AS id, pick({entities}, n, 'entity', 1.5) AS entity,
@@ -68,11 +69,13 @@ CREATE VIEW Post AS SELECT post AS id, 'reddit' AS platform, 'ask' || word(n % 4
 FROM said;
 CREATE VIEW Entity AS SELECT entity AS id, entity AS name,
     if(list_position({entities}, entity) > 5, 'religion', 'nationality') AS kind, count(*) AS claim_count,
-    100 * {claims} AS posts_scanned,
-    sum(statements) AS statement_count, sum(support) AS support, countif(sentiment = 'negative') AS negative,
-    countif(sentiment = 'neutral') AS neutral, countif(sentiment = 'positive') AS positive
+    sum(statements) AS statement_count, sum(support) AS support, 100 * {claims} AS posts_scanned,
+    best(Claim.id, support) AS top_claims, countif(sentiment = 'negative') AS negative_count,
+    countif(sentiment = 'neutral') AS neutral_count, countif(sentiment = 'positive') AS positive_count
 FROM Claim GROUP BY entity;
-CREATE VIEW Predicate AS SELECT lemma AS id, lemma AS name, count(*) AS claim_count FROM drawn GROUP BY lemma;
+CREATE VIEW Predicate AS SELECT lemma AS id, lemma AS name, count(*) AS claim_count,
+    best(Claim.id, support) AS top_claims
+FROM Claim GROUP BY lemma;
 CREATE VIEW Concept AS SELECT word(concept) AS id, word(concept) AS name, count(*) AS claim_count,
     count(DISTINCT entity) AS entity_count
 FROM drawn GROUP BY concept;
@@ -109,7 +112,8 @@ def generate(graphs: Path, claims: int, changed: float = 0.0) -> Path:
                 f'"{name}"::{type} AS "{name}"' if name in rows.columns else f'NULL::{type} AS "{name}"'
                 for name, type in columns(table).items()
             )
-            rows.select(", ".join(wanted)).order("1, 2").to_parquet(str(draft / f"{table}.parquet"))
+            order = "entity, support DESC, id" if table == "Claim" else "1, 2"  # as they are published
+            rows.select(", ".join(wanted)).order(order).to_parquet(str(draft / f"{table}.parquet"))
         db.table("census").to_parquet(str(draft / "census.parquet"))
         (draft / "provenance.json").write_text(json.dumps({"settings": {}, "models": {}, "funnel": {}}))
     return folder

@@ -10,7 +10,7 @@ from folkgraph.schema.progress import Progress, silent
 Row = dict[str, Any]
 
 #: The properties, other than `id`, that queries look nodes up by. Both stores index them.
-INDEXED = {"Claim": ("entity", "lemma"), "Statement": ("triple",)}
+INDEXED = {"Claim": ("lemma",), "Statement": ("triple",)}
 
 READ_ONLY = "a query can only read the graph, which is published from the workspace"
 
