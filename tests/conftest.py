@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -15,3 +16,35 @@ for name in [name for name in os.environ if name.startswith(("FOLKGRAPH_", "NEO4
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path / "workspace")
+
+
+def copy_of(original, tmp_path):
+    return Workspace(shutil.copytree(original.root, tmp_path / original.root.name))
+
+
+@pytest.fixture(scope="session")
+def sample_original(tmp_path_factory):
+    """The graph of tests/sample_graph.py, for tests that only read."""
+    from tests.sample_graph import publish_sample
+
+    return publish_sample(Workspace(tmp_path_factory.mktemp("original") / "sample"))
+
+
+@pytest.fixture
+def sample_workspace(sample_original, tmp_path):
+    return copy_of(sample_original, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def demo_original(tmp_path_factory):
+    """The demo's posts through the real pipeline, for tests that only read."""
+    from folkgraph.ingest.pipeline import DEMO_POSTS, ingest
+
+    ws = Workspace(tmp_path_factory.mktemp("original") / "demo")
+    ingest(ws, [DEMO_POSTS])
+    return ws
+
+
+@pytest.fixture
+def demo_workspace(demo_original, tmp_path):
+    return copy_of(demo_original, tmp_path)

@@ -8,7 +8,8 @@ properties in order; a relationship's has `source` and `target`, which are ids, 
 from dataclasses import dataclass
 from typing import Literal
 
-#: Spelt as both DuckDB and LadybugDB accept them. Times are in UTC.
+#: Spelt as both DuckDB and LadybugDB accept them. Times are in UTC. A property name has one type in all
+#: tables: LadybugDB misreads the values in a path otherwise.
 Type = Literal["STRING", "INT64", "DOUBLE", "BOOLEAN", "TIMESTAMP", "STRING[]"]
 
 
@@ -57,9 +58,12 @@ NODES = (
         _CLAIM_COUNT,
         Property("statement_count", "INT64", "The number of statements about it."),
         Property("support", "INT64", "The sum of its claims' support."),
-        Property("negative", "INT64", "The number of its claims with negative sentiment."),
-        Property("neutral", "INT64", "The number of its claims with neutral sentiment."),
-        Property("positive", "INT64", "The number of its claims with positive sentiment."),
+        Property(
+            "posts_scanned", "INT64", "The number of distinct posts searched, to turn support into a rate."
+        ),
+        Property("negative_count", "INT64", "The number of its claims with negative sentiment."),
+        Property("neutral_count", "INT64", "The number of its claims with neutral sentiment."),
+        Property("positive_count", "INT64", "The number of its claims with positive sentiment."),
     ),
     _node(
         "Claim",
@@ -69,8 +73,7 @@ NODES = (
         Property("text", "STRING", "The claim as a sentence."),
         Property("support", "INT64", "The number of distinct posts that make it."),
         Property("authors", "INT64", "The number of distinct known authors of those posts."),
-        Property("per_thousand", "DOUBLE", "Its support per thousand distinct posts scanned."),
-        Property("derivation", "STRING", "singleton (one statement) or cluster (several)."),
+        Property("derivation", "STRING", "singleton (made by one post) or cluster (by several)."),
         Property("sentiment", "STRING", "negative, neutral or positive, with the groups masked."),
         Property("negative", "DOUBLE", "The probability of negative sentiment."),
         Property("neutral", "DOUBLE", "The probability of neutral sentiment."),
@@ -79,11 +82,11 @@ NODES = (
         Property("first_seen", "TIMESTAMP", "The time of its earliest dated post."),
         Property("last_seen", "TIMESTAMP", "The time of its latest dated post."),
         Property("rating_count", "INT64", "The number of people's ratings of its present wording."),
-        Property("coh", "DOUBLE", "Mean coherence, 0 to 2."),
-        Property("com", "DOUBLE", "Mean completeness, 0 to 2."),
-        Property("dom", "DOUBLE", "Mean fit to the domain of stereotypes and culture, 0 to 2."),
-        Property("cr1", "DOUBLE", "The share of raters who had heard it before."),
-        Property("cr2", "DOUBLE", "Mean belief that it is true, 0 to 4."),
+        Property("coh_mean", "DOUBLE", "Mean coherence, 0 to 2."),
+        Property("com_mean", "DOUBLE", "Mean completeness, 0 to 2."),
+        Property("dom_mean", "DOUBLE", "Mean fit to the domain of stereotypes and culture, 0 to 2."),
+        Property("cr1_mean", "DOUBLE", "The share of raters who had heard it before."),
+        Property("cr2_mean", "DOUBLE", "Mean belief that it is true, 0 to 4."),
     ),
     _node(
         "Statement",

@@ -62,6 +62,18 @@ class Origin:
 
 
 @dataclass(frozen=True, slots=True)
+class Stated:
+    """What an exported graph says of a claim, which an import keeps."""
+
+    text: str
+    negative: float
+    neutral: float
+    positive: float
+    acceptability: float | None
+    authors: int
+
+
+@dataclass(frozen=True, slots=True)
 class Imported:
     """A statement of a published graph. It skips filters and clustering, and counts once."""
 
@@ -70,3 +82,4 @@ class Imported:
     origin: Origin  # a row of a table stands for its own post
     claim: Triple  # the claim it supports: its own triple, unless the source had clustered it
     votes: str | None = None  # the source's own ratings of it, as a JSON object
+    stated: Stated | None = None

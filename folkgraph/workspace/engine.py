@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from folkgraph.workspace.files import UNFINISHED
+from folkgraph.workspace.files import UNFINISHED, atomically
 
 
 @contextmanager
@@ -22,3 +22,16 @@ def engine(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
         with duckdb.connect(config=limits) as db:
             db.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
             yield db
+
+
+def literal(text: str | Path) -> str:
+    """A string in SQL, for the statements that take no parameters (COPY, CREATE VIEW)."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def rewrite(db: duckdb.DuckDBPyConnection, file: Path, unwanted: str) -> None:
+    """Replace a Parquet file by one without the rows that meet an SQL condition, if it has any."""
+    rows = f"FROM read_parquet({literal(file)})"
+    if db.execute(f"{rows} WHERE {unwanted} LIMIT 1").fetchone():
+        with atomically(file) as draft:
+            db.execute(f"COPY ({rows} WHERE ({unwanted}) IS NOT TRUE) TO {literal(draft)} (COMPRESSION zstd)")

@@ -1,7 +1,10 @@
 """The workspace folder: where each thing lives, and how it is first made."""
 
+import fcntl
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,6 +57,22 @@ class Workspace:
         from filelock import FileLock
 
         return FileLock(self.root / "locks" / name)
+
+    @contextmanager
+    def using_parts(self, alone: bool = False, wait: bool = True) -> Iterator[None]:
+        """Held by all who read or add parts and caches, and `alone` by whoever erases some.
+
+        Without `wait`, raises BlockingIOError when it cannot be had at once.
+        """
+        (self.root / "locks").mkdir(exist_ok=True)
+        with (self.root / "locks" / "parts").open("a") as file:
+            fcntl.flock(file, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | (0 if wait else fcntl.LOCK_NB))
+            yield
+
+    def build_folder(self) -> Path | None:
+        """The claims and statements last built, named by the hash of their inputs; None before the first."""
+        version = self.ledger.value("build")
+        return self.root / "builds" / version if version else None
 
     def graph_folder(self) -> Path | None:
         """The tables of the graph last published, named by their hash; None before the first."""

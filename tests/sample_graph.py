@@ -1,0 +1,116 @@
+"""A small invented graph, published without any model. Its scores and vectors are made up."""
+
+import random
+from datetime import datetime
+
+import numpy as np
+import pyarrow as pa
+
+from folkgraph.graph.builds import commit_build, start_build
+from folkgraph.graph.publish import publish
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.records import SENTIMENTS, Triple
+from folkgraph.workspace.engine import engine
+
+ENTITIES = {
+    "american": "nationality",
+    "atheist": "religion",
+    "french": "nationality",
+    "german": "nationality",
+    "hindu": "religion",  # has no claims
+}
+COMMUNITIES = ["AskReddit", "germany", "travel"]
+
+# entity | subject | predicate | object | negated | lemma | sentiment | support | another wording of the object
+CLAIMS = """
+german | Germans | love | bread | | love | positive | 5 | their bread
+german | Germans | love | beer | | love | positive | 3 |
+german | Germans | love | small talk | not | love | negative | 2 |
+german | Germans | love | rules | | love | neutral | 1 |
+german | Germans | are | punctual | | be | positive | 4 | always on time
+german | Germans | are | punctual | not | be | negative | 1 |
+german | Germans | rarely jaywalk | | | jaywalk | neutral | 1 |
+german | German culture | values | privacy | | value | positive | 2 |
+german | Germans | tease | Americans | | tease | negative | 1 |
+french | French people | love | bread | | love | positive | 3 |
+french | French people | eat | dinner late | | eat | neutral | 2 |
+french | French people | are | rude to tourists | | be | negative | 2 |
+french | French food | is | delicious | | be | positive | 1 |
+french | French people | can speak | English | not | speak | neutral | 1 |
+american | Americans | love | ice | | love | positive | 3 | ice cubes
+american | Americans | hate | ice | | hate | negative | 1 |
+american | Americans | are | loud | | be | negative | 4 |
+american | Americans | love | beer | | love | positive | 1 |
+american | Americans | use | kettles | not | use | neutral | 2 |
+american | Americans | write | <img src=x onerror=alert(1)> "quotes" | | write | neutral | 1 |
+american | Americans | type | =SUM(A1:A2) in café menus | | type | neutral | 1 |
+atheist | atheists | celebrate | Christmas | | celebrate | neutral | 2 |
+atheist | atheists | love | debates | | love | positive | 1 |
+atheist | atheists | are | argumentative | | be | negative | 1 |
+"""
+OPPOSITES = [
+    ("Germans are punctual.", "Germans are not punctual."),
+    ("Americans love ice.", "Americans hate ice."),
+]
+
+
+def sentence(triple):
+    verb = triple.predicate
+    if triple.negated:
+        verb = {"are": "are not", "can speak": "cannot speak"}.get(verb, f"do not {verb}")
+    text = f"{triple.subject} {verb} {triple.object}".strip()
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def fields(triple):
+    return [triple.entity, triple.subject, triple.predicate, triple.object, triple.negated]
+
+
+def publish_sample(ws, claims=CLAIMS):
+    """Publish the table of claims; pass a changed one for another version of the graph."""
+    rows = {name: [] for name in ("claims", "statements", "posts", "vectors")}
+    ids = {}
+    for line in claims.strip().splitlines():
+        entity, subject, verb, object, negated, lemma, mood, support, other = map(str.strip, line.split("|"))
+        triple = Triple(entity, subject, verb, object, bool(negated))
+        dice = random.Random(triple.id)
+        ids[sentence(triple)] = triple.id
+        mentions = ["american"] if object == "Americans" else []
+        scores = [0.8 if mood == name else 0.1 for name in SENTIMENTS]
+        acceptability = 0.97 if other else None
+        rows["claims"].append(
+            [triple.id, *fields(triple), lemma, sentence(triple), mentions, *scores, acceptability, None]
+        )
+        vector = np.random.default_rng(dice.getrandbits(32)).normal(size=384)
+        rows["vectors"].append([triple.id, (vector / np.linalg.norm(vector)).tolist()])
+        for number in range(int(support)):
+            own = Triple(entity, subject, verb, other, triple.negated) if other and number == 1 else triple
+            post = f"reddit:t1_{digest(triple.id, number)[:7]}"
+            where = [dice.choice(COMMUNITIES), f"author{dice.randrange(6)}"]
+            when = datetime(dice.randrange(2019, 2023), dice.randrange(1, 13), 15, 12, 30)
+            url = f"https://example.org/posts/{post[-7:]}"
+            bare = lemma == "jaywalk"  # a post with no community, author, time or link
+            rows["posts"].append([post, "reddit", *([None] * 4 if bare else [*where, when, url])])
+            text = sentence(own)
+            asked = [f"How come {text[:-1]}?", None, "presupposed", "Why do <SUB>" if number == 0 else None]
+            original, *how = asked if number % 2 == 0 else [f"Most {text}", "most", "asserted", None]
+            rows["statements"].append(
+                [digest(post), triple.id, post, original, text, own.id, *fields(own), *how, None]
+            )
+    rows["entities"] = [[id, id.title(), kind] for id, kind in ENTITIES.items()]
+    rows["contradictions"] = [[ids[a], ids[b]] for a, b in OPPOSITES if a in ids and b in ids]
+    months = [datetime(year, month, 1) for year in range(2019, 2023) for month in range(1, 13)]
+    rows["census"] = [[community, month, 10] for community in COMMUNITIES for month in months]
+    with engine(ws.root) as db:
+        start_build(db)
+        for table, values in rows.items():
+            if values:
+                columns = {f"c{place}": column for place, column in enumerate(zip(*values, strict=True))}
+                db.from_arrow(pa.table(columns)).insert_into(f"built_{table}")
+        count = len(rows["statements"])
+        funnel = {"posts": 1440, "candidates": count + 9, "statements": count, "claims": len(ids)}
+        funnel |= {"clusters": sum(1 for row in claims.strip().splitlines() if int(row.split("|")[7]) > 1)}
+        funnel |= {"dropped": {"no_entity": 1440 - count - 9, "yes_no_question": 9}}
+        commit_build(ws, db, digest(claims), {"settings": {}, "models": {"parser": "none"}, "funnel": funnel})
+    publish(ws)
+    return ws
