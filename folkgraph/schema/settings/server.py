@@ -1,7 +1,39 @@
 """The [server] table."""
 
+from pydantic import PositiveFloat, PositiveInt
+
 from folkgraph.schema.settings.section import Section
 
 
 class ServerSettings(Section):
     """Who may reach the server, and how much they may ask."""
+
+    open_reads: bool = False
+    """Let anyone who can reach the server read the graph. Otherwise only this machine reads without a token."""
+
+    allowed_hosts: tuple[str, ...] = ()
+    """Names that the server answers to besides localhost. `FOLKGRAPH_ALLOWED_HOSTS` adds more, with commas."""
+
+    allowed_origins: tuple[str, ...] = ()
+    """Other sites whose pages may call the server, such as `https://lab.example.org`."""
+
+    max_request_kb: PositiveInt = 1024
+    """The size of a request's body, uploads apart."""
+
+    max_upload_mb: PositiveInt = 2048
+    """The size of a file or batch of posts sent to `POST /ingest`."""
+
+    max_page_size: PositiveInt = 1000
+    """The largest `first` of a GraphQL list."""
+
+    max_depth: PositiveInt = 20
+    """How deeply a GraphQL query may nest its fields, or a filter its conditions."""
+
+    max_aliases: PositiveInt = 50
+    """The number of aliases in a GraphQL query."""
+
+    max_cost: PositiveInt = 100_000
+    """The number of objects that a GraphQL query could return if every page that it asks for were full."""
+
+    query_seconds: PositiveFloat = 30
+    """How long the store may work on one request's queries."""

@@ -1,0 +1,57 @@
+"""The web application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.middleware.cors import CORSMiddleware
+
+from folkgraph.api.guard import Guard
+from folkgraph.api.routes import graphql, health
+from folkgraph.api.service import Service
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.workspace.workspace import Workspace
+
+ROUTERS = (graphql.router, health.router)
+
+
+def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
+    """The application for a server bound to `host`, which decides whether reads need a token."""
+    service, settings = Service(ws), ws.settings.server
+
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        yield
+        service.close()
+
+    app = FastAPI(
+        title="folkgraph",
+        summary="What posts claim about social groups. Claims are reported, never asserted.",
+        version=version("folkgraph"),
+        lifespan=lifespan,
+        docs_url=None,  # FastAPI's own pages load their scripts from elsewhere
+        redoc_url=None,
+        exception_handlers={FolkgraphError: _refused, RequestValidationError: _invalid},
+    )
+    app.state.service, app.state.bound = service, host
+    for router in ROUTERS:
+        app.include_router(router)
+    if settings.allowed_origins:
+        app.add_middleware(
+            CORSMiddleware, allow_origins=settings.allowed_origins, allow_methods=["*"], allow_headers=["*"]
+        )
+    app.add_middleware(Guard, settings=settings, bound=host)
+    return app
+
+
+async def _refused(_request: Request, error: FolkgraphError) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 400)
+
+
+async def _invalid(_request: Request, error: RequestValidationError) -> JSONResponse:
+    """Unlike FastAPI's own answer, this does not repeat the input, which may be long, secret or not text."""
+    problems = [{key: problem[key] for key in ("loc", "msg", "type")} for problem in error.errors()[:20]]
+    return JSONResponse({"detail": problems}, 422)

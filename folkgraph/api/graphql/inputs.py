@@ -1,0 +1,102 @@
+"""The `where` and `sort` arguments of each kind of node, derived from its properties and links."""
+
+import json
+from functools import cache, partial
+from typing import Any
+
+import graphene
+from graphene.utils.str_converters import to_camel_case
+from graphql import GraphQLError, coerce_input_value, parse_const_value, value_from_ast_untyped
+
+from folkgraph.api.graphql.scalars import DateTime
+from folkgraph.graph.filters import BORROWED
+from folkgraph.graph.kinds import LINKS, PROPERTIES
+from folkgraph.schema.errors import FolkgraphError
+
+SortDirection = graphene.Enum("SortDirection", [("ASC", "ASC"), ("DESC", "DESC")])
+
+
+def _input(name: str, help: str, fields: dict[str, Any]) -> Any:
+    """Its values arrive as plain dicts with GraphQL's own names, which is what graph.filters reads."""
+    return type(name, (graphene.InputObjectType,), {"__doc__": help, **fields}, container=dict)
+
+
+def _tests(name: str, scalar: Any, *operators: str) -> Any:
+    fields = {operator: graphene.InputField(scalar) for operator in ("eq", *operators)}
+    fields["in"] = graphene.InputField(graphene.List(graphene.NonNull(scalar)))
+    fields["isNull"] = graphene.InputField(graphene.Boolean)
+    searches = " Searches within a text ignore case." if "contains" in operators else ""
+    return _input(f"{name}ScalarFilters", f"Tests of a value, all of which must hold.{searches}", fields)
+
+
+_ORDERED = ("gt", "gte", "lt", "lte")
+_TESTS = {
+    "STRING": _tests("String", graphene.String, "contains", "startsWith", "endsWith"),
+    "INT64": _tests("Int", graphene.Int, *_ORDERED),
+    "DOUBLE": _tests("Float", graphene.Float, *_ORDERED),
+    "BOOLEAN": _tests("Boolean", graphene.Boolean),
+    "TIMESTAMP": _tests("DateTime", DateTime, *_ORDERED),
+    "STRING[]": _input("StringListFilters", "A test of a list.", {"includes": graphene.String()}),
+}
+_ID_TESTS = _tests("ID", graphene.ID)
+_BY_LEMMA = "`eq` and `in` match by lemma: loves, love and don't love are one predicate."
+
+
+@cache
+def where_type(kind: str) -> Any:
+    itself = partial(where_type, kind)
+    fields = {to_camel_case(name): _property_filter(kind, name) for name in PROPERTIES[kind]}
+    link_name, borrowed = BORROWED.get(kind, ("", ()))
+    for name in borrowed:
+        owner = "Post" if name in PROPERTIES["Post"] else "Statement"
+        fields[name] = _property_filter(
+            owner, name, f"Of {'one of ' if kind == 'Claim' else ''}its {link_name}. "
+        )
+    for name, link in LINKS[kind].items():
+        target = partial(_quantifiers if link.many else where_type, link.target)
+        fields[to_camel_case(name)] = graphene.InputField(target, description=link.help)
+    several = graphene.List(graphene.NonNull(itself))
+    logic = {"AND": several, "OR": several, "NOT": itself}
+    fields |= {name: graphene.InputField(type) for name, type in logic.items()}
+    return _input(f"{kind}Where", "Conditions, all of which must hold.", fields)
+
+
+@cache
+def sort_type(kind: str) -> Any:
+    fields = {
+        to_camel_case(name): graphene.InputField(SortDirection)
+        for name, property in PROPERTIES[kind].items()
+        if property.type != "STRING[]"
+    }
+    return _input(f"{kind}Sort", "One key of a sort. Nulls come last, and the id breaks ties.", fields)
+
+
+def read_where(kind: str, text: str) -> dict[str, Any]:
+    """A filter that comes from outside a query, written in JSON or as in GraphQL."""
+    from folkgraph.api.graphql.schema import SCHEMA  # which is made of this module's types
+
+    try:
+        try:
+            value = json.loads(text)
+        except ValueError:
+            value = value_from_ast_untyped(parse_const_value(text))
+        return coerce_input_value(value, SCHEMA.get_type(f"{kind}Where")) or {}  # type: ignore[arg-type]
+    except GraphQLError as error:
+        raise FolkgraphError(f"where: {error.message}") from None
+    except RecursionError:
+        raise FolkgraphError("where: the filter is nested too deeply") from None
+
+
+def _property_filter(kind: str, name: str, preface: str = "") -> Any:
+    property = PROPERTIES[kind][name]
+    help = _BY_LEMMA if name == "predicate" else property.help
+    return graphene.InputField(
+        _ID_TESTS if name == "id" else _TESTS[property.type], description=preface + help
+    )
+
+
+@cache
+def _quantifiers(kind: str) -> Any:
+    helps = {"some": "At least one passes.", "none": "None passes.", "all": "There is one, and all pass."}
+    fields = {name: graphene.InputField(partial(where_type, kind), description=helps[name]) for name in helps}
+    return _input(f"{kind}RelationshipFilters", "How many of the linked nodes must pass a filter.", fields)

@@ -1,0 +1,69 @@
+"""A GraphQL type for each kind of node, derived from its properties and links."""
+
+from functools import cache, partial
+from typing import Any
+
+import graphene
+
+from folkgraph.api.graphql import summaries
+from folkgraph.api.graphql.connections import FIRST, NESTED_FIRST, connection_type, page_arguments
+from folkgraph.api.graphql.inputs import sort_type, where_type
+from folkgraph.api.graphql.resolvers import Stored, resolve_list, resolve_neighbour, resolve_neighbours
+from folkgraph.api.graphql.scalars import scalar_of
+from folkgraph.graph.kinds import ALWAYS_SET, ASSOCIATION, LINKS, PROPERTIES, Link
+from folkgraph.schema.graph import TABLES, Property
+
+#: Fields that are computed, not stored.
+_COMPUTED: dict[str, tuple[type, ...]] = {
+    "Claim": (summaries.ClaimFields,),
+    "Entity": (summaries.EntityFields,),
+}
+
+
+@cache
+def node_type(kind: str) -> Any:
+    fields = {name: _property_field(property) for name, property in PROPERTIES[kind].items()}
+    fields |= {name: _link_field(link) for name, link in LINKS[kind].items()}
+    help = TABLES["ASSOCIATED_WITH" if kind == ASSOCIATION else kind].help
+    return type(kind, (*_COMPUTED.get(kind, ()), graphene.ObjectType), {"__doc__": help, **fields})
+
+
+def list_field(kind: str, help: str) -> Any:
+    """A field of Query for all the nodes of a kind."""
+    return _connection_field(kind, help, partial(resolve_list, kind), FIRST)
+
+
+def _property_field(property: Property) -> Any:
+    def time(row: Any, _info: object) -> Any:
+        return row[property.name]
+
+    return graphene.Field(
+        scalar_of(property),
+        required=property.name in ALWAYS_SET,
+        description=property.help,
+        resolver=time if property.type == "TIMESTAMP" else Stored(property.name),
+    )
+
+
+def _link_field(link: Link) -> Any:
+    if link.many:
+        return _connection_field(link.target, link.help, partial(resolve_neighbours, link), NESTED_FIRST)
+    resolver = partial(resolve_neighbour, link)
+    return graphene.Field(partial(node_type, link.target), description=link.help, resolver=resolver)
+
+
+def _connection_field(kind: str, help: str, resolver: Any, first: int) -> Any:
+    return graphene.Field(
+        graphene.NonNull(lambda: connection_type(node_type(kind))),
+        description=help,
+        resolver=resolver,
+        where=graphene.Argument(where_type(kind)),
+        sort=graphene.List(graphene.NonNull(sort_type(kind))),
+        **page_arguments(first),
+    )
+
+
+Claim = node_type("Claim")
+Entity = node_type("Entity")
+Rating = node_type("Rating")
+Hypothesis = node_type("Hypothesis")

@@ -1,0 +1,45 @@
+"""Whether the server is well, and who the caller is to it."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from folkgraph.api.access import is_owner, is_reader, service_of
+from folkgraph.graph.status import is_pending
+from folkgraph.schema.errors import FolkgraphError
+
+router = APIRouter(tags=["server"])
+
+
+class Health(BaseModel):
+    status: Literal["ok", "unreachable"]
+    store: str
+    pending: bool
+    detail: str | None = None
+
+
+class Session(BaseModel):
+    owner: bool
+    reader: bool
+
+
+@router.get("/health", responses={503: {"model": Health}})
+def health(request: Request, response: Response) -> Health:
+    """Whether the store answers, and whether a change is still to be published. It needs no token."""
+    service = service_of(request)
+    try:
+        service.graph().count("Entity")
+        return Health(status="ok", store=service.store.name, pending=is_pending(service.ws, service.store))
+    except FolkgraphError as error:
+        response.status_code = 503
+        detail = str(error) if is_reader(request) else None  # it names the store's address
+        return Health(
+            status="unreachable", store=service.store.name, pending=service.ws.pending(), detail=detail
+        )
+
+
+@router.get("/session")
+async def session(request: Request) -> Session:
+    """What the caller may do."""
+    return Session(owner=is_owner(request), reader=is_reader(request))

@@ -1,0 +1,109 @@
+"""The options that choose claims, for every command that takes them."""
+
+import inspect
+from collections.abc import Callable
+from enum import StrEnum
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+#: A filter in the shape of GraphQL's ClaimWhere; None chooses every claim.
+Where = dict[str, Any] | None
+
+
+class Sentiment(StrEnum):
+    negative = "negative"
+    neutral = "neutral"
+    positive = "positive"
+
+
+class Derivation(StrEnum):
+    singleton = "singleton"
+    cluster = "cluster"
+
+
+class Mode(StrEnum):
+    presupposed = "presupposed"
+    asserted = "asserted"
+    imported = "imported"
+
+
+def _option(help: str, *names: str, **details: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel="Filters", case_sensitive=False, **details)
+
+
+def claim_filter(
+    entity: Annotated[
+        list[str] | None, _option("About this entity; repeat for several.", "--entity", "-e")
+    ] = None,
+    predicate: Annotated[
+        list[str] | None, _option("With this verb, in any form or polarity.", "--predicate", "-p")
+    ] = None,
+    sentiment: Annotated[list[Sentiment] | None, _option("With this sentiment.")] = None,
+    negated: Annotated[bool | None, _option("Only denials, or none.", "--negated/--affirmed")] = None,
+    min_support: Annotated[int | None, _option("Made by at least this many posts.", min=0)] = None,
+    min_authors: Annotated[int | None, _option("Made by at least this many authors.", min=0)] = None,
+    derivation: Annotated[Derivation | None, _option("Made by one post, or by several.")] = None,
+    text: Annotated[str | None, _option("With these words in its sentence.")] = None,
+    community: Annotated[list[str] | None, _option("Made in this community, such as a subreddit.")] = None,
+    since: Annotated[
+        str | None, _option("Made in or after 2016, 2016-03 or 2016-03-31.", metavar="DATE")
+    ] = None,
+    until: Annotated[
+        str | None, _option("Made in or before this year, month or day.", metavar="DATE")
+    ] = None,
+    mode: Annotated[Mode | None, _option("Presupposed by a question, asserted or imported.")] = None,
+    where: Annotated[
+        str | None, _option("Any other filter, as GraphQL's ClaimWhere.", metavar="FILTER")
+    ] = None,
+) -> Where:
+    from folkgraph.graph.periods import period
+
+    tests: dict[str, dict[str, Any]] = {
+        "entity": _any_of(entity),
+        "predicate": _any_of(predicate),
+        "sentiment": _any_of(sentiment),
+        "negated": {"eq": negated},
+        "support": {"gte": min_support},
+        "authors": {"gte": min_authors},
+        "derivation": _any_of(derivation and [derivation]),
+        "text": {"contains": text},
+        "community": _any_of([name.removeprefix("/").removeprefix("r/") for name in community or ()]),
+        "created": {"gte": period(since)[0] if since else None, "lt": period(until)[1] if until else None},
+        "mode": _any_of(mode and [mode]),
+    }
+    chosen: dict[str, Any] = {
+        name: given
+        for name, operands in tests.items()
+        if (given := {operator: value for operator, value in operands.items() if value is not None})
+    }
+    if where:
+        from folkgraph.api.graphql.inputs import read_where
+
+        other = read_where("Claim", where)
+        return chosen | {"AND": [other]} if chosen else other
+    return chosen or None
+
+
+def with_claim_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `claim_filter` in place of its parameter `where`."""
+    filters = inspect.signature(claim_filter).parameters
+    own = [
+        parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "where"
+    ]
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in [*own, *filters.values()]]
+
+    @wraps(command)
+    def filtered(**options: Any) -> None:
+        where = claim_filter(**{name: options.pop(name) for name in filters})
+        command(**options, where=where)
+
+    filtered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    filtered.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return filtered
+
+
+def _any_of(values: list[Any] | None) -> dict[str, Any]:
+    names = [str(value) for value in values or ()]
+    return {"eq": names[0]} if len(names) == 1 else {"in": names or None}
