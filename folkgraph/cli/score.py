@@ -1,3 +1,48 @@
+"""`score`: the models' judgement of any text."""
+
+import sys
+from collections.abc import Callable, Iterable
+from itertools import islice
+
 import typer
 
+from folkgraph.cli.common import DEFAULT_WORKSPACE, WorkspaceOption, open_workspace, print_json, show_progress
+
 commands = typer.Typer()
+group = typer.Typer(help="Score lines of standard input with a model.", no_args_is_help=True)
+commands.add_typer(group, name="score")
+
+
+@group.command()
+def sentiment(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Print a JSON line for each line of standard input: negative, neutral or positive, and how likely.
+
+    Groups are masked first, so the answer is the same whichever group a line names.
+    """
+    from folkgraph.ingest.groups import groups_of
+    from folkgraph.models.sentiment import Sentiment
+    from folkgraph.schema.records import SENTIMENTS
+
+    settings = open_workspace(workspace).settings
+    groups = groups_of(settings)
+    with show_progress() as progress:
+        model = Sentiment(settings.models, progress)
+        _answer(SENTIMENTS, lambda lines: model.scores([groups.mask(line) for line in lines]).tolist())
+
+
+@group.command()
+def acceptability(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Print a JSON line for each line of standard input: acceptable or unacceptable English, and how likely."""
+    from folkgraph.models.acceptability import Acceptability
+    from folkgraph.models.network import VERDICTS
+
+    settings = open_workspace(workspace).settings
+    with show_progress() as progress:
+        model = Acceptability(settings.models, progress)
+        _answer(VERDICTS, lambda lines: [[1 - score, score] for score in model.scores(lines).tolist()])
+
+
+def _answer(labels: tuple[str, ...], probabilities: Callable[[list[str]], Iterable[list[float]]]) -> None:
+    while lines := list(islice(sys.stdin, 1 if sys.stdin.isatty() else 4096)):
+        for row in probabilities([line.strip() for line in lines]):
+            print_json({"label": labels[row.index(max(row))], "score": round(max(row), 4)})

@@ -1,7 +1,32 @@
 """The [models] table."""
 
+from typing import Literal
+
+from pydantic import Field
+
 from folkgraph.schema.settings.section import Section
 
 
 class ModelSettings(Section):
     """The model for each role, by hub name or folder, and where it runs."""
+
+    parser: str = Field("en_core_web_md", min_length=1)
+    """A spaCy pipeline for English, by name or folder."""
+
+    embedder: str = Field("sentence-transformers/all-MiniLM-L6-v2", min_length=1)
+    """A sentence-transformers model. It finds the statements that may say the same thing."""
+
+    entailment: str = Field("cross-encoder/nli-MiniLM2-L6-H768", min_length=1)
+    """A classifier with the labels entailment, neutral and contradiction. It tells synonyms from opposites."""
+
+    sentiment: str = Field("distilbert/distilbert-base-uncased-finetuned-sst-2-english", min_length=1)
+    """A classifier with the labels negative, neutral and positive. The default gets folkgraph's own head."""
+
+    acceptability: str = Field("google-t5/t5-base", min_length=1)
+    """A classifier trained on CoLA, or a T5 that knows the task `cola sentence:`."""
+
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    """Where models run; `auto` takes a CUDA GPU when there is one."""
+
+    precision: Literal["auto", "fp32"] = "auto"
+    """`auto` is int8 or bf16 where the hardware gains from it; `fp32` runs each model as published."""

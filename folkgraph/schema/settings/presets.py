@@ -1,3 +1,15 @@
 """Named sets of settings, by table."""
 
-PRESETS: dict[str, dict[str, dict[str, object]]] = {"paper": {}}
+PRESETS: dict[str, dict[str, dict[str, object]]] = {
+    # StereoKG, sections 3 and 4.1. The embedder and its threshold are those of the authors' code.
+    "paper": {
+        "extraction": {"templates_only": True, "extractor": "openie", "mask_by_type": True},
+        "clustering": {"method": "community_detection", "threshold": 0.82},
+        "models": {
+            "embedder": "sentence-transformers/all-MiniLM-L6-v2",
+            "sentiment": "cardiffnlp/twitter-roberta-base-sentiment",
+            "acceptability": "textattack/distilbert-base-uncased-CoLA",
+            "precision": "fp32",
+        },
+    }
+}

@@ -1,0 +1,1 @@
+"""The parts of `clusters.py`: wordings, the search for near ones, and the judgement of their difference."""

@@ -1,0 +1,77 @@
+"""What is known about single words; `lexicon.toml` holds the lists."""
+
+import re
+import tomllib
+from collections import defaultdict
+from functools import lru_cache
+from importlib.resources import files
+from itertools import product
+
+from folkgraph.schema.predicates import verb_lemma
+
+_LISTS = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
+_PRESENT_OF_BE = {"is": "be", "are": "be", "am": "be"}
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str) -> str:
+    """A word without the -s of a plural or a verb. Other endings matter: to be boring is not to be bored.
+
+    >>> [stem(word) for word in ("cities", "has", "are", "boring", "god's")]
+    ['city', 'have', 'be', 'boring', "god's"]
+    """
+    if word in _PRESENT_OF_BE:
+        return _PRESENT_OF_BE[word]
+    inflected = word.endswith("s") and not word.endswith(("'s", "us", "was", "news"))
+    return verb_lemma(word) if inflected and len(word) > 2 and word.isalpha() else word
+
+
+def _stems(phrase: str) -> str:
+    return " ".join(map(stem, phrase.split()))
+
+
+EMPTY = frozenset(map(stem, _LISTS["empty"].split()))
+_EXACT = frozenset(map(stem, _LISTS["exact"].split()))
+
+_USUAL_PHRASE = {
+    _stems(phrase): _stems(line.partition(",")[0])
+    for line in _LISTS["same"].strip().splitlines()
+    for phrase in line.split(",")[1:]
+}
+_VARIANT = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(_USUAL_PHRASE, key=len, reverse=True))})(?!\S)")
+
+_OPPOSITES: dict[str, set[str]] = defaultdict(set)
+for _line in _LISTS["opposites"].strip().splitlines():
+    for _left, _right in product(*(_stems(end).split() for end in _line.split("|"))):
+        _OPPOSITES[_left].add(_right)
+        _OPPOSITES[_right].add(_left)
+
+
+def usual_words(words: list[str]) -> list[str]:
+    """Stems, with each listed variant in its usual form.
+
+    >>> usual_words(["seldom", "have", "2", "kids"])
+    ['rarely', 'have', 'two', 'children']
+    """
+    return _VARIANT.sub(lambda found: _USUAL_PHRASE[found[0]], " ".join(map(stem, words))).split()
+
+
+@lru_cache(maxsize=1 << 17)
+def is_exact(word: str) -> bool:
+    """Whether no other word may stand for this one: a number, a group, a frequency, a modal, a denial."""
+    return word in _EXACT or not word.replace("'", "").isalpha() or word.endswith("n't")
+
+
+def listed_opposites(word: str) -> set[str]:
+    return _OPPOSITES.get(word, set())
+
+
+def negated_by_affix(one: str, other: str) -> bool:
+    """Whether two words look like opposites. Some only look so: "famous" and "infamous".
+
+    >>> negated_by_affix("polite", "impolite"), negated_by_affix("careless", "careful")
+    (True, True)
+    """
+    short, long = sorted((one, other), key=lambda word: (len(word), word))
+    prefixed = long.removesuffix(short) in ("un", "in", "im", "il", "ir", "dis", "non", "a", "anti", "mis")
+    return prefixed or long == short.removesuffix("ful") + "less"

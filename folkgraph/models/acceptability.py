@@ -1,0 +1,28 @@
+"""How grammatical a sentence is, in the sense of the Corpus of Linguistic Acceptability (CoLA)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from folkgraph.models.labels import probabilities
+from folkgraph.models.network import VERDICTS, Floats, Network, softmax
+from folkgraph.schema.progress import Progress, silent
+from folkgraph.schema.settings.models import ModelSettings
+
+_STAGE = "Scoring acceptability"
+
+
+class Acceptability:
+    def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
+        self._network = Network("acceptability", settings, progress)
+        self.fingerprint = self._network.fingerprint
+
+    def scores(self, texts: Sequence[str]) -> Floats:
+        """The probability that each text is acceptable English."""
+        if not texts:
+            return np.empty(0, np.float32)
+        if "T5ForConditionalGeneration" in self._network.config.get("architectures", ()):
+            # CoLA was among T5's training tasks: it answers this prompt with one of the two verdicts.
+            prompts = [f"cola sentence: {text}" for text in texts]
+            return softmax(self._network.run("judge", prompts, _STAGE))[:, 1]
+        return probabilities(self._network, VERDICTS, texts, _STAGE)[:, 1]

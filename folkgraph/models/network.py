@@ -1,0 +1,132 @@
+"""What the model roles share: a checkpoint that is fetched, loaded and run in batches when first needed."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from folkgraph.models import hub, runtime
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.progress import Progress
+from folkgraph.schema.settings.models import ModelSettings
+
+Floats = NDArray[np.float32]
+Text = str | tuple[str, str]
+
+#: What is read from a network: a sentence-transformers embedding, the mean of an encoder's last layer,
+#: a classifier's logits, or T5's log-probabilities of the words in `VERDICTS`.
+Task = Literal["embed", "pool", "classify", "judge"]
+VERDICTS = ("unacceptable", "acceptable")
+
+#: Longer texts are cut. A claim has about ten tokens and a tweet forty.
+MAX_TOKENS = 256
+
+
+class Backend(Protocol):
+    batch_tokens: int
+    needs_filled_batches: bool
+
+    def lengths(self, texts: Sequence[Text]) -> list[int]: ...
+
+    def forward(self, texts: Sequence[Text]) -> Floats:
+        """One row for each of some texts of one length."""
+
+
+@dataclass(frozen=True)
+class Network:
+    """The model that `settings` names for a role."""
+
+    role: str
+    settings: ModelSettings
+    progress: Progress
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.settings, self.role))
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(hub.version(self.name), self.settings.precision)
+
+    @cached_property
+    def folder(self) -> Path:
+        return hub.fetch(self.name, f"models.{self.role}", self.progress)
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads((self.folder / "config.json").read_bytes()))
+        except (FileNotFoundError, ValueError):
+            raise self.error("it has no readable config.json") from None
+
+    def error(self, cause: str) -> FolkgraphError:
+        return hub.ModelError(self.name, f"models.{self.role}", cause)
+
+    def run(self, task: Task, texts: Sequence[Text], stage: str) -> Floats:
+        """One row for each of at least one text. A row is the same, bit for bit, in any company."""
+        backend = self._backend(task)
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        distinct = list(places)
+        rows: Floats | None = None
+        done = 0
+        lengths = backend.lengths(distinct)
+        for batch in runtime.batches(lengths, backend.batch_tokens, filled=backend.needs_filled_batches):
+            result = backend.forward([distinct[place] for place in batch])
+            if rows is None:
+                rows = np.empty((len(distinct), result.shape[1]), np.float32)
+            rows[batch] = result
+            done += len(set(batch))
+            self.progress(stage, done, len(distinct))
+        assert rows is not None
+        return rows if len(distinct) == len(texts) else rows[[places[text] for text in texts]]
+
+    def _backend(self, task: Task) -> Backend:
+        from folkgraph.models import int8
+
+        folder = self.folder
+        try:
+            converted = None
+            if self.settings.precision == "auto" and runtime.device(self.settings.device) == "cpu":
+                converted = int8.converted(folder, task, lambda: self.progress(self._preparing, 0, None))
+            return _load(converted, folder, self._files, task, self.settings)
+        except UnusableError as error:
+            raise self.error(str(error)) from None
+
+    @property
+    def _preparing(self) -> str:
+        return f"Preparing {self.name} for this machine, once"
+
+    @cached_property
+    def _files(self) -> str:
+        return hub.version(str(self.folder))
+
+
+class UnusableError(Exception):
+    """A checkpoint cannot be loaded for a task; the message says why."""
+
+
+@lru_cache(maxsize=4)  # one for each role, so that a long-lived worker loads them once
+def _load(converted: Path | None, folder: Path, files: str, task: Task, settings: ModelSettings) -> Backend:
+    if converted:
+        from folkgraph.models.int8 import Int8
+
+        return Int8(converted, task)
+    from folkgraph.models.pytorch import PyTorch
+
+    return PyTorch(folder, task, settings)
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+
+
+def dense(rows: Floats, weight: Floats, bias: Floats) -> Floats:
+    """A linear layer. One product for each row, since a matrix product rounds by the batch's shape."""
+    return np.asarray((rows[:, None, :] @ weight.T)[:, 0] + bias)

@@ -1,0 +1,89 @@
+"""Any checkpoint, run as published by transformers or sentence-transformers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from folkgraph.models import runtime
+from folkgraph.models.network import MAX_TOKENS, VERDICTS, Floats, Task, Text, UnusableError
+from folkgraph.schema.settings.models import ModelSettings
+
+_CLASSES = {
+    "pool": "AutoModel",
+    "classify": "AutoModelForSequenceClassification",
+    "judge": "AutoModelForSeq2SeqLM",
+}
+
+
+class PyTorch:
+    needs_filled_batches = True
+
+    def __init__(self, folder: Path, task: Task, settings: ModelSettings) -> None:
+        runtime.quiet()
+        self.task = task
+        self.device = runtime.device(settings.device)
+        self.batch_tokens = 4096 if self.device == "cuda" else 256
+        try:
+            self.model = _sentence_transformer(folder) if task == "embed" else _transformer(folder, task)
+            self.tokenizer = (
+                self.model.tokenizer
+                if task == "embed"
+                else transformers.AutoTokenizer.from_pretrained(folder, local_files_only=True)
+            )
+        except Exception as error:  # each format of weights and tokenizer fails with a class of its own
+            raise UnusableError(str(error).strip().partition("\n")[0].rstrip(".")) from error
+        self.model.to(self.device, runtime.dtype(self.device, settings.precision)).eval()
+
+    @property
+    def max_tokens(self) -> int:
+        if self.task == "embed":
+            return int(self.model.max_seq_length)
+        return min(MAX_TOKENS, int(self.tokenizer.model_max_length))
+
+    def lengths(self, texts: Sequence[Text]) -> list[int]:
+        if self.task == "embed":
+            return [self.model.preprocess([text])["input_ids"].numel() for text in texts]
+        return [len(ids) for ids in self._tokenize(texts)["input_ids"]]
+
+    @torch.inference_mode()
+    def forward(self, texts: Sequence[Text]) -> Floats:
+        rows: Floats = self._outputs(texts).float().cpu().numpy()
+        return rows
+
+    def verdict_ids(self) -> list[int]:
+        return [self.tokenizer.encode(word, add_special_tokens=False)[0] for word in VERDICTS]
+
+    def _outputs(self, texts: Sequence[Text]) -> Any:
+        if self.task == "embed":
+            return self.model.encode(
+                list(texts), batch_size=len(texts), convert_to_tensor=True, show_progress_bar=False
+            )
+        inputs = self._tokenize(texts, return_tensors="pt").to(self.device)
+        if self.task == "pool":
+            return self.model(**inputs).last_hidden_state.float().mean(dim=1)
+        if self.task == "classify":
+            return self.model(**inputs).logits
+        start = torch.full((len(texts), 1), self.model.config.decoder_start_token_id, device=self.device)
+        logits = self.model(**inputs, decoder_input_ids=start, use_cache=False).logits[:, 0]
+        return logits.float().log_softmax(dim=1)[:, self.verdict_ids()]
+
+    def _tokenize(self, texts: Sequence[Text], **options: str) -> Any:
+        return self.tokenizer(list(texts), truncation=True, max_length=self.max_tokens, **options)
+
+
+def _sentence_transformer(folder: Path) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer(str(folder), device="cpu", local_files_only=True)
+
+
+def _transformer(folder: Path, task: Task) -> Any:
+    loader = getattr(transformers, _CLASSES[task])
+    model, report = loader.from_pretrained(folder, local_files_only=True, output_loading_info=True)
+    if report["missing_keys"]:
+        # transformers would fill them with random numbers.
+        raise ValueError(f"it lacks the weights {min(report['missing_keys'])}")
+    return model
