@@ -95,7 +95,7 @@ def publish_sample(ws, claims=CLAIMS):
             asked = [f"How come {text[:-1]}?", None, "presupposed", "Why do <SUB>" if number == 0 else None]
             original, *how = asked if number % 2 == 0 else [f"Most {text}", "most", "asserted", None]
             rows["statements"].append(
-                [digest(post), triple.id, post, original, text, own.id, *fields(own), *how, None]
+                [digest(post), triple.id, post, original, text, own.id, *fields(own), lemma, *how, None]
             )
     rows["entities"] = [[id, id.title(), kind] for id, kind in ENTITIES.items()]
     rows["contradictions"] = [[ids[a], ids[b]] for a, b in OPPOSITES if a in ids and b in ids]

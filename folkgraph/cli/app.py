@@ -1,6 +1,5 @@
 """The `folkgraph` command."""
 
-import sqlite3
 import sys
 
 import typer
@@ -21,7 +20,7 @@ from folkgraph.cli import (
     workers,
 )
 from folkgraph.cli.common import say
-from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.errors import one_line
 
 app = typer.Typer(
     help="Turn social-media text into a knowledge graph of what people claim about social groups.",
@@ -49,6 +48,8 @@ for module in (
 def main() -> None:
     try:
         app()
-    except (FolkgraphError, OSError, sqlite3.DatabaseError) as error:
-        say(f"error: {' '.join(str(error).split())}")
+    except Exception as error:
+        if (line := one_line(error)) is None:
+            raise
+        say(f"error: {line}")
         sys.exit(1)

@@ -1,3 +1,109 @@
+"""`worker` and `jobs`."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from folkgraph.cli.common import (
+    DEFAULT_WORKSPACE,
+    JsonOption,
+    WorkspaceOption,
+    open_workspace,
+    print_json,
+    print_table,
+    say,
+)
+
+if TYPE_CHECKING:
+    from folkgraph.jobs.records import Job
+
 commands = typer.Typer()
+jobs = typer.Typer()
+commands.add_typer(jobs, name="jobs")
+
+JobArgument = Annotated[str, typer.Argument(metavar="JOB", help="The job's id.")]
+
+
+class Queue(StrEnum):
+    ingest = "ingest"
+    training = "training"
+
+
+@commands.command()
+def worker(
+    queue: Annotated[Queue | None, typer.Option(help="Take jobs from this queue alone.")] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Run queued ingest and training jobs until stopped."""
+    import logging
+    import signal
+    import threading
+
+    from folkgraph.jobs.records import QUEUES
+    from folkgraph.jobs.worker import background_worker
+
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("folkgraph").setLevel(logging.INFO)
+    stopped = threading.Event()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: stopped.set())
+    queues = [name for name in QUEUES if queue in (None, name)]
+    with background_worker(open_workspace(workspace), queues):
+        say(f"Waiting for {' and '.join(queues)} jobs. Ctrl-C stops.")
+        stopped.wait()
+
+
+@jobs.callback(invoke_without_command=True)
+def show_jobs(
+    context: typer.Context,
+    limit: Annotated[int, typer.Option(min=1, help="How many to list.")] = 50,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """List jobs, the newest first; cancel or retry one."""
+    from folkgraph.jobs.records import list_jobs
+
+    if context.invoked_subcommand is None:
+        _print_jobs(list_jobs(open_workspace(workspace), limit=limit), as_json)
+
+
+@jobs.command()
+def cancel(
+    job: JobArgument, as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE
+) -> None:
+    """Stop a job, and discard its upload."""
+    from folkgraph.jobs import queue
+
+    _print_jobs([queue.cancel(open_workspace(workspace), job)], as_json)
+
+
+@jobs.command()
+def retry(
+    job: JobArgument, as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE
+) -> None:
+    """Queue a failed job again."""
+    from folkgraph.jobs import queue
+
+    _print_jobs([queue.retry(open_workspace(workspace), job)], as_json)
+
+
+def _print_jobs(found: list["Job"], as_json: bool) -> None:
+    from dataclasses import asdict
+
+    if as_json:
+        print_json([asdict(job) for job in found])
+    elif found:
+        rows = ([job.id, job.kind, job.state, f"{job.created:%Y-%m-%d %H:%M}", _news(job)] for job in found)
+        print_table(["Job", "Kind", "State", "Created (UTC)", "News"], rows)
+    else:
+        say("No jobs yet. The server queues one for each upload and each training request.")
+
+
+def _news(job: "Job") -> str:
+    if job.state == "done" and job.kind == "ingest" and job.result:
+        return ", ".join(
+            f"{job.result[name]:,} {name}" for name in ("posts", "candidates", "statements", "claims")
+        )
+    share = f" {(job.done or 0) / job.total:.0%}" if job.total else ""
+    return job.error or f"{job.stage or ''}{share}"

@@ -10,7 +10,8 @@ CREATE VIEW Statement AS
 SELECT *, text AS name FROM built_statements ANTI JOIN hidden USING (claim);
 
 CREATE VIEW Post AS
-SELECT *, concat_ws(' ', coalesce(community, platform), strftime(created, '%Y-%m-%d')) AS name
+SELECT *, strftime(created, '%Y-%m') AS month,
+       concat_ws(' ', coalesce(community, platform), strftime(created, '%Y-%m-%d')) AS name
 FROM built_posts WHERE id IN (SELECT post FROM Statement);
 
 CREATE TABLE Rating AS
@@ -39,18 +40,21 @@ FROM built_claims JOIN evidence USING (id) LEFT JOIN means USING (id, text);
 
 CREATE TABLE Entity AS
 WITH claims AS (
-    SELECT entity AS id, count(*) AS claims, sum(support) AS posts, histogram(sentiment) AS sentiments
+    SELECT entity, count(*) AS claims, sum(support) AS posts, histogram(sentiment) AS sentiments,
+           min_by(id, (-support, id), 101) AS top
     FROM Claim GROUP BY entity
 ), statements AS (
-    SELECT entity AS id, count(*) AS statements FROM Statement GROUP BY entity
+    SELECT entity, count(*) AS statements FROM Statement GROUP BY entity
 )
 SELECT id, name, kind, coalesce(claims, 0) AS claim_count, coalesce(statements, 0) AS statement_count,
        coalesce(posts, 0) AS support, (SELECT coalesce(sum(posts), 0) FROM built_census) AS posts_scanned,
        coalesce(sentiments['negative'], 0) AS negative_count, coalesce(sentiments['neutral'], 0) AS neutral_count,
-       coalesce(sentiments['positive'], 0) AS positive_count
-FROM built_entities LEFT JOIN claims USING (id) LEFT JOIN statements USING (id);
+       coalesce(sentiments['positive'], 0) AS positive_count, coalesce(top, []) AS top_claims
+FROM built_entities LEFT JOIN claims ON claims.entity = id LEFT JOIN statements ON statements.entity = id;
 
-CREATE VIEW Predicate AS SELECT lemma AS id, lemma AS name, count(*) AS claim_count FROM Claim GROUP BY lemma;
+CREATE TABLE Predicate AS
+SELECT min_by(id, (-support, id), 101) AS top_claims, lemma AS id, lemma AS name, count(*) AS claim_count
+FROM Claim GROUP BY lemma;
 
 CREATE TABLE Concept AS
 SELECT left(md5(concept), 16) AS id, concept AS name, count(*) AS claim_count,

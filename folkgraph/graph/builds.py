@@ -18,7 +18,7 @@ BUILD_TABLES = {
     "claims": f"""id STRING, {_TRIPLE}, lemma STRING, text STRING, mentions STRING[],
         negative DOUBLE, neutral DOUBLE, positive DOUBLE, acceptability DOUBLE, stated_authors INT64""",
     "statements": f"""id STRING, claim STRING, post STRING, sentence STRING, text STRING, triple STRING,
-        {_TRIPLE}, quantifier STRING, mode STRING, template STRING, votes STRING""",
+        {_TRIPLE}, lemma STRING, quantifier STRING, mode STRING, template STRING, votes STRING""",
     "posts": "id STRING, platform STRING, community STRING, author STRING, created TIMESTAMP, url STRING",
     "contradictions": "source STRING, target STRING",
     "census": "community STRING, month DATE, posts INT64",

@@ -1,5 +1,6 @@
 """Failures that the user can mend."""
 
+import sqlite3
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -24,3 +25,12 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> FolkgraphError:
     nearest = get_close_matches(name.lower(), list(known), n=1)
     hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
     return FolkgraphError(f"unknown {kind} {name!r}{hint}")
+
+
+def one_line(error: BaseException) -> str | None:
+    """The message of a failure that is not folkgraph's fault, such as bad input or a full disk; else None."""
+    # DuckDB's classes are named, since importing them would slow every command.
+    of_the_machine = type(error).__name__ in ("IOException", "OutOfMemoryException")
+    if of_the_machine or isinstance(error, FolkgraphError | OSError | MemoryError | sqlite3.DatabaseError):
+        return " ".join(str(error).split()) or "out of memory"
+    return None

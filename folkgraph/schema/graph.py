@@ -49,6 +49,7 @@ _TRIPLE = (
     Property("negated", "BOOLEAN", "Whether the predicate is denied."),
 )
 _CLAIM_COUNT = Property("claim_count", "INT64", "The number of its claims.")
+_TOP_CLAIMS = Property("top_claims", "STRING[]", "The ids of its 101 best supported claims, in order.")
 
 NODES = (
     _node(
@@ -56,6 +57,7 @@ NODES = (
         "A social group.",
         Property("kind", "STRING", "Such as nationality or religion."),
         _CLAIM_COUNT,
+        _TOP_CLAIMS,
         Property("statement_count", "INT64", "The number of statements about it."),
         Property("support", "INT64", "The sum of its claims' support."),
         Property(
@@ -95,6 +97,7 @@ NODES = (
         Property("text", "STRING", "Its declarative form."),
         Property("triple", "STRING", "The id of its own triple, which resolves to its claim."),
         *_TRIPLE,
+        Property("lemma", "STRING", "The lemma of its own predicate."),
         Property("quantifier", "STRING", "Such as some or most."),
         Property("mode", "STRING", "presupposed (by a question), asserted or imported."),
         Property("template", "STRING", "The StereoKG template that the sentence fits."),
@@ -106,9 +109,15 @@ NODES = (
         Property("platform", "STRING", "Such as reddit or x."),
         Property("community", "STRING", "Such as a subreddit."),
         Property("created", "TIMESTAMP", "When it was posted."),
+        Property("month", "STRING", "The month of that, such as 2016-03."),
         Property("url", "STRING", "Its address."),
     ),
-    _node("Predicate", "A verb, whatever its inflection or polarity. Its id is its lemma.", _CLAIM_COUNT),
+    _node(
+        "Predicate",
+        "A verb, whatever its inflection or polarity. Its id is its lemma.",
+        _CLAIM_COUNT,
+        _TOP_CLAIMS,
+    ),
     _node(
         "Concept",
         "An object, shared between claims and entities.",

@@ -1,5 +1,6 @@
 """The posts and authors that were forgotten, and must stay out of everything made later."""
 
+import sqlite3
 from collections.abc import Iterable
 
 from folkgraph.workspace.workspace import Workspace
@@ -12,7 +13,6 @@ def tombstones(ws: Workspace) -> tuple[set[str], set[str]]:
     return {id for kind, id in rows if kind == "post"}, {id for kind, id in rows if kind == "author"}
 
 
-def add_tombstones(ws: Workspace, posts: Iterable[str], authors: Iterable[str]) -> None:
+def add_tombstones(ledger: sqlite3.Connection, posts: Iterable[str], authors: Iterable[str]) -> None:
     rows = [("post", id) for id in posts] + [("author", id) for id in authors]
-    with ws.ledger.write() as db:
-        db.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", rows)
+    ledger.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", rows)

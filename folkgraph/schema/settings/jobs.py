@@ -1,6 +1,6 @@
 """The [jobs] table."""
 
-from pydantic import Field
+from pydantic import Field, SecretStr
 
 from folkgraph.schema.settings.section import Section
 
@@ -13,3 +13,9 @@ class JobSettings(Section):
 
     attempts: int = Field(3, ge=1)
     """How often a job is started before it fails, when its worker dies each time."""
+
+    redis_url: SecretStr | None = None
+    """A Redis server to queue jobs in, in place of SQLite. `FOLKGRAPH_REDIS_URL` overrides it."""
+
+    max_decompressed_mb: int = Field(20_480, ge=1)
+    """The size of an upload once it is decompressed."""

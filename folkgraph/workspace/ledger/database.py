@@ -52,6 +52,11 @@ class Ledger:
             yield db
             db.execute("COMMIT")
 
+    def erase_log(self) -> None:
+        """Deleted rows are overwritten in the ledger itself, but linger in its write-ahead log until this."""
+        with self._connect() as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def value(self, key: str) -> str | None:
         with self.read() as db:
             return get_value(db, key)

@@ -1,0 +1,109 @@
+"""Submitting, cancelling and retrying jobs. Their ids travel through huey, on SQLite or Redis."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from huey.storage import BaseStorage, RedisStorage, SqliteStorage
+
+from folkgraph.jobs.records import Job, QueueName, add_job, change_job, get_job
+from folkgraph.schema.errors import FolkgraphError, MissingExtraError
+from folkgraph.workspace.files import atomically
+from folkgraph.workspace.workspace import Workspace
+
+
+class UnreachableQueueError(FolkgraphError):
+    pass
+
+
+@contextmanager
+def open_queue(ws: Workspace, name: QueueName) -> Iterator[BaseStorage]:
+    setting = ws.settings.jobs.redis_url
+    url = os.environ.get("FOLKGRAPH_REDIS_URL") or (setting and setting.get_secret_value())
+    with _redis(f"folkgraph_{ws.id}_{name}", url) if url else _sqlite(ws, name) as queue:
+        yield queue
+
+
+def submit(ws: Workspace, kind: str, arguments: dict[str, Any], id: str | None = None) -> Job:
+    """Queue a job. It is safe once this returns."""
+    job = add_job(ws, id or _new_id(), kind, arguments)
+    announce(ws, job)
+    return job
+
+
+def submit_upload(ws: Workspace, name: str, write: Callable[[Path], object], columns: dict[str, Any]) -> Job:
+    """Store the file that `write` makes, and queue its ingest. The name only tells its format."""
+    id = _new_id()
+    name = "".join(each if each.isalnum() or each in ".-" else "_" for each in Path(name).name)[-60:]
+    name = name.lstrip(".") or "upload"
+    with atomically(upload_folder(ws, id)) as draft:
+        draft.mkdir()
+        write(draft / name)
+    return submit(ws, "ingest", {"name": name, "columns": columns}, id)
+
+
+def announce(ws: Workspace, job: Job) -> None:
+    # Workers find what the queue has lost in the ledger, so a Redis that is down only delays the job.
+    with suppress(UnreachableQueueError), open_queue(ws, job.queue) as queue:
+        queue.enqueue(job.id.encode())
+
+
+def cancel(ws: Workspace, id: str) -> Job:
+    """A waiting or failed job ends at once, and its upload goes; a running one is stopped by its worker."""
+    if change_job(ws, id, ["queued", "failed"], state="cancelled"):
+        discard_upload(ws, id)
+    else:
+        change_job(ws, id, ["running"], state="cancelling")
+    return get_job(ws, id)
+
+
+def retry(ws: Workspace, id: str) -> Job:
+    if not change_job(ws, id, ["failed"], state="queued", attempts=0, error=None):
+        raise FolkgraphError(f"job {id} is {get_job(ws, id).state}; only a failed job can be retried")
+    job = get_job(ws, id)
+    announce(ws, job)
+    return job
+
+
+def upload_folder(ws: Workspace, id: str) -> Path:
+    return ws.root / "uploads" / id
+
+
+def discard_upload(ws: Workspace, id: str) -> None:
+    """An upload holds authors' names, so it stays no longer than its job needs it."""
+    shutil.rmtree(upload_folder(ws, id), ignore_errors=True)
+
+
+def _new_id() -> str:
+    return secrets.token_hex(6)
+
+
+@contextmanager
+def _sqlite(ws: Workspace, name: QueueName) -> Iterator[BaseStorage]:
+    queue = SqliteStorage(name, filename=str(ws.root / "queue.sqlite"), timeout=60)
+    try:
+        yield queue
+    finally:
+        queue.close()
+
+
+@contextmanager
+def _redis(name: str, url: str) -> Iterator[BaseStorage]:
+    try:
+        import redis
+    except ImportError:
+        raise MissingExtraError("a Redis queue", "redis") from None
+    try:
+        pool = redis.ConnectionPool.from_url(url, socket_timeout=10, socket_connect_timeout=5)
+    except ValueError:
+        raise FolkgraphError("the Redis URL must look like redis://:password@host:6379/0") from None
+    try:
+        yield RedisStorage(name, blocking=False, connection_pool=pool)
+    except redis.RedisError as error:
+        raise UnreachableQueueError(f"cannot use the Redis queue: {error}") from None
+    finally:
+        pool.disconnect()

@@ -1,0 +1,15 @@
+-- Queued work. The queue only carries ids; this table is the truth about each job.
+CREATE TABLE jobs (
+    id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    arguments TEXT NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('queued', 'running', 'cancelling', 'cancelled', 'failed', 'done')),
+    attempts INTEGER NOT NULL DEFAULT 0,
+    stage TEXT,
+    done INTEGER,
+    total INTEGER,
+    result TEXT,
+    error TEXT,
+    created TEXT NOT NULL,
+    finished TEXT
+) STRICT;
