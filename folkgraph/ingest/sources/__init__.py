@@ -1,0 +1,1 @@
+"""Files of posts, in the formats that researchers have them in."""

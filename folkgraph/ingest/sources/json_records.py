@@ -1,0 +1,187 @@
+"""JSON: one record a line, arrays of any length, and the pages that APIs wrap records in."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import orjson
+import pyarrow as pa
+
+from folkgraph.ingest.sources.records import Records, numbered
+from folkgraph.ingest.sources.streams import BLOCK_BYTES, Source
+
+_SAMPLE = 200
+_ARRAY = re.compile(rb"\s*\[\s*[\[\]{]")
+_BETWEEN_RECORDS = re.compile(r"[\s\[\],]*")
+_WRAPPERS = ("data", "statuses", "results", "posts", "comments", "submissions", "tweets", "items", "records")
+_OWN_TEXT = ("text", "body", "selftext", "content", "full_text")
+
+
+def is_json(head: bytes) -> bool:
+    return bool(_ARRAY.match(head) or re.match(rb'\s*\{\s*"', head) or _objects(head, 5))
+
+
+def open_json(source: Source, head: bytes) -> Records:
+    lines = [] if _ARRAY.match(head) else _objects(head, _SAMPLE)
+    if not lines:
+        if not is_json(head):
+            raise source.error("it is not JSON: no line holds an object")
+        sample, unit = list(islice(_documents(source), _SAMPLE)), "record"
+        read = lambda _: _batches(enumerate(map(_dumped, _documents(source)), 1))  # noqa: E731
+    elif any(_contents(line) is not None for line in lines):
+        sample, unit = list(islice(_unwrap(lines), _SAMPLE)), "line"
+        read = lambda _: _batches(_pages(source))  # noqa: E731
+    else:
+        sample, unit = lines, "line"
+        read = lambda _: _lines(source)  # noqa: E731
+    if not sample:
+        raise source.error("it holds no posts")
+    pointers = {
+        ".".join(path): "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in path)
+        for record in sample
+        for path in _leaves(record)
+    }
+    return Records(list(pointers), read, unit, pointers)
+
+
+def json_values(source: Source, between: re.Pattern[str], opening: str = "") -> Iterator[Any]:
+    """The values in a stream of JSON, one at a time, skipping its `opening` and what lies `between` them."""
+    decoder, blocks = json.JSONDecoder(), source.texts()
+    text, start, lines, depth = next(blocks, "").lstrip().removeprefix(opening), 0, 0, 0
+    while True:
+        gap = between.match(text, start)
+        assert gap, "it matches the empty text"
+        start, depth = gap.end(), depth + gap[0].count("[") - gap[0].count("]")
+        try:
+            value, start = decoder.raw_decode(text, start)
+        except (RecursionError, ValueError) as error:
+            if not isinstance(error, json.JSONDecodeError):
+                raise source.error("its JSON is nested too deeply, or holds too long a number") from None
+            # Blocks end between lines, hence between tokens: any earlier fault is not for want of text.
+            if "\n" in text[error.pos :].strip():
+                raise source.error(f"line {lines + error.lineno} is not valid JSON: {error.msg}") from None
+            lines += text.count("\n", 0, start)
+            text, start = text[start:], 0
+            source.check_line(len(text))
+            if more := "".join(islice(blocks, 1 + len(text) // BLOCK_BYTES)):
+                text += more
+            elif text or depth:
+                raise source.error("the file is truncated, or its last line is not valid JSON") from None
+            else:
+                return
+        else:
+            yield value
+
+
+def _objects(head: bytes, limit: int) -> list[Any]:
+    """The first lines that are each a whole object. The indented ones of a document do not count."""
+    lines = head.split(b"\n", limit)[:limit]
+    if lines[0].strip() == b"{" or lines[0].rstrip().endswith(b"["):
+        return []
+    return [value for line in lines if isinstance(value := _loaded(line), dict)]
+
+
+def _loaded(line: bytes) -> Any:
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:
+        return None
+
+
+def _dumped(record: Any) -> bytes:
+    try:
+        return orjson.dumps(record)
+    except orjson.JSONEncodeError:
+        return b"null"
+
+
+def _leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    if isinstance(value, dict) and len(path) < 3:
+        for key, inner in value.items():
+            yield from _leaves(inner, (*path, key))
+    elif path and not isinstance(value, dict | list):
+        yield path
+
+
+def _whole_blocks(source: Source) -> Iterator[bytes]:
+    for block in source.blocks():
+        if not block.endswith(b"\n"):
+            last = block[block.rfind(b"\n") + 1 :]
+            if last.startswith(b"{") and _loaded(last) is None:
+                raise source.error("the file is truncated: its last line ends within a record")
+            block += b"\n"
+        yield block
+
+
+def _lines(source: Source) -> Iterator[pa.Table]:
+    """Each line as an Arrow string that points into its block, so that nothing is copied or decoded."""
+    done = 0
+    for block in _whole_blocks(source):
+        ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
+        offsets = np.concatenate([[0], ends]).astype(np.int32)
+        lines = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(block))
+        table = numbered(np.arange(done + 1, done + 1 + len(ends)), [lines])
+        done += len(ends)
+        short = np.flatnonzero(np.diff(offsets) < 16)
+        blank = [line for line in short if block[offsets[line] : offsets[line + 1]].isspace()]
+        yield table.take(np.delete(np.arange(len(ends)), blank)) if blank else table
+
+
+def _pages(source: Source) -> Iterator[tuple[int, bytes]]:
+    lines = (line for block in _whole_blocks(source) for line in block[:-1].split(b"\n"))
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            yield from ((number, _dumped(record)) for record in _unwrap([_loaded(line)]))
+
+
+def _documents(source: Source) -> Iterator[Any]:
+    return _unwrap(json_values(source, _BETWEEN_RECORDS))
+
+
+def _batches(records: Iterable[tuple[int, bytes]]) -> Iterator[pa.Table]:
+    records = iter(records)
+    while batch := list(islice(records, 256)):
+        numbers, lines = zip(*batch, strict=True)
+        yield numbered(numbers, [lines])
+
+
+def _unwrap(values: Iterable[Any]) -> Iterator[Any]:
+    for value in values:
+        waiting = [value]
+        while waiting:
+            inner = _contents(value := waiting.pop())
+            if inner is None:
+                yield value
+            else:
+                waiting += reversed(inner)
+
+
+def _contents(value: Any) -> list[Any] | None:
+    """What a wrapper holds, or None for a record."""
+    match value:
+        case list():
+            return value
+        case {"kind": "Listing", "data": {"children": list(children)}}:
+            return children
+        case {"kind": "t1" | "t3", "data": dict(post)}:
+            replies = post.get("replies")
+            return [post | {"replies": None}, *([replies] if isinstance(replies, dict) else [])]
+        case {"kind": str(), "data": dict()} | {
+            "meta": {"result_count": 0}
+        }:  # "more comments"; an empty page
+            return []
+        case {"data": list() | dict() as data, "includes": {"users": list(users)}}:
+            authors = {str(user.get("id")): user for user in users if isinstance(user, dict)}
+            return [
+                {"author": authors.get(str(tweet.get("author_id")))} | tweet
+                if isinstance(tweet, dict)
+                else tweet
+                for tweet in (data if isinstance(data, list) else [data])
+            ]
+        case dict() if not any(key in value for key in _OWN_TEXT):
+            lists = [value[key] for key in _WRAPPERS if isinstance(value.get(key), list)]
+            return lists or ([value["data"]] if isinstance(value.get("data"), dict) else None)
+    return None

@@ -1,0 +1,148 @@
+"""A file's posts, a slab at a time, so that memory does not grow with the file."""
+
+import html
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from folkgraph.ingest.sources.columns import ColumnChoice, Layout, choose_layout
+from folkgraph.ingest.sources.dates import Dates
+from folkgraph.ingest.sources.formats import open_records
+from folkgraph.ingest.sources.query import fields_query, posts_query
+from folkgraph.ingest.sources.records import Records
+from folkgraph.ingest.sources.streams import Source
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.identifiers import pseudonym
+from folkgraph.schema.settings.sources import SourceSettings
+from folkgraph.workspace.engine import engine
+
+POSTS = pa.schema(
+    [
+        *((name, pa.string()) for name in ("id", "platform", "community", "author")),
+        ("created", pa.timestamp("us")),
+        *((name, pa.string()) for name in ("url", "text")),
+    ]
+)
+SLAB_BYTES = 32 * 2**20
+
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#x[\da-f]{1,6}|\w{2,8});", re.IGNORECASE)
+
+
+def read_posts(
+    path: Path,
+    *,
+    key: bytes,
+    columns: ColumnChoice | None = None,
+    pattern: str = "",
+    settings: SourceSettings | None = None,
+) -> Iterator[pa.Table]:
+    """The posts that match `pattern`, as tables of the schema `POSTS`."""
+    source, columns = Source(path), columns or ColumnChoice()
+    records = open_records(source, columns)
+    with engine(Path(tempfile.gettempdir())) as db:
+        for slab in judge(db, source, records, columns, pattern, key, settings or SourceSettings()):
+            yield kept_posts(slab, key)
+
+
+def judge(
+    db: duckdb.DuckDBPyConnection,
+    source: Source,
+    records: Records,
+    columns: ColumnChoice,
+    pattern: str,
+    key: bytes,
+    settings: SourceSettings,
+) -> Iterator[pa.Table]:
+    """The result of `posts.sql` for each slab of the records."""
+    with _naming(source):
+        layout = choose_layout(records.names, columns, is_json=records.pointers is not None)
+        dates = Dates(columns.date_format)
+    db.create_function(
+        "typed_time", dates.read, ["VARCHAR"], "TIMESTAMP", null_handling="special", side_effects=True
+    )
+    if records.titles:
+        _load_titles(db, records.titles())
+    query = posts_query(records, layout, machine_times=not dates.pattern)
+    parameters = {"pattern": pattern, "key": key.hex(), "bots": [bot.lower() for bot in settings.bots]}
+    for slab in _ahead(_slabs(records.read(layout.fields))):
+        judged = db.register("slab", slab).sql(query, params=parameters).to_arrow_table()
+        if dates.undecided:
+            with _naming(source):
+                dates.decide(_times(db, records, layout))
+            judged = db.register("slab", slab).sql(query, params=parameters).to_arrow_table()
+        yield judged
+
+
+def kept_posts(judged: pa.Table, key: bytes) -> pa.Table:
+    """The posts that were not dropped, with pseudonyms for authors and plain text for HTML entities."""
+    posts = judged.select(POSTS.names).filter(judged["dropped"].is_null())
+    names = posts["author"].combine_chunks().dictionary_encode()
+    pseudonyms = [pseudonym(key, name and _bare(name)) for name in names.dictionary.to_pylist()]
+    columns = dict(zip(POSTS.names, posts.columns, strict=True))
+    columns["author"] = pa.array(pseudonyms, pa.string()).take(names.indices)
+    columns["text"] = [unescaped(text) for text in posts["text"].to_pylist()]
+    return pa.table(columns, schema=POSTS)
+
+
+def unescaped(text: str) -> str:
+    """Reddit and X escape text for HTML, and sometimes twice.
+
+    >>> unescaped("&gt; fish &amp;amp; chips, at ?a=1&copy=2")
+    '> fish & chips, at ?a=1&copy=2'
+    """
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
+    return text.replace("\r\n", "\n").strip()
+
+
+def _bare(name: str) -> str:
+    return name.removeprefix("@").removeprefix("/").removeprefix("u/")
+
+
+def _slabs(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """Enough batches at once that DuckDB's threads share them, and planning the query costs little."""
+    slab, size = [], 0
+    for batch in batches:
+        slab.append(batch)
+        size += batch.nbytes
+        if size >= SLAB_BYTES:
+            yield pa.concat_tables(slab)
+            slab, size = [], 0
+    if slab:
+        yield pa.concat_tables(slab)
+
+
+def _ahead(slabs: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    """Unpack the next slab while this one is being filtered."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, slabs, None)
+        while (slab := coming.result()) is not None:
+            coming = thread.submit(next, slabs, None)
+            yield slab
+
+
+def _times(db: duckdb.DuckDBPyConnection, records: Records, layout: Layout) -> Iterator[str]:
+    query = f"SELECT time FROM ({fields_query(records, layout)}) WHERE time IS NOT NULL"
+    for slab in _slabs(records.read(layout.fields)):
+        yield from (time for (time,) in db.register("slab", slab).execute(query).fetchall())
+
+
+def _load_titles(db: duckdb.DuckDBPyConnection, titles: Iterator[tuple[str, str]]) -> None:
+    db.execute("CREATE TABLE titles (id VARCHAR, title VARCHAR)")
+    while batch := list(islice(titles, 50_000)):
+        db.from_arrow(pa.table(list(zip(*batch, strict=True)), ["id", "title"])).insert_into("titles")
+
+
+@contextmanager
+def _naming(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except FolkgraphError as error:
+        raise source.error(str(error).removeprefix(f"{source.path}: ")) from None

@@ -1,0 +1,132 @@
+"""A file's bytes: unpacked as they are read, within limits, in blocks of whole lines."""
+
+import bz2
+import codecs
+import gzip
+import lzma
+import sys
+import zipfile
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO, cast
+
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.progress import Progress, silent
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+BLOCK_BYTES = 2**20
+#: Also the limit of one row of a table, and of one JSON object, such as a page of an API.
+MAX_LINE_BYTES = 64 * 2**20
+PACKED_SUFFIXES = (".gz", ".zst", ".zstd", ".xz", ".bz2")
+
+_DAMAGE = (zstd.ZstdError, lzma.LZMAError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or a member of a zip file, that can be read from its start any number of times."""
+
+    path: Path
+    member: str | None = None
+    max_bytes: int | None = None
+    progress: Progress = silent
+
+    @property
+    def suffix(self) -> str:
+        """What the name says about the content: ".csv" for posts.CSV.gz."""
+        name = PurePath((self.member or self.path.name).lower())
+        return (name.with_suffix("") if name.suffix in PACKED_SUFFIXES else name).suffix
+
+    def error(self, cause: str) -> FolkgraphError:
+        return FolkgraphError(f"{self.path}: {cause}")
+
+    def check_size(self, unpacked: int) -> None:
+        if self.max_bytes is not None and unpacked > self.max_bytes:
+            raise self.error(f"it unpacks to more than the limit of {self.max_bytes:,} bytes")
+
+    def check_line(self, length: int) -> None:
+        if length > MAX_LINE_BYTES:
+            raise self.error(f"a line or record is longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
+
+    def report(self, done: int, total: int) -> None:
+        self.progress(f"Reading {self.path.name}", done, total)
+
+    def magic(self) -> bytes:
+        """The first bytes as stored, which tell a container's format whatever its name."""
+        with self.errors(), self.path.open("rb") as file:
+            return file.read(8)
+
+    def head(self) -> bytes:
+        """The first block, which must be text."""
+        head = next(self.blocks(), b"")
+        if not head.strip():
+            raise self.error("the file is empty")
+        if b"\0" in head[:1024]:
+            raise self.error("it is neither UTF-8 text nor Parquet or xlsx; save text as UTF-8")
+        return head
+
+    def blocks(self) -> Generator[bytes]:
+        """About a megabyte at a time. Only the last block may end within a line."""
+        size = 0
+        with self.errors(), ExitStack() as stack:
+            file = stack.enter_context(self.path.open("rb"))
+            stored = self.path.stat().st_size
+            packed = stack.enter_context(zipfile.ZipFile(file)).open(self.member) if self.member else file
+            stream = stack.enter_context(_unpacked(packed))
+            while block := stream.read(BLOCK_BYTES):
+                rest = stream.readline(MAX_LINE_BYTES)
+                if len(rest) > BLOCK_BYTES:
+                    self.check_line(len(block) - block.rfind(b"\n") - 1 + len(rest))
+                block = (block if size else block.removeprefix(codecs.BOM_UTF8)) + rest
+                size += len(block)
+                self.check_size(size)
+                self.report(file.tell(), stored)
+                yield block
+
+    def decode(self, block: bytes, first_line: int = 1) -> str:
+        try:
+            return block.decode()
+        except UnicodeDecodeError as error:
+            line = first_line + block.count(b"\n", 0, error.start)
+            raise self.error(f"line {line} is not UTF-8; save the file as UTF-8") from None
+
+    def texts(self) -> Iterator[str]:
+        line = 1
+        for block in self.blocks():
+            yield self.decode(block, line)
+            line += block.count(b"\n")
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        """Turn a failure to read into one line that names the file."""
+        try:
+            yield
+        except EOFError:
+            raise self.error("the file is truncated: its compressed data ends early") from None
+        except (*_DAMAGE, NotImplementedError) as error:
+            raise self.error(f"the file is damaged or truncated ({error})") from None
+        except OSError as error:
+            raise self.error((error.strerror or f"the file is damaged ({error})").lower()) from None
+
+
+def _unpacked(file: IO[bytes]) -> IO[bytes]:
+    magic = file.read(6)
+    file.seek(0)
+    stream: object = file
+    if magic.startswith(b"\x1f\x8b"):
+        stream = gzip.GzipFile(fileobj=file)
+    elif magic.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
+        # Reddit's dumps are packed with a window of 2 GiB, which zstd refuses unless it is asked.
+        stream = zstd.ZstdFile(file, options={zstd.DecompressionParameter.window_log_max: 31})
+    elif magic.startswith(b"\xfd7zXZ"):
+        stream = lzma.LZMAFile(file)  # noqa: SIM115
+    elif magic.startswith(b"BZh") and magic[3:4].isdigit():
+        stream = bz2.BZ2File(file)
+    return cast(IO[bytes], stream)
