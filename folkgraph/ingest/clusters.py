@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
@@ -11,10 +11,20 @@ from folkgraph.ingest.clustering.lexicon import is_exact, listed_opposites
 from folkgraph.ingest.clustering.neighbours import Indices, near_pairs
 from folkgraph.ingest.clustering.wording import Wording, Words, substitution, wordings
 from folkgraph.ingest.groups import groups_of
+from folkgraph.models.embedder import Embedder
+from folkgraph.models.entailment import Entailment
 from folkgraph.models.network import Floats
+from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
+
+
+def clustering_fingerprint(settings: Settings) -> str:
+    """Changes with whatever, beside the triples and their vectors, decides clusters and contradictions."""
+    rules = [Path(__file__), *sorted(Path(__file__).with_name("clustering").glob("*.*"))]
+    models = Embedder(settings.models).fingerprint, Entailment(settings.models).fingerprint
+    return digest(settings.clustering, groups_of(settings).fingerprint, *models, *map(Path.read_bytes, rules))
 
 
 def cluster(

@@ -15,7 +15,7 @@ from filelock import FileLock
 from tokenizers import Tokenizer
 
 from folkgraph.models import hub, runtime
-from folkgraph.models.network import VERDICTS, Floats, Task, Text, UnusableError, dense
+from folkgraph.models.network import VERDICTS, Floats, Task, Text, UnusableError, apply_head
 from folkgraph.schema.identifiers import digest
 from folkgraph.workspace.files import atomically
 
@@ -68,11 +68,7 @@ class Int8:
         output = self._engine.forward_batch([encoding.ids for encoding in encodings], token_type_ids=types)
         states: Floats = np.asarray(output.last_hidden_state)
         pooled: Floats = states[:, 0].copy() if self._head["first_token"] else states.mean(axis=1)
-        if self._task != "classify":
-            return pooled
-        hidden = dense(pooled, self._head["hidden_weight"], self._head["hidden_bias"])
-        hidden = np.maximum(hidden, 0) if self._head["relu"] else np.tanh(hidden)
-        return dense(hidden, self._head["output_weight"], self._head["output_bias"])
+        return apply_head(pooled, self._head, not self._head["relu"]) if self._task == "classify" else pooled
 
     def _verdicts(self, sources: list[list[str]]) -> Floats:
         results = self._engine.translate_batch(

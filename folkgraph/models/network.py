@@ -1,7 +1,7 @@
 """What the model roles share: a checkpoint that is fetched, loaded and run in batches when first needed."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -19,10 +19,13 @@ from folkgraph.schema.settings.models import ModelSettings
 Floats = NDArray[np.float32]
 Text = str | tuple[str, str]
 
-#: What is read from a network: a sentence-transformers embedding, the mean of an encoder's last layer,
-#: a classifier's logits, or T5's log-probabilities of the words in `VERDICTS`.
+#: What is read from a network: a sentence-transformers embedding, an encoder's mean state after
+#: `POOLED_LAYERS` layers, a classifier's logits, or T5's logits for `VERDICTS`.
 Task = Literal["embed", "pool", "classify", "judge"]
 VERDICTS = ("unacceptable", "acceptable")
+
+#: Sentiment is read as well from the middle of an encoder as from its end, and sooner.
+POOLED_LAYERS = 4
 
 #: Longer texts are cut. A claim has about ten tokens and a tweet forty.
 MAX_TOKENS = 256
@@ -127,6 +130,9 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
-def dense(rows: Floats, weight: Floats, bias: Floats) -> Floats:
-    """A linear layer. One product for each row, since a matrix product rounds by the batch's shape."""
-    return np.asarray((rows[:, None, :] @ weight.T)[:, 0] + bias)
+def apply_head(states: Floats, head: Mapping[str, Floats], tanh: bool = False) -> Floats:
+    """The logits of a head with one hidden layer, whose activation is ReLU unless `tanh`."""
+    # One product for each row, since a matrix product rounds by the shape of the batch.
+    hidden = states[:, None, :] @ head["hidden_weight"].T + head["hidden_bias"]
+    hidden = np.tanh(hidden) if tanh else np.maximum(hidden, 0)
+    return np.asarray(hidden @ head["output_weight"].T + head["output_bias"])[:, 0]

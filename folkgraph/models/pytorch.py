@@ -1,6 +1,7 @@
 """Any checkpoint, run as published by transformers or sentence-transformers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import torch
 import transformers
 
 from folkgraph.models import runtime
-from folkgraph.models.network import MAX_TOKENS, VERDICTS, Floats, Task, Text, UnusableError
+from folkgraph.models.network import MAX_TOKENS, POOLED_LAYERS, VERDICTS, Floats, Task, Text, UnusableError
 from folkgraph.schema.settings.models import ModelSettings
 
 _CLASSES = {
@@ -22,26 +23,21 @@ class PyTorch:
     needs_filled_batches = True
 
     def __init__(self, folder: Path, task: Task, settings: ModelSettings) -> None:
-        runtime.quiet()
         self.task = task
         self.device = runtime.device(settings.device)
         self.batch_tokens = 4096 if self.device == "cuda" else 256
-        try:
-            self.model = _sentence_transformer(folder) if task == "embed" else _transformer(folder, task)
-            self.tokenizer = (
-                self.model.tokenizer
-                if task == "embed"
-                else transformers.AutoTokenizer.from_pretrained(folder, local_files_only=True)
-            )
-        except Exception as error:  # each format of weights and tokenizer fails with a class of its own
-            raise UnusableError(str(error).strip().partition("\n")[0].rstrip(".")) from error
-        self.model.to(self.device, runtime.dtype(self.device, settings.precision)).eval()
+        if task == "embed":
+            self.model = _sentence_transformer(folder, settings)
+            self.tokenizer = self.model.tokenizer
+        else:
+            options = {"num_hidden_layers": POOLED_LAYERS, "add_pooling_layer": False} if task == "pool" else {}
+            self.model, self.tokenizer = load(folder, _CLASSES[task], settings, **options)
 
     @property
     def max_tokens(self) -> int:
         if self.task == "embed":
             return int(self.model.max_seq_length)
-        return min(MAX_TOKENS, int(self.tokenizer.model_max_length))
+        return min(MAX_TOKENS, POOLED_LAYERS, int(self.tokenizer.model_max_length))
 
     def lengths(self, texts: Sequence[Text]) -> list[int]:
         if self.task == "embed":
@@ -68,22 +64,43 @@ class PyTorch:
             return self.model(**inputs).logits
         start = torch.full((len(texts), 1), self.model.config.decoder_start_token_id, device=self.device)
         logits = self.model(**inputs, decoder_input_ids=start, use_cache=False).logits[:, 0]
-        return logits.float().log_softmax(dim=1)[:, self.verdict_ids()]
+        return logits[:, self.verdict_ids()]
 
     def _tokenize(self, texts: Sequence[Text], **options: str) -> Any:
         return self.tokenizer(list(texts), truncation=True, max_length=self.max_tokens, **options)
 
 
-def _sentence_transformer(folder: Path) -> Any:
+def load(folder: Path, auto_class: str, settings: ModelSettings, **options: Any) -> tuple[Any, Any]:
+    """A model, ready on its device, and its tokenizer. `auto_class` names a class of transformers."""
+    with _loading():
+        model, report = getattr(transformers, auto_class).from_pretrained(
+            folder, local_files_only=True, output_loading_info=True, **options
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, local_files_only=True)
+    # Without these checks transformers makes up random weights, or a vocabulary of five tokens.
+    if report["missing_keys"]:
+        raise UnusableError(f"it lacks the weights {min(report['missing_keys'])}")
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise UnusableError("it lacks its tokenizer's files")
+    return _placed(model, settings), tokenizer
+
+
+def _sentence_transformer(folder: Path, settings: ModelSettings) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    return SentenceTransformer(str(folder), device="cpu", local_files_only=True)
+    with _loading():
+        return _placed(SentenceTransformer(str(folder), device="cpu", local_files_only=True), settings)
 
 
-def _transformer(folder: Path, task: Task) -> Any:
-    loader = getattr(transformers, _CLASSES[task])
-    model, report = loader.from_pretrained(folder, local_files_only=True, output_loading_info=True)
-    if report["missing_keys"]:
-        # transformers would fill them with random numbers.
-        raise ValueError(f"it lacks the weights {min(report['missing_keys'])}")
-    return model
+def _placed(model: Any, settings: ModelSettings) -> Any:
+    device = runtime.device(settings.device)
+    return model.to(device, runtime.dtype(device, settings.precision)).eval()
+
+
+@contextmanager
+def _loading() -> Iterator[None]:
+    runtime.quiet()
+    try:
+        yield
+    except Exception as error:  # each format of weights and tokenizer fails with a class of its own
+        raise UnusableError(str(error).strip().partition("\n")[0].rstrip(".")) from error

@@ -25,6 +25,18 @@ class ModelSettings(Section):
     acceptability: str = Field("google-t5/t5-base", min_length=1)
     """A classifier trained on CoLA, or a T5 that knows the task `cola sentence:`."""
 
+    triviality: str = Field("google-bert/bert-base-uncased", min_length=1)
+    """A BERT-like encoder, whose token vectors measure how trivial a lexicon is."""
+
+    reranker: str = Field("colbert-ir/colbertv2.0", min_length=1)
+    """A ColBERT checkpoint. It orders the posts that a topic's keywords retrieve."""
+
+    judge: str = Field("MoritzLaurer/deberta-v3-base-zeroshot-v2.0", min_length=1)
+    """An entailment or chat model. It decides whether a post is on a topic or identifies its author."""
+
+    generator: str = Field("HuggingFaceTB/SmolLM2-360M-Instruct", min_length=1)
+    """A chat model. It proposes lexica."""
+
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """Where models run; `auto` takes a CUDA GPU when there is one."""
 
