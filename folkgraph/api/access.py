@@ -43,7 +43,7 @@ def unauthorized() -> HTTPException:
 
 
 def signature(ws: Workspace, *parts: object) -> str:
-    """A secret for a link, which opens what the parts name and nothing else. Start with the link's purpose."""
+    """A link's secret, which opens what the parts name and nothing else. The first part is its purpose."""
     return hmac.new(ws.key, repr(tuple(map(str, parts))).encode(), hashlib.sha256).hexdigest()[:32]
 
 

@@ -1,5 +1,6 @@
 """The web application."""
 
+import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -10,12 +11,21 @@ from fastapi.responses import JSONResponse
 from starlette.middleware.cors import CORSMiddleware
 
 from folkgraph.api.guard import Guard
-from folkgraph.api.routes import graphql, health
-from folkgraph.api.service import Service
+from folkgraph.api.routes import consoles, explorer, export, graphql, health, jobs, rating, session
+from folkgraph.api.service import Service, explain
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.workspace import Workspace
 
-ROUTERS = (graphql.router, health.router)
+ROUTERS = (
+    graphql.router,
+    export.router,
+    jobs.router,
+    rating.router,
+    health.router,
+    session.router,
+    consoles.router,
+    explorer.router,
+)
 
 
 def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
@@ -34,7 +44,8 @@ def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
         lifespan=lifespan,
         docs_url=None,  # FastAPI's own pages load their scripts from elsewhere
         redoc_url=None,
-        exception_handlers={FolkgraphError: _refused, RequestValidationError: _invalid},
+        exception_handlers={FolkgraphError: _refused, RequestValidationError: _invalid}
+        | dict.fromkeys([OSError, sqlite3.DatabaseError], _failed),
     )
     app.state.service, app.state.bound = service, host
     for router in ROUTERS:
@@ -49,6 +60,10 @@ def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
 
 async def _refused(_request: Request, error: FolkgraphError) -> JSONResponse:
     return JSONResponse({"detail": str(error)}, 400)
+
+
+async def _failed(_request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": explain(error)}, 503)
 
 
 async def _invalid(_request: Request, error: RequestValidationError) -> JSONResponse:

@@ -1,7 +1,6 @@
 """Models run in a process of their own, so that the server starts quickly and stays small."""
 
 import multiprocessing
-import os
 import signal
 import threading
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import ParamSpec, TypeVar
 
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.workspace.executor import end_with_parent
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -25,7 +25,7 @@ class ModelProcess:
         """Run a module-level function there. It imports its model itself, and keeps it with `lru_cache`."""
         with self._lock:
             pool = self._pool = self._pool or ProcessPoolExecutor(
-                1, multiprocessing.get_context("spawn"), initializer=_follow_parent
+                1, multiprocessing.get_context("spawn"), initializer=_start
             )
         try:
             return pool.submit(function, *args, **kwargs).result()
@@ -42,13 +42,6 @@ class ModelProcess:
             pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the server, and end with it even when it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=wait, daemon=True).start()
+def _start() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to answer
+    threading.Thread(target=end_with_parent, daemon=True).start()

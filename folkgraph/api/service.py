@@ -1,11 +1,16 @@
 """What a server, or a command that runs GraphQL, keeps from one request to the next."""
 
+import logging
+
 from folkgraph.api.model_process import ModelProcess
 from folkgraph.graph.reader import Graph
 from folkgraph.graph.stores.select import open_store
+from folkgraph.schema.errors import FolkgraphError, one_line
 from folkgraph.workspace.workspace import Workspace
 
-NEEDS_TOKEN = "this needs the workspace's token: send `Authorization: Bearer TOKEN`, or open the link that serve printed"
+log = logging.getLogger(__name__)
+
+NEEDS_TOKEN = "this needs the workspace's token (in its secrets/token), sent as `Authorization: Bearer TOKEN`"
 
 
 class Service:
@@ -21,3 +26,12 @@ class Service:
     def close(self) -> None:
         self.models.close()
         self.store.close()
+
+
+def explain(error: Exception) -> str:
+    """What a caller is told of a failure. Unless it was written for users, the details go only to the log."""
+    if isinstance(error, FolkgraphError):
+        return str(error)
+    cause = one_line(error)
+    log.error("a request failed: %s", cause or "this is a bug", exc_info=None if cause else error)
+    return f"the server failed: {getattr(error, 'strerror', None) or 'its log has the cause'}"

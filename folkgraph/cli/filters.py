@@ -35,25 +35,38 @@ def _option(help: str, *names: str, **details: Any) -> Any:
 
 def claim_filter(
     entity: Annotated[
-        list[str] | None, _option("About this entity; repeat for several.", "--entity", "-e")
+        list[str] | None, _option("About this entity; repeat for several.", "--entity", "-e", metavar="ID")
     ] = None,
     predicate: Annotated[
-        list[str] | None, _option("With this verb, in any form or polarity.", "--predicate", "-p")
+        list[str] | None,
+        _option("With this verb, in any form or polarity.", "--predicate", "-p", metavar="VERB"),
     ] = None,
-    sentiment: Annotated[list[Sentiment] | None, _option("With this sentiment.")] = None,
+    sentiment: Annotated[
+        list[Sentiment] | None, _option("negative, neutral or positive.", metavar="MOOD")
+    ] = None,
     negated: Annotated[bool | None, _option("Only denials, or none.", "--negated/--affirmed")] = None,
-    min_support: Annotated[int | None, _option("Made by at least this many posts.", min=0)] = None,
-    min_authors: Annotated[int | None, _option("Made by at least this many authors.", min=0)] = None,
-    derivation: Annotated[Derivation | None, _option("Made by one post, or by several.")] = None,
-    text: Annotated[str | None, _option("With these words in its sentence.")] = None,
-    community: Annotated[list[str] | None, _option("Made in this community, such as a subreddit.")] = None,
+    min_support: Annotated[
+        int | None, _option("Made by at least this many posts.", min=0, metavar="N")
+    ] = None,
+    min_authors: Annotated[
+        int | None, _option("Made by at least this many authors.", min=0, metavar="N")
+    ] = None,
+    derivation: Annotated[
+        Derivation | None, _option("singleton (one post) or cluster.", metavar="KIND")
+    ] = None,
+    text: Annotated[str | None, _option("With these words in its sentence.", metavar="WORDS")] = None,
+    community: Annotated[
+        list[str] | None, _option("Made in this community, such as a subreddit.", metavar="NAME")
+    ] = None,
     since: Annotated[
         str | None, _option("Made in or after 2016, 2016-03 or 2016-03-31.", metavar="DATE")
     ] = None,
     until: Annotated[
         str | None, _option("Made in or before this year, month or day.", metavar="DATE")
     ] = None,
-    mode: Annotated[Mode | None, _option("Presupposed by a question, asserted or imported.")] = None,
+    mode: Annotated[
+        Mode | None, _option("presupposed (by a question), asserted or imported.", metavar="MODE")
+    ] = None,
     where: Annotated[
         str | None, _option("Any other filter, as GraphQL's ClaimWhere.", metavar="FILTER")
     ] = None,
@@ -68,7 +81,7 @@ def claim_filter(
         "support": {"gte": min_support},
         "authors": {"gte": min_authors},
         "derivation": _any_of(derivation and [derivation]),
-        "text": {"contains": text},
+        "text": {"hasWords": text},
         "community": _any_of([name.removeprefix("/").removeprefix("r/") for name in community or ()]),
         "created": {"gte": period(since)[0] if since else None, "lt": period(until)[1] if until else None},
         "mode": _any_of(mode and [mode]),

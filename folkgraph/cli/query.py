@@ -1,3 +1,156 @@
+"""Commands that read the graph."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from folkgraph.cli.common import (
+    DEFAULT_WORKSPACE,
+    JsonOption,
+    WorkspaceOption,
+    open_workspace,
+    print_json,
+    print_table,
+    say,
+)
+from folkgraph.cli.filters import Where, with_claim_filters
+from folkgraph.schema.errors import FolkgraphError, unknown
+
+if TYPE_CHECKING:
+    from folkgraph.graph.reader import Graph
+    from folkgraph.workspace.workspace import Workspace
+
 commands = typer.Typer()
+
+QueryArgument = Annotated[str, typer.Argument(help="The query, or - to read it from standard input.")]
+
+
+@commands.command()
+@with_claim_filters
+def claims(
+    where: Where,
+    sort: Annotated[str, typer.Option(help="The property to sort by, highest first.")] = "support",
+    ascending: Annotated[bool, typer.Option("--ascending", help="Lowest first.")] = False,
+    limit: Annotated[int, typer.Option("--limit", "-n", min=0, help="How many to list; 0 for all.")] = 20,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """List what posts claim, best supported first."""
+    from folkgraph.graph.filters import snake_case
+    from folkgraph.graph.kinds import PROPERTIES
+    from folkgraph.graph.ordering import order_of
+    from folkgraph.graph.reader import Listing
+    from folkgraph.graph.selection import check_entities
+
+    properties = [name for name in PROPERTIES["Claim"] if name != "name"]
+    if snake_case(sort) not in properties:
+        raise unknown("property", sort, properties)
+    order = order_of("Claim", [{sort: "ASC" if ascending else "DESC"}])
+    with _reading(workspace) as (ws, graph):
+        check_entities(graph, where)
+        total = graph.count("Claim", where)
+        rows = graph.find(Listing("Claim", where, order, min(limit or total, total), None, properties))
+    if as_json:
+        print_json([{name: row[name] for name in properties} for row in rows])
+    elif rows:
+        columns = list(dict.fromkeys(["support", snake_case(sort), "text", "sentiment", "entity", "id"]))
+        header = [{"support": "posts", "text": "claim"}.get(name, name) for name in columns]
+        print_table(header, ([row[name] for name in columns] for row in rows))
+        say(f"{len(rows):,} of {total:,} claims, as found online: many are false or offensive.")
+    else:
+        say("No claim passes these filters." if ws.graph_folder() else _EMPTY)
+
+
+@commands.command()
+def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Show what the graph holds, where it is stored, and whether publishing is pending."""
+    from dataclasses import asdict
+
+    from folkgraph.graph import status
+
+    with _reading(workspace) as (ws, graph):
+        found = status.status(ws, graph)
+    if as_json:
+        print_json({"workspace": str(ws.root), **asdict(found)})
+        return
+    facts = {
+        "store": found.store,
+        "graph": found.graph or "none",
+        "publishing": "pending: run folkgraph build, or keep a server running"
+        if found.pending
+        else "up to date",
+        "posts scanned": f"{found.posts_scanned:,}",
+        **{name: f"{count:,}" for name, count in found.counts.items()},
+    }
+    print_table(["workspace", str(ws.root)], facts.items())
+    if not found.graph:
+        say(_EMPTY)
+
+
+@commands.command()
+def graphql(
+    query: QueryArgument,
+    variables: Annotated[str, typer.Option(help="Its variables, as a JSON object.")] = "{}",
+    operation: Annotated[str | None, typer.Option(help="Which of its operations to run.")] = None,
+    _as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Run one GraphQL query or mutation, and print the response as JSON."""
+    from folkgraph.api.graphql.execution import Request, execute
+    from folkgraph.api.service import Service
+    from folkgraph.graph.publish import publish
+
+    ws = open_workspace(workspace)
+    request = Request(_text(query), _object(variables, "--variables"), operation)
+    revision = ws.ledger.value("revision")
+    with closing(Service(ws)) as service:
+        response = execute(service, request, owner=True, may_write=True)
+    print_json(response)
+    if ws.ledger.value("revision") != revision:  # a mutation, and there may be no server to publish it
+        publish(ws)
+    if "errors" in response:
+        raise FolkgraphError(response["errors"][0]["message"])
+
+
+@commands.command()
+def cypher(
+    query: QueryArgument,
+    parameters: Annotated[str, typer.Option(help="Its parameters, as a JSON object.")] = "{}",
+    _as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Run one Cypher query that reads the graph, and print its rows as JSON."""
+    with _reading(workspace) as (_, graph):
+        print_json(graph.query(_text(query), _object(parameters, "--parameters")))
+
+
+_EMPTY = "The graph is empty: run folkgraph ingest on some posts, or folkgraph demo."
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[tuple["Workspace", "Graph"]]:
+    from folkgraph.graph.reader import Graph
+    from folkgraph.graph.stores.select import open_store
+
+    ws = open_workspace(folder)
+    with closing(open_store(ws)) as store:
+        yield ws, Graph(store)
+
+
+def _text(query: str) -> str:
+    return sys.stdin.read() if query == "-" else query
+
+
+def _object(text: str, option: str) -> dict[str, Any]:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise FolkgraphError(f"{option} is not JSON: {error}") from None
+    if not isinstance(value, dict):
+        raise FolkgraphError(f'{option} takes a JSON object, such as {{"entity": "german"}}')
+    return value

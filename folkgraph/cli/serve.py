@@ -1,3 +1,43 @@
+"""The `serve` command."""
+
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from folkgraph.cli.common import DEFAULT_WORKSPACE, WorkspaceOption, open_workspace, say
+
+if TYPE_CHECKING:
+    from folkgraph.workspace.workspace import Workspace
+
 commands = typer.Typer()
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 8000
+
+PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")]
+
+
+@commands.command()
+def serve(
+    port: PortOption = DEFAULT_PORT,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Off loopback, reads need the token.")
+    ] = DEFAULT_HOST,
+    worker: Annotated[bool, typer.Option(help="Run queued jobs here too.")] = True,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Serve the explorer at /, GraphQL at /graphql and the HTTP API's reference at /docs."""
+    run_server(open_workspace(workspace), port, host, worker)
+
+
+def run_server(
+    ws: "Workspace", port: int = DEFAULT_PORT, host: str = DEFAULT_HOST, worker: bool = True
+) -> None:
+    """Serve until interrupted."""
+    from folkgraph.api import server
+
+    def announce(address: str, link: str) -> None:
+        say(f"Explorer  {link}\n          (signs one browser in, within an hour)")
+        say(f"GraphQL   {address}/graphql\nHTTP API  {address}/docs\nCtrl-C stops the server.")
+
+    server.serve(ws, host, port, worker, announce)

@@ -12,6 +12,7 @@ from typing import Any
 
 from folkgraph.graph.kinds import LINKS, PROPERTIES, Link, value_of
 from folkgraph.schema.errors import FolkgraphError, unknown
+from folkgraph.schema.identifiers import words
 from folkgraph.schema.predicates import predicate_lemma
 
 Where = Mapping[str, Any]
@@ -27,8 +28,9 @@ BORROWED = {
     "Statement": ("post", ("community", "platform", "created")),
 }
 
-_COMPARISONS = {"eq": "=", "in": "IN", "gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
+_COMPARISONS = {"eq": "=", "in": "=", "gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 _SEARCHES = {"contains": "CONTAINS", "startsWith": "STARTS WITH", "endsWith": "ENDS WITH"}
+_WORD_START = r"(?s)(.*[^\pL\pN])?"
 
 
 def condition(kind: str, variable: str, where: Where | None, parameters: Parameters) -> str:
@@ -135,12 +137,18 @@ class _Translation:
             return f"{stored} IS NULL" if operand else f"{stored} IS NOT NULL"
         if operator == "includes":
             return f"{bind(self.parameters, operand)} IN {stored}"
+        if operator == "hasWords":
+            patterns = [
+                _WORD_START + word.replace("'", "['’]") + ".*" for word in dict.fromkeys(words(operand))
+            ]
+            self.count(len(patterns))
+            return all_of(f"toLower({stored}) =~ {bind(self.parameters, pattern)}" for pattern in patterns)
         if operator in _SEARCHES:
             if not operand:  # the stores disagree on whether a text contains the empty one
                 return f"{stored} IS NOT NULL"
             return f"toLower({stored}) {_SEARCHES[operator]} toLower({bind(self.parameters, operand)})"
         if operator not in _COMPARISONS:
-            raise unknown("operator", operator, [*_COMPARISONS, *_SEARCHES, "isNull", "includes"])
+            raise unknown("operator", operator, [*_COMPARISONS, *_SEARCHES, "hasWords", "isNull", "includes"])
         if operand == []:
             return "false"
         timed = PROPERTIES[kind][name].type == "TIMESTAMP"
@@ -149,9 +157,9 @@ class _Translation:
             stored = value_of(kind, variable, "lemma")
         elif name == "community":  # a subreddit's name is the same in any case
             stored = f"toLower({stored})"
-        if operator == "in" and len(values) > 1:
+        if len(values) > 1:
             return f"{stored} IN {bind(self.parameters, values)}"
-        return f"{stored} {'=' if operator == 'in' else _COMPARISONS[operator]} {bind(self.parameters, values[0])}"
+        return f"{stored} {_COMPARISONS[operator]} {bind(self.parameters, values[0])}"
 
     def count(self, conditions: int) -> None:
         self.conditions += conditions

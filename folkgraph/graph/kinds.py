@@ -1,4 +1,4 @@
-"""The kinds of thing that can be read: their properties, their links to one another, and their usual order."""
+"""The kinds of thing that can be read: their properties, their links and their usual order."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from folkgraph.schema.graph import NODES, TABLES, Property
 #: Properties and directions (True for descending), the first deciding most.
 Order = tuple[tuple[str, bool], ...]
 
-#: Ids of an entity's or a predicate's first claims in the usual order, stored so that no read has to sort them.
+#: Ids of an entity's or a predicate's first claims in the usual order, stored to spare sorting them all.
 SHORTLIST = "top_claims"
 
 #: Properties that no node lacks. Sorting on any other has to place the nulls.

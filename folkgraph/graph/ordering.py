@@ -5,7 +5,7 @@ paging neither skips nor repeats when rows come and go in between. Nulls come la
 """
 
 import base64
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -36,13 +36,13 @@ def order_of(kind: str, sort: Iterable[Mapping[str, str | None]] | None = None) 
     return tuple(order.items())
 
 
-def order_by(order: Order, value: Callable[[str], str]) -> str:
+def order_by(order: Order) -> str:
     """
-    >>> order_by((("created", True), ("id", False)), "p.{}".format)
-    'p.created IS NULL, p.created DESC, p.id'
+    >>> order_by((("created", True), ("id", False)))
+    'created IS NULL, created DESC, id'
     """
     return ", ".join(
-        ("" if name in ALWAYS_SET else f"{value(name)} IS NULL, ") + value(name) + (" DESC" if down else "")
+        ("" if name in ALWAYS_SET else f"{name} IS NULL, ") + name + (" DESC" if down else "")
         for name, down in order
     )
 

@@ -100,7 +100,8 @@ def _count(
     graph: Graph, claims: str, key: str, where: Where | None, parameters: Parameters
 ) -> dict[str, list[Cell]]:
     rows = graph.query(
-        f"{claims}<-[:SUPPORTS]-(s:Statement)-[:FOUND_IN]->(p:Post) WHERE {condition('Claim', 'c', where, parameters)} "
+        f"{claims}<-[:SUPPORTS]-(s:Statement)-[:FOUND_IN]->(p:Post) "
+        f"WHERE {condition('Claim', 'c', where, parameters)} "
         f"RETURN {key} AS parent, p.community AS community, p.month AS month, count(DISTINCT p.id) AS posts",
         parameters,
     )

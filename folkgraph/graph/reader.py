@@ -132,7 +132,8 @@ class Graph:
     def find(self, listing: Listing) -> list[Row]:
         kind, parameters = listing.kind, cast(Parameters, {"limit": listing.limit})
         passes = listing.condition(parameters)
-        rest = f"WHERE {passes} RETURN {_returned(kind, listing.columns)} ORDER BY {order_by(listing.order, str)} LIMIT $limit"
+        returned, order = _returned(kind, listing.columns), order_by(listing.order)
+        rest = f"WHERE {passes} RETURN {returned} ORDER BY {order} LIMIT $limit"
         if _in_usual_claim_order(listing) and (holder := _shortlist_holder(listing.where)):
             # A shortlist is the start of the whole list, so a full page from it is the right page.
             plain = _is_one_test(listing.where) and not listing.after
@@ -158,7 +159,7 @@ class Graph:
         packed = ", ".join(f"{name}: {name}" for name in listing.columns)
         pages = (
             f"WITH i AS parent, {_returned(listing.kind, listing.columns)} "
-            f"ORDER BY {order_by(listing.order, str)} LIMIT {_EVERYTHING} "
+            f"ORDER BY {order_by(listing.order)} LIMIT {_EVERYTHING} "
             f"RETURN parent, collect({{{packed}}})[0..$limit] AS page"
         )
         found: dict[str, list[dict[str, Any]]] = {}

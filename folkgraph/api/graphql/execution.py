@@ -1,6 +1,5 @@
 """Running a GraphQL request, for the server and for the command alike."""
 
-import logging
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, cast
@@ -21,11 +20,9 @@ from folkgraph.api.graphql.context import Context
 from folkgraph.api.graphql.limits import MAX_TOKENS, check_limits
 from folkgraph.api.graphql.resolvers import Stored
 from folkgraph.api.graphql.schema import SCHEMA
-from folkgraph.api.service import Service
+from folkgraph.api.service import Service, explain
 from folkgraph.graph.reader import Row
 from folkgraph.schema.errors import FolkgraphError
-
-log = logging.getLogger(__name__)
 
 # Longer queries are parsed each time, so that the cache stays small.
 _CACHED_LENGTH = 5000
@@ -88,11 +85,10 @@ def _failure(errors: list[GraphQLError]) -> dict[str, Any]:
 
 
 def _message(error: GraphQLError) -> str:
-    """Only messages written for users are shown; any other might hold a path or a secret."""
-    if error.path is None or isinstance(error.original_error, FolkgraphError | GraphQLError | None):
+    cause = error.original_error
+    if error.path is None or cause is None or isinstance(cause, GraphQLError):
         return error.message
-    log.error("a GraphQL field failed", exc_info=error.original_error)
-    return "internal error: the server's log has the cause"
+    return explain(cause)
 
 
 class _Execution(ExecutionContext):

@@ -15,6 +15,13 @@ from folkgraph.schema.errors import FolkgraphError
 
 SortDirection = graphene.Enum("SortDirection", [("ASC", "ASC"), ("DESC", "DESC")])
 
+_OPERATORS = {
+    "contains": "In any case.",
+    "startsWith": "In any case.",
+    "endsWith": "In any case.",
+    "hasWords": "Each of these words begins a word of the text, in any order and case.",
+}
+
 
 def _input(name: str, help: str, fields: dict[str, Any]) -> Any:
     """Its values arrive as plain dicts with GraphQL's own names, which is what graph.filters reads."""
@@ -22,16 +29,17 @@ def _input(name: str, help: str, fields: dict[str, Any]) -> Any:
 
 
 def _tests(name: str, scalar: Any, *operators: str) -> Any:
-    fields = {operator: graphene.InputField(scalar) for operator in ("eq", *operators)}
+    fields = {
+        name: graphene.InputField(scalar, description=_OPERATORS.get(name)) for name in ("eq", *operators)
+    }
     fields["in"] = graphene.InputField(graphene.List(graphene.NonNull(scalar)))
     fields["isNull"] = graphene.InputField(graphene.Boolean)
-    searches = " Searches within a text ignore case." if "contains" in operators else ""
-    return _input(f"{name}ScalarFilters", f"Tests of a value, all of which must hold.{searches}", fields)
+    return _input(f"{name}ScalarFilters", "Tests of a value, all of which must hold.", fields)
 
 
 _ORDERED = ("gt", "gte", "lt", "lte")
 _TESTS = {
-    "STRING": _tests("String", graphene.String, "contains", "startsWith", "endsWith"),
+    "STRING": _tests("String", graphene.String, "contains", "startsWith", "endsWith", "hasWords"),
     "INT64": _tests("Int", graphene.Int, *_ORDERED),
     "DOUBLE": _tests("Float", graphene.Float, *_ORDERED),
     "BOOLEAN": _tests("Boolean", graphene.Boolean),

@@ -3,11 +3,15 @@
 import graphene
 from graphql import GraphQLSchema
 
-from folkgraph.api.graphql import queries, summaries
+from folkgraph.api.graphql import compare, jobs, queries, ratings, search, summaries
 
 
-class Query(summaries.Query, queries.Query):
-    """What posts claim about social groups. Claims are reported, never asserted: many are false or offensive."""
+class Query(jobs.Query, ratings.Query, compare.Query, search.Query, summaries.Query, queries.Query):
+    """What posts claim about social groups. Claims are reported, not asserted: many are false."""
 
 
-SCHEMA: GraphQLSchema = graphene.Schema(Query).graphql_schema
+class Mutation(jobs.Mutation, ratings.Mutation):
+    """Changes, which need the workspace's token."""
+
+
+SCHEMA: GraphQLSchema = graphene.Schema(Query, Mutation).graphql_schema

@@ -93,7 +93,7 @@ def _prevalence(
 def _timeline(
     row: Row | None, info: GraphQLResolveInfo, by: Any, where: Where | None = None, **scope: Any
 ) -> list[prevalence.Rate]:
-    return _tally(row, info, where, **scope).by_period(Period(by or Period.YEAR).value)
+    return _tally(row, info, where, **scope).by_period((by or Period.YEAR).value)
 
 
 def _communities(
@@ -116,7 +116,7 @@ def prevalence_field(**arguments: Any) -> Any:
 def timeline_field(**arguments: Any) -> Any:
     help = "Prevalence in each period in which posts were scanned, oldest first. Undated posts are left out."
     scope = {
-        "by": Period(default_value=Period.YEAR.value),
+        "by": Period(default_value=Period.YEAR),
         "community": graphene.String(),
         **_months(),
         **arguments,

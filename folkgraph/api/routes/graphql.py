@@ -1,6 +1,5 @@
 """GraphQL over HTTP."""
 
-from pathlib import Path
 from typing import Any
 
 import orjson
@@ -10,10 +9,10 @@ from starlette.concurrency import run_in_threadpool
 
 from folkgraph.api.access import is_owner, is_reader, service_of, unauthorized
 from folkgraph.api.graphql import execution
+from folkgraph.api.routes.consoles import CONSOLES
 
 router = APIRouter(tags=["graph"])
 
-_GRAPHIQL = Path(__file__).parents[1] / "consoles" / "graphiql.html"
 _SHAPE = 'a GraphQL request is JSON: {"query": "...", "variables": {...}, "operationName": "..."}'
 _BODY = {
     "type": "object",
@@ -45,7 +44,7 @@ async def graphql_by_get(request: Request) -> Response:
     """GraphiQL, or the answer to the query in the address."""
     given: dict[str, Any] = dict(request.query_params)
     if "query" not in given or "text/html" in request.headers.get("accept", ""):
-        return FileResponse(_GRAPHIQL)
+        return FileResponse(CONSOLES / "graphiql.html")
     return await _answer(request, given | {"variables": _json(given.get("variables") or "null")})
 
 

@@ -1,11 +1,11 @@
-"""Whether the server is well, and who the caller is to it."""
+"""Whether the server is well."""
 
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
-from folkgraph.api.access import is_owner, is_reader, service_of
+from folkgraph.api.access import is_reader, service_of
 from folkgraph.graph.status import is_pending
 from folkgraph.schema.errors import FolkgraphError
 
@@ -17,11 +17,6 @@ class Health(BaseModel):
     store: str
     pending: bool
     detail: str | None = None
-
-
-class Session(BaseModel):
-    owner: bool
-    reader: bool
 
 
 @router.get("/health", responses={503: {"model": Health}})
@@ -37,9 +32,3 @@ def health(request: Request, response: Response) -> Health:
         return Health(
             status="unreachable", store=service.store.name, pending=service.ws.pending(), detail=detail
         )
-
-
-@router.get("/session")
-async def session(request: Request) -> Session:
-    """What the caller may do."""
-    return Session(owner=is_owner(request), reader=is_reader(request))

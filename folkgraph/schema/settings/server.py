@@ -9,13 +9,16 @@ class ServerSettings(Section):
     """Who may reach the server, and how much they may ask."""
 
     open_reads: bool = False
-    """Let anyone who can reach the server read the graph. Otherwise only this machine reads without a token."""
+    """Let anyone who can reach the server read the graph. Otherwise only this machine may without a token."""
 
     allowed_hosts: tuple[str, ...] = ()
-    """Names that the server answers to besides localhost. `FOLKGRAPH_ALLOWED_HOSTS` adds more, with commas."""
+    """Names that the server answers to besides localhost; `FOLKGRAPH_ALLOWED_HOSTS=a,b` adds more."""
 
     allowed_origins: tuple[str, ...] = ()
     """Other sites whose pages may call the server, such as `https://lab.example.org`."""
+
+    processes: PositiveInt = 2
+    """How many processes answer requests. More than the machine has cores gains nothing."""
 
     max_request_kb: PositiveInt = 1024
     """The size of a request's body, uploads apart."""
@@ -32,8 +35,8 @@ class ServerSettings(Section):
     max_aliases: PositiveInt = 50
     """The number of aliases in a GraphQL query."""
 
-    max_cost: PositiveInt = 100_000
-    """The number of objects that a GraphQL query could return if every page that it asks for were full."""
+    max_cost: PositiveInt = 1_000_000
+    """The number of values that a GraphQL query could return if every page that it asks for were full."""
 
     query_seconds: PositiveFloat = 30
     """How long the store may work on one request's queries."""

@@ -1,0 +1,31 @@
+"""Downloading claims."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.responses import StreamingResponse
+
+from folkgraph.api.access import READER, WorkspaceDep
+from folkgraph.api.graphql.inputs import read_where
+from folkgraph.graph.exports.export import FORMATS, stream
+
+router = APIRouter(tags=["graph"])
+
+
+@router.get(
+    "/export",
+    dependencies=[READER],
+    response_class=StreamingResponse,
+    responses={200: {"content": {format.media_type: {} for format in FORMATS.values()}}},
+)
+def export(
+    ws: WorkspaceDep,
+    format: Annotated[str, Query(json_schema_extra={"enum": [*FORMATS]})] = "csv",
+    where: Annotated[
+        str | None, Query(description='A ClaimWhere, such as {"entity": {"eq": "german"}}.')
+    ] = None,
+) -> StreamingResponse:
+    """The claims that pass a filter, as `folkgraph export` writes them."""
+    chunks = stream(ws, format, read_where("Claim", where) if where else None)
+    headers = {"Content-Disposition": f'attachment; filename="claims.{format}"'}
+    return StreamingResponse(chunks, media_type=FORMATS[format].media_type, headers=headers)
