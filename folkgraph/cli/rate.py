@@ -1,3 +1,211 @@
+"""Human evaluation: `rate sample`, `link`, `import`, `report` and `studies`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
 import typer
 
+from folkgraph.cli.common import (
+    DEFAULT_WORKSPACE,
+    JsonOption,
+    WorkspaceOption,
+    open_workspace,
+    print_json,
+    print_table,
+    say,
+)
+from folkgraph.cli.filters import Where, with_claim_filters
+
 commands = typer.Typer()
+group = typer.Typer(help="Have a sample of the claims rated, and report the results.", no_args_is_help=True)
+commands.add_typer(group, name="rate")
+
+Kind = Literal["person", "model"]
+KindOption = Annotated[Kind, typer.Option(help="Whether the rater is a person or a model.")]
+
+
+@group.command()
+@with_claim_filters
+def sample(
+    where: Where,
+    sheet: Annotated[
+        Path | None, typer.Argument(help="The sheet to write: .csv, .tsv or .xlsx. Links need none.")
+    ] = None,
+    size: Annotated[int, typer.Option(min=1, max=100_000, help="The number of distinct claims.")] = 100,
+    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="The same seed draws the same study.")] = 0,
+    repeats: Annotated[
+        int | None, typer.Option(min=0, show_default="a tenth", help="How many claims are shown twice.")
+    ] = None,
+    by_entity: Annotated[bool, typer.Option("--by-entity", help="Draw equally from each entity.")] = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Draw a study: as many singletons as clusters, shuffled, with hidden repeats."""
+    from folkgraph.graph.selection import selected_claims
+    from folkgraph.rating.report import STRATA
+    from folkgraph.rating.sampling import draw_claims
+    from folkgraph.rating.sheets import check_destination, write_sheet
+    from folkgraph.rating.studies import create_study
+    from folkgraph.schema.rubrics import CLAIM_RUBRIC
+
+    ws = open_workspace(workspace)
+    if sheet:
+        check_destination(CLAIM_RUBRIC, sheet)
+    claims = draw_claims(ws, size, seed, by_entity, selected_claims(ws, where))
+    study = create_study(ws, CLAIM_RUBRIC, claims, seed, repeats)
+    if sheet:
+        write_sheet(study, sheet)
+    drawn = {stratum: sum(claim.stratum == stratum for claim in claims) for stratum in STRATA}
+    drawn["repeats"] = len(study.items) - len(claims)
+    if len(claims) < size:
+        say(f"There are only {len(claims):,} claims to draw from.")
+    say(
+        f"Study {study.number} has {len(study.items):,} items: "
+        "{singleton:,} singletons, {cluster:,} clusters and {repeats:,} repeats.".format(**drawn)
+    )
+    say(f"Invite a rater with: folkgraph rate link NAME --study {study.number}")
+    if sheet:
+        say(f"Or have a copy of {sheet} filled in, and then: folkgraph rate import COPY --rater NAME")
+        say("\n".join(f"  {scale.name}: {scale.prompt}" for scale in CLAIM_RUBRIC.scales))
+    if as_json:
+        print_json({"study": study.number, "items": len(study.items), **drawn})
+
+
+@group.command()
+def link(
+    raters: Annotated[list[str], typer.Argument(help="The raters' names. Only pseudonyms are published.")],
+    study: Annotated[
+        int | None, typer.Option(min=1, max=2**31, show_default="the newest", help="The study.")
+    ] = None,
+    url: Annotated[
+        str, typer.Option(help="The server's address, as raters reach it.")
+    ] = "http://127.0.0.1:8000",
+    kind: KindOption = "person",
+    revoke: Annotated[bool, typer.Option("--revoke", help="End the links; their ratings stay.")] = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Print each rater's personal link, one a line. It lets them rate one study, and nothing else."""
+    from folkgraph.rating.links import issue_link, revoke_link
+    from folkgraph.rating.studies import read_study
+
+    ws = open_workspace(workspace)
+    with ws.ledger.read() as db:
+        chosen = read_study(db, study)
+    if revoke:
+        for name in raters:
+            revoke_link(ws, chosen, name)
+            say(f"The link of {name} no longer works.")
+        return
+    links = {name: f"{url.rstrip('/')}/rate#{issue_link(ws, chosen, name, kind)}" for name in raters}
+    say(f"A link to study {chosen.number} works while `folkgraph serve` runs.")
+    if as_json:
+        print_json(links)
+    else:
+        print("\n".join(f"{name}\t{address}" for name, address in links.items()))
+
+
+@group.command("import")
+def import_(
+    sheet: Annotated[Path, typer.Argument(help="A sheet of `rate sample`, filled in.")],
+    rater: Annotated[str, typer.Option(help="The rater's name. Only a pseudonym is published.")],
+    kind: KindOption = "person",
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Read a rater's sheet: all of it, or nothing."""
+    from folkgraph.graph.publish import publish
+    from folkgraph.rating.filled_sheets import import_sheet
+
+    ws = open_workspace(workspace)
+    result = import_sheet(ws, sheet, rater, kind)
+    say(
+        f"{result.rated:,} ratings of study {result.study} by {result.rater}: {result.added:,} new, "
+        f"{result.replaced:,} changed. {result.blank:,} items were left blank."
+    )
+    publish(ws)
+    if as_json:
+        print_json(asdict(result))
+
+
+@group.command()
+def report(
+    study: Annotated[
+        int | None, typer.Option(min=1, max=2**31, show_default="the one rated last", help="The study.")
+    ] = None,
+    kind: Annotated[
+        Kind | None, typer.Option(show_default="people, if any have rated", help="Whose ratings to report.")
+    ] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Means, success rate, agreement and each rater's consistency: StereoKG's table 3."""
+    from folkgraph.rating.records import rated_study
+    from folkgraph.rating.report import report
+    from folkgraph.workspace.ratings import study_ratings
+
+    with open_workspace(workspace).ledger.read() as db:
+        chosen, kind = rated_study(db, study, kind)
+        results = report(chosen, kind, study_ratings(db, chosen.number, kind))
+    say(f"Study {chosen.number}, rated by {'people' if kind == 'person' else 'models'}. Intervals are 95%.")
+    if as_json:
+        print_json(results)
+    else:
+        _print_report(results)
+
+
+@group.command()
+def studies(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = False) -> None:
+    """List the studies, who rates them under which pseudonym, and how far each has come."""
+    from folkgraph.rating.records import raters
+    from folkgraph.rating.studies import read_study, study_numbers
+
+    with open_workspace(workspace).ledger.read() as db:
+        found = [(read_study(db, number), raters(db, number)) for number in study_numbers(db)]
+    rows = [
+        {"study": study.number, "rubric": study.rubric.name, "items": len(study.items), "raters": who}
+        for study, who in found
+    ]
+    if as_json:
+        print_json(rows)
+        return
+    print_table(
+        ["study", "of", "items", "rater", "pseudonym", "kind", "rated"],
+        [
+            [
+                study.number,
+                study.rubric.name,
+                len(study.items),
+                *map(rater.get, ("name", "rater", "kind", "rated")),
+            ]
+            for study, who in found
+            for rater in who or [{}]
+        ],
+    )
+
+
+def _print_report(results: dict[str, Any]) -> None:
+    def estimate(value: float | None, interval: tuple[float, float], form: str) -> str | None:
+        return None if value is None else f"{value:{form}}\n{interval[0]:{form}}–{interval[1]:{form}}"
+
+    scales = list(results["agreement"])
+    success = "success_rate" in results["all"]
+    rows = [
+        [name, row["items"]]
+        + [estimate(row["means"][scale], row["intervals"][scale], ".2f") for scale in scales]
+        + ([estimate(row["success_rate"], row["success_interval"], ".0%")] if success else [])
+        for name in ("singleton", "cluster", "all")
+        if (row := results.get(name))
+    ]
+    print_table(["", "items", *scales, *["success"] * success], rows)
+    measures = {
+        "observed": "observed agreement",
+        "alpha": "Krippendorff's α",
+        "alpha_interval": "α, interval",
+    }
+    print_table(
+        ["", *scales],
+        [[label, *(results["agreement"][scale][key] for scale in scales)] for key, label in measures.items()],
+    )
+    print_table(list(results["raters"][0]), [list(rater.values()) for rater in results["raters"]])

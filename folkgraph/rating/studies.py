@@ -77,6 +77,11 @@ def read_study(db: sqlite3.Connection, number: int | None = None) -> Study:
     return Study(row["number"], _RUBRIC.validate_json(row["rubric"]), tuple(Item(*item) for item in items))
 
 
+def study_numbers(db: sqlite3.Connection) -> list[int]:
+    """The newest first."""
+    return [number for (number,) in db.execute("SELECT number FROM studies ORDER BY number DESC")]
+
+
 def _with_repeats(subjects: Sequence[Subject], repeats: int, chance: random.Random) -> list[Subject]:
     """Shuffle, and show some subjects again at least a third of the study later, when they are forgotten."""
     shuffled = chance.sample(sorted(subjects, key=lambda subject: subject.id), len(subjects))

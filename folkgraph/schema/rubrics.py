@@ -20,6 +20,15 @@ class Scale:
     def values(self) -> range:
         return range(self.lowest, self.lowest + len(self.labels))
 
+    @property
+    def span(self) -> str:
+        return f"{self.values[0]} {'or' if len(self.labels) == 2 else 'to'} {self.values[-1]}"
+
+    @property
+    def prompt(self) -> str:
+        answers = ", ".join(f"{value} {label}" for value, label in enumerate(self.labels, self.lowest))
+        return f"{self.question} {answers}"
+
 
 @dataclass(frozen=True, slots=True)
 class Rubric:

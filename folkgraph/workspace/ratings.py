@@ -34,7 +34,7 @@ def claim_ratings(db: sqlite3.Connection) -> list[dict[str, Any]]:
     """The properties of each Rating node. Whoever rated a wording in several studies counts once."""
     ratings = _ratings(
         db,
-        "study IS NULL OR study IN (SELECT number FROM studies WHERE rubric ->> 'name' = ?)",
+        "study IS NULL OR study IN (SELECT number FROM studies WHERE json_extract(rubric, '$.name') = ?)",
         [CLAIM_RUBRIC.name],
     )
     latest = {rating.id: rating for rating in ratings}

@@ -1,0 +1,9 @@
+// Preact, with templates that need no build step. It sets every value as text, never as markup.
+
+import htm from "../vendor/htm.js";
+import { h } from "../vendor/preact.js";
+
+export { render } from "../vendor/preact.js";
+export * from "../vendor/preact-hooks.js";
+
+export const html = htm.bind(h);

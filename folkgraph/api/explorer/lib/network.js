@@ -1,0 +1,57 @@
+// The part of the graph that is drawn. A node's key is `kind:id`; expanding one brings in its neighbours.
+
+import { graphql } from "./api.js";
+
+const CLAIM = "id text predicate object negated support sentiment about { id name } concept { id name entityCount }";
+const claimsOf = (count) => `claims(sort: [{ support: DESC }], first: ${count}) { nodes { ${CLAIM} } }`;
+
+const SHARED = `{
+  concepts(where: { entityCount: { gte: 2 } }, sort: [{ entityCount: DESC }, { claimCount: DESC }], first: 7) {
+    nodes { ${claimsOf(4)} }
+  }
+  ${claimsOf(10)}
+}`;
+
+/** The claims around a node. Each further expansion of an entity or a concept brings more. */
+async function claimsAround(key, times) {
+  const [kind, id] = key.split(/:(.*)/);
+  if (kind === "claim") {
+    const others = `nodes { ${CLAIM} }`;
+    const { claim } = await graphql(
+      `query ($id: ID!) { claim(id: $id) { ${CLAIM} concept { ${claimsOf(8)} } contradictions(first: 8) { ${others} } } }`,
+      { id },
+    );
+    return claim ? [claim, ...claim.contradictions.nodes, ...(claim.concept?.claims.nodes ?? [])] : [];
+  }
+  if (kind !== "entity" && kind !== "concept") return [];
+  const { node } = await graphql(`query ($id: ID!) { node: ${kind}(id: $id) { ${claimsOf(Math.min(12 * times, 240))} } }`, { id });
+  return node?.claims.nodes ?? [];
+}
+
+async function sharedClaims() {
+  const { concepts, claims } = await graphql(SHARED);
+  return concepts.nodes.length ? concepts.nodes.flatMap((concept) => concept.claims.nodes) : claims.nodes;
+}
+
+/** Starts from one node, or else from the concepts that most groups share. */
+export async function loadNetwork(start, expanded) {
+  const times = Map.groupBy([start, ...expanded].filter(Boolean), (key) => key);
+  const around = [...times].map(([key, { length }]) => claimsAround(key, length));
+  return networkOf((await Promise.all([start ? [] : sharedClaims(), ...around])).flat());
+}
+
+function networkOf(claims) {
+  const nodes = new Map();
+  const edges = new Map();
+  const add = (kind, id, data) => nodes.set(`${kind}:${id}`, { ...data, kind, key: `${kind}:${id}`, id }).get(`${kind}:${id}`);
+  const join = (source, target, kind) => edges.set([source, target].sort().join(" "), { source, target, kind });
+  for (const claim of claims) {
+    const { about, concept, support, sentiment } = claim;
+    const label = `${claim.negated ? "not " : ""}${claim.predicate}`;
+    const { key } = add("claim", claim.id, { name: claim.text, label, support, sentiment });
+    join(add("entity", about.id, { name: about.name }).key, key, "about");
+    if (concept) join(key, add("concept", concept.id, { name: concept.name, shared: concept.entityCount }).key, "object");
+    for (const other of claim.contradictions?.nodes ?? []) join(key, `claim:${other.id}`, "contradicts");
+  }
+  return { nodes: [...nodes.values()], edges: [...edges.values()] };
+}

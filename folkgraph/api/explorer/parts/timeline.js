@@ -1,0 +1,71 @@
+// Change over time. A raw count mostly shows how much was read, so the rate comes first.
+
+import { counted, instant, rounded } from "../lib/format.js";
+import { useQuery } from "../lib/hooks.js";
+import { html } from "../lib/html.js";
+import { Chart, GRID, Plot, d3 } from "./chart.js";
+import { Card, Empty, Loaded, Tabs } from "./frame.js";
+
+const QUERY = `query ($id: ID!, $by: Period) {
+  entity(id: $id) { timeline(by: $by) { period support scanned perThousand } }
+}`;
+
+const MEASURES = {
+  rate: { field: "perThousand", note: "Posts with a claim, per thousand posts read" },
+  count: { field: "support", note: "Posts with a claim" },
+};
+
+export function Timeline({ entity, params }) {
+  const by = params.by === "month" ? "month" : "year";
+  const show = params.show === "count" ? "count" : "rate";
+  const { field, note } = MEASURES[show];
+  const answer = useQuery(QUERY, { id: entity, by: by.toUpperCase() });
+  const tools = html`
+    <${Tabs} label="Measure" name="show" value=${show} options=${{ rate: "Rate", count: "Count" }} />
+    <${Tabs} label="Period" name="by" value=${by} options=${{ year: "Years", month: "Months" }} />
+  `;
+  return html`<${Card} title="Change over time" note=${note} tools=${tools}>
+    <${Loaded} from=${answer}>
+      ${({ entity: { timeline } }) =>
+        timeline.some((row) => row.support)
+          ? html`<${Columns} rows=${timeline} by=${by} field=${field} />`
+          : html`<${Empty}>None of its posts has a date. Ingest a file with times to see change.<//>`}
+    <//>
+  <//>`;
+}
+
+function Columns({ rows, by, field }) {
+  const interval = d3[by === "year" ? "utcYear" : "utcMonth"];
+  const name = d3.utcFormat(by === "year" ? "%Y" : "%B %Y");
+  const start = (row) => instant(row.period);
+  const middle = (row) => new Date((+start(row) + +interval.offset(start(row))) / 2);
+  const title = (row) =>
+    `${name(start(row))}\n${counted(row.support, "post")} of ${counted(row.scanned, "read", "read")}\n${rounded(row.perThousand)} per thousand`;
+  const options = (width) => ({
+    height: 200,
+    marginLeft: 36,
+    marginRight: 12,
+    marginTop: 10,
+    x: by === "year" ? { type: "utc", axis: null } : { type: "utc", tickSize: 0, label: null, ticks: width / 90 },
+    y: { tickSize: 0, label: null, ticks: 4, nice: true },
+    marginBottom: 32,
+    marks: [
+      Plot.gridY({ ...GRID, ticks: 4 }),
+      by === "year" && yearAxis(rows.map(start), width),
+      Plot.rectY(rows, { x: start, interval, y: field, fill: "var(--accent)", fillOpacity: 0.8, insetLeft: by === "year" ? 2 : 0, insetRight: by === "year" ? 2 : 0 }),
+      Plot.ruleY([0], { stroke: "var(--edge)" }),
+      Plot.tip(rows, Plot.pointerX({ x: middle, y: field, title })),
+    ],
+  });
+  return html`<${Chart} label=${rows.filter((row) => row.support).map(title).join("; ")} options=${options} />`;
+}
+
+/** A year's name stands under the middle of its column. */
+function yearAxis(starts, width) {
+  const [first, last] = d3.extent(starts, (start) => start.getUTCFullYear());
+  const years = d3.range(first, last + 1, Math.ceil(((last - first + 1) * 48) / width));
+  return Plot.axisX(
+    years.map((year) => new Date(Date.UTC(year, 6))),
+    { tickFormat: "%Y", tickSize: 0, label: null },
+  );
+}

@@ -1,0 +1,64 @@
+"""A curator's commands: `hide`, `restore` and `hidden`."""
+
+from contextlib import closing
+from dataclasses import asdict, astuple
+from typing import Annotated
+
+import typer
+
+from folkgraph.cli.common import (
+    DEFAULT_WORKSPACE,
+    JsonOption,
+    WorkspaceOption,
+    open_workspace,
+    print_json,
+    print_table,
+    say,
+)
+
+commands = typer.Typer()
+
+ClaimArgument = Annotated[str, typer.Argument(help="The id of the claim, or of any of its triples.")]
+
+
+@commands.command()
+def hide(
+    claim: ClaimArgument,
+    reason: Annotated[str, typer.Option(help="What is wrong with it.")],
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Keep a wrong claim out of the graph, exports and corpora, through every rebuild."""
+    from folkgraph.graph.publish import publish
+    from folkgraph.graph.reader import Graph
+    from folkgraph.graph.stores.select import open_store
+    from folkgraph.rating import curation
+
+    ws = open_workspace(workspace)
+    with closing(open_store(ws)) as store:
+        hidden = curation.hide(ws, Graph(store), claim, reason)
+    publish(ws)
+    say(f"Hidden: “{hidden.text}”\nTo undo it: folkgraph restore {hidden.id}")
+
+
+@commands.command()
+def restore(claim: ClaimArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Bring a hidden claim back, with its ratings."""
+    from folkgraph.graph.publish import publish
+    from folkgraph.rating import curation
+
+    ws = open_workspace(workspace)
+    restored = curation.restore(ws, claim)
+    publish(ws)
+    say(f"Restored: “{restored.text}”")
+
+
+@commands.command()
+def hidden(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = False) -> None:
+    """List the hidden claims, with the reasons."""
+    from folkgraph.rating.curation import hidden_claims
+
+    claims = hidden_claims(open_workspace(workspace))
+    if as_json:
+        print_json([asdict(claim) for claim in claims])
+    else:
+        print_table(["id", "claim", "reason", "hidden (UTC)"], map(astuple, claims))
