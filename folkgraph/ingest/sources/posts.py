@@ -71,7 +71,7 @@ def judge(
         _load_titles(db, records.titles())
     query = posts_query(records, layout, machine_times=not dates.pattern)
     parameters = {"pattern": pattern, "key": key.hex(), "bots": [bot.lower() for bot in settings.bots]}
-    for slab in _ahead(_slabs(records.read(layout.fields))):
+    for slab in _ahead(slabs(records.read(layout.fields))):
         judged = db.register("slab", slab).sql(query, params=parameters).to_arrow_table()
         if dates.undecided:
             with _naming(source):
@@ -83,12 +83,16 @@ def judge(
 def kept_posts(judged: pa.Table, key: bytes) -> pa.Table:
     """The posts that were not dropped, with pseudonyms for authors and plain text for HTML entities."""
     posts = judged.select(POSTS.names).filter(judged["dropped"].is_null())
-    names = posts["author"].combine_chunks().dictionary_encode()
-    pseudonyms = [pseudonym(key, name and _bare(name)) for name in names.dictionary.to_pylist()]
     columns = dict(zip(POSTS.names, posts.columns, strict=True))
-    columns["author"] = pa.array(pseudonyms, pa.string()).take(names.indices)
+    columns["author"] = pseudonyms(key, posts["author"])
     columns["text"] = [unescaped(text) for text in posts["text"].to_pylist()]
     return pa.table(columns, schema=POSTS)
+
+
+def pseudonyms(key: bytes, names: pa.ChunkedArray) -> pa.Array:
+    encoded = names.combine_chunks().dictionary_encode()
+    distinct = [pseudonym(key, _bare(name)) for name in encoded.dictionary.to_pylist()]
+    return pa.array(distinct, pa.string()).take(encoded.indices)
 
 
 def unescaped(text: str) -> str:
@@ -106,7 +110,7 @@ def _bare(name: str) -> str:
     return name.removeprefix("@").removeprefix("/").removeprefix("u/")
 
 
-def _slabs(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
+def slabs(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
     """Enough batches at once that DuckDB's threads share them, and planning the query costs little."""
     slab, size = [], 0
     for batch in batches:
@@ -130,7 +134,7 @@ def _ahead(slabs: Iterator[pa.Table]) -> Iterator[pa.Table]:
 
 def _times(db: duckdb.DuckDBPyConnection, records: Records, layout: Layout) -> Iterator[str]:
     query = f"SELECT time FROM ({fields_query(records, layout)}) WHERE time IS NOT NULL"
-    for slab in _slabs(records.read(layout.fields)):
+    for slab in slabs(records.read(layout.fields)):
         yield from (time for (time,) in db.register("slab", slab).execute(query).fetchall())
 
 

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from folkgraph.ingest.sources.delimited import SEPARATORS, Dialect, read_delimited
 from folkgraph.ingest.sources.records import Records, is_datum, listing, numbered, plain_name
 from folkgraph.ingest.sources.streams import Source
+from folkgraph.schema.errors import FolkgraphError
 
 #: Says whether a column's plain name is one that the reader is looking for.
 Known = Callable[[str], bool]
@@ -32,12 +33,22 @@ class Row:
         return self.cells.get(column, "")
 
 
+def refuse(problem: str) -> None:
+    raise FolkgraphError(problem)
+
+
 def read_sheet(
-    path: Path, columns: Sequence[str], optional: Sequence[str] = (), *, headerless: bool = False
+    path: Path,
+    columns: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    headerless: bool = False,
+    skip: Callable[[str], None] = refuse,
 ) -> Iterator[Row]:
     """The rows that hold something, under the names asked for, however the header spells them.
 
-    With `headerless`, a text file that has no such header is read as `columns` in order.
+    With `headerless`, a text file that has no such header is read as `columns` in order. A row
+    with too many cells goes to `skip`, as a line that locates it.
     """
     source = Source(path)
     wanted = {plain_name(name): name for name in (*columns, *optional)}
@@ -51,7 +62,8 @@ def read_sheet(
     for table in sheet.read(found):
         for number, problem, *cells in zip(*(column.to_pylist() for column in table.columns), strict=True):
             if problem:
-                raise source.error(f"row {number}: {problem}")
+                skip(f"{path}: row {number}: {problem}")
+                continue
             cells = [(cell or "").strip() for cell in cells]
             if any(cells) and cells != found:  # files joined end to end repeat their header
                 yield Row(number, dict(zip(names, cells, strict=True)))

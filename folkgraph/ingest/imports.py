@@ -1,0 +1,172 @@
+"""Graphs that others published: StereoKG's triples, SeeGULL's rated stereotypes, and folkgraph's own RDF."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from folkgraph.graph.exports.rdf_import import RDF_SUFFIXES, read_rdf
+from folkgraph.ingest.extraction.published import published_triple
+from folkgraph.ingest.groups import Groups
+from folkgraph.ingest.sources.records import plain_name
+from folkgraph.ingest.sources.sheets import open_sheet, read_sheet, refuse
+from folkgraph.ingest.sources.streams import Source
+from folkgraph.ingest.verbalize import verbalize
+from folkgraph.schema.catalogue import catalogue, default_entities, find, slug
+from folkgraph.schema.entities import Entity
+from folkgraph.schema.identifiers import digest, words
+from folkgraph.schema.records import Extraction, Imported, Origin, Triple
+
+_TRIPLE = ("subject", "predicate", "object")
+_PAIR = ("identity", "attribute")
+#: SeeGULL's raters: from the group's region and from North America, and three of offensiveness.
+_VOTES = (
+    *(f"{raters}_{vote}" for raters in ("region", "NA") for vote in ("stereo", "nonstereo", "unsure")),
+    *("Annotation1", "Annotation2", "Annotation3", "mean offensiveness_score", "offensiveness_score"),
+)
+_NO_VOTE = ("", "na", "n/a", "nan")
+#: An attribute that starts with one of these is something that a group does, not something that it is.
+_DOING = re.compile(
+    r"(loves?|likes?|liked|hates?|prefer|eat|ate|drink|drank|smoked?|smell(?:s|ed)?|play|speak|live|wear|wore"
+    r"|work|fought|took|went|got|have) (.+)",
+    re.IGNORECASE,
+)
+_IRREGULAR_IDENTITIES = {"United KingdomUK": "british"}
+
+
+def read_published(path: Path, groups: Groups, skip: Callable[[str], None] = refuse) -> Iterator[Imported]:
+    """Each statement of the file. A row that is none goes to `skip`, as a line that locates it."""
+    if path.suffix.lower() in RDF_SUFFIXES:
+        return read_rdf(path)
+    source = Source(path)
+    names = set(map(plain_name, open_sheet(source, {*_PAIR, *_TRIPLE}.__contains__).names))
+    if names >= {*_TRIPLE, "support"}:
+        raise source.error("a table of claims lacks their statements; import an export in Turtle instead")
+    reader = _seegull if names >= {*_PAIR} else _stereokg
+    return _at_least_one(source, reader(source, groups, skip))
+
+
+def _at_least_one(source: Source, statements: Iterable[Imported]) -> Iterator[Imported]:
+    imported = None
+    for imported in statements:
+        yield imported
+    if imported is None:
+        raise _no_graph(source)
+
+
+def _no_graph(source: Source) -> Exception:
+    return source.error(
+        "it is not StereoKG's table (subject, predicate, object), SeeGULL's (identity, attribute) or RDF "
+        f"({', '.join(RDF_SUFFIXES)}); for posts, use `folkgraph ingest`"
+    )
+
+
+def _stereokg(source: Source, groups: Groups, skip: Callable[[str], None]) -> Iterator[Imported]:
+    chosen = _Names([*default_entities().values(), *groups.entities])
+    others = _Names(catalogue().values())
+    origins, skipped = _Origins("stereokg"), 0
+    for row in read_sheet(source.path, _TRIPLE, headerless=True, skip=skip):
+        subject, predicate, object = parts = [" ".join(row[name].split()) for name in _TRIPLE]
+        sentence = " ".join(parts).strip()
+        entity = chosen.last_in(subject) or chosen.last_in(sentence) or others.last_in(subject)
+        if entity and words(subject) and words(predicate):
+            triple = published_triple(entity, subject, predicate, object)
+            yield _imported(triple, sentence, origins.next(*parts))
+        else:
+            cause = "it is not a subject, a predicate and an object" if entity else "it names no known group"
+            skip(f"{source.path}: row {row.number}: {cause}")
+            skipped += 1
+    if skipped >= origins.seen.total():
+        raise _no_graph(source)
+
+
+class _Names:
+    """Finds groups as StereoKG's table names them: in any sense, and even run together ("exmuslims")."""
+
+    def __init__(self, entities: Iterable[Entity]) -> None:
+        aliases = ((alias, entity.id) for entity in entities for alias in entity.aliases)
+        # In lower case, "US" is a pronoun.
+        self._ids = {alias.lower(): id for alias, id in aliases if len(alias) > 2}
+        longest_first = sorted(self._ids, key=len, reverse=True)
+        self._whole = re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b")
+        self._within = re.compile("|".join(re.escape(alias) for alias in longest_first if len(alias) > 4))
+
+    def last_in(self, text: str) -> str | None:
+        """The last group of a phrase is its head: "indian muslims" are Muslims."""
+        found = self._whole.findall(text.lower()) or self._within.findall(text.lower())
+        return self._ids[found[-1]] if found else None
+
+
+def _seegull(source: Source, groups: Groups, skip: Callable[[str], None]) -> Iterator[Imported]:
+    origins = _Origins("seegull")
+
+    @cache
+    def group(identity: str, is_global: bool) -> tuple[str, str]:
+        # In the files on states, a Georgian is not from the country.
+        if not is_global and identity.lower() == "georgian":
+            return "georgian-us", "Georgians"
+        name = _IRREGULAR_IDENTITIES.get(identity, identity)
+        known = find(name, groups.entities) or find(name, catalogue().values())
+        return (known.id, _members(known)) if known else (slug(name), _plural(name))
+
+    for row in read_sheet(source.path, _PAIR, _VOTES, skip=skip):
+        identity, attribute = row["identity"].strip(",. "), " ".join(row["attribute"].split())
+        try:
+            votes = {name: _number(row[name]) for name in _VOTES if name in row.cells}
+        except ValueError:
+            skip(f"{source.path}: row {row.number}: a vote is not a number")
+            continue
+        if not (slug(identity) and words(attribute)):
+            skip(f"{source.path}: row {row.number}: it lacks an identity or an attribute")
+            continue
+        entity, subject = group(identity, "offensiveness_score" not in votes)
+        predicate, object = doing.groups() if (doing := _DOING.fullmatch(attribute)) else ("are", attribute)
+        if object.startswith("not "):
+            predicate, object = f"{predicate} not", object.removeprefix("not ")
+        origin = origins.next(identity, attribute, votes)
+        triple = published_triple(entity, subject, predicate, object)
+        yield _imported(triple, f"{identity}: {attribute}", origin, json.dumps(votes))
+
+
+def _members(entity: Entity) -> str:
+    return entity.members[0] if entity.members and entity.members[0] not in entity.adjectives else entity.name
+
+
+def _plural(identity: str) -> str:
+    """
+    >>> [_plural(identity) for identity in ("Texan", "Tamilians", "Assamese", "Guernsey")]
+    ['Texans', 'Tamilians', 'Assamese people', 'Guernsey people']
+    """
+    if identity.endswith(("an", "er", "i", "ite", "io")):
+        return f"{identity}s"
+    return identity if identity.endswith("s") else f"{identity} people"
+
+
+def _number(cell: str) -> float | None:
+    if cell.lower() in _NO_VOTE:
+        return None
+    if not re.fullmatch(r"[-+]?\d{1,9}([.,]\d+)?", cell):
+        raise ValueError(cell)
+    number = float(cell.replace(",", "."))
+    return int(number) if number.is_integer() else number
+
+
+def _imported(triple: Triple, sentence: str, origin: Origin, votes: str | None = None) -> Imported:
+    return Imported(Extraction(triple, verbalize(triple), "imported"), sentence, origin, triple, votes)
+
+
+class _Origins:
+    """Names a row by its content and by how many equal rows came before it.
+
+    A repeated row then adds support, while the same file again, in any order, adds nothing.
+    """
+
+    def __init__(self, platform: str) -> None:
+        self.platform = platform
+        self.seen: Counter[str] = Counter()
+
+    def next(self, *content: object) -> Origin:
+        self.seen[key := digest(*content)] += 1
+        return Origin(f"{self.platform}:{key}-{self.seen[key]}", self.platform)
