@@ -11,7 +11,7 @@ from folkgraph.schema.settings.section import Section
 class Entity(Section):
     """A group that claims are collected about.
 
-    Its words match in any letter case, and with a hyphen for a space. One written all in capitals, such
+    Its words match in any letter case, and with a hyphen for a space. One of two capitals, such
     as "US", matches only in capitals or after "the", since "us" is another word.
     """
 

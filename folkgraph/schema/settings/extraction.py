@@ -21,3 +21,6 @@ class ExtractionSettings(Section):
 
     max_words: int = Field(default=60, ge=3, le=200)
     """Longer sentences are dropped as `too_long`."""
+
+    mask_by_type: bool = False
+    """Before scoring sentiment, write each group as its type (nation, religion) instead of as "people"."""
