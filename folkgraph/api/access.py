@@ -33,9 +33,10 @@ def is_owner(request: HTTPConnection) -> bool:
 def is_reader(request: HTTPConnection) -> bool:
     if service_of(request).ws.settings.server.open_reads:
         return True
-    # A proxy on this machine connects over loopback too; the name it forwards gives it away.
+    # A proxy on this machine connects over loopback too; the name or the headers that it sends give it away.
+    proxied = any(name in request.headers for name in ("forwarded", "x-forwarded-for", "x-real-ip"))
     local = is_loopback(request.app.state.bound) and is_loopback(host_name(request.headers.get("host", "")))
-    return local or is_owner(request)
+    return (local and not proxied) or is_owner(request)
 
 
 def unauthorized() -> HTTPException:

@@ -21,6 +21,7 @@ Parameters = dict[str, Any]
 # Planning a query takes the stores far more than linear time, and no time limit interrupts it.
 MAX_CONDITIONS = 100
 MAX_LINKS = 12
+MAX_DEPTH = 20
 
 #: Fields of a neighbour that a filter may name as its own. Those named together describe the same neighbour.
 BORROWED = {
@@ -80,9 +81,12 @@ class _Translation:
 
     def __init__(self, parameters: Parameters) -> None:
         self.parameters = parameters
-        self.conditions = self.links = 0
+        self.conditions = self.links = self.depth = 0
 
     def where(self, kind: str, variable: str, where: Where, negated: bool) -> str:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise FolkgraphError(f"the filter is nested deeper than {MAX_DEPTH} levels")
         given = {name: value for name, value in where.items() if value is not None}
         link, names = BORROWED.get(kind, ("", ()))
         borrowed = {name: given.pop(name) for name in names if name in given and _says_something(given[name])}
@@ -91,6 +95,7 @@ class _Translation:
         ]
         if borrowed:
             parts.append(self.exists(LINKS[kind][link], variable, borrowed))
+        self.depth -= 1
         return all_of(parts)
 
     def field(self, kind: str, variable: str, field: str, value: Any, negated: bool) -> str:

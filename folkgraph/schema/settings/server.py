@@ -1,8 +1,13 @@
 """The [server] table."""
 
-from pydantic import PositiveFloat, PositiveInt
+from typing import Annotated
+
+from pydantic import AfterValidator, PositiveFloat, PositiveInt
 
 from folkgraph.schema.settings.section import Section
+
+#: As a browser spells it.
+Origin = Annotated[str, AfterValidator(lambda origin: origin.lower().rstrip("/"))]
 
 
 class ServerSettings(Section):
@@ -14,7 +19,7 @@ class ServerSettings(Section):
     allowed_hosts: tuple[str, ...] = ()
     """Names that the server answers to besides localhost; `FOLKGRAPH_ALLOWED_HOSTS=a,b` adds more."""
 
-    allowed_origins: tuple[str, ...] = ()
+    allowed_origins: tuple[Origin, ...] = ()
     """Other sites whose pages may call the server, such as `https://lab.example.org`."""
 
     processes: PositiveInt = 2
@@ -30,7 +35,7 @@ class ServerSettings(Section):
     """The largest `first` of a GraphQL list."""
 
     max_depth: PositiveInt = 20
-    """How deeply a GraphQL query may nest its fields, or a filter its conditions."""
+    """How deeply a GraphQL query may nest its fields."""
 
     max_aliases: PositiveInt = 50
     """The number of aliases in a GraphQL query."""

@@ -1,0 +1,38 @@
+from contextlib import closing
+
+import pytest
+
+from folkgraph.api.service import Service
+from folkgraph.workspace.workspace import Workspace
+from tests.api import oracle
+from tests.api.graphs import publish_full_sample
+from tests.sample_graph import publish_sample
+
+
+@pytest.fixture(scope="package")
+def embedded(tmp_path_factory):
+    with closing(Service(publish_full_sample(Workspace(tmp_path_factory.mktemp("api") / "full")))) as service:
+        yield service
+
+
+@pytest.fixture(scope="package", params=["embedded"])
+def service(request):
+    """The same graph on each store, for tests that only read."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="package")
+def nodes(embedded):
+    return oracle.load(embedded.ws)
+
+
+@pytest.fixture(scope="package")
+def long_lists(tmp_path_factory):
+    """More claims of one entity and one predicate than a shortlist holds, and what they should answer."""
+    rows = (
+        f"german | Germans | sell | item {n} | {'not' * (n % 2)} | sell | neutral | {1 + n % 3} |"
+        for n in range(250)
+    )
+    ws = publish_sample(Workspace(tmp_path_factory.mktemp("api") / "long"), "\n".join(rows))
+    with closing(Service(ws)) as service:
+        yield service, oracle.load(ws)
