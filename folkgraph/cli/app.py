@@ -5,6 +5,8 @@ import sys
 import typer
 
 from folkgraph.cli import (
+    curate,
+    demo,
     entities,
     export,
     extract,
@@ -27,21 +29,9 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for module in (
-    ingest,
-    mine,
-    entities,
-    query,
-    export,
-    serve,
-    workers,
-    neo4j,
-    extract,
-    score,
-    rate,
-    training,
-    splits,
-):
+for module in (demo, ingest, mine, entities, query, export, serve, workers, neo4j):
+    app.add_typer(module.commands)
+for module in (extract, score, rate, curate, training, splits):
     app.add_typer(module.commands)
 
 

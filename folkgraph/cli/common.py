@@ -20,6 +20,10 @@ WorkspaceOption = Annotated[
     Path, typer.Option("--workspace", "-w", envvar="FOLKGRAPH_WORKSPACE", help="The workspace's folder.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers share the reading and parsing."),
+]
 
 # Posts may hold escape sequences, which a terminal would obey.
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\N{REPLACEMENT CHARACTER}")

@@ -3,13 +3,14 @@
 import fcntl
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from folkgraph.workspace.files import atomically, write_secret
+from folkgraph.workspace.files import UNFINISHED, atomically, write_secret
 from folkgraph.workspace.ledger.database import Ledger, get_value
 
 if TYPE_CHECKING:
@@ -68,6 +69,13 @@ class Workspace:
         with (self.root / "locks" / "parts").open("a") as file:
             fcntl.flock(file, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | (0 if wait else fcntl.LOCK_NB))
             yield
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder for work under way, on storage that Dask's workers share. Hold `using_parts` meanwhile."""
+        (self.root / "cache").mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=self.root / "cache") as folder:
+            yield Path(folder)
 
     def build_folder(self) -> Path | None:
         """The claims and statements last built, named by the hash of their inputs; None before the first."""

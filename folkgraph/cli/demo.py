@@ -1,0 +1,45 @@
+"""The `demo` command."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from folkgraph.cli.common import JsonOption, WorkspaceOption, open_workspace, print_table, say, show_progress
+from folkgraph.cli.ingest import print_outcome
+from folkgraph.cli.serve import DEFAULT_PORT, PortOption, run_server
+
+commands = typer.Typer()
+
+#: Not the usual workspace, so that invented posts do not end up among real ones.
+DEMO_WORKSPACE = Path("folkgraph-demo")
+
+_BEST = "MATCH (c:Claim) RETURN c.support AS posts, c.text AS claim, c.sentiment AS sentiment ORDER BY posts DESC, c.id"
+
+
+@commands.command()
+def demo(
+    serve: Annotated[bool, typer.Option(help="Open the graph to your browser afterwards.")] = True,
+    port: PortOption = DEFAULT_PORT,
+    as_json: JsonOption = False,
+    workspace: WorkspaceOption = DEMO_WORKSPACE,
+) -> None:
+    """Build a graph from a few hundred invented posts, show what it found, and serve it."""
+    from contextlib import closing
+
+    from folkgraph.graph.stores.select import open_store
+    from folkgraph.ingest.pipeline import DEMO_POSTS, ingest
+
+    ws = open_workspace(workspace)
+    say("The demo's posts are invented: a language model wrote them. Models are downloaded on first use.")
+    with show_progress() as progress:
+        outcome = ingest(ws, [DEMO_POSTS], progress=progress)
+    print_outcome(outcome, as_json)
+    if not as_json:
+        with closing(open_store(ws)) as store:
+            rows = store.query(f"{_BEST} LIMIT 10", {})
+        print_table(["Posts", "Claim that", "Sentiment"], (list(row.values()) for row in rows))
+    say(f"Try: folkgraph claims --entity german --workspace {shlex.quote(str(workspace))}")
+    if serve:
+        run_server(ws, port)

@@ -1,0 +1,116 @@
+"""Parts: what one source gave, as a folder under parts/ that is named by all that went into it.
+
+A file of posts gives `posts.parquet` and `census.parquet`; a published graph gives `imported.parquet`.
+Both give `report.json`, which accounts for every record.
+"""
+
+import json
+from dataclasses import asdict, dataclass, fields
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from folkgraph.ingest.groups import groups_of
+from folkgraph.ingest.imports import read_published
+from folkgraph.ingest.registry import Source
+from folkgraph.ingest.sources.scan import ScanReport, scan
+from folkgraph.ingest.stages import EXTRACTION, TRIPLE, extraction_row
+from folkgraph.schema.progress import Progress, silent
+from folkgraph.schema.records import Imported, Stated
+from folkgraph.workspace.cache import Row
+from folkgraph.workspace.engine import engine, rewrite
+from folkgraph.workspace.files import atomically
+from folkgraph.workspace.tombstones import tombstones
+from folkgraph.workspace.workspace import Workspace
+
+_STATED = {"text": pa.string(), "authors": pa.int64()}
+IMPORTED = pa.schema(
+    [
+        *EXTRACTION,
+        *(
+            (name, pa.string())
+            for name in ("sentence", "votes", "id", "platform", "community", "url", "claim")
+        ),
+        ("created", pa.timestamp("us")),
+        ("claim_triple", pa.struct(TRIPLE)),
+        ("stated", pa.struct([(each.name, _STATED.get(each.name, pa.float64())) for each in fields(Stated)])),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class MakePart:
+    """The task of reading one source, which any process that sees the same storage can run."""
+
+    ws: Workspace
+    source: Source
+    file: Path
+    max_bytes: int | None = None
+
+    def __call__(self, progress: Progress = silent) -> None:
+        with atomically(part_folder(self.ws, self.source)) as draft:
+            draft.mkdir()
+            report = self._import(draft) if self.source.kind == "import" else self._scan(draft, progress)
+            (draft / "report.json").write_text(json.dumps(asdict(report)), encoding="utf-8")
+            if any(tombstones(self.ws)):
+                with engine(draft) as db:
+                    erase_forgotten(self.ws, db, draft)
+
+    def _scan(self, out: Path, progress: Progress) -> ScanReport:
+        return scan(
+            self.file,
+            out,
+            pattern="" if self.source.kind == "kept" else groups_of(self.ws.settings).pattern,
+            key=self.ws.key,
+            columns=self.source.columns,
+            settings=self.ws.settings.sources,
+            progress=progress,
+            max_bytes=self.max_bytes,
+        )
+
+    def _import(self, out: Path) -> ScanReport:
+        settings, count = self.ws.settings, 0
+        bad: list[str] = []
+        rows = map(_imported_row, read_published(self.file, groups_of(settings), bad.append, settings.models))
+        with pq.ParquetWriter(out / "imported.parquet", IMPORTED, compression="zstd") as writer:
+            while batch := list(islice(rows, 10_000)):
+                writer.write_table(pa.Table.from_pylist(batch, IMPORTED))
+                count += len(batch)
+        return ScanReport(count + len(bad), {"bad_line": len(bad)}, bad[:10])
+
+
+def part_folder(ws: Workspace, source: Source) -> Path:
+    return ws.root / "parts" / source.part
+
+
+def read_report(ws: Workspace, source: Source) -> ScanReport:
+    return ScanReport(**json.loads((part_folder(ws, source) / "report.json").read_text(encoding="utf-8")))
+
+
+def register_tombstones(ws: Workspace, db: duckdb.DuckDBPyConnection) -> None:
+    """Give a connection the tables `forgotten_posts` and `forgotten_authors`."""
+    for name, ids in zip(("forgotten_posts", "forgotten_authors"), tombstones(ws), strict=True):
+        db.register(name, pa.table({"id": pa.array(sorted(ids), pa.string())}))
+
+
+def erase_forgotten(ws: Workspace, db: duckdb.DuckDBPyConnection, folder: Path) -> None:
+    register_tombstones(ws, db)
+    for file in folder.glob("posts.parquet"):
+        rewrite(db, file, "id IN (FROM forgotten_posts) OR author IN (FROM forgotten_authors)")
+    for file in folder.glob("imported.parquet"):
+        rewrite(db, file, "id IN (FROM forgotten_posts)")
+
+
+def _imported_row(imported: Imported) -> Row:
+    return {
+        **extraction_row(imported.extraction),
+        **asdict(imported.origin),
+        "sentence": imported.sentence,
+        "votes": imported.votes,
+        "claim": imported.claim.id,
+        "claim_triple": asdict(imported.claim),
+        "stated": imported.stated and asdict(imported.stated),
+    }

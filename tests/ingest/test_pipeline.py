@@ -1,0 +1,179 @@
+import json
+import random
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+
+import pytest
+from typer.testing import CliRunner
+
+from folkgraph.cli.app import app
+from folkgraph.ingest.pipeline import DEMO_POSTS, build, ingest, remove_source
+from folkgraph.ingest.sources.columns import ColumnChoice
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.workspace.workspace import Workspace
+from tests.graphs import POSTS, post, supports, table, whole_graph, write_posts
+
+KOREAN = '[entities]\nadd = ["korean"]\n'
+
+
+@pytest.fixture
+def posts(tmp_path):
+    return write_posts(tmp_path / "posts.ndjson")
+
+
+def with_settings(ws, text):
+    ws.settings_file.write_text(text)
+    return Workspace(ws.root)
+
+
+def stages_run(work):
+    stages = set()
+    work(lambda stage, done, total: stages.add(stage))
+    return stages
+
+
+def test_posts_become_claims_and_every_record_is_accounted_for(workspace, posts):
+    outcome = ingest(workspace, [posts])
+
+    assert (outcome.posts, outcome.candidates, outcome.statements) == (10, 8, 7)
+    assert outcome.dropped == {"no_entity": 2, "yes_no_question": 1}
+    claims = {claim["text"]: claim for claim in table(workspace, "Claim")}
+    assert len(claims) == outcome.claims
+    bread = max(claims.values(), key=lambda claim: claim["support"])
+    assert (bread["entity"], bread["lemma"], bread["derivation"]) == ("german", "love", "cluster")
+    assert bread["support"] == bread["authors"] == 3
+    assert claims["Americans do not use kettles."]["negated"]
+    opposites = claims["Germans are punctual."]["id"], claims["Germans are not punctual."]["id"]
+    assert {tuple(row.values()) for row in table(workspace, "CONTRADICTS")} == {opposites, opposites[::-1]}
+
+
+def test_one_author_repeating_a_claim_is_one_author(workspace, tmp_path):
+    spam = [post(f"s{number}", "Germans love bread.", "spammer") for number in range(5)]
+    ingest(workspace, [write_posts(tmp_path / "spam.ndjson", [*spam, spam[0]])])
+
+    [claim] = table(workspace, "Claim")
+    assert (claim["support"], claim["authors"]) == (5, 1)
+    assert table(workspace, "Entity")[0]["posts_scanned"] == 5
+
+
+def test_a_rerun_does_no_work(workspace, posts):
+    first = ingest(workspace, [posts])
+    graph = workspace.graph_folder()
+
+    assert stages_run(lambda progress: ingest(workspace, [posts], progress=progress)) == set()
+    assert asdict(ingest(workspace, [posts])) == asdict(first)
+    assert workspace.graph_folder() == graph
+
+
+def test_shuffled_divided_and_overlapping_input_gives_the_same_graph(demo_original, workspace, tmp_path):
+    lines = DEMO_POSTS.read_text(encoding="utf-8").splitlines(keepends=True)
+    random.Random(1).shuffle(lines)
+    for name, share in {"a": lines[:150], "b": lines[120:]}.items():
+        (tmp_path / f"{name}.ndjson").write_text("".join(share), encoding="utf-8")
+        ingest(workspace, [tmp_path / f"{name}.ndjson"])
+
+    assert whole_graph(workspace) == whole_graph(demo_original)
+    assert workspace.graph_folder().name == demo_original.graph_folder().name
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_copies_of_a_post_the_longer_counts(workspace, tmp_path, order):
+    copies = [post("a1", "Germans love tea."), post("a1", "Germans love bread. Edit: not tea.")]
+    for number, copy in enumerate(copies[::order]):
+        outcome = ingest(workspace, [write_posts(tmp_path / f"{number}.ndjson", [copy])])
+
+    assert supports(workspace) == {"Germans love bread.": 1}
+    assert outcome.dropped["duplicate_post"] == 1
+
+
+def test_two_ingests_at_once_lose_nothing(workspace, posts, tmp_path):
+    files = [write_posts(tmp_path / f"{start}.ndjson", POSTS[start::2]) for start in (0, 1)]
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(lambda file: ingest(Workspace(workspace.root), [file]), files))
+    alone = Workspace(tmp_path / "alone")
+    ingest(alone, [posts])
+
+    assert whole_graph(workspace) == whole_graph(alone)
+
+
+@pytest.mark.parametrize("content", [None, b"", b"\x00\x01\x02\xff" * 50])
+def test_a_bad_file_is_named_and_changes_nothing(workspace, posts, tmp_path, content):
+    ingest(workspace, [posts])
+    before = whole_graph(workspace)
+    bad = tmp_path / "bad.ndjson"
+    if content is not None:
+        bad.write_bytes(content)
+    good = write_posts(tmp_path / "good.ndjson", [post("c1", "Germans love cars.")])
+
+    with pytest.raises(FolkgraphError, match=r"bad\.ndjson"):
+        ingest(workspace, [good, bad])
+    build(workspace)
+    assert whole_graph(workspace) == before
+
+
+def test_a_change_of_setting_recomputes_only_what_depends_on_it(workspace, posts):
+    ingest(workspace, [posts])
+    changed = with_settings(workspace, "[clustering]\nthreshold = 0.99\n")
+
+    stages = stages_run(lambda progress: build(changed, progress))
+    assert "Clustering" in stages
+    assert not stages & {"Finding candidate sentences", "Extracting statements", "Embedding"}
+
+
+def test_a_new_entity_rescans_the_files(workspace, posts):
+    ingest(workspace, [posts])
+    outcome = build(with_settings(workspace, KOREAN))
+
+    assert outcome.posts == len(POSTS)
+    assert any(claim["entity"] == "korean" for claim in table(workspace, "Claim"))
+
+
+def test_a_file_that_has_gone_is_named_and_its_claims_stay(workspace, posts):
+    ingest(workspace, [posts])
+    before = supports(workspace)
+    posts.unlink()
+
+    assert build(workspace).gone == []
+    assert build(with_settings(workspace, KOREAN)).gone == [str(posts)]
+    assert supports(workspace) == before
+
+
+def test_a_moved_file_is_still_one_source(workspace, posts):
+    ingest(workspace, [posts])
+    assert ingest(workspace, [posts.rename(posts.with_name("moved.ndjson"))]).posts == len(POSTS)
+
+
+def test_another_text_column_replaces_the_first_reading(workspace, tmp_path):
+    file = tmp_path / "two.csv"
+    file.write_text("first,second\nGermans love bread.,Germans love cars.\n")
+    ingest(workspace, [file], ColumnChoice(text="first"))
+    ingest(workspace, [file], ColumnChoice(text="second"))
+
+    assert supports(workspace) == {"Germans love cars.": 1}
+
+
+def test_removing_a_source_empties_the_graph(workspace, posts):
+    ingest(workspace, [posts])
+    assert remove_source(workspace, str(posts)).claims == 0
+    assert table(workspace, "Claim") == []
+
+
+def test_standard_input_is_kept_for_later_entities_without_its_authors(workspace, posts):
+    arguments = ["ingest", "-", "--json", "--workspace", str(workspace.root)]
+    result = CliRunner().invoke(app, arguments, input=posts.read_bytes())
+    assert json.loads(result.stdout)["posts"] == len(POSTS)
+
+    assert build(with_settings(workspace, KOREAN)).gone == []
+    assert any(claim["entity"] == "korean" for claim in table(workspace, "Claim"))
+    assert not [
+        file for file in workspace.root.rglob("*") if file.is_file() and b"zelda" in file.read_bytes()
+    ]
+
+
+def test_the_demo_prints_its_funnel_and_best_claims(demo_workspace):
+    result = CliRunner().invoke(app, ["demo", "--no-serve", "--workspace", str(demo_workspace.root)])
+
+    assert result.exit_code == 0
+    assert "Candidate sentences" in result.stdout
+    assert max(supports(demo_workspace).items(), key=lambda item: item[1])[0] in result.stdout
+    assert "invented" in result.stderr
