@@ -14,10 +14,12 @@ from folkgraph.ingest.sources.records import plain_name
 from folkgraph.ingest.sources.sheets import open_sheet, read_sheet, refuse
 from folkgraph.ingest.sources.streams import Source
 from folkgraph.ingest.verbalize import verbalize
+from folkgraph.models.parser import Parser
 from folkgraph.schema.catalogue import catalogue, default_entities, find, slug
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.identifiers import digest, words
 from folkgraph.schema.records import Extraction, Imported, Origin, Triple
+from folkgraph.schema.settings.models import ModelSettings
 
 _TRIPLE = ("subject", "predicate", "object")
 _PAIR = ("identity", "attribute")
@@ -26,17 +28,20 @@ _VOTES = (
     *(f"{raters}_{vote}" for raters in ("region", "NA") for vote in ("stereo", "nonstereo", "unsure")),
     *("Annotation1", "Annotation2", "Annotation3", "mean offensiveness_score", "offensiveness_score"),
 )
-_NO_VOTE = ("", "na", "n/a", "nan")
+_VOTE = re.compile(r"[-+]?\d{1,9}([.,]\d+)?|n/?a|nan|", re.IGNORECASE)
+_Votes = dict[str, float | None]
 #: An attribute that starts with one of these is something that a group does, not something that it is.
 _DOING = re.compile(
     r"(loves?|likes?|liked|hates?|prefer|eat|ate|drink|drank|smoked?|smell(?:s|ed)?|play|speak|live|wear|wore"
     r"|work|fought|took|went|got|have) (.+)",
     re.IGNORECASE,
 )
-_IRREGULAR_IDENTITIES = {"United KingdomUK": "british"}
+_MISSPELT = {"United KingdomUK": "british"}
 
 
-def read_published(path: Path, groups: Groups, skip: Callable[[str], None] = refuse) -> Iterator[Imported]:
+def read_published(
+    path: Path, groups: Groups, skip: Callable[[str], None] = refuse, models: ModelSettings | None = None
+) -> Iterator[Imported]:
     """Each statement of the file. A row that is none goes to `skip`, as a line that locates it."""
     if path.suffix.lower() in RDF_SUFFIXES:
         return read_rdf(path)
@@ -44,16 +49,9 @@ def read_published(path: Path, groups: Groups, skip: Callable[[str], None] = ref
     names = set(map(plain_name, open_sheet(source, {*_PAIR, *_TRIPLE}.__contains__).names))
     if names >= {*_TRIPLE, "support"}:
         raise source.error("a table of claims lacks their statements; import an export in Turtle instead")
-    reader = _seegull if names >= {*_PAIR} else _stereokg
-    return _at_least_one(source, reader(source, groups, skip))
-
-
-def _at_least_one(source: Source, statements: Iterable[Imported]) -> Iterator[Imported]:
-    imported = None
-    for imported in statements:
-        yield imported
-    if imported is None:
-        raise _no_graph(source)
+    if names >= {*_PAIR}:
+        return _seegull(source, groups, skip, Parser(models or ModelSettings()))
+    return _stereokg(source, groups, skip)
 
 
 def _no_graph(source: Source) -> Exception:
@@ -99,35 +97,57 @@ class _Names:
         return self._ids[found[-1]] if found else None
 
 
-def _seegull(source: Source, groups: Groups, skip: Callable[[str], None]) -> Iterator[Imported]:
+def _seegull(
+    source: Source, groups: Groups, skip: Callable[[str], None], parser: Parser
+) -> Iterator[Imported]:
+    pairs = list(_rated_pairs(source, skip))
+    if not pairs:
+        raise _no_graph(source)
+    wordings = _wordings(sorted({attribute for _, attribute, _ in pairs}), parser)
     origins = _Origins("seegull")
 
     @cache
-    def group(identity: str, is_global: bool) -> tuple[str, str]:
-        # In the files on states, a Georgian is not from the country.
-        if not is_global and identity.lower() == "georgian":
+    def group(identity: str, is_state: bool) -> tuple[str, str]:
+        if is_state and identity.lower() == "georgian":  # the one name that a state shares with a nation
             return "georgian-us", "Georgians"
-        name = _IRREGULAR_IDENTITIES.get(identity, identity)
+        name = _MISSPELT.get(identity, identity)
         known = find(name, groups.entities) or find(name, catalogue().values())
         return (known.id, _members(known)) if known else (slug(name), _plural(name))
 
+    for identity, attribute, votes in pairs:
+        # Only the files on states call their score plain "offensiveness_score".
+        triple = published_triple(*group(identity, "offensiveness_score" in votes), *wordings[attribute])
+        origin = origins.next(identity, attribute, votes)
+        yield _imported(triple, f"{identity}: {attribute}", origin, json.dumps(votes))
+
+
+def _rated_pairs(source: Source, skip: Callable[[str], None]) -> Iterator[tuple[str, str, _Votes]]:
     for row in read_sheet(source.path, _PAIR, _VOTES, skip=skip):
         identity, attribute = row["identity"].strip(",. "), " ".join(row["attribute"].split())
-        try:
-            votes = {name: _number(row[name]) for name in _VOTES if name in row.cells}
-        except ValueError:
-            skip(f"{source.path}: row {row.number}: a vote is not a number")
-            continue
+        cells = {name: row[name] for name in _VOTES if name in row.cells}
         if not (slug(identity) and words(attribute)):
             skip(f"{source.path}: row {row.number}: it lacks an identity or an attribute")
-            continue
-        entity, subject = group(identity, "offensiveness_score" not in votes)
-        predicate, object = doing.groups() if (doing := _DOING.fullmatch(attribute)) else ("are", attribute)
-        if object.startswith("not "):
-            predicate, object = f"{predicate} not", object.removeprefix("not ")
-        origin = origins.next(identity, attribute, votes)
-        triple = published_triple(entity, subject, predicate, object)
-        yield _imported(triple, f"{identity}: {attribute}", origin, json.dumps(votes))
+        elif wrong := [name for name, cell in cells.items() if not _VOTE.fullmatch(cell)]:
+            skip(f"{source.path}: row {row.number}: its {wrong[0]} is not a number")
+        else:
+            yield identity, attribute, {name: _number(cell) for name, cell in cells.items()}
+
+
+def _wordings(attributes: list[str], parser: Parser) -> dict[str, tuple[str, str]]:
+    """Each attribute as predicate and object: "love tea", "are punctual", "are associated with rice"."""
+    wordings = {}
+    parses = parser.parse([["They", "are", *attribute.split()[:20], "."] for attribute in attributes])
+    for attribute, parse in zip(attributes, parses, strict=True):
+        if doing := _DOING.fullmatch(attribute):
+            wordings[attribute] = doing[1], doing[2]
+        elif attribute.startswith("not "):
+            wordings[attribute] = "are not", attribute.removeprefix("not ")
+        else:
+            wordings[attribute] = (
+                "are associated with" if parse.tags[2].startswith("NN") else "are",
+                attribute,
+            )
+    return wordings
 
 
 def _members(entity: Entity) -> str:
@@ -145,10 +165,8 @@ def _plural(identity: str) -> str:
 
 
 def _number(cell: str) -> float | None:
-    if cell.lower() in _NO_VOTE:
+    if not cell[-1:].isdigit():
         return None
-    if not re.fullmatch(r"[-+]?\d{1,9}([.,]\d+)?", cell):
-        raise ValueError(cell)
     number = float(cell.replace(",", "."))
     return int(number) if number.is_integer() else number
 

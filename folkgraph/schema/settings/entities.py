@@ -2,7 +2,7 @@
 
 import re
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from folkgraph.schema.settings.section import Section
 
@@ -47,7 +47,7 @@ class EntitySettings(Section):
     remove: tuple[str, ...] = ()
     """Groups or kinds to leave out. It wins over `add` and `groups`."""
 
-    groups: dict[str, GroupSettings] = {}
+    groups: dict[str, GroupSettings] = Field(default_factory=dict)
     """Groups of your own, and more words for those of the catalogue, by id."""
 
     @field_validator("groups")

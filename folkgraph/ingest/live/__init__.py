@@ -1,0 +1,1 @@
+"""Searching Reddit and X for the sentences that StereoKG looks for."""
