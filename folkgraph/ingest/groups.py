@@ -85,7 +85,9 @@ class Groups:
 
     def mentioned(self, text: str) -> list[str]:
         """The ids of the entities that the text names, in order of first appearance."""
-        return list(dict.fromkeys(found.alias.entity.id for found in self.mentions(text) if found.alias.wanted))
+        return list(
+            dict.fromkeys(found.alias.entity.id for found in self.mentions(text) if found.alias.wanted)
+        )
 
     def mask(self, text: str) -> str:
         """The text with every group hidden, so that a model cannot judge it by whom it names.

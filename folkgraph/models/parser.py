@@ -14,6 +14,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
+from folkgraph.models.runtime import device
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
@@ -53,7 +54,9 @@ class Parser:
     def fingerprint(self) -> str:
         folder = Path(self._name).expanduser()
         weights = sorted(folder.glob("*/model"))
-        return digest(self._name, _VERSION, *((file.stat().st_size, file.stat().st_mtime) for file in weights))
+        return digest(
+            self._name, _VERSION, *((file.stat().st_size, file.stat().st_mtime) for file in weights)
+        )
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -86,7 +89,9 @@ class Parser:
                     [word.head.i for word in doc],
                     scores,
                 )
-                for doc, scores in zip(docs, map(tagger.model.ops.to_numpy, tagger.model.predict(docs)), strict=True)
+                for doc, scores in zip(
+                    docs, map(tagger.model.ops.to_numpy, tagger.model.predict(docs)), strict=True
+                )
             ]
 
     @property
@@ -99,7 +104,7 @@ class Parser:
 
         import spacy
 
-        if self._device != "cpu":
+        if device(self._device) == "cuda":
             spacy.prefer_gpu()  # type: ignore[attr-defined]
         try:
             pipeline = spacy.load(folder, exclude=_UNUSED)
@@ -135,7 +140,9 @@ async def _download(name: str, folder: Path, progress: Progress) -> None:
     archive = scratch / "pipeline.conda"
     try:
         gateway = Gateway(cache_dir=scratch / "index")
-        found = await gateway.query(["conda-forge"], ["noarch"], [f"spacy-model-{name} =={_VERSION}"], recursive=False)
+        found = await gateway.query(
+            ["conda-forge"], ["noarch"], [f"spacy-model-{name} =={_VERSION}"], recursive=False
+        )
         record = next((record for records in found for record in records), None)
         if record is not None:
             with archive.open("wb") as file:

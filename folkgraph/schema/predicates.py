@@ -46,7 +46,9 @@ def verb_lemma(verb: str) -> str:
         return _IRREGULAR.get(verb, verb)
     if verb.endswith(("ies", "ied")) and len(verb) > 4:
         return verb[:-3] + "y"
-    if verb.endswith("es") and (verb[:-2] in _STEMS or verb.endswith(("sses", "shes", "ches", "xes", "zzes"))):
+    if verb.endswith("es") and (
+        verb[:-2] in _STEMS or verb.endswith(("sses", "shes", "ches", "xes", "zzes"))
+    ):
         return verb[:-1] if verb[:-1] in _STEMS else verb[:-2]
     if verb.endswith("s") and not verb.endswith("ss"):
         return verb[:-1]

@@ -68,7 +68,10 @@ def split_sentences(line: str) -> list[tuple[str, bool]]:
     """Each sentence, and whether it begins inside quotation marks that an earlier one opened."""
     sentences, start, in_quotes = [], 0, False
     ends = [end for end in _END.finditer(line) if _ends_a_sentence(line, end)]
-    for stop, following in [*((end.end(1) if end[1] else end.start(), end.end()) for end in ends), (len(line), 0)]:
+    for stop, following in [
+        *((end.end(1) if end[1] else end.start(), end.end()) for end in ends),
+        (len(line), 0),
+    ]:
         sentence = line[start:stop]
         sentences.append((sentence, in_quotes))
         in_quotes ^= sentence.count('"') % 2 == 1

@@ -1,0 +1,171 @@
+"""The clauses of a sentence that could make a claim. Nothing here needs the parser.
+
+A claim's subject opens a main clause, or follows the auxiliary of a question that presupposes it: "Why do
+Germans love bread?" takes for granted that they do, while "Do Germans love bread?" does not.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from folkgraph.ingest.extraction.lexicon import phrases
+from folkgraph.ingest.extraction.quantifiers import quantifier_length
+from folkgraph.ingest.extraction.words import (
+    Dropped,
+    Word,
+    function_words,
+    holds,
+    lower_at,
+    phrase_at,
+    without_brackets,
+)
+from folkgraph.schema.predicates import AUXILIARIES
+
+Question = Literal["why", "how", "what makes"]
+
+_PAST = ("did", "was", "were", "had")
+_PRESENT = ("do", "does", "is", "are", "has", "have", "can")
+_BREAKS = (",", ":", ";", "...", "..", "…", "?", "!", ".")
+_MOST_MODIFIERS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    words: list[Word]  # from the subject to the end of the sentence
+    question: Question | None = None
+    opening: tuple[Word, ...] = ()  # of a question: everything from its first word to the subject
+    auxiliary: str = ""  # that the question has moved before the subject
+    negated: bool = False  # by a "not" before the subject
+    fronted: tuple[Word, ...] = ()  # a frequency word before the subject
+
+    @property
+    def is_inverted(self) -> bool:
+        return bool(self.auxiliary) or self.question == "what makes"
+
+
+def clauses(sentence: list[Word]) -> list[Clause]:
+    """The clauses whose subject may be an entity, in order."""
+    if not any(word.alias and word.alias.wanted for word in sentence):
+        raise Dropped("other_sense")
+    words = without_brackets(sentence)
+    found, reasons = [], []
+    for start in _starts(words):
+        try:
+            found.append(_clause(words, start))
+        except Dropped as dropped:
+            reasons.append(dropped.reason)
+    if not found:
+        raise Dropped(next((reason for reason in reasons if reason != "not_subject"), "not_subject"))
+    return found
+
+
+def _starts(words: list[Word]) -> Iterator[int]:
+    yield 0
+    for place, word in enumerate(words[:-1]):
+        following = words[place + 1].lower
+        if word.lower in _BREAKS or word.is_dash or (following == "but" and word.lower != "anything"):
+            yield place + 1
+
+
+def _clause(words: list[Word], start: int) -> Clause:
+    place = _after_lead_ins(words, start)
+    if sum(word.lower == '"' for word in words[:place]) % 2:
+        raise Dropped("quoted")
+    first = lower_at(words, place)
+    if first in ("why", "how") or (first == "what" and lower_at(words, place + 1) in ("makes", "make")):
+        clause = _question(words, place)
+    elif first in AUXILIARIES:
+        raise Dropped("yes_no_question" if words[-1].lower == "?" or not start else "not_subject")
+    else:
+        place = _after_lead_ins(words, _after_opinion(words, place))
+        fronted = [word for word in words[start:place][-1:] if word.lower in phrases("fronted_frequencies")]
+        clause = Clause(words[place:], fronted=tuple(fronted))
+    _require_entity(clause.words)
+    if clause.question is None:
+        _require_assertion(words[:start], clause.words)
+    elif start and words[start - 1].lower == "," and holds(words[:start][-3:], "reports"):
+        raise Dropped("reported")
+    return clause
+
+
+def _after_lead_ins(words: list[Word], place: int) -> int:
+    while place < len(words):
+        length = phrase_at(words, place, "lead_ins")
+        if not length and (not words[place].is_punctuation or words[place].lower in ",:;/"):
+            break
+        place += length or 1
+        place += length > 0 and lower_at(words, place) in (",", ":")
+    return place
+
+
+def _after_opinion(words: list[Word], start: int) -> int:
+    """Skip "I think that" and "it seems like"."""
+    place = start + phrase_at(words, start, "impressions")
+    if lower_at(words, start) == "i":
+        place = start + 1
+        while lower_at(words, place) in phrases("opinion_helpers"):
+            place += 1
+        place = place + 1 if lower_at(words, place) in phrases("opinions") else start
+    return place + phrase_at(words, place, "complementizers") if place > start else start
+
+
+def _question(words: list[Word], start: int) -> Clause:
+    if words[start].lower == "what":
+        return Clause(words[start + 2 :], "what makes", tuple(words[start : start + 2]))
+    question: Question = "why" if words[start].lower == "why" else "how"
+    place = start + 1
+    while length := phrase_at(words, place, "question_fillers") or int(lower_at(words, place) == ","):
+        place += length
+    if length := phrase_at(words, place, "clefts"):
+        # "How come" and "how is it that" ask why, and leave the clause in the order of a statement.
+        return Clause(
+            words[_after_lead_ins(words, place + length) :], "why", tuple(words[start : place + length])
+        )
+    auxiliary = lower_at(words, place)
+    if auxiliary not in AUXILIARIES:
+        if question == "why" and words[-1].lower == "?":
+            return Clause(words[place:], question, tuple(words[start:place]))
+        _require_entity(words[place:])
+        raise Dropped("other_question" if words[-1].lower == "?" else "fragment")
+    negated = lower_at(words, place + 1) == "not"
+    place += 1 + negated
+    if auxiliary not in _PRESENT and not (auxiliary == "will" and negated):
+        _require_entity(words[place:])
+        raise Dropped("past_tense" if auxiliary in _PAST else "modal")
+    return Clause(words[place:], question, tuple(words[start:place]), auxiliary, negated)
+
+
+def _require_entity(words: list[Word]) -> None:
+    """An entity must come before any word that would end a subject."""
+    if lower_at(words, 0) == "not" and quantifier_length(words[1:]):
+        _require_entity(words[1:])
+        raise Dropped("denied")
+    place = quantifier_length(words)
+    place += lower_at(words, place) in ("the", "we", "us", "you", "these", "those")
+    particular = lower_at(words, place) in phrases("articles", "demonstratives", "possessives") - {"our"}
+    place += particular or lower_at(words, place) == "our"
+    for at, word in enumerate(words[place : place + _MOST_MODIFIERS + 1]):
+        if word.alias and word.alias.wanted:
+            if particular:
+                raise Dropped("individual")
+            return
+        joins = at > 0 and word.lower in ("and", "or", "&", "/", ",", "'s", '"', "the")
+        if not joins and (word.lower in function_words() or word.is_punctuation):
+            break
+    raise Dropped("not_subject")
+
+
+def _require_assertion(before: list[Word], clause: list[Word]) -> None:
+    ending = next((word.lower for word in clause if word.lower in ("?", ";", ":") or word.is_dash), "")
+    if ending == "?":
+        raise Dropped("yes_no_question")
+    if holds(before, "conditions"):
+        raise Dropped("conditional")
+    if holds(before, "reports"):
+        raise Dropped("reported")
+    # "Senator Doe: Americans are ..." gives a speaker's words.
+    if before and before[-1].lower == ":" and len(before) > 1:
+        speaker = before[-2]
+        is_name = speaker.capitalised or speaker.text[0].isupper() or len(before) == 2
+        if is_name and speaker.lower not in phrases("labels"):
+            raise Dropped("reported")

@@ -1,0 +1,95 @@
+"""A clause in the order of a statement, and the claims that its parse holds."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from folkgraph.ingest.extraction import filters
+from folkgraph.ingest.extraction.boundary import Boundary
+from folkgraph.ingest.extraction.clauses import Clause
+from folkgraph.ingest.extraction.fillers import without_fillers
+from folkgraph.ingest.extraction.lexicon import phrases
+from folkgraph.ingest.extraction.objects import alternatives, read_complement, shortened
+from folkgraph.ingest.extraction.subjects import Subject, subjects
+from folkgraph.ingest.extraction.templates import template_of
+from folkgraph.ingest.extraction.verbs import Verb, following_verb, read_verb
+from folkgraph.ingest.extraction.words import Dropped, Word, parsed, render
+from folkgraph.ingest.verbalize import as_sentence, negate
+from folkgraph.models.parser import Parse
+from folkgraph.schema.records import Extraction, Triple
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    clause: Clause
+    subject: list[Word]
+    subjects: list[Subject]
+    plural: bool
+    words: list[Word]  # the statement with a pronoun for its subject, which a parser cannot misread
+    template: str | None
+
+
+def statement_of(clause: Clause, parse: Parse, boundary: Boundary) -> Statement:
+    """Undo a question's inversion: "Why don't | Germans | smile" becomes "They do not smile"."""
+    tagged = parsed([*clause.opening, *clause.words], parse)[len(clause.opening) :]
+    subject, predicate = tagged[: boundary.place], clause.words[boundary.place :]
+    moved = [Word.of(word) for word in (boundary.auxiliary, "not" * clause.negated) if word]
+    words = [Word.of("They" if boundary.plural else "It"), *clause.fronted, *moved, *predicate]
+    while words[-1].lower in ("?", "!", "."):
+        words.pop()
+    found = subjects(subject, boundary.plural)
+    template = template_of(clause, subject, predicate)
+    return Statement(clause, subject, found, boundary.plural, [*words, Word(".", ".", glued=True)], template)
+
+
+def claims_of(statement: Statement, parse: Parse) -> list[Extraction]:
+    """One claim for each subject and each predicate."""
+    words = parsed(statement.words, parse)
+    verb = read_verb(words, 1, statement.clause.is_inverted)
+    text = declarative(statement, words, verb)
+    mode = "presupposed" if statement.clause.question else "asserted"
+    claims = {}
+    for its_verb, object in _predicates(statement, words, verb):
+        for subject in statement.subjects:
+            triple = _triple(subject, its_verb, object)
+            claims[triple] = Extraction(triple, text, mode, subject.quantifier, statement.template)
+    return list(claims.values())
+
+
+def declarative(statement: Statement, words: list[Word], verb: Verb) -> str:
+    """The whole clause as a sentence, trailing clauses and intensifiers included."""
+    if not statement.clause.is_inverted:
+        return as_sentence(
+            render(
+                [*statement.clause.fronted, *statement.subject, *words[1 + len(statement.clause.fronted) :]]
+            )
+        )
+    predicate = " ".join(verb.agreeing(statement.plural))
+    rest = render(words[verb.end : -1])
+    return as_sentence(
+        f"{render(statement.subject)} {negate(predicate) if verb.negated else predicate} {rest}"
+    )
+
+
+def _predicates(statement: Statement, words: list[Word], verb: Verb) -> Iterator[tuple[Verb, list[Word]]]:
+    """The first predicate decides whether the clause is a claim; a later one that is none is left out."""
+    complement = read_complement(words, verb)
+    object = without_fillers(shortened(complement.words, verb), verb)
+    filters.require_complete(verb, object)
+    filters.require_impersonal(object)
+    filters.require_general(statement.clause, statement.subjects[0], verb, object, words[complement.end :])
+    for alternative in alternatives(object, verb):
+        yield verb, alternative
+    if complement.next_verb is not None:
+        with suppress(Dropped):
+            yield from _predicates(statement, words, following_verb(verb, words, complement.next_verb))
+
+
+def _triple(subject: Subject, verb: Verb, object: list[Word]) -> Triple:
+    """A verb's preposition goes with the predicate, so that "care about | God" shares its object."""
+    predicate = verb.agreeing(subject.plural)
+    while verb.lemma != "be" and len(object) > 1 and object[0].lower in phrases("prepositions"):
+        if object[0].relation not in ("prep", "prt", "dative"):
+            break
+        predicate, object = [*predicate, object[0].lower], object[1:]
+    return Triple(subject.entity, subject.text, " ".join(predicate), render(object), verb.negated)

@@ -1,0 +1,163 @@
+"""Whom a subject is about. Its head noun decides: "American Muslims" are Muslims."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from folkgraph.ingest.extraction.lexicon import phrases
+from folkgraph.ingest.extraction.quantifiers import quantifier_length
+from folkgraph.ingest.extraction.words import Dropped, Word, holds, lower_at, phrase_at, render
+from folkgraph.schema.entities import Entity
+
+#: Groups of these kinds own a subject that they head; "Indian women" are about Indians as well as women.
+_PEOPLES = ("nationality", "religion")
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    entity: str
+    text: str
+    quantifier: str | None
+    plural: bool
+    is_people: bool  # rather than the country, the religion or a product
+
+
+def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
+    """One for each entity of "Jews, Muslims and Hindus in Europe"."""
+    start = quantifier_length(words)
+    end = next((at for at in range(start + 1, len(words)) if _opens_modifier(words, at)), len(words))
+    modifier = _without_fillers(words[end:])
+    if holds(modifier, "personal_pronouns"):
+        raise Dropped("personal_pronoun")
+    found, reasons = [], []
+    conjuncts = _conjuncts(words[start:end])
+    for conjunct in conjuncts:
+        own = quantifier_length(conjunct)
+        try:
+            number = plural if len(conjuncts) == 1 else _is_plural(conjunct[-1])
+            found += _subjects(conjunct[:own] or words[:start], conjunct[own:], modifier, number)
+        except Dropped as dropped:
+            reasons.append(dropped.reason)
+    if not found:
+        raise Dropped(reasons[0] if reasons else "not_subject")
+    return found
+
+
+def _opens_modifier(words: Sequence[Word], place: int) -> bool:
+    place += words[place].lower == "," and words[-1].lower == ","
+    openers = (
+        "subject_fillers",
+        "subject_adverbs",
+        "subject_prepositions",
+        "subject_participles",
+        "relatives",
+    )
+    return (
+        place >= len(words)
+        or words[place].lower in ("i", "we", "you")
+        or bool(phrase_at(words, place, *openers))
+    )
+
+
+def _without_fillers(words: Sequence[Word]) -> list[Word]:
+    kept, place = [], 0
+    while place < len(words) and words[place].lower != ",":
+        length = phrase_at(words, place, "subject_fillers")
+        kept += [] if length else [words[place]]
+        place += length or 1
+    return kept
+
+
+def _conjuncts(words: Sequence[Word]) -> list[list[Word]]:
+    """An adjective shares the noun of the last: "Indian and Chinese parents"."""
+    parts: list[list[Word]] = [[]]
+    for word in words:
+        if word.lower in phrases("coordinators") or word.lower == ",":
+            parts.append([])
+        elif word.lower != '"':
+            parts[-1].append(word)
+    parts = [part for part in parts if part]
+    if len(parts) > 1 and not any(word.lower in phrases("coordinators") for word in words):
+        if any(word.tag.startswith("NN") for word in parts[0]):  # "Christians, atheists have a question"
+            raise Dropped("not_subject")
+        return [[word for part in parts for word in part]]
+    last = parts[-1] if parts else []
+    named = [at for at, word in enumerate(last[:-1]) if word.is_("adjectives")]
+    noun = last[named[-1] + 1 :] if named else last[1:] if len(last) == 2 and last[0].tag == "JJ" else []
+    return [part + noun if part is not last and part[-1].is_("adjectives") else part for part in parts]
+
+
+def _is_plural(head: Word) -> bool:
+    if head.alias:
+        return not head.is_("names")
+    return head.tag in ("NNS", "NNPS") or head.lower in phrases("plural_nouns")
+
+
+def _subjects(
+    quantifier: Sequence[Word], core: list[Word], modifier: list[Word], plural: bool
+) -> Iterator[Subject]:
+    if lower_at(core, 0) in ("we", "us", "you", "these", "those", "our"):
+        core = core[1:]
+    entities = _entities(core)
+    head = core[-1]
+    _require_generic([*quantifier, *core], plural)
+    if (
+        head.alias
+        and head.is_("adjectives")
+        and plural
+        and head.alias.entity.members
+        and not head.is_("members")
+    ):
+        core = [*core[:-1], Word.of(head.alias.entity.members[0])]  # "why do american love guns"
+    if len(core) == 2 and core[0].lower == "the" and head.is_("members") and not head.is_("adjectives"):
+        core = core[1:]
+    elif head.alias and head.is_("names") and head.text.replace(".", "").isupper() and len(core) == 1:
+        core = [Word.of("the"), replace(head, glued=False)]
+    scarce = holds(quantifier, "scarcities") and [word.lower for word in quantifier[-2:]] != ["a", "few"]
+    amount = [word for word in quantifier if word.lower not in ("so", "such", "very")]
+    if lower_at(amount, 0) == "every" or scarce:
+        core = [*amount, *core]
+    text = render([*core, *modifier])
+    said = render(amount).lower().removesuffix(" of") or None
+    is_people = head.lower in phrases("plural_nouns") or bool(head.alias and plural and not head.is_("names"))
+    for entity in entities:
+        yield Subject(entity.id, text, said, plural, is_people)
+
+
+def _entities(core: Sequence[Word]) -> list[Entity]:
+    named = [word.alias for word in core if word.alias]
+    if not any(alias.wanted for alias in named):
+        raise Dropped("not_subject")
+    found: list[Entity] = []
+    kinds = set()
+    for alias in reversed(named):
+        if "other_senses" in alias.roles:
+            raise Dropped("other_sense")
+        if alias.wanted and alias.entity.kind not in kinds:
+            found.append(alias.entity)
+            if alias.entity.kind in _PEOPLES:
+                break
+        kinds.add(alias.entity.kind)  # "Chinese Indonesians" are not the Chinese
+    if not found:
+        raise Dropped("not_subject")
+    return found
+
+
+def _require_generic(words: Sequence[Word], plural: bool) -> None:
+    head = words[-1]
+    named = max(at for at, word in enumerate(words) if word.alias and word.alias.wanted)
+    after = words[named + 1 :]
+    if words[0].lower in phrases("numerals") or words[0].lower.isdigit():
+        if not quantifier_length(words):
+            raise Dropped("individual")
+    if after and (words[named].is_("singulars") and after[0].lower != "'s"):  # "teacher evaluations"
+        raise Dropped("not_subject")
+    if head.lower in phrases("other_topics"):
+        raise Dropped("other_sense")
+    if any(word.text.istitle() and not word.alias and not word.capitalised for word in after) and not plural:
+        raise Dropped("other_sense")  # part of a name: "the American Dream"
+    if plural or head.is_("names") or holds(words, "generic_singulars"):
+        return
+    if head.is_("adjectives"):
+        raise Dropped("other_sense" if words[0].lower != "the" else "individual")
+    if head.is_("singulars") or head.lower in phrases("individuals"):
+        raise Dropped("individual")

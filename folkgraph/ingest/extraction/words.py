@@ -1,0 +1,157 @@
+"""A sentence as words, with each group's name as one word."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from folkgraph.ingest.extraction.lexicon import phrases
+from folkgraph.ingest.groups import Alias, Groups, Role
+from folkgraph.models.parser import Parse
+from folkgraph.schema.predicates import AUXILIARIES, spell_out
+
+_TOKEN = re.compile(
+    r"""\[(?:user|link)\] | (?<!\w)/?r/\w+ | tl;dr | and/or | (?:[a-z]\.){2,} | \b(?:mrs?|ms|dr|st|vs|etc)\.
+    | [$€£]?\d+(?:[.,:/]\d+)+\w* | (?<=\w)'(?:s|re|ve|m|d|ll)\b
+    | [$€£]?\w+(?:(?:-|'(?!(?:s|re|ve|m|d|ll)\b))\w+)* | \.{2,} | -{2,} | \S""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_DASHES = frozenset({"-", "--", "---", "–", "—"})
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    lower: str
+    glued: bool = False  # to the word before it
+    alias: Alias | None = None
+    capitalised: str = ""  # as written, where Title Case hid whether it is a proper name
+    tag: str = ""
+    relation: str = ""
+    head: int = 0
+
+    @classmethod
+    def of(cls, text: str) -> "Word":
+        return cls(text, text.lower())
+
+    def is_(self, role: Role) -> bool:
+        return self.alias is not None and role in self.alias.roles
+
+    @property
+    def is_punctuation(self) -> bool:
+        return not any(map(str.isalnum, self.lower)) and self.lower not in "%&$"
+
+    @property
+    def is_dash(self) -> bool:
+        return self.lower in _DASHES
+
+    @property
+    def form(self) -> str:
+        """What the parser is shown. It sees one familiar group, and so treats every group alike."""
+        if self.alias is None or self.is_("other_senses"):
+            return self.lower if self.text.isupper() and self.lower in function_words() - {"i"} else self.text
+        if self.is_("members"):
+            return "Chinese" if self.is_("adjectives") else "Americans"
+        return "American" if self.is_("adjectives") else "America" if self.is_("names") else "person"
+
+
+class Dropped(Exception):
+    """A rule found that the sentence makes no claim."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+
+@cache
+def function_words() -> frozenset[str]:
+    closed = ("articles", "demonstratives", "possessives", "pronouns", "coordinators", "relatives")
+    return phrases(*closed, "question_words", "prepositions", "subordinators") | AUXILIARIES
+
+
+def tokenize(sentence: str, groups: Groups) -> list[Word]:
+    """The words in ordinary letter case, with contracted negation spelt out."""
+    text = spell_out(sentence)
+    mentions = {found.start: found for found in groups.mentions(text)}
+    words, end = [], 0
+    for token in _TOKEN.finditer(text):
+        if token.start() < end:
+            continue
+        glued, mention = token.start() == end, mentions.get(token.start())
+        if mention and mention.end >= token.end():
+            name = mention.alias.spelling
+            lower = name if mention.alias.needs_capitals else name.lower()  # "US" is no pronoun
+            words.append(Word(name, lower, glued, mention.alias))
+            end = mention.end
+        else:
+            words.append(Word(token[0], token[0].lower(), glued))
+            end = token.end()
+    _undo_title_case(words)
+    return words
+
+
+def _undo_title_case(words: list[Word]) -> None:
+    plain = [word for word in words if word.alias is None and word.text[0].isalpha()]
+    telling = [word for word in plain if word is not words[0] and word.lower not in function_words()]
+    capitals = sum(word.text[0].isupper() for word in telling)
+    closed_capitals = any(
+        w.text.istitle() and len(w.text) > 1 and w.lower in function_words() for w in plain[1:]
+    )
+    titled = capitals >= 0.8 * len(telling) and capitals + 2 * closed_capitals >= 3
+    shouted = titled and all(word.text.isupper() for word in telling)
+    for word in plain:
+        if word.lower == "i":
+            word.text = "I"
+        elif shouted or ((titled or word is words[0]) and word.text[1:] == word.lower[1:]):
+            word.capitalised, word.text = word.text.title() if titled else "", word.lower
+
+
+def parsed(words: Sequence[Word], parse: Parse) -> list[Word]:
+    """Copies of the words that know their tags and heads."""
+    return [
+        Word(
+            word.capitalised if word.capitalised and tag.startswith("NNP") else word.text,
+            *(word.lower, word.glued, word.alias, word.capitalised, tag, relation, head),
+        )
+        for word, tag, relation, head in zip(words, parse.tags, parse.relations, parse.heads, strict=False)
+    ]
+
+
+def render(words: Sequence[Word]) -> str:
+    return "".join(word.text if word.glued else f" {word.text}" for word in words).strip()
+
+
+def phrase_at(words: Sequence[Word], place: int, *lists: str) -> int:
+    """The length of the longest entry of the lists that begins at a place; 0 if none does."""
+    if place >= len(words):
+        return 0
+    for entry in _entries(lists).get(words[place].lower, ()):
+        if entry == [word.lower for word in words[place : place + len(entry)]]:
+            return len(entry)
+    return 0
+
+
+def holds(words: Sequence[Word], *lists: str) -> bool:
+    return any(phrase_at(words, place, *lists) for place in range(len(words)))
+
+
+def lower_at(words: Sequence[Word], place: int) -> str:
+    return words[place].lower if 0 <= place < len(words) else ""
+
+
+def without_brackets(words: Sequence[Word]) -> list[Word]:
+    """Asides in brackets are no part of a claim."""
+    kept, depth = [], 0
+    for word in words:
+        depth += word.lower in ("(", "[")
+        if not depth:
+            kept.append(word)
+        depth -= depth > 0 and word.lower in (")", "]")
+    return kept
+
+
+@cache
+def _entries(lists: tuple[str, ...]) -> dict[str, list[list[str]]]:
+    entries: dict[str, list[list[str]]] = {}
+    for entry in sorted(map(str.split, phrases(*lists)), key=len, reverse=True):
+        entries.setdefault(entry[0], []).append(entry)
+    return entries
