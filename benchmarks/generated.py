@@ -65,7 +65,8 @@ CREATE VIEW Statement AS SELECT * REPLACE (statement AS id), id AS triple, 'pres
     'Why do ' || subject || if(negated, ' not ', ' ') || lemma || ' ' || object || '?' AS sentence
 FROM said;
 CREATE VIEW Post AS SELECT post AS id, 'reddit' AS platform, 'ask' || word(n % 40) AS community,
-    'r/' || community AS name, seen AS created, 'https://example.org/' || post[8:] AS url
+    'r/' || community AS name, seen AS created, strftime(seen, '%Y-%m') AS month,
+    'https://example.org/' || post[8:] AS url
 FROM said;
 CREATE VIEW Entity AS SELECT entity AS id, entity AS name,
     if(list_position({entities}, entity) > 5, 'religion', 'nationality') AS kind, count(*) AS claim_count,

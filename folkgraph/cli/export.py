@@ -1,3 +1,91 @@
+"""`folkgraph export` and `folkgraph diff`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from folkgraph.cli.common import (
+    DEFAULT_WORKSPACE,
+    JsonOption,
+    WorkspaceOption,
+    open_workspace,
+    print_json,
+    print_table,
+    say,
+)
+from folkgraph.cli.filters import Where, with_claim_filters
+
+if TYPE_CHECKING:
+    from folkgraph.graph.diff import Version
+
 commands = typer.Typer()
+
+
+@commands.command()
+@with_claim_filters
+def export(
+    file: Annotated[Path, typer.Argument(help="Ends in .ttl, .nt, .jsonld, .tsv, .csv or .parquet.")],
+    where: Where,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the graph as RDF, or its claims as a table."""
+    from folkgraph.graph.exports.export import export as write
+
+    ws = open_workspace(workspace)
+    exported = write(ws, file, where)
+    if ws.pending():
+        say("The latest changes are not published yet, and so are not in this export: run folkgraph build.")
+    if as_json:
+        print_json({"file": file, **asdict(exported)})
+    else:
+        say(
+            f"Wrote {exported.claims:,} claim{'s' * (exported.claims != 1)} of graph {exported.graph} to {file}"
+        )
+
+
+@commands.command()
+def diff(
+    old: Annotated[Path, typer.Argument(help="The earlier export, in any format.")],
+    new: Annotated[Path, typer.Argument(help="The later export, in any format.")],
+    limit: Annotated[int, typer.Option(min=0, help="The most claims in each table; JSON has them all.")] = 50,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """List the claims gained, lost and changed between two exports. It needs no workspace."""
+    from folkgraph.graph.diff import compare
+
+    difference = compare(_version(old), _version(new))
+    if as_json:
+        print_json(asdict(difference))
+        return
+    kinds = {"gained": difference.gained, "lost": difference.lost, "changed": difference.changed}
+    for kind, claims in kinds.items():
+        if shown := claims[:limit]:
+            header = ["id", "claim", "changes" if kind == "changed" else "support"]
+            rows = ([claim["id"], claim["text"], _changes(claim) or claim["support"]] for claim in shown)
+            print_table(header, rows, kind.title() + (f", the first {limit}" if len(claims) > limit else ""))
+    counts = ", ".join(f"{len(claims):,} {kind}" for kind, claims in kinds.items())
+    graphs = f"From graph {difference.old} to {difference.new}: " if difference.old and difference.new else ""
+    print(f"{graphs}{counts}, {difference.unchanged:,} unchanged")
+
+
+def _version(path: Path) -> "Version":
+    from folkgraph.graph.diff import COMPARED, from_rdf, from_table
+    from folkgraph.graph.exports.rdf_import import RDF_SUFFIXES
+    from folkgraph.ingest.sources.sheets import read_sheet
+
+    if path.suffix.lower() in RDF_SUFFIXES:
+        return from_rdf(path)
+    rows = read_sheet(path, ["id", "text", "support"], [*COMPARED, "graph"])
+    return from_table(path, ((row.number, row.cells) for row in rows))
+
+
+def _changes(claim: dict[str, Any]) -> str:
+    def shown(value: object) -> str:
+        return "none" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)
+
+    changes = claim.get("changes", {}).items()
+    return "\n".join(f"{name}: {shown(change['old'])} → {shown(change['new'])}" for name, change in changes)

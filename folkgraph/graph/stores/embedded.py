@@ -13,7 +13,7 @@ from typing import Any, cast
 import ladybug
 
 from folkgraph.graph.stores.embedded_file import FILE_NAME, empty_database, open_file, write_file
-from folkgraph.graph.stores.store import READ_ONLY, QueryError, Row
+from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, QueryError, Row
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.ledger.database import get_value
@@ -116,7 +116,7 @@ class _Reader:
                 names = result.get_column_names()
                 rows = [dict(zip(names, map(_plain, row), strict=True)) for row in result]
         except RuntimeError as error:
-            raise QueryError(_cause(str(error), timeout)) from None
+            raise QueryError(_cause(str(error))) from None
         planned.add(cypher)
         if len(planned) < _PLANS_KEPT:
             self._idle.append((connection, planned))
@@ -132,11 +132,11 @@ def _refuse_commands(cypher: str) -> None:
         raise QueryError(READ_ONLY)
 
 
-def _cause(message: str, timeout: float | None) -> str:
+def _cause(message: str) -> str:
     if "read-only database" in message:
         return READ_ONLY
     if message.startswith("Interrupted"):
-        return f"the query took longer than {timeout} seconds"
+        return TOO_SLOW
     return "Cypher: " + re.sub(r" expecting \{.*?\}", "", message.splitlines()[0])
 
 

@@ -1,0 +1,125 @@
+"""Reading folkgraph's own RDF. The parser opens nothing but the file: no context, no import."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pyoxigraph import RdfFormat, parse
+
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.graph import NODES, Type
+from folkgraph.schema.ontology import BASE, CHOICES, REQUIRED, iri, term
+from folkgraph.schema.records import SENTIMENTS, Extraction, Imported, Origin, Stated, Triple
+
+RDF_SUFFIXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".jsonld": RdfFormat.JSON_LD}
+
+
+def _time(text: str) -> datetime:
+    time = datetime.fromisoformat(text)
+    return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+
+
+_VALUES: dict[Type, Callable[[str], Any]] = {
+    "STRING": str,
+    "INT64": int,
+    "DOUBLE": float,
+    "BOOLEAN": {"true": True, "1": True, "false": False, "0": False}.__getitem__,
+    "TIMESTAMP": _time,
+}
+_CLASSES = {iri(f"fg:{name}"): name for name in ("Claim", "Statement", "Post")}
+_PROPERTIES = {
+    iri(term(property.name)): (property.name, _VALUES[property.type])
+    for node in NODES
+    if node.name in _CLASSES.values()
+    for property in node.properties
+} | {
+    iri(term(name)): (name, str)
+    for name in ("SUPPORTS", "FOUND_IN", "ABOUT", "HAS_PREDICATE", "content_hash")
+}
+
+Description = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class RdfGraph:
+    """Claims, statements and posts by their IRIs, with the names of `schema.graph`."""
+
+    claims: dict[str, Description]
+    statements: dict[str, Description]
+    posts: dict[str, Description]
+    hash: str | None
+
+
+def read_rdf(path: Path) -> Iterator[Imported]:
+    """Each statement of an export, with its post and its claim."""
+    graph = read_graph(path)
+    for statement in graph.statements.values():
+        claim, post = graph.claims[statement["SUPPORTS"]], graph.posts[statement["FOUND_IN"]]
+        said = statement["text"], statement["mode"], statement.get("quantifier"), statement.get("template")
+        origin = Origin(post["id"], post["platform"], *map(post.get, ("community", "created", "url")))
+        negative, neutral, positive = (claim[name] for name in SENTIMENTS)
+        stated = Stated(
+            claim["text"], negative, neutral, positive, claim.get("acceptability"), claim.get("authors", 0)
+        )
+        yield Imported(
+            Extraction(_triple(statement), *said),
+            statement["sentence"],
+            origin,
+            _triple(claim),
+            statement.get("votes"),
+            stated,
+        )
+
+
+def read_graph(path: Path) -> RdfGraph:
+    descriptions, members = _parse(path)
+    hashes = [found["content_hash"] for found in descriptions.values() if "content_hash" in found]
+    if not hashes and not members["Claim"]:
+        raise FolkgraphError(f"{path} holds no claims in folkgraph's vocabulary, {BASE}ontology")
+    claims, statements, posts = (
+        {node: _checked(path, name, node, descriptions[node]) for node in members[name]}
+        for name in _CLASSES.values()
+    )
+    for statement in statements.values():
+        for link, known in (("SUPPORTS", claims), ("FOUND_IN", posts)):
+            if statement[link] not in known:
+                raise FolkgraphError(f"{path} does not describe <{statement[link]}>; is it cut short?")
+    if bare := claims.keys() - {statement["SUPPORTS"] for statement in statements.values()}:
+        raise FolkgraphError(f"{path} has no statement for <{min(bare)}>; is it cut short?")
+    return RdfGraph(claims, statements, posts, hashes[0] if hashes else None)
+
+
+def _parse(path: Path) -> tuple[dict[str, Description], dict[str, list[str]]]:
+    descriptions: dict[str, Description] = defaultdict(dict)
+    members: dict[str, list[str]] = defaultdict(list)
+    is_a = iri("rdf:type")
+    try:
+        with path.open("rb") as file:
+            quad: Any
+            for quad in parse(file, RDF_SUFFIXES[path.suffix.lower()], base_iri=BASE):
+                predicate = quad.predicate.value
+                if known := _PROPERTIES.get(predicate):
+                    descriptions[quad.subject.value][known[0]] = known[1](quad.object.value)
+                elif predicate == is_a and (name := _CLASSES.get(quad.object.value)):
+                    members[name].append(quad.subject.value)
+    except SyntaxError as error:
+        raise FolkgraphError(f"{path} is not valid RDF: {error.msg}") from None
+    except (ValueError, KeyError, AttributeError, OverflowError):
+        raise FolkgraphError(f"{path} has a value of the wrong type in {str(quad.triple)[:300]}") from None
+    return descriptions, members
+
+
+def _checked(path: Path, label: str, node: str, description: Description) -> Description:
+    for name in ("id", *REQUIRED[label]):
+        if name not in description:
+            raise FolkgraphError(f"{path}: <{node}> has no {term(name)}; is the file cut short?")
+        if name in CHOICES and description[name] not in CHOICES[name]:
+            raise FolkgraphError(f"{path}: the {name} of <{node}> is not one of {', '.join(CHOICES[name])}")
+    return description
+
+
+def _triple(node: Description) -> Triple:
+    return Triple(node["entity"], node["subject"], node["predicate"], node["object"], node["negated"])

@@ -1,0 +1,72 @@
+"""The one `(:Folkgraph)` node, which says who published to a database, what, and whether they finished."""
+
+import secrets
+from dataclasses import dataclass
+
+from folkgraph.graph.stores.neo4j.connection import Connection
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.graph import TABLES, Node
+from folkgraph.workspace.workspace import Workspace
+
+#: Every write starts with this, so a publish that another has overtaken writes nothing more.
+WHILE_PUBLISHING = "MATCH (marker:Folkgraph {id: 'graph', token: $token})"
+
+_COUNTS = ", ".join(
+    f"COUNT {{ (:{name}) }}" if isinstance(table, Node) else f"COUNT {{ ()-[:{name}]->() }}"
+    for name, table in TABLES.items()
+)
+
+
+@dataclass(frozen=True)
+class Marker:
+    token: str  # of the latest publish
+    graph: str | None  # the content hash; None until that publish is finished
+    sizes: list[int] | None  # the rows of each table
+
+
+def read_marker(connection: Connection, workspace: Workspace) -> Marker | None:
+    """The marker of a database that this workspace published to; None if nobody did, and else an error."""
+    records = connection.read("MATCH (m:Folkgraph {id: 'graph'}) RETURN m.token, m.graph, m.sizes")
+    if not records:
+        return None
+    marker = Marker(*records[0])
+    with workspace.ledger.read() as ledger:
+        if not ledger.execute("SELECT 1 FROM publications WHERE token = ?", [marker.token]).fetchone():
+            raise taken(connection)
+    return marker
+
+
+def whole_graph(connection: Connection, marker: Marker | None) -> str | None:
+    """The hash of the graph in the database, unless it is unfinished or somebody has deleted from it."""
+    if not marker or not marker.sizes or len(marker.sizes) != len(TABLES):
+        return None
+    counts = connection.read(f"RETURN {_COUNTS}")[0]  # Neo4j keeps these counted
+    return (
+        marker.graph if all(count >= size for count, size in zip(counts, marker.sizes, strict=True)) else None
+    )
+
+
+def begin(connection: Connection, workspace: Workspace, seen: Marker | None) -> str:
+    """Mark the database as being published to, and return this publish's token."""
+    token = secrets.token_hex(8)
+    with workspace.ledger.write() as ledger:
+        ledger.execute("INSERT INTO publications VALUES (?)", [token])
+    # Setting the name locks the node, so of two workspaces that saw the same marker only one goes on.
+    claim = """MERGE (m:Folkgraph {id: 'graph'}) SET m.name = 'folkgraph'
+        WITH m WHERE coalesce(m.token, '') = $seen SET m.token = $token, m.graph = null, m.sizes = null RETURN 1"""
+    if not connection.write([claim], seen=seen.token if seen else "", token=token):
+        raise taken(connection)
+    return token
+
+
+def finish(connection: Connection, token: str, graph: str, sizes: list[int]) -> None:
+    done = f"{WHILE_PUBLISHING} SET marker.graph = $graph, marker.sizes = $sizes RETURN 1"
+    if not connection.write([done], token=token, graph=graph, sizes=sizes):
+        raise taken(connection)
+
+
+def taken(connection: Connection) -> FolkgraphError:
+    return FolkgraphError(
+        f"another workspace, or a copy of this one, has published to Neo4j at {connection.address.uri}: use "
+        "another database, or delete this one's :Folkgraph node to let this workspace replace its graph"
+    )

@@ -1,0 +1,74 @@
+"""Publishing to Neo4j: constraints first, then only what differs, in batches."""
+
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from folkgraph.graph.stores.neo4j import statements
+from folkgraph.graph.stores.neo4j.changes import Change, changes, hold_database, hold_folder, sizes
+from folkgraph.graph.stores.neo4j.connection import Connection
+from folkgraph.graph.stores.neo4j.marker import begin, finish, read_marker, whole_graph
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.progress import Progress
+from folkgraph.workspace.engine import engine
+from folkgraph.workspace.workspace import Workspace
+
+BATCH_ROWS = 1000
+_WRITERS = 3
+
+
+def publish_tables(
+    connection: Connection, workspace: Workspace, folder: Path, trusting: bool, progress: Progress
+) -> None:
+    """Bring the database to the graph in `folder`.
+
+    If it holds a whole graph whose tables are still beside `folder`, and we are `trusting`, the two are compared
+    on disk. Otherwise it is asked what it holds, which mends a publish that was cut off at any point.
+    """
+    marker = read_marker(connection, workspace)
+    held = whole_graph(connection, marker) if trusting else None
+    if held == folder.name:
+        return
+    connection.write(statements.schema())
+    connection.read("CALL db.awaitIndexes(3600)")
+    token = begin(connection, workspace, marker)
+    with engine(workspace.root) as db:
+        if held and (folder.parent / held).is_dir():
+            hold_folder(db, folder.parent / held)
+        else:
+            hold_database(db, connection, progress)
+        withdrawn = connection.read("MATCH (n:Withdrawn) RETURN n.withdrawn_from, n.id")
+        work = changes(db, folder, [[str(label), str(id)] for label, id in withdrawn])
+        done, total = 0, sum(change.count for change in work)
+        for change in work:
+            for written in _apply(connection, token, db, change):
+                done += written
+                progress("Publishing to Neo4j", done, total)
+        finish(connection, token, folder.name, sizes(db))
+
+
+def _apply(
+    connection: Connection, token: str, db: duckdb.DuckDBPyConnection, change: Change
+) -> Iterator[int]:
+    """Write a change's rows from a few threads, and yield the size of each batch once it is committed."""
+
+    def write(rows: list[Any]) -> int:
+        if connection.write([change.cypher], token=token, rows=rows)[0][0] < len(rows):
+            raise FolkgraphError(
+                f"something else changed the graph in Neo4j at {connection.address.uri}: run folkgraph build"
+            )
+        return len(rows)
+
+    result = db.execute(change.rows)
+    running: deque[Future[int]] = deque()
+    with ThreadPoolExecutor(_WRITERS) as writers:
+        while rows := result.fetchmany(BATCH_ROWS):
+            if len(running) == _WRITERS:
+                yield running.popleft().result()
+            running.append(writers.submit(write, rows))
+        while running:
+            yield running.popleft().result()

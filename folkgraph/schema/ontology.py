@@ -1,0 +1,169 @@
+"""The graph in RDF: its names, its ontology and its SHACL shapes, all derived from `schema.graph`.
+
+A node label is a class and a property keeps its name, in camel case. A claim's subject, predicate and
+object are literals that describe it, so no triple states what a claim says.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import get_args
+
+from folkgraph.schema.graph import NODES, RELATIONSHIPS, Node, Property, Relationship, Type
+from folkgraph.schema.records import SENTIMENTS, Mode
+
+BASE = "urn:folkgraph:"
+
+(_ASSOCIATED,) = (relationship for relationship in RELATIONSHIPS if relationship.properties)
+
+#: A triple "group, associated with, word" would read as a fact about the group, and has no room for scores.
+ASSOCIATION = Node(
+    "Association", "How strongly a word goes with what is said about a group.", _ASSOCIATED.properties
+)
+CLASSES = (*NODES, ASSOCIATION)
+LINKS = tuple(relationship for relationship in RELATIONSHIPS if not relationship.properties)
+_ASSOCIATION_LINKS = (
+    Relationship("OF_ENTITY", "Association", "Entity", "The group whose statements hold the word."),
+    Relationship("OF_TERM", "Association", "Term", "The word."),
+)
+
+NAMESPACES = {
+    "fg": f"{BASE}ontology#",
+    "shape": f"{BASE}shapes#",
+    **{node.name.lower(): f"{BASE}{node.name.lower()}:" for node in CLASSES},
+    "dcat": "http://www.w3.org/ns/dcat#",
+    "dcterms": "http://purl.org/dc/terms/",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "prov": "http://www.w3.org/ns/prov#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "sh": "http://www.w3.org/ns/shacl#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+PREFIXES = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in NAMESPACES.items())
+
+DATATYPES: dict[Type, str] = {
+    "STRING": "xsd:string",
+    "STRING[]": "xsd:string",
+    "INT64": "xsd:integer",
+    "DOUBLE": "xsd:double",
+    "BOOLEAN": "xsd:boolean",
+    "TIMESTAMP": "xsd:dateTime",
+}
+
+#: The classes that are a `prov:Entity` as well.
+TRACED = ("Claim", "Statement", "Post", "Hypothesis")
+
+_STANDARD = {"id": "dcterms:identifier", "name": "rdfs:label"}
+_DATASET = {
+    "contentHash": ("xsd:string", "The hash of the whole graph's content, to cite."),
+    "filter": ("rdf:JSON", "The filter that chose the claims of this export."),
+    "settings": ("rdf:JSON", "The settings that the graph was built with."),
+    "funnel": ("rdf:JSON", "How many posts, sentences and claims there were, and why the rest were dropped."),
+    "role": ("xsd:string", "What a model was used for."),
+}
+
+_WORDS = ("entity", "subject", "predicate", "object", "negated", "text")
+REQUIRED = {
+    "Claim": (*_WORDS, "support", "derivation", "sentiment", *SENTIMENTS, "ABOUT", "HAS_PREDICATE"),
+    "Statement": (*_WORDS, "sentence", "mode", "SUPPORTS", "FOUND_IN"),
+    "Post": ("platform",),
+    "Rating": ("rater", "RATES"),
+    "Association": ("count", "OF_ENTITY", "OF_TERM"),
+}
+_MANY = ("MENTIONS", "CONTRADICTS")
+CHOICES = {"sentiment": SENTIMENTS, "derivation": ("singleton", "cluster"), "mode": get_args(Mode)}
+_PROBABILITIES = (*SENTIMENTS, "acceptability", "p_value", "q_value")
+
+
+def term(name: str) -> str:
+    """The prefixed name of a property or a relationship.
+
+    >>> term("first_seen"), term("HAS_OBJECT"), term("name")
+    ('fg:firstSeen', 'fg:hasObject', 'rdfs:label')
+    """
+    first, *rest = name.lower().split("_")
+    return _STANDARD.get(name) or f"fg:{first}{''.join(map(str.title, rest))}"
+
+
+def iri(prefixed: str) -> str:
+    prefix, _, local = prefixed.partition(":")
+    return NAMESPACES[prefix] + local
+
+
+def quoted(text: str) -> str:
+    """A string in Turtle, whose escapes include JSON's."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def described(subject: str, *facts: str) -> str:
+    """A subject with its predicates and objects, in Turtle."""
+    return f"{subject} " + " ;\n    ".join(facts) + " .\n\n"
+
+
+def exported(node: Node) -> list[Property]:
+    """A node's properties, less the lists of ids that only make queries quick."""
+    return [property for property in node.properties if property.name != "top_claims"]
+
+
+def ontology() -> str:
+    return "".join(_definitions())
+
+
+def shapes() -> str:
+    return "".join(map(_shape, CLASSES))
+
+
+def _definitions() -> Iterator[str]:
+    purpose = "Describes what posts claim about social groups. A claim is reported, never asserted."
+    yield described(f"<{BASE}ontology>", "a owl:Ontology", 'rdfs:label "folkgraph"', _comment(purpose))
+    for node in CLASSES:
+        parent = ["rdfs:subClassOf prov:Entity"] if node.name in TRACED else []
+        yield described(f"fg:{node.name}", "a owl:Class", _comment(node.help), *parent)
+    for link in (*LINKS, *_ASSOCIATION_LINKS):
+        ends = f"rdfs:domain fg:{link.source}", f"rdfs:range fg:{link.target}"
+        yield described(term(link.name), "a owl:ObjectProperty", _comment(link.help), *ends)
+    # Several classes may have a property of one name, so it has a comment for each and no domain.
+    uses: dict[tuple[str, str], list[str]] = {}
+    for node in CLASSES:
+        for property in exported(node):
+            if property.name not in _STANDARD:
+                key = term(property.name), DATATYPES[property.type]
+                uses.setdefault(key, []).append(f"{node.name}: {property.help}")
+    uses |= {(f"fg:{name}", datatype): [help] for name, (datatype, help) in _DATASET.items()}
+    for (name, datatype), helps in uses.items():
+        yield described(name, "a owl:DatatypeProperty", f"rdfs:range {datatype}", *map(_comment, helps))
+
+
+def _shape(node: Node) -> str:
+    rules = {property.name: _rules(property) for property in exported(node)}
+    for link in (*LINKS, *_ASSOCIATION_LINKS):
+        if link.source == node.name:
+            rules[link.name] = [
+                f"sh:class fg:{link.target}",
+                *([] if link.name in _MANY else ["sh:maxCount 1"]),
+            ]
+    for name, facts in rules.items():
+        facts.insert(0, f"sh:path {term(name)}")
+        if name in ("id", "name", *REQUIRED.get(node.name, ())):
+            facts.append("sh:minCount 1")
+    if node.name == "Claim":
+        rules["evidence"] = ["sh:path prov:wasDerivedFrom", "sh:class fg:Statement", "sh:minCount 1"]
+    properties = (f"sh:property [ {' ; '.join(facts)} ]" for facts in rules.values())
+    return described(f"shape:{node.name}", "a sh:NodeShape", f"sh:targetClass fg:{node.name}", *properties)
+
+
+def _rules(property: Property) -> list[str]:
+    rules = [f"sh:datatype {DATATYPES[property.type]}"]
+    if property.type != "STRING[]":
+        rules.append("sh:maxCount 1")
+    if property.type == "INT64":
+        rules.append("sh:minInclusive 0")
+    if property.name in _PROBABILITIES:
+        rules += ["sh:minInclusive 0", "sh:maxInclusive 1"]
+    if property.name in CHOICES:
+        rules.append(f"sh:in ({' '.join(map(quoted, CHOICES[property.name]))})")
+    return rules
+
+
+def _comment(text: str) -> str:
+    return f"rdfs:comment {quoted(text)}"
