@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.ledger.database import mark_changed
 
 _JSON_COLUMNS = ("lexicon", "lifts", "p_values")
@@ -32,6 +33,19 @@ def save_batch(db: sqlite3.Connection, batch: str, tests: Sequence[Mapping[str, 
 def decoded(row: sqlite3.Row) -> dict[str, Any]:
     """A row of `hypotheses` or `hypothesis_tests`, with its lists and mappings as Python's own."""
     return {name: json.loads(value) if name in _JSON_COLUMNS else value for name, value in dict(row).items()}
+
+
+def latest_results(db: sqlite3.Connection) -> list[dict[str, Any]]:
+    return [decoded(row) for row in db.execute("SELECT * FROM hypotheses ORDER BY number")]
+
+
+def find_hypothesis(db: sqlite3.Connection, id: str) -> dict[str, Any]:
+    """The hypothesis with this id, or the only one whose id begins so."""
+    rows = db.execute("SELECT * FROM hypotheses WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 2", [id]).fetchall()
+    if len(rows) != 1:
+        cause = "several hypotheses have an id that begins" if rows else "no hypothesis has the id"
+        raise FolkgraphError(f"{cause} {id!r}; `splits results` lists them")
+    return decoded(rows[0])
 
 
 def caption(hypothesis: Mapping[str, Any]) -> str:

@@ -1,0 +1,137 @@
+"""From raw dumps to splits: `splits seeds`, `validate` and `build`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from folkgraph.cli.common import (
+    DEFAULT_WORKSPACE,
+    JsonOption,
+    SchedulerOption,
+    WorkspaceOption,
+    print_json,
+    say,
+)
+from folkgraph.cli.sandbox.shared import Plot, open_sandbox, print_frame, records
+from folkgraph.schema.errors import FolkgraphError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+commands = typer.Typer()
+
+Dumps = Annotated[list[Path], typer.Argument(help="Files or folders of posts, with authors and subreddits.")]
+Demographics = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", show_default="the paper's six", help="The demographics, as JSON."),
+]
+
+
+@commands.command()
+def seeds(
+    dumps: Dumps,
+    seed: Annotated[list[str], typer.Option(help="A subreddit of the demographic. May be repeated.")],
+    top: Annotated[int, typer.Option(min=1, help="How many to suggest.")] = 20,
+    save_as: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Add the seeds to this demographic in the file.")
+    ] = None,
+    review: Annotated[
+        bool, typer.Option("--review", help="Ask whether to save each suggestion too.")
+    ] = False,
+    demographics: Annotated[Path, typer.Option(metavar="FILE", help="Where to save.")] = Path(
+        "demographics.json"
+    ),
+    scheduler: SchedulerOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Suggest more seed subreddits for a demographic, by the overlap of their users."""
+    from folkgraph.splits.seeds import accept_seeds
+
+    if review and not save_as:
+        raise FolkgraphError("--review needs --save-as, the name of the demographic")
+    with open_sandbox(workspace, scheduler) as sandbox:
+        found = sandbox.seeds(dumps, seed).head(top)
+    if as_json:
+        print_json(records(found))
+    else:
+        print_frame(found)
+    if not save_as:
+        say("Accept those that almost only the demographic uses: add --save-as NAME --review.")
+        return
+    accepted = [name for name in found["subreddit"] if review and typer.confirm(f"Add {name!r}?", err=True)]
+    accept_seeds(demographics, save_as, [*seed, *accepted])
+    say(f"Saved in {demographics}." + " Run again with the new seeds to find more." * bool(accepted))
+
+
+@commands.command()
+def validate(
+    dumps: Dumps,
+    demographics: Demographics = None,
+    plot: Plot = None,
+    scheduler: SchedulerOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Check group-ness against what users say of themselves, and suggest a threshold."""
+    from folkgraph.splits import plots
+
+    if plot:
+        plots.check_destination(plot)
+    with open_sandbox(workspace, scheduler) as sandbox:
+        found = sandbox.validate(dumps, demographics)
+    if plot:
+        plots.save(plots.curves(found), plot)
+    if as_json:
+        print_json({name: records(frame) for name, frame in vars(found).items()})
+    else:
+        for name, curve in found.curves[found.curves["percentile"] % 10 == 0].groupby(
+            "demographic", sort=False
+        ):
+            print_frame(curve.drop(columns="demographic"), f"{name} (rates are per 1,000 posts)")
+        _print_members(found.demographics, found.overlap)
+    _warn_of_absent_seeds(found.demographics)
+    for row in records(found.demographics):
+        if row["suggested"] is None:
+            say(f"warning: the curves of {row['demographic']} do not separate: mixed seeds, or few users")
+        else:
+            say(f'The curves of {row["demographic"]} separate best at "percentile": {row["suggested"]}.')
+
+
+@commands.command()
+def build(
+    dumps: Dumps,
+    topics: Annotated[Path, typer.Option(metavar="FILE", help="The topics' keywords, as JSON.")],
+    demographics: Demographics = None,
+    topic: Annotated[list[str] | None, typer.Option(help="Only this topic. May be repeated.")] = None,
+    scheduler: SchedulerOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Find each demographic's members, collect their posts, and split them by topic."""
+    with open_sandbox(workspace, scheduler) as sandbox:
+        built = sandbox.build(dumps, topics, demographics, topic or ())
+    if as_json:
+        print_json({name: records(frame) for name, frame in vars(built).items()})
+    else:
+        _print_members(built.demographics, built.overlap)
+        print_frame(built.splits, "Splits")
+    _warn_of_absent_seeds(built.demographics)
+    if built.splits["dropped"].notna().all():
+        fewest = sandbox.ws.settings.splits.min_posts
+        raise FolkgraphError(f"no topic has two splits of {fewest:,} posts: see `splits.min_posts`")
+
+
+def _print_members(demographics: "pd.DataFrame", overlap: "pd.DataFrame") -> None:
+    print_frame(demographics.drop(columns="absent_seeds"), "Demographics")
+    if len(overlap):
+        print_frame(overlap, "Members in common")
+
+
+def _warn_of_absent_seeds(demographics: "pd.DataFrame") -> None:
+    for row in records(demographics):
+        if row["absent_seeds"]:
+            say(
+                f"warning: the dumps lack these seeds of {row['demographic']}: {', '.join(row['absent_seeds'])}"
+            )

@@ -1,0 +1,74 @@
+"""`splits sample` and `report`: the study of unexpectedness."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from folkgraph.cli.common import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption, print_json, print_table, say
+from folkgraph.cli.rate import Kind
+from folkgraph.cli.sandbox.shared import MaxQ, open_sandbox, print_frame, records
+
+commands = typer.Typer()
+
+
+@commands.command()
+def sample(
+    sheet: Annotated[Path | None, typer.Argument(help="A sheet to write, for raters without a link.")] = None,
+    size: Annotated[int, typer.Option(min=1, help="The number of hypotheses.")] = 500,
+    max_q: MaxQ = 0.05,
+    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="Chooses the sample.")] = 0,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Draw supported hypotheses into a rating study of how unexpected they are."""
+    from folkgraph.rating.sheets import check_destination, write_sheet
+    from folkgraph.rating.studies import create_study
+    from folkgraph.splits.results import supported
+    from folkgraph.splits.study import RUBRIC, draw_subjects
+
+    if sheet:
+        check_destination(RUBRIC, sheet)
+    with open_sandbox(workspace) as sandbox:
+        subjects = draw_subjects(supported(sandbox.results(), max_q), size, seed)
+    study = create_study(sandbox.ws, RUBRIC, subjects, seed)
+    if sheet:
+        write_sheet(study, sheet)
+    if as_json:
+        print_json({"study": study.number, "hypotheses": len(subjects), "items": len(study.items)})
+    say(f"Study {study.number} has {len(subjects):,} hypotheses. {RUBRIC.scales[0].prompt}.")
+    say("Collect ratings with `folkgraph rate link` or `rate import`; then run `folkgraph splits report`.")
+
+
+@commands.command()
+def report(
+    study: Annotated[
+        int | None, typer.Option(show_default="the last rated", help="The study's number.")
+    ] = None,
+    kind: Annotated[Kind | None, typer.Option(show_default="person", help="Whose ratings to use.")] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Report on unexpectedness: agreement, the correlation with triviality, and the effort saved."""
+    from folkgraph.rating.records import rated_study
+    from folkgraph.splits.study import RUBRIC
+
+    with open_sandbox(workspace) as sandbox, sandbox.ws.ledger.read() as db:
+        rated, kind = rated_study(db, study, kind, RUBRIC.name)
+        found = sandbox.unexpectedness(rated.number, kind)
+    figures = {
+        "study": rated.number,
+        "kind": kind,
+        "hypotheses": len(found.hypotheses),
+        "promising": int(found.hypotheses["promising"].sum()),
+        "icc": found.icc,
+        "spearman": found.spearman,
+        "spearman_p_value": found.spearman_p_value,
+    }
+    if as_json:
+        print_json(figures | {"effort": records(found.effort)})
+        return
+    print_table(
+        ["Study", "Raters", "Rated", "Promising", "ICC(2,k)", "Spearman", "p"], [list(figures.values())]
+    )
+    print_frame(found.effort, "Inspecting only the least trivial share")

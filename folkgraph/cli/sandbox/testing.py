@@ -1,0 +1,123 @@
+"""`splits propose`, `test` and `proportions`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from folkgraph.cli.common import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption, print_json, print_table, say
+from folkgraph.cli.filters import Where, with_claim_filters
+from folkgraph.cli.sandbox.shared import EVIDENCE, Contrast, json_lines, open_sandbox, print_results, records
+from folkgraph.schema.errors import FolkgraphError
+
+commands = typer.Typer()
+
+_ROWS_SHOWN = 50
+
+
+@commands.command()
+@with_claim_filters
+def propose(
+    where: Where,
+    source: Annotated[
+        Literal["data", "graph", "model"],
+        typer.Argument(help="The splits' own words, the graph's claims, or a language model."),
+    ] = "data",
+    target: Annotated[
+        str | None, typer.Option(show_default="each", help="The demographic in question.")
+    ] = None,
+    contrast: Contrast = "*",
+    topic: Annotated[str | None, typer.Option(show_default="each", help="The topic.")] = None,
+    count: Annotated[int, typer.Option(min=1, max=1000, help="The most for each target and topic.")] = 10,
+    context: Annotated[
+        Literal["target", "pair", "topic", "full", "creative"], typer.Option(help="What the model is told.")
+    ] = "full",
+    paper: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A paper's text, whose findings the model is to use.")
+    ] = None,
+    test: Annotated[bool, typer.Option("--test", help="Test them at once, and print the results.")] = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Propose hypotheses, as the JSON lines that `splits test` reads."""
+    with open_sandbox(workspace) as sandbox:
+        found = sandbox.propose(
+            source,
+            target=target,
+            contrast=contrast,
+            topic=topic,
+            count=count,
+            context=context,
+            paper=paper and _paper_text(paper),
+            where=where,
+        )
+        if found.empty:
+            raise FolkgraphError(f"the {source} gave no lexicon for these splits")
+        results = sandbox.test(found) if test else found
+    if test and not as_json:
+        print_results(results.sort_values("q_value", kind="stable").head(_ROWS_SHOWN))
+        say(EVIDENCE)
+    else:
+        sys.stdout.write(json_lines(records(results)))
+
+
+@commands.command("test")
+def test_hypotheses(
+    file: Annotated[
+        Path, typer.Argument(help="JSON lines of target, contrast, topic and lexicon; - to pipe them.")
+    ],
+    save: Annotated[bool, typer.Option(help="Keep the results, and put them in the graph.")] = True,
+    triviality: Annotated[bool, typer.Option(help="Score triviality, which needs a model.")] = True,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Test a batch of hypotheses: lift, significance and triviality."""
+    from folkgraph.splits.results import at_each_cut, promising, supported
+
+    with open_sandbox(workspace) as sandbox:
+        results = sandbox.test(file, save=save, triviality=triviality)
+    if as_json:
+        lines = [
+            {name: at_each_cut(row, name) for name in ("lift", "p_value")}
+            | {name: row[name] for name in ("q_value", "triviality", "matches")}
+            for row in records(results)
+        ]
+        sys.stdout.write(json_lines(lines))
+        return
+    kept = promising(results)
+    if len(results) <= _ROWS_SHOWN:
+        print_results(results, "Lift and p are at 0.5%; q counts authors, not posts")
+    else:
+        print_results(kept.head(_ROWS_SHOWN), "The least trivial of those that the data supports")
+    say(f"Tested: {len(results):,}. Supported at q < 0.05: {len(supported(results)):,}. {EVIDENCE}")
+
+
+@commands.command()
+def proportions(
+    lexicon: Annotated[list[str], typer.Argument(help="Words and phrases, apart or separated by commas.")],
+    target: Annotated[str, typer.Option(help="The demographic expected to use them.")],
+    topic: Annotated[
+        list[str], typer.Option(help="Repeat it to test code-switching, from the first to later ones.")
+    ],
+    contrast: Contrast = "*",
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare the share of posts that use a lexicon, between demographics and between topics."""
+    with open_sandbox(workspace) as sandbox:
+        tests = records(sandbox.proportions(",".join(lexicon).split(","), target, topic, contrast))
+    if as_json:
+        print_json(tests)
+        return
+    use = "{demographic} on {topic}: {share:.2%} of {posts:,}"
+    rows = ([use.format(**row), use.replace("{", "{other_").format(**row), row["p_value"]] for row in tests)
+    print_table(["Does this split use them", "more than this one?", "p"], rows)
+    say(f"These tests take posts as independent; `splits test` counts authors. {EVIDENCE}")
+
+
+def _paper_text(path: Path) -> str:
+    content = path.read_bytes()
+    if content.startswith((b"%PDF", b"PK\x03\x04")) or not content.strip():
+        raise FolkgraphError(f"{path}: save the paper as plain text first")
+    return content.decode("utf-8-sig", errors="replace")

@@ -1,0 +1,126 @@
+"""Chat models: one that runs here, or one behind an OpenAI-compatible server."""
+
+import os
+import re
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from folkgraph.models.network import Network
+from folkgraph.models.pretrained import pretrained
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.progress import Progress, silent
+from folkgraph.schema.settings.root import Settings
+from folkgraph.schema.settings.splits import SplitsSettings
+
+if TYPE_CHECKING:
+    import httpx
+
+_ATTEMPTS = 5
+_PASSING = {408, 429, 500, 502, 503, 504}
+_LONGEST_WAIT = 60  # seconds
+_VERDICT = re.compile(r"\b(yes|no)\b", re.IGNORECASE)
+
+
+class LocalChat:
+    """Decoding is greedy and one prompt at a time, so that an answer depends on its prompt alone."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self.fingerprint = network.fingerprint
+
+    def replies(self, prompts: Sequence[str], max_tokens: int) -> list[str]:
+        model, tokenizer = self._loaded()
+        found = []
+        for inputs in map(self._inputs, prompts):
+            # Small models repeat themselves without the penalty.
+            output = model.generate(
+                **inputs, max_new_tokens=max_tokens, do_sample=False, repetition_penalty=1.1
+            )
+            found.append(
+                tokenizer.decode(output[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
+            )
+        return found
+
+    def affirms(self, prompts: Sequence[str]) -> list[float]:
+        """The probability that each answer begins with yes rather than no."""
+        import torch
+
+        model, tokenizer = self._loaded()
+        words = [tokenizer.encode(word, add_special_tokens=False)[0] for word in ("Yes", "yes", "No", "no")]
+        with torch.inference_mode():
+            logits = [model(**self._inputs(each), logits_to_keep=1).logits[0, -1, words] for each in prompts]
+        return [float(row.float().softmax(dim=0)[:2].sum()) for row in logits]
+
+    def _inputs(self, prompt: str) -> Any:
+        model, tokenizer = self._loaded()
+        message = [{"role": "user", "content": prompt}]
+        inputs = tokenizer.apply_chat_template(message, add_generation_prompt=True, return_tensors="pt")
+        return inputs.to(model.device)
+
+    def _loaded(self) -> tuple[Any, Any]:
+        model, tokenizer = pretrained(self._network, "AutoModelForCausalLM")
+        if not tokenizer.chat_template:
+            raise self._network.error("it is not a chat model")
+        return model, tokenizer
+
+
+class ServerChat:
+    def __init__(self, settings: SplitsSettings, model: str) -> None:
+        self._address, self._model = str(settings.server).rstrip("/"), model
+        self._requests = settings.server_requests
+        self.fingerprint = digest(self._address, model)
+
+    def replies(self, prompts: Sequence[str], max_tokens: int) -> list[str]:
+        import httpx
+
+        key = os.environ.get("FOLKGRAPH_LLM_KEY", "").strip()
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        with httpx.Client(headers=headers, timeout=300) as client, ThreadPoolExecutor(self._requests) as pool:
+            return list(pool.map(partial(self._ask, client, max_tokens), prompts))
+
+    def affirms(self, prompts: Sequence[str]) -> list[float]:
+        """1 for yes and 0 for no, since not every server gives probabilities. A refusal is a no."""
+        verdicts = [_VERDICT.search(reply) for reply in self.replies(prompts, max_tokens=16)]
+        if len(verdicts) >= 10 and not any(verdicts):
+            raise self._error("its answers begin with neither yes nor no; is it a reasoning model?")
+        return [float(bool(verdict and verdict[1].lower() == "yes")) for verdict in verdicts]
+
+    def _ask(self, client: "httpx.Client", max_tokens: int, prompt: str) -> str:
+        import httpx
+
+        message = {"role": "user", "content": prompt}
+        request = {"model": self._model, "messages": [message], "temperature": 0, "max_tokens": max_tokens}
+        for attempt in range(1, _ATTEMPTS + 1):
+            try:
+                response = client.post(f"{self._address}/chat/completions", json=request)
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                # The message of a refused header would show the key.
+                raise self._error(f"the request failed ({type(error).__name__})") from None
+            if response.status_code not in _PASSING or attempt == _ATTEMPTS:
+                break
+            asked = response.headers.get("Retry-After", "")
+            time.sleep(min(int(asked) if asked.isdecimal() else 2**attempt, _LONGEST_WAIT))
+        if not response.is_success:
+            # Its body is not shown: servers echo keys and posts in it.
+            hint = "; set FOLKGRAPH_LLM_KEY" if response.status_code in (401, 403) else ""
+            raise self._error(f"it answered {response.status_code} {response.reason_phrase}{hint}")
+        try:
+            return str(response.json()["choices"][0]["message"]["content"] or "")
+        except (ValueError, LookupError, TypeError):
+            raise self._error("its answer is not a chat completion") from None
+
+    def _error(self, cause: str) -> FolkgraphError:
+        return FolkgraphError(f"cannot use the model {self._model!r} of `splits.server`: {cause}")
+
+
+Chat = LocalChat | ServerChat
+
+
+def generator(settings: Settings, progress: Progress = silent) -> Chat:
+    if remote := settings.splits.server_generator:
+        return ServerChat(settings.splits, remote)
+    return LocalChat(Network("generator", settings.models, progress))

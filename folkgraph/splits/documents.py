@@ -1,0 +1,87 @@
+"""The JSON that users write: demographics, topics and hypotheses."""
+
+import json
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from folkgraph.schema.errors import FolkgraphError, unknown
+from folkgraph.splits.store import folded
+
+
+def _listed(terms: object) -> object:
+    terms = terms.split(",") if isinstance(terms, str) else terms
+    if not isinstance(terms, Iterable) or isinstance(terms, dict):
+        return terms
+    stripped = [term.strip() if isinstance(term, str) else term for term in terms]
+    return [term for term in stripped if term != ""]
+
+
+#: A list of words and phrases, or one text that separates them by commas.
+Terms = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+
+
+class Written(BaseModel):
+    """An object that a user wrote. Fields of their own are ignored, but a misspelt one of ours is not."""
+
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+    @classmethod
+    def read(cls, fields: object, where: str) -> Self:
+        if not isinstance(fields, dict):
+            raise FolkgraphError(f"{where}: expected an object with {', '.join(list(cls.model_fields)[:4])}…")
+        given = {folded(str(name)).replace(" ", "_"): value for name, value in fields.items()}
+        for name in given.keys() - cls.model_fields.keys():
+            if get_close_matches(name, cls.model_fields.keys() - given.keys(), cutoff=0.85):
+                raise FolkgraphError(f"{where}: {unknown('field', name, cls.model_fields)}")
+        try:
+            return cls.model_validate({name: value for name, value in given.items() if value is not None})
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = first["msg"].removeprefix("Value error, ")
+            raise FolkgraphError(": ".join([where, *map(str, first["loc"][:1]), cause])) from None
+
+
+def json_values(content: bytes, source: str) -> Iterator[tuple[int, Any]]:
+    """Each JSON value of a file, with the line that it starts on."""
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    line, position = 1, 0
+    try:
+        text = content.decode(json.detect_encoding(content))
+        while True:
+            start = position
+            while position < len(text) and text[position].isspace():
+                position += 1
+            if position == len(text):
+                return
+            line += text.count("\n", start, position)
+            value, end = decoder.raw_decode(text, position)
+            yield line, value
+            line, position = line + text.count("\n", position, end), end
+    except json.JSONDecodeError as error:
+        raise FolkgraphError(f"{source}, line {error.lineno}: not JSON: {error.msg}") from None
+    except UnicodeDecodeError:
+        raise FolkgraphError(f"{source} is not Unicode text: save it as UTF-8") from None
+    except RecursionError:
+        raise FolkgraphError(f"{source}, line {line}: nested too deeply") from None
+    except ValueError as error:
+        raise FolkgraphError(f"{source}, line {line}: {error}") from None
+
+
+def json_object(path: Path, shape: str) -> dict[str, Any]:
+    values = [value for _, value in json_values(path.read_bytes(), str(path))]
+    if len(values) != 1 or not isinstance(values[0], dict) or not values[0]:
+        raise FolkgraphError(f"{path}: expected one JSON object, such as {shape}")
+    return values[0]
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON's own rule, that the last one wins, would drop a topic or a demographic without a word."""
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if fields.setdefault(name, value) != value:
+            raise ValueError(f"{name!r} is given twice")
+    return fields

@@ -1,0 +1,100 @@
+"""`splits import`: adding ready-labelled posts to the splits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from folkgraph.ingest.sources.discover import source_files
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.batches import refresh
+from folkgraph.splits.forget import forgotten
+from folkgraph.splits.indexing import index_splits, stored_posts
+from folkgraph.splits.store import OTHERS, Split, Splits, changing, folded, replace_splits
+from folkgraph.splits.tables import LABELLED, read_labelled
+from folkgraph.splits.work import Work
+from folkgraph.workspace.engine import engine, literal
+from folkgraph.workspace.tombstones import tombstones
+
+#: The paper has 6 demographics and 89 topics. Far more means that a column is not what its name says.
+MOST_SPLITS = 5000
+LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Imported:
+    rows: int
+    dropped: dict[str, int]
+    splits: list[Split]  # those that the rows stand in, with the posts that they had before
+
+
+def import_tables(work: Work, paths: Sequence[Path]) -> Imported:
+    """Add posts to their splits. One that is there already is not added again."""
+    ws, files = work.ws, source_files(paths)
+    with changing(ws) as scratch, engine(scratch) as db:
+        for number, file in enumerate(files, 1):
+            with pq.ParquetWriter(scratch / f"{number}.parquet", LABELLED) as writer:
+                for posts in read_labelled(work, db, file):
+                    writer.write_table(posts)
+        db.execute(f"""
+            CREATE VIEW rows AS
+            SELECT *, parse_filename(filename, true)::INTEGER AS source, CASE
+                WHEN text IS NULL OR text IN ('[deleted]', '[removed]') THEN 'no_text'
+                WHEN demographic IS NULL THEN 'no_demographic'
+                WHEN topic IS NULL THEN 'no_topic'
+                WHEN {forgotten(db, *tombstones(ws))} THEN 'forgotten'
+            END AS dropped
+            FROM read_parquet({literal(scratch / "*.parquet")}, filename = true)
+        """)
+        tally = db.execute(
+            "SELECT dropped, demographic, topic, count(*) FROM rows GROUP BY ALL ORDER BY 4 DESC, 2, 3"
+        ).fetchall()
+        dropped: dict[str, int] = {}
+        for reason, _, _, count in tally:
+            if reason:
+                dropped[reason] = dropped.get(reason, 0) + count
+        labels = [(demographic, topic) for reason, demographic, topic, _ in tally if not reason]
+        if not labels and "forgotten" not in dropped:
+            raise FolkgraphError(f"{paths[0]}: no row has a text, a demographic and a topic")
+
+        before = Splits(ws)
+        names = _register_names(db, labels, before)
+        touched = [split for split in before.all if (split.demographic, split.topic) in names]
+        new = """SELECT its_demographic AS demographic, its_topic AS topic, id, author, text, source
+                 FROM rows JOIN names USING (demographic, topic) WHERE dropped IS NULL"""
+        old = [stored_posts(ws, split) for split in touched]
+        db.execute(f"SET max_expression_depth = {2 * MOST_SPLITS}")
+        db.execute(f"CREATE VIEW posts AS {' UNION ALL '.join([new, *old])}")
+        splits = index_splits(work, db, "posts", "import", scratch)
+        replace_splits(ws, touched, splits)
+        refresh(work)
+    return Imported(sum(count for *_, count in tally), dict(sorted(dropped.items())), splits)
+
+
+def _register_names(
+    db: duckdb.DuckDBPyConnection, labels: list[tuple[str, str]], before: Splits
+) -> set[tuple[str, str]]:
+    """Define the table `names`, which spells each label as the splits do, or else as most rows do."""
+    if len(labels) > MOST_SPLITS:
+        raise FolkgraphError(f"the rows name {len(labels):,} splits, and the limit is {MOST_SPLITS:,}")
+    demographics = {folded(name): name for name in before.demographics}
+    topics = {folded(name): name for name in before.topics}
+    rows = []
+    for demographic, topic in labels:
+        if demographic == OTHERS or max(len(demographic), len(topic)) > LONGEST_NAME:
+            raise FolkgraphError(
+                f"a demographic is named {OTHERS!r}, or a name is over {LONGEST_NAME} letters"
+            )
+        ours = (
+            demographics.setdefault(folded(demographic), demographic),
+            topics.setdefault(folded(topic), topic),
+        )
+        rows.append((demographic, topic, *ours))
+    columns = ["demographic", "topic", "its_demographic", "its_topic"]
+    db.register(
+        "names", pa.table([pa.array([row[n] for row in rows], pa.string()) for n in range(4)], columns)
+    )
+    return {row[2:] for row in rows}

@@ -1,0 +1,72 @@
+"""The paper's figures 3 and 5, drawn from the sandbox's frames."""
+
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.results import promising, supported
+from folkgraph.splits.validation import Validation
+from folkgraph.workspace.files import atomically
+
+_BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#b0b0b0"  # told apart in every kind of colour blindness
+_FORMATS = (".svg", ".png", ".pdf")
+_PANELS_IN_A_ROW = 3
+
+
+def curves(validation: Validation) -> Figure:
+    """Self- and anti-self-identification against group-ness, a panel for each demographic."""
+    count = len(validation.demographics)
+    across, down = min(count, _PANELS_IN_A_ROW), -(-count // _PANELS_IN_A_ROW)
+    figure = Figure(figsize=(4.5 * across, 3.4 * down), layout="constrained")
+    for place, row in enumerate(validation.demographics.itertuples(), 1):
+        curve, axes = (
+            validation.curves[validation.curves["demographic"] == row.demographic],
+            figure.add_subplot(down, across, place),
+        )
+        axes.plot(curve["percentile"], curve["self_rate"], "o-", color=_BLUE, ms=3, label="says they belong")
+        axes.plot(
+            curve["percentile"], curve["anti_rate"], "s-", color=_ORANGE, ms=3, label="says they do not"
+        )
+        if pd.notna(row.suggested):
+            axes.axvline(row.suggested, color=_GREY, linestyle="--", label="suggested threshold")
+        verdict = "" if pd.notna(row.suggested) else ": the curves do not separate"
+        axes.set_title(f"{row.demographic}{verdict}", parse_math=False)
+        axes.set(
+            xlabel="Users at or above this percentile of group-ness", ylabel="Per 1,000 posts", ylim=(0, None)
+        )
+        axes.legend(frameon=False)
+    return figure
+
+
+def lift_against_triviality(results: pd.DataFrame, max_q: float = 0.05, share: float = 0.3) -> Figure:
+    """Every hypothesis, coloured by how far it gets through the two-stage filter."""
+    figure = Figure(figsize=(7, 4.6), layout="constrained")
+    axes = figure.add_subplot()
+    layers = {
+        "tested": (results, _GREY),
+        f"supported, q < {max_q:g}": (supported(results, max_q), _BLUE),
+        f"and among the least trivial {share:.0%}": (promising(results, max_q, share), _ORANGE),
+    }
+    for label, (points, colour) in layers.items():
+        many = len(results) > 2000
+        look = {"s": 5 if many else 18, "color": colour, "linewidths": 0, "rasterized": many}
+        axes.scatter(points["triviality"], points["lift"], label=f"{label} ({len(points):,})", **look)
+    axes.axhline(1, color="black", linewidth=0.6)
+    axes.set(xlabel="Triviality", ylabel="Lift at 0.5%")
+    if (results[["lift", "triviality"]].nunique() > 1).all():
+        rho = results["lift"].corr(results["triviality"], method="spearman")
+        axes.set_title(f"Spearman's correlation: {rho:.2f}")
+    figure.legend(frameon=False, loc="outside lower center", ncols=3, markerscale=1.5)
+    return figure
+
+
+def check_destination(path: Path) -> None:
+    if path.suffix.lower() not in _FORMATS:
+        raise FolkgraphError(f"{path}: a plot's name ends in one of {', '.join(_FORMATS)}")
+
+
+def save(figure: Figure, path: Path) -> None:
+    with atomically(path) as draft:
+        figure.savefig(draft, dpi=200)

@@ -1,0 +1,1 @@
+"""Where hypotheses come from: the data, the graph, or a language model."""

@@ -1,0 +1,83 @@
+"""Lexica found in the splits themselves, with no model.
+
+They are found on one half of the authors and tested on the other, so that finding them proves nothing.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from folkgraph.analysis.associations import log_odds_z
+from folkgraph.splits.hypotheses import Hypothesis
+from folkgraph.splits.pair import Pair
+from folkgraph.splits.store import Splits
+
+TERMS = 8  # in each lexicon
+
+_FEWEST_AUTHORS = 5  # so that no term is one person's habit, or their name
+_LEAST_Z = 1.64
+_COMMONEST_WORDS = 30_000
+
+
+def from_data(splits: Splits, target: str, contrast: str, topic: str, count: int) -> Iterator[Hypothesis]:
+    """Words that more of the target's authors use, gathered into lexica by the posts that they share."""
+    pair = splits.pair(target, contrast, topic)
+    words = _common_words(pair)
+    users = _users(pair, words)
+    z = log_odds_z(users)[0]
+    telling = [
+        n for n in np.argsort(-z, kind="stable") if z[n] >= _LEAST_Z and users[0, n] >= _FEWEST_AUTHORS
+    ]
+    terms = [words[n] for n in telling[: 3 * count * TERMS]]
+    if not terms:
+        return
+    holders = [posts[~pair.held_out[posts]] for posts, _ in pair.search([[(term,)] for term in terms])]
+    starts = np.cumsum([0, *map(len, holders)])
+    in_posts = csr_array((np.ones(starts[-1]), np.concatenate(holders), starts))
+    together = (in_posts @ in_posts.T).toarray()
+    # Each pair of words by how many more posts they share than chance would give, in standard deviations.
+    expected = np.outer(together.diagonal(), together.diagonal()) / np.count_nonzero(~pair.held_out)
+    affinity = (together - expected) / np.sqrt(expected + 1)
+
+    unused = list(range(len(terms)))
+    for _ in range(count):
+        if not unused:
+            return
+        first, *rest = unused
+        chosen = [first, *sorted(rest, key=lambda other: -affinity[first, other])[: TERMS - 1]]
+        unused = [each for each in unused if each not in chosen]
+        lexicon = tuple(terms[each] for each in chosen)
+        yield Hypothesis(target=target, contrast=contrast, topic=topic, lexicon=lexicon, origin="data")
+
+
+def _common_words(pair: Pair) -> list[str]:
+    """The words in most posts, in alphabetical order. Labels play no part in choosing them."""
+    tables = [
+        pa.table(
+            {
+                "word": each.vocabulary,
+                "posts": each.frequencies(np.arange(len(each.vocabulary), dtype=np.int32)),
+            }
+        )
+        for each in pair.ranking.segments
+    ]
+    totals = pa.concat_tables(tables).group_by("word").aggregate([("posts", "sum")])
+    commonest = totals.sort_by([("posts_sum", "descending"), ("word", "ascending")]).slice(
+        0, _COMMONEST_WORDS
+    )
+    rows = zip(commonest["word"].to_pylist(), commonest["posts_sum"].to_pylist(), strict=True)
+    return sorted(word for word, posts in rows if posts >= _FEWEST_AUTHORS and not word.isdecimal())
+
+
+def _users(pair: Pair, words: list[str]) -> NDArray[np.float64]:
+    """For each side and word, how many authors of the open half use it."""
+    users = np.zeros((2, len(words)))
+    first_contrast = pair.authors[pair.first_contrast :].min()
+    for place, (posts, _) in enumerate(pair.search([[(word,)] for word in words])):
+        authors = np.unique(pair.authors[posts[~pair.held_out[posts]]])
+        users[0, place] = authors.searchsorted(first_contrast)
+        users[1, place] = len(authors) - users[0, place]
+    return users

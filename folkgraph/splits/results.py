@@ -1,0 +1,46 @@
+"""Results as frames, and the two-stage filter (SPLITS!, section 6)."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from folkgraph.analysis.lift import CUTS
+
+_NAMES = ["id", "target", "contrast", "topic", "lexicon", "origin", "claim"]
+_FIGURES = ["lift", "p_value", "author_p_value", "q_value", "triviality", "matches"]
+_LATER_CUTS = [(name, cut) for cut in list(CUTS)[1:] for name in ("lift", "p_value")]
+
+
+def results_frame(results: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    """`lift` and `p_value` are at 0.5%; `lift_1`, `p_value_1` and so on are at the other cuts."""
+    rows = (
+        {**each, "claim": each["triple"], "lift": each["lifts"]["0.5"], "p_value": each["p_values"]["0.5"]}
+        | {f"{name}_{cut}": each[f"{name}s"][cut] for name, cut in _LATER_CUTS}
+        for each in results
+    )
+    columns = [*_NAMES, *_FIGURES, *(f"{name}_{cut}" for name, cut in _LATER_CUTS)]
+    return pd.DataFrame(rows, columns=columns).astype({"triviality": float})
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """The rows of any frame, with None for what is missing."""
+    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
+
+
+def at_each_cut(row: Mapping[str, Any], figure: str) -> dict[str, float]:
+    """A row's `lift` or `p_value`, by the name of each cut."""
+    return {cut: row.get(f"{figure}_{cut}", row[figure]) for cut in CUTS}
+
+
+def supported(results: pd.DataFrame, max_q: float = 0.05) -> pd.DataFrame:
+    """The first stage: what the data supports, at a false discovery rate."""
+    return results[(results["q_value"] < max_q) & (results["lift"] > 1)]
+
+
+def promising(results: pd.DataFrame, max_q: float = 0.05, share: float = 0.3) -> pd.DataFrame:
+    """Both stages: the least trivial `share` of what is supported, the least trivial first."""
+    passed = supported(results, max_q)
+    # A hypothesis whose triviality was not scored cannot be ruled out by it.
+    trivial = passed["triviality"] > passed["triviality"].quantile(share)
+    return passed[~trivial].sort_values(["triviality", "id"], ignore_index=True)

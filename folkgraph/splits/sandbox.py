@@ -1,0 +1,213 @@
+"""The sandbox from Python. docs/splits.md has a tour."""
+
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from folkgraph.graph.filters import Where
+from folkgraph.graph.publish import publish
+from folkgraph.schema.errors import FolkgraphError, unknown
+from folkgraph.schema.progress import Progress, silent
+from folkgraph.schema.rubrics import RaterKind
+from folkgraph.splits.batches import refresh, run_batch
+from folkgraph.splits.building import Built, build_splits
+from folkgraph.splits.demographics import read_demographics
+from folkgraph.splits.explanation import Explanation, explain
+from folkgraph.splits.hypotheses import Hypothesis, numbered_hypotheses, read_hypotheses
+from folkgraph.splits.importing import import_tables
+from folkgraph.splits.proportions import proportions
+from folkgraph.splits.proposals.from_data import from_data
+from folkgraph.splits.proposals.from_graph import from_graph
+from folkgraph.splits.proposals.from_model import CONTEXTS, from_model
+from folkgraph.splits.results import promising, records, results_frame
+from folkgraph.splits.seeds import suggest_seeds
+from folkgraph.splits.store import OTHERS, Split, Splits, changing, replace_splits, spelt
+from folkgraph.splits.study import Unexpectedness, report
+from folkgraph.splits.topics import read_topics
+from folkgraph.splits.validation import Validation, validate
+from folkgraph.splits.work import Work
+from folkgraph.workspace.files import UNFINISHED
+from folkgraph.workspace.hypotheses import latest_results
+from folkgraph.workspace.ratings import study_ratings
+from folkgraph.workspace.workspace import Workspace
+
+File = Path | str
+Files = File | Sequence[File]
+Definitions = File | Mapping[str, Any]
+
+
+class Sandbox:
+    """The splits and hypotheses of a workspace. No method tells who is in a demographic.
+
+    With `processes` above 1, a script needs the usual `if __name__ == "__main__":` guard.
+    """
+
+    def __init__(
+        self,
+        workspace: File | Workspace = "folkgraph-data",
+        *,
+        progress: Progress = silent,
+        scheduler: str | None = None,
+        processes: int = 1,
+    ) -> None:
+        self.ws = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
+        self._work = Work(self.ws, progress, scheduler, processes)
+
+    def seeds(self, dumps: Files, seeds: str | Sequence[str]) -> pd.DataFrame:
+        """Other subreddits, by the Jaccard and cosine overlap of their users with those of the seeds."""
+        return suggest_seeds(self._work, _paths(dumps), _several(seeds))
+
+    def validate(self, dumps: Files, demographics: Definitions | None = None) -> Validation:
+        """Check group-ness against what users say of themselves. The paper's demographics by default."""
+        return validate(self._work, _paths(dumps), read_demographics(demographics))
+
+    def build(
+        self,
+        dumps: Files,
+        topics: Definitions,
+        demographics: Definitions | None = None,
+        only: Sequence[str] = (),
+    ) -> Built:
+        """Make splits from raw dumps, on all the topics or `only` some."""
+        keywords = read_topics(topics)
+        chosen = [spelt("topic", name, keywords) for name in _several(only)] or keywords
+        definitions = read_demographics(demographics)
+        built = build_splits(
+            self._work, _paths(dumps), definitions, {name: keywords[name] for name in chosen}
+        )
+        self._publish()
+        return built
+
+    def import_posts(self, posts: Files | pd.DataFrame) -> pd.DataFrame:
+        """Add a table of text, demographic, topic and optionally author. Returns the splits that it touched.
+
+        The frame's `attrs` hold the number of `rows` read, and those `dropped` for each reason.
+        """
+        if isinstance(posts, pd.DataFrame):
+            with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=self.ws.root) as folder:
+                posts.astype("string").to_parquet(file := Path(folder, "frame.parquet"), index=False)
+                return self.import_posts(file)
+        imported = import_tables(self._work, _paths(posts))
+        self._publish()
+        frame = _splits_frame(imported.splits)
+        frame.attrs = {"rows": imported.rows, "dropped": imported.dropped}
+        return frame
+
+    def splits(self) -> pd.DataFrame:
+        """Each demographic and topic, with its numbers of posts and known authors."""
+        return _splits_frame(Splits(self.ws).all)
+
+    def remove(self, demographic: str | None = None, topic: str | None = None) -> pd.DataFrame:
+        """Delete the splits of a demographic, a topic or both, with the hypotheses that needed them."""
+        if not (demographic or topic):
+            raise FolkgraphError("name the demographic or the topic to remove")
+        with changing(self.ws):
+            splits = Splits(self.ws)
+            demographics = (
+                [spelt("demographic", demographic, splits.demographics)]
+                if demographic
+                else splits.demographics
+            )
+            topics = [spelt("topic", topic, splits.topics)] if topic else splits.topics
+            gone = [each for each in splits.all if each.demographic in demographics and each.topic in topics]
+            replace_splits(self.ws, gone, [])
+            refresh(self._work)
+        self._publish()
+        return _splits_frame(gone)
+
+    def propose(
+        self,
+        source: str = "data",
+        *,
+        target: str | None = None,
+        contrast: str = OTHERS,
+        topic: str | None = None,
+        count: int = 10,
+        context: str = "full",
+        paper: str | None = None,
+        where: Where | None = None,
+    ) -> pd.DataFrame:
+        """Up to `count` hypotheses for each target and topic (all by default), ready for `test`.
+
+        `source` is `data`, `graph` (`where` filters its claims) or `model`, which is given a level of
+        `context`, or the text of a `paper`.
+        """
+        splits = Splits(self.ws)
+        comparisons = splits.comparisons(target, contrast, topic)
+        if context not in CONTEXTS:
+            raise unknown("context", context, CONTEXTS)
+        if (paper is not None and source != "model") or (where and source != "graph"):
+            raise FolkgraphError("a paper is for the source `model`, and a filter of claims for `graph`")
+        match source:
+            case "data":
+                found = [each for names in comparisons for each in from_data(splits, *names, count)]
+            case "graph":
+                found = list(from_graph(self.ws, comparisons, where, count))
+            case "model":
+                found = list(from_model(self._work, comparisons, count, context, paper))
+            case _:
+                raise unknown("source", source, ["data", "graph", "model"])
+        columns = [name for name in Hypothesis.model_fields if name != "seed_terms"]
+        return pd.DataFrame([each.model_dump(mode="json") for each in found], columns=columns)
+
+    def test(
+        self,
+        hypotheses: File | pd.DataFrame | Iterable[Mapping[str, Any]],
+        *,
+        save: bool = True,
+        triviality: bool = True,
+    ) -> pd.DataFrame:
+        """Test a batch: a row for each hypothesis, in order. With `save`, the results go into the graph."""
+        if isinstance(hypotheses, File):
+            batch = read_hypotheses(Path(hypotheses))
+        else:
+            batch = numbered_hypotheses(
+                records(hypotheses) if isinstance(hypotheses, pd.DataFrame) else hypotheses
+            )
+        results = run_batch(self._work, batch, save=save, triviality=triviality)
+        self._publish()
+        return results_frame(results)
+
+    def results(self) -> pd.DataFrame:
+        """Every saved hypothesis, with its latest result."""
+        with self.ws.ledger.read() as db:
+            return results_frame(latest_results(db))
+
+    def promising(self, max_q: float = 0.05, share: float = 0.3) -> pd.DataFrame:
+        """The two-stage filter: of the saved hypotheses with q below `max_q`, the least trivial `share`."""
+        return promising(self.results(), max_q, share)
+
+    def explain(self, id: str, examples: int = 5) -> Explanation:
+        """The terms that drive a result, example posts, and the share of its most prolific author."""
+        return explain(self.ws, id, examples)
+
+    def proportions(
+        self, lexicon: Sequence[str], target: str, topics: str | Sequence[str], contrast: str = OTHERS
+    ) -> pd.DataFrame:
+        """The paper's table 1. Give first the topic on which the lexicon should be commoner."""
+        return proportions(Splits(self.ws), _several(lexicon), target, contrast, _several(topics))
+
+    def unexpectedness(self, study: int, kind: RaterKind = "person") -> Unexpectedness:
+        """The ratings of a study that `folkgraph splits sample` drew, against triviality."""
+        with self.ws.ledger.read() as db:
+            return report(self.results(), study_ratings(db, study, kind))
+
+    def _publish(self) -> None:
+        if self.ws.pending():
+            publish(self.ws, self._work.progress)
+
+
+def _several(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _paths(files: Files) -> list[Path]:
+    return [Path(files)] if isinstance(files, File) else [Path(file) for file in files]
+
+
+def _splits_frame(splits: Iterable[Split]) -> pd.DataFrame:
+    return pd.DataFrame(map(asdict, splits), columns=["demographic", "topic", "posts", "authors", "origin"])
