@@ -23,8 +23,9 @@ class Side:
 
     def __init__(self, graph: Graph, where: Where) -> None:
         parameters: Parameters = {}
+        passes = condition("Statement", "s", where, parameters)
         self._wordings = graph.query(
-            f"MATCH (s:Statement)-[:SUPPORTS]->(c:Claim) WHERE {condition('Statement', 's', where, parameters)} "
+            f"MATCH (s:Statement)-[:SUPPORTS]->(c:Claim) WHERE {passes} "
             "RETURN c.id AS claim, s.predicate AS predicate, s.object AS object, count(*) AS uses",
             parameters,
         )

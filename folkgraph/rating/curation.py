@@ -1,4 +1,4 @@
-"""Hiding a claim that misreads its posts. It leaves the graph, and so every export and corpus, until restored."""
+"""Hiding a claim that misreads its posts. It leaves the graph, exports and corpora until restored."""
 
 import sqlite3
 from dataclasses import dataclass

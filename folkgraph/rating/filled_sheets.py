@@ -1,6 +1,6 @@
-"""Reading a sheet that a rater has filled in. It is taken whole, or refused whole with the row and the cause."""
+"""Reading a sheet that a rater has filled in. It is taken whole, or refused with the row and the cause."""
 
-import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,8 +13,6 @@ from folkgraph.schema.identifiers import words
 from folkgraph.schema.rubrics import RaterKind, Rubric, Scale
 from folkgraph.workspace.workspace import Workspace
 
-# A spreadsheet saves 2 as "2.0" or "2,00" once its column has a number format.
-_WHOLE_NUMBER = re.compile(r"'?\+?(\d{1,3})(?:[.,]0*)?")
 _SYNONYMS = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
 
 
@@ -96,8 +94,9 @@ def _score(scale: Scale, row: Row) -> int:
     cell = row[scale.name]
     if not cell:
         raise ValueError(f"{scale.name} is empty; give every score of the row, or none")
-    if (number := _WHOLE_NUMBER.fullmatch(cell)) and int(number[1]) in scale.values:
-        return int(number[1])
+    with suppress(ValueError):  # a spreadsheet saves 2 as "2.0" or "2,00" once its column has a number format
+        if (number := float(cell.lstrip("'").replace(",", "."))) in scale.values:
+            return int(number)
     if (label := _SYNONYMS.get(cell.lower(), cell.lower())) in scale.labels:
         return scale.values[scale.labels.index(label)]
     raise ValueError(f"{scale.name} must be a whole number, {scale.span}, not {cell[:40]!r}")

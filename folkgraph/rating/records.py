@@ -82,7 +82,7 @@ def rated_study(
 
 
 def raters(db: sqlite3.Connection, study: int) -> list[dict[str, object]]:
-    """Who has rated a study or holds a link to it, and how far they are. It names them: for the owner only."""
+    """Who has rated a study or holds a link to it, and how far they are. For the owner only."""
     rows = db.execute(
         """SELECT name, rater, kind, count(item) AS rated FROM (
                SELECT rater, kind, item FROM ratings JOIN items ON items.id = item WHERE study = :study

@@ -37,6 +37,7 @@ SAVED = {
     "as written": lambda row: row,
     "decimal points": lambda row: row | {scale: f"{row[scale]}.0" for scale in SCALES},
     "decimal commas": lambda row: row | {scale: f" {row[scale]},00" for scale in SCALES},
+    "exponents": lambda row: row | {scale: f"{row[scale]:E}" for scale in SCALES},
     "words": lambda row: (
         row | {"CR1": ["FALSE", "Yes"][row["CR1"]], "COH": ["n", "Unsure", "yes"][row["COH"]]}
     ),

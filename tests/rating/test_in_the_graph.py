@@ -24,7 +24,8 @@ SPLIT = CLAIMS.replace(
 )
 
 RATE = """mutation ($id: ID!, $rater: String!, $kind: RaterKind, $coh: Int!) {
-    rateClaim(id: $id, rater: $rater, kind: $kind, coh: $coh, com: 2, dom: 1, cr1: 0, cr2: 3) { id rater } }"""
+    rateClaim(id: $id, rater: $rater, kind: $kind, coh: $coh, com: 2, dom: 1, cr1: 0, cr2: 3) { id rater }
+}"""
 CLAIM = "query ($id: ID!) { claim(id: $id) { text ratingCount cohMean ratings { nodes { id rater text } } } }"
 
 

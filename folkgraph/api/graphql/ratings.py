@@ -1,4 +1,4 @@
-"""Rating and hiding claims, and the results of studies. These read and write the ledger, so they never lag."""
+"""Rating and hiding claims, and the results of studies. These use the ledger, so they never lag."""
 
 from typing import Any
 

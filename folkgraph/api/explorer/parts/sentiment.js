@@ -38,10 +38,10 @@ export function SentimentBar({ shares }) {
   return html`<div class="shares" aria-hidden="true">
       ${shares.map((row) => row.count > 0 && html`<span class=${row.sentiment} style=${{ flex: row.count }}></span>`)}
     </div>
-    <ul class="legend">
+    <ul class="legend spread">
       ${shares.map(
         (row) => html`<li>
-          <span class="dot ${row.sentiment}"></span>${percent(row.share)} ${row.sentiment}${" "}
+          <span class="dot ${row.sentiment}"></span>${percent(row.share)} ${row.sentiment}
           <small>${between([row.low, row.high], percent)}</small>
         </li>`,
       )}

@@ -41,6 +41,8 @@ function Columns({ rows, by, field }) {
   const middle = (row) => new Date((+start(row) + +interval.offset(start(row))) / 2);
   const title = (row) =>
     `${name(start(row))}\n${counted(row.support, "post")} of ${counted(row.scanned, "read", "read")}\n${rounded(row.perThousand)} per thousand`;
+  const periods = interval.count(start(rows[0]), start(rows.at(-1))) + 1;
+  const gap = (width) => (0.12 * width) / periods;
   const options = (width) => ({
     height: 200,
     marginLeft: 36,
@@ -52,7 +54,7 @@ function Columns({ rows, by, field }) {
     marks: [
       Plot.gridY({ ...GRID, ticks: 4 }),
       by === "year" && yearAxis(rows.map(start), width),
-      Plot.rectY(rows, { x: start, interval, y: field, fill: "var(--accent)", fillOpacity: 0.8, insetLeft: by === "year" ? 2 : 0, insetRight: by === "year" ? 2 : 0 }),
+      Plot.rectY(rows, { x: start, interval, y: field, fill: "var(--accent)", fillOpacity: 0.8, insetLeft: gap(width), insetRight: gap(width) }),
       Plot.ruleY([0], { stroke: "var(--edge)" }),
       Plot.tip(rows, Plot.pointerX({ x: middle, y: field, title })),
     ],

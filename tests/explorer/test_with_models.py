@@ -1,0 +1,33 @@
+"""What needs the real pipeline: an upload, and search by meaning."""
+
+from playwright.sync_api import expect
+
+from folkgraph.jobs.worker import background_worker
+from tests.explorer.pages import card, claims, quoted
+
+POSTS = b"""words,url
+Why do Germans collect old tractors?,https://example.org/1
+Why do Germans collect old tractors?,https://example.org/2
+Why do Germans collect old farm machines?,https://example.org/3
+Why do French people eat snails?,https://example.org/4
+Americans love baseball.,https://example.org/5
+"""
+
+
+def test_an_upload_becomes_claims_that_are_found_by_meaning(visit, workspace):
+    page = visit(workspace, owner=True)
+    file = {"name": "<i>posts.csv", "mimeType": "text/csv", "buffer": POSTS}
+    page.get_by_text("Name a table's columns").click()
+    page.get_by_label("Text", exact=True).fill("words")
+    page.get_by_label("Choose files").set_input_files(file)
+    expect(card(page, "Jobs")).to_contain_text("Queued")
+    with background_worker(workspace):
+        expect(card(page, "Jobs")).to_contain_text("Done", timeout=180_000)
+    expect(claims(card(page, "Most repeated claims")).first).to_have_text("“Germans collect old tractors.”")
+
+    page.get_by_role("searchbox").fill("gastropods as food in France")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="search by meaning").click()
+    expect(claims(page).first).to_have_text(*quoted("French people eat snails."), timeout=120_000)
+    page.get_by_label("Group").select_option("american")
+    expect(page.get_by_text("Nothing matches")).to_be_visible()
