@@ -43,6 +43,6 @@ def acceptability(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
 
 
 def _answer(labels: tuple[str, ...], probabilities: Callable[[list[str]], Iterable[list[float]]]) -> None:
-    while lines := list(islice(sys.stdin, 1 if sys.stdin.isatty() else 4096)):
-        for row in probabilities([line.strip() for line in lines]):
+    while lines := list(islice(sys.stdin.buffer, 1 if sys.stdin.isatty() else 4096)):
+        for row in probabilities([line.decode("utf-8-sig", "replace").strip() for line in lines]):
             print_json({"label": labels[row.index(max(row))], "score": round(max(row), 4)})

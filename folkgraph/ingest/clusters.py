@@ -2,29 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from folkgraph.ingest.clustering.judge import Judge, Pair
-from folkgraph.ingest.clustering.lexicon import is_exact, listed_opposites
+from folkgraph.ingest.clustering.judge import Entails, Judge, Pair
+from folkgraph.ingest.clustering.lexicon import listed_opposites
 from folkgraph.ingest.clustering.neighbours import Indices, near_pairs
-from folkgraph.ingest.clustering.wording import Wording, Words, substitution, wordings
+from folkgraph.ingest.clustering.stances import stance
+from folkgraph.ingest.clustering.wording import Wording, substitution, wordings
 from folkgraph.ingest.groups import groups_of
-from folkgraph.models.embedder import Embedder
 from folkgraph.models.entailment import Entailment
 from folkgraph.models.network import Floats
 from folkgraph.schema.identifiers import digest
-from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
-
-
-def clustering_fingerprint(settings: Settings) -> str:
-    """Changes with whatever, beside the triples and their vectors, decides clusters and contradictions."""
-    rules = [Path(__file__), *sorted(Path(__file__).with_name("clustering").glob("*.*"))]
-    models = Embedder(settings.models).fingerprint, Entailment(settings.models).fingerprint
-    return digest(settings.clustering, groups_of(settings).fingerprint, *models, *map(Path.read_bytes, rules))
 
 
 def cluster(
@@ -32,51 +26,95 @@ def cluster(
     vectors: Floats,
     weights: Sequence[int],
     settings: Settings,
-    progress: Progress = silent,
+    entails: Entails | None = None,
 ) -> Indices:
-    """A label for each triple. Any two triples with one label are paraphrases.
+    """A label for each triple. By the default method, any two triples with one label are paraphrases.
 
     `vectors` embed the triples' verbalizations, and `weights` count their statements. The labels do not
-    depend on the order of the triples.
+    depend on the order of the triples. `entails` stands in for the entailment model, as a cache would.
     """
-    found = wordings(triples, groups_of(settings))
     order = sorted(range(len(triples)), key=lambda index: (-weights[index], triples[index]))
+    if settings.clustering.method == "community_detection":
+        return _communities(vectors, order, settings.clustering.threshold)
+    found = wordings(triples, groups_of(settings))
     spokesmen: dict[Wording, int] = {}
     for index in order:
         spokesmen.setdefault(found[index], index)
-    said = {index: wording.said for wording, index in spokesmen.items()}
-    frames = {index: wording.frame for wording, index in spokesmen.items()}
-    pairs = Judge(triples, settings, progress).paraphrases(list(_near(frames, said, vectors, settings)))
-    labels = _cliques(list(said), pairs)
+    pairs = _judge(triples, settings, entails).paraphrases(_near(spokesmen, vectors, settings))
+    labels = _cliques(list(spokesmen.values()), pairs)
     return np.array([labels[spokesmen[wording]] for wording in found], np.intp)
 
 
 def contradictions(
-    triples: Sequence[Triple], vectors: Floats, settings: Settings, progress: Progress = silent
+    triples: Sequence[Triple], vectors: Floats, settings: Settings, entails: Entails | None = None
 ) -> list[tuple[int, int]]:
     """The pairs (i, j), i < j, in which one triple is the other's negation or its opposite."""
     found = wordings(triples, groups_of(settings))
-    places = {wording: index for index, wording in enumerate(found)}
-    return sorted(
-        (index, other)
-        for index, wording in enumerate(found)
-        if (other := places.get(Wording(wording.subject, not wording.negated, wording.said), -1)) > index
-    )
+    holders: dict[Wording, list[int]] = defaultdict(list)
+    for index in sorted(range(len(triples)), key=triples.__getitem__):
+        holders[stance(found[index])].append(index)
+    opposed = [(one, other) for one in holders for other in _plainly_opposed(one) if other in holders]
+
+    # The model reads each triple affirmed, so it is shown only those whose stance is their wording.
+    plain = {found[index]: index for indices in holders.values() for index in indices if found[index] in holders}
+    near = _near(plain, vectors, settings, across_negation=True)
+    affirmed = [pair for pair in near if not (found[pair.first].negated or found[pair.second].negated)]
+    mixed = [pair for pair in near if found[pair.first].negated != found[pair.second].negated]
+    judge = _judge(triples, settings, entails)
+    judged = [*judge.opposites([pair for pair in affirmed if pair.swaps_one_word]), *judge.paraphrases(mixed)]
+    opposed += [(found[pair.first], found[pair.second]) for pair in judged]
+
+    pairs = (pair for one, other in opposed for pair in product(holders[one], holders[other]))
+    return sorted({(min(pair), max(pair)) for pair in pairs})
+
+
+def clustering_fingerprint(settings: Settings) -> str:
+    """Changes with whatever, beside the triples and their vectors, decides clusters and contradictions."""
+    rules = [Path(__file__), *sorted(Path(__file__).with_name("clustering").glob("*.*"))]
+    model = Entailment(settings.models).fingerprint
+    return digest(settings.clustering, groups_of(settings).fingerprint, model, *map(Path.read_bytes, rules))
+
+
+def _plainly_opposed(wording: Wording) -> Iterator[Wording]:
+    """Its negation and, if it is affirmed, each wording with one word turned into a listed opposite."""
+    yield replace(wording, negated=not wording.negated)
+    # "Not rich" and "not poor" can both hold.
+    for place, word in enumerate(() if wording.negated else wording.said):
+        for opposite in listed_opposites(word):
+            yield replace(wording, said=(*wording.said[:place], opposite, *wording.said[place + 1 :]))
+
+
+def _judge(triples: Sequence[Triple], settings: Settings, entails: Entails | None) -> Judge:
+    return Judge(triples, entails or Entailment(settings.models).scores, settings.clustering.entailment)
 
 
 def _near(
-    frames: Mapping[int, Hashable], said: Mapping[int, Words], vectors: Floats, settings: Settings
-) -> Iterator[Pair]:
-    """The pairs within a frame that are near each other and differ by a substitution."""
-    members = defaultdict(list)
-    for index, frame in frames.items():
-        members[frame].append(index)
+    indices: Mapping[Wording, int], vectors: Floats, settings: Settings, across_negation: bool = False
+) -> list[Pair]:
+    """The pairs of wordings that share a frame, lie near each other and differ by a substitution."""
+    frames: dict[Hashable, list[int]] = defaultdict(list)
+    for wording, index in indices.items():
+        frames[wording.frame, across_negation or wording.negated].append(index)
+    said = {index: wording.said for wording, index in indices.items()}
     options = settings.clustering
-    for indices in (np.array(indices) for indices in members.values() if len(indices) > 1):
-        near = indices[near_pairs(vectors[indices], options.threshold, options.exact_search)]
+    pairs = []
+    for members in (np.array(members) for members in frames.values() if len(members) > 1):
+        near = members[near_pairs(vectors[members], options.threshold, options.exact_search)]
         for first, second in zip(*near.T.tolist(), strict=True):
             if difference := substitution(said[first], said[second]):
-                yield Pair(first, second, *difference)
+                pairs.append(Pair(first, second, *difference))
+    return pairs
+
+
+def _communities(vectors: Floats, order: list[int], threshold: float) -> Indices:
+    """The paper's method, which goes by cosine alone and so joins a claim to its negation."""
+    from sentence_transformers.util import community_detection
+
+    labels = np.empty(len(order), np.intp)
+    labels[order] = np.arange(len(order))
+    for community in community_detection(vectors[order], threshold, min_community_size=2):
+        labels[[order[place] for place in community]] = min(community)
+    return labels
 
 
 def _cliques(order: Sequence[int], pairs: Sequence[Pair]) -> dict[int, int]:

@@ -20,13 +20,17 @@ def probabilities(network: Network, labels: Sequence[str], texts: Sequence[Text]
     return softmax(network.run("classify", texts, stage))[:, columns]
 
 
+def outputs(network: Network) -> dict[str, str]:
+    """The name of each output, by its number. transformers saves none for two that were never named."""
+    return dict(network.config.get("id2label", {"0": "LABEL_0", "1": "LABEL_1"}))
+
+
 def _columns(network: Network, labels: Sequence[str]) -> list[int]:
-    # transformers saves no names for two outputs that were never named.
-    outputs = network.config.get("id2label", {"0": "LABEL_0", "1": "LABEL_1"})
-    found = {_ALIASES.get(name.lower(), name.lower()): int(column) for column, name in outputs.items()}
+    names = outputs(network)
+    found = {_ALIASES.get(name.lower(), name.lower()): int(column) for column, name in names.items()}
     if found.keys() == set(labels):
         return [found[label] for label in labels]
     # Unnamed outputs, as in both of the paper's classifiers, follow the order of the training set's labels.
     if found.keys() == {f"label_{column}" for column in range(len(labels))}:
         return list(range(len(labels)))
-    raise network.error(f"its labels are {', '.join(outputs.values())}, not {', '.join(labels)}")
+    raise network.error(f"its labels are {', '.join(names.values())}, not {', '.join(labels)}")

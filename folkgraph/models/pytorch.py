@@ -37,7 +37,7 @@ class PyTorch:
     def max_tokens(self) -> int:
         if self.task == "embed":
             return int(self.model.max_seq_length)
-        return min(MAX_TOKENS, POOLED_LAYERS, int(self.tokenizer.model_max_length))
+        return min(MAX_TOKENS, int(self.tokenizer.model_max_length))
 
     def lengths(self, texts: Sequence[Text]) -> list[int]:
         if self.task == "embed":

@@ -1,23 +1,38 @@
 """Ternary sentiment."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
-from folkgraph.models.network import Floats, Network, softmax
+from folkgraph.models.labels import outputs, probabilities
+from folkgraph.models.network import Floats, Network, apply_head, softmax
+from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
+from folkgraph.schema.records import SENTIMENTS
 from folkgraph.schema.settings.models import ModelSettings
+
+#: Made by scripts/fit_sentiment_head.py, on the states of the default model.
+HEAD = Path(__file__).with_name("sentiment_head.npz")
+
+_STAGE = "Scoring sentiment"
 
 
 class Sentiment:
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
         self._network = Network("sentiment", settings, progress)
-        self.fingerprint = self._network.fingerprint
+        self.fingerprint = digest(self._network.fingerprint, HEAD.read_bytes())
 
     def scores(self, texts: Sequence[str]) -> Floats:
         """The probabilities of `SENTIMENTS` for each text."""
         if not texts:
-            return np.empty((0, 3), np.float32)
-        # Until the ternary head is fitted, neutral is the binary classifier's region of doubt.
-        logits = self._network.run("classify", texts, "Scoring sentiment")
-        return softmax(np.insert(logits, 1, 3.0, axis=1))
+            return np.empty((0, len(SENTIMENTS)), np.float32)
+        with np.load(HEAD) as file:
+            head = dict(file)
+        # Its configuration tells a copy of the default model in a folder.
+        if self._network.name == ModelSettings().sentiment or digest(self._network.config) == head["config"]:
+            return softmax(apply_head(self._network.run("pool", texts, _STAGE), head))
+        if len(outputs(self._network)) == 2:  # it knows no neutral, so nothing is
+            polar = probabilities(self._network, SENTIMENTS[::2], texts, _STAGE)
+            return np.insert(polar, 1, 0, axis=1)
+        return probabilities(self._network, SENTIMENTS, texts, _STAGE)

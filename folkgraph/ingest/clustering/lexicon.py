@@ -22,7 +22,7 @@ def stem(word: str) -> str:
     """
     if word in _PRESENT_OF_BE:
         return _PRESENT_OF_BE[word]
-    inflected = word.endswith("s") and not word.endswith(("'s", "us", "was", "news"))
+    inflected = word.endswith("s") and not word.endswith(("'s", "us", "was", "news", "always"))
     return verb_lemma(word) if inflected and len(word) > 2 and word.isalpha() else word
 
 
@@ -31,6 +31,8 @@ def _stems(phrase: str) -> str:
 
 
 EMPTY = frozenset(map(stem, _LISTS["empty"].split()))
+DENYING = frozenset(map(stem, _LISTS["denying"].split()))
+HABITUAL = frozenset(map(stem, _LISTS["habitual"].split()))
 _EXACT = frozenset(map(stem, _LISTS["exact"].split()))
 
 _USUAL_PHRASE = {

@@ -27,9 +27,9 @@ class Wording:
     said: Words  # the predicate and the object
 
     @property
-    def frame(self) -> tuple[Words, bool, Words]:
-        """What two wordings must share to be paraphrases."""
-        return self.subject, self.negated, tuple(filter(is_exact, self.said))
+    def frame(self) -> tuple[Words, Words]:
+        """What two wordings must share, beside their polarity, to be paraphrases."""
+        return self.subject, tuple(filter(is_exact, self.said))
 
 
 def wordings(triples: Sequence[Triple], groups: Groups) -> list[Wording]:

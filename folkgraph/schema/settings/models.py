@@ -19,7 +19,7 @@ class ModelSettings(Section):
     entailment: str = Field("cross-encoder/nli-MiniLM2-L6-H768", min_length=1)
     """A classifier with the labels entailment, neutral and contradiction. It tells synonyms from opposites."""
 
-    sentiment: str = Field("distilbert/distilbert-base-uncased-finetuned-sst-2-english", min_length=1)
+    sentiment: str = Field("cross-encoder/nli-MiniLM2-L6-H768", min_length=1)
     """A classifier with the labels negative, neutral and positive. The default gets folkgraph's own head."""
 
     acceptability: str = Field("google-t5/t5-base", min_length=1)
