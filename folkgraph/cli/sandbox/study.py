@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from folkgraph.cli.common import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption, print_json, print_table, say
-from folkgraph.cli.rate import Kind
 from folkgraph.cli.sandbox.shared import MaxQ, open_sandbox, print_frame, records
+from folkgraph.schema.rubrics import RaterKind
 
 commands = typer.Typer()
 
@@ -45,7 +45,9 @@ def report(
     study: Annotated[
         int | None, typer.Option(show_default="the last rated", help="The study's number.")
     ] = None,
-    kind: Annotated[Kind | None, typer.Option(show_default="person", help="Whose ratings to use.")] = None,
+    kind: Annotated[
+        RaterKind | None, typer.Option(show_default="person", help="Whose ratings to use.")
+    ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
