@@ -24,6 +24,7 @@ WINDOW = 26
 
 _TEMPERATURE = 2.0  # the tagger is too sure of itself on text unlike the news that it learnt from
 _LEAST_FIT = 0.002
+_LEAST_FIT_OF_STATEMENT = 0.07
 _CLASSES = {
     "singular": ("NN", "NNP"),
     "plural": ("NNS", "NNPS"),
@@ -75,15 +76,21 @@ class Boundary:
 def find_boundary(clause: Clause, parse: Parse, tags: tuple[str, ...]) -> Boundary:
     """`parse` is of the clause's opening and its first words."""
     odds = _odds(clause.words, parse.scores[len(clause.opening) :], tags)
-    best = Boundary(0, False, "", _LEAST_FIT)
+    # A question is sure to have a predicate somewhere; anything else may be a title or a list.
+    best = Boundary(0, False, "", _LEAST_FIT if clause.is_inverted else _LEAST_FIT_OF_STATEMENT)
     for place, fit, head in _subjects(clause.words[: len(odds)], odds):
         for plural in (True, False):
             number = _as_head(clause.words[head], odds[head], plural)
+            if plural and any(word.lower == "and" for word in clause.words[:head]):
+                number += _as_head(clause.words[head], odds[head], plural=False)
             for auxiliary, verb in _predicates(clause, odds, place, plural):
                 if fit * number * verb > best.fit:
                     best = Boundary(place, plural, auxiliary, fit * number * verb)
     if not best.place:
-        raise Dropped("fragment")
+        opens_with_entity = any(
+            word.is_entity for word in clause.words[: quantifier_length(clause.words) + 1]
+        )
+        raise Dropped("fragment" if opens_with_entity else "not_subject")
     return best
 
 
@@ -113,7 +120,7 @@ def _known(word: Word) -> Odds | None:
 def _as_head(word: Word, odds: Odds, plural: bool) -> float:
     """How well a word ends the core of a subject of this number, given that it fits into one."""
     if word.is_("adjectives") and not word.is_("names"):  # a language, or a plural that lacks its -s
-        return 0.5 if word.is_("members") and plural else 0.05
+        return 0.5 if word.is_("members") and plural else 0.06
     agreeing = odds.plural if plural else odds.singular
     return (agreeing + 0.05 * odds.noun + 0.02 * odds.gerund) / max(odds.modifier, 1e-6)
 
@@ -121,7 +128,7 @@ def _as_head(word: Word, odds: Odds, plural: bool) -> float:
 def _subjects(words: Sequence[Word], odds: list[Odds]) -> Iterator[tuple[int, float, int]]:
     """Each place where the subject could end, how well the words before it fit, and where its head is."""
     start = quantifier_length(words)
-    entity = next((at for at, word in enumerate(words) if word.alias and word.alias.wanted), len(words))
+    entity = next((at for at, word in enumerate(words) if word.is_entity), len(words))
     fit, head = 1.0, None
     relative, relative_verbs = False, 0.0
     place = start
@@ -160,6 +167,8 @@ def _narrowing(words: Sequence[Word], odds: list[Odds], place: int) -> tuple[int
         return (length + 2, 1.0) if length and lower_at(words, place + length + 1) == "," else None
     if word in phrases("subject_prepositions"):
         return 1, 0.02 if word == "like" else 0.7
+    if word == "such" and lower_at(words, place + 1) == "as":
+        return 2, 0.7
     if word in phrases("subject_participles"):
         return 1 + (lower_at(words, place + 1) in phrases("prepositions")), 0.7
     if word in phrases("relatives") or word in ("i", "we", "you"):
@@ -174,11 +183,13 @@ def _within_noun_phrase(words: Sequence[Word], odds: list[Odds], place: int, ope
     ):
         return 1
     if word in phrases("coordinators") or word == ",":
-        return 0.6 if word != "," else 0.3
+        return 0.9 if word != "," or words[place - 1].alias else 0.4
     if opens and word in ("we", "us", "you"):
         return 1
     if word in AUXILIARIES:
         return 0
+    if lower_at(words, place - 1) == '"' == lower_at(words, place + 1):
+        return 1
     # A plural seldom modifies another noun, and an adjective seldom follows one.
     before = Odds() if opens or words[place - 1].is_("adjectives") else odds[place - 1]
     share = max(before.modifier, 1e-6)
@@ -192,7 +203,9 @@ def _predicates(clause: Clause, odds: list[Odds], place: int, plural: bool) -> I
     """Each auxiliary that the predicate could follow, and how well the words from a place fit it."""
     words, auxiliary = clause.words, clause.auxiliary
     verb = place
-    while verb < len(odds) - 1 and is_adverb(words[verb].lower) and odds[verb].noun < 0.5:
+    while verb < len(odds) - 1 and (
+        words[verb].lower == "'" or is_adverb(words[verb].lower) and odds[verb].noun < 0.5
+    ):
         verb += 1
     word, its = words[verb].lower, odds[verb]
     bare = float(word in ("be", "do", "have")) or (
@@ -205,11 +218,13 @@ def _predicates(clause: Clause, odds: list[Odds], place: int, plural: bool) -> I
         yield auxiliary, _agreement(auxiliary, plural) * _complement(words, odds, place)
     elif auxiliary in HAVE:
         yield auxiliary, _agreement(auxiliary, plural) * (its.participle + its.past) * is_participle(word)
+    elif auxiliary and word in ("is", "are", "can") and auxiliary != word:  # "Why does Islam is ..."
+        yield "", _agreement(word, plural)
     elif auxiliary:
         yield auxiliary, _agreement(auxiliary, plural) * bare
     elif word in AUXILIARIES - {"be", "been", "being"} or word in ("'re", "'ve"):
         yield "", _agreement(word, plural)
-    else:
+    elif word != "'s" and not (word.endswith("ing") and verb_lemma(word) != word):
         yield "", its.past + (its.base + 0.02 * its.third if plural else its.third + 0.02 * its.base)
 
 

@@ -45,25 +45,35 @@ class Clause:
 
 def clauses(sentence: list[Word]) -> list[Clause]:
     """The clauses whose subject may be an entity, in order."""
-    if not any(word.alias and word.alias.wanted for word in sentence):
+    if not any(word.is_entity for word in sentence):
         raise Dropped("other_sense")
     words = without_brackets(sentence)
-    found, reasons = [], []
+    found: dict[int, Clause] = {}
+    reasons = []
     for start in _starts(words):
         try:
-            found.append(_clause(words, start))
+            clause = _clause(words, start)
+            found.setdefault(len(clause.words), clause)
         except Dropped as dropped:
             reasons.append(dropped.reason)
     if not found:
         raise Dropped(next((reason for reason in reasons if reason != "not_subject"), "not_subject"))
-    return found
+    return list(found.values())
 
 
 def _starts(words: list[Word]) -> Iterator[int]:
     yield 0
+    has_verb = False
     for place, word in enumerate(words[:-1]):
         following = words[place + 1].lower
-        if word.lower in _BREAKS or word.is_dash or (following == "but" and word.lower != "anything"):
+        has_verb |= word.lower in _PRESENT
+        # After a group, "and" more often joins another group than another clause.
+        joins_clauses = following == "but" or (following == "and" and has_verb and not word.alias)
+        if (
+            word.lower in _BREAKS
+            or word.is_dash
+            or (joins_clauses and word.lower not in ("anything", "nothing"))
+        ):
             yield place + 1
 
 
@@ -90,8 +100,11 @@ def _clause(words: list[Word], start: int) -> Clause:
 
 def _after_lead_ins(words: list[Word], place: int) -> int:
     while place < len(words):
-        length = phrase_at(words, place, "lead_ins")
-        if not length and (not words[place].is_punctuation or words[place].lower in ",:;/"):
+        word = words[place]
+        length = phrase_at(words, place, "lead_ins") or int(
+            word.lower.endswith("ly") and _is_sentence_adverb(words, place)
+        )
+        if not length and (not word.is_punctuation or word.lower in ",:;/"):
             break
         place += length or 1
         place += length > 0 and lower_at(words, place) in (",", ":")
@@ -106,7 +119,10 @@ def _after_opinion(words: list[Word], start: int) -> int:
         while lower_at(words, place) in phrases("opinion_helpers"):
             place += 1
         place = place + 1 if lower_at(words, place) in phrases("opinions") else start
-    return place + phrase_at(words, place, "complementizers") if place > start else start
+    if place == start:
+        return start
+    place += lower_at(words, place) in ("now", "sometimes")
+    return place + phrase_at(words, place, "complementizers")
 
 
 def _question(words: list[Word], start: int) -> Clause:
@@ -127,6 +143,7 @@ def _question(words: list[Word], start: int) -> Clause:
             return Clause(words[place:], question, tuple(words[start:place]))
         _require_entity(words[place:])
         raise Dropped("other_question" if words[-1].lower == "?" else "fragment")
+    place += lower_at(words, place + 1) == auxiliary  # typed twice
     negated = lower_at(words, place + 1) == "not"
     place += 1 + negated
     if auxiliary not in _PRESENT and not (auxiliary == "will" and negated):
@@ -145,11 +162,12 @@ def _require_entity(words: list[Word]) -> None:
     particular = lower_at(words, place) in phrases("articles", "demonstratives", "possessives") - {"our"}
     place += particular or lower_at(words, place) == "our"
     for at, word in enumerate(words[place : place + _MOST_MODIFIERS + 1]):
-        if word.alias and word.alias.wanted:
+        if word.is_entity:
             if particular:
                 raise Dropped("individual")
             return
-        joins = at > 0 and word.lower in ("and", "or", "&", "/", ",", "'s", '"', "the")
+        joins = at > 0 and word.lower in ("and", "or", "&", "/", ",", "'s", '"')
+        joins |= word.lower == "the" and lower_at(words, place + at - 1) in ("and", "or", ",")
         if not joins and (word.lower in function_words() or word.is_punctuation):
             break
     raise Dropped("not_subject")
@@ -164,8 +182,19 @@ def _require_assertion(before: list[Word], clause: list[Word]) -> None:
     if holds(before, "reports"):
         raise Dropped("reported")
     # "Senator Doe: Americans are ..." gives a speaker's words.
-    if before and before[-1].lower == ":" and len(before) > 1:
+    if len(before) > 1 and (before[-1].lower == ":" or (before[-1].is_dash and len(before) < 4)):
         speaker = before[-2]
         is_name = speaker.capitalised or speaker.text[0].isupper() or len(before) == 2
-        if is_name and speaker.lower not in phrases("labels"):
+        if is_name and speaker.lower not in phrases("labels", "lead_ins"):
             raise Dropped("reported")
+
+
+def _is_sentence_adverb(words: list[Word], place: int) -> bool:
+    """ "Luckily, Germans are ...", but not "deeply religious Germans" or "elderly Germans"."""
+    if words[place].alias or place + 1 == len(words) or words[place].lower in phrases("adjectives_in_ly"):
+        return False
+    following = words[place + 1]
+    opens_subject = (
+        following.lower in (",", "the") or following.is_entity or quantifier_length(words[place + 1 :])
+    )
+    return bool(opens_subject) and not quantifier_length(words[place:])

@@ -39,7 +39,11 @@ def _without_ending(words: list[Word], verb: Verb) -> list[Word]:
             "prepositions", "articles"
         ):
             words = words[: -lengths[0]]
-        elif ending[-2:] == ["so", "much"] and verb.lemma in phrases("attitudes") and len(words) > 2:
+        elif (
+            ending[-2:] in (["so", "much"], ["very", "much"])
+            and verb.lemma in phrases("attitudes")
+            and len(words) > 2
+        ):
             words = words[:-2]
         elif words[-1].is_punctuation and words[-1].lower not in "\"'+":
             words = words[:-1]
@@ -58,7 +62,7 @@ def _intensifies(words: list[Word], place: int) -> bool:
         return after.lower != "as" and (place == 0 or bool(graded and graded[0].tag == "JJ"))
     if word.lower in ("pretty", "bloody", "super", "just") and word.tag == "JJ":
         return False
-    if after.lower in (*_QUANTITIES, "that", "as", "called", "and", "or") or after.is_punctuation:
+    if after.lower in (*_QUANTITIES, "that", "as", "called", "about", "and", "or") or after.is_punctuation:
         return False
     if word.lower in ("very", "quite") and (after.tag.startswith("NN") or after.lower == "a"):
         return False

@@ -1,13 +1,15 @@
 """Reasons why a well-formed triple is still no claim. Each check raises `Dropped` or does nothing."""
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from folkgraph.ingest.extraction.clauses import Clause
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.sentences import LINK, USER
 from folkgraph.ingest.extraction.subjects import Subject
 from folkgraph.ingest.extraction.verbs import Verb
-from folkgraph.ingest.extraction.words import Dropped, Word, holds, lower_at, render
+from folkgraph.ingest.extraction.words import Dropped, Word, function_words, holds, lower_at, render
 from folkgraph.schema.predicates import AUXILIARIES, verb_lemma
 
 
@@ -34,7 +36,7 @@ def require_impersonal(object: Sequence[Word]) -> None:
     if any(word.lower in (USER, LINK) for word in object):
         raise Dropped("names_user" if any(word.lower == USER for word in object) else "vague_object")
     named = False
-    for word in object:
+    for word in takewhile(lambda word: word.lower != '"', object):
         if word.lower in phrases("personal_pronouns") and not (named and word.lower[0] in "hs"):
             raise Dropped("personal_pronoun")
         named |= word.tag == "NNP" or word.lower == "god"
@@ -44,42 +46,52 @@ def require_general(
     clause: Clause, subject: Subject, verb: Verb, object: Sequence[Word], rest: Sequence[Word]
 ) -> None:
     """`rest` is what follows the object in the sentence."""
-    if (
-        verb.main == "going"
-        and lower_at(object, 0) == "to"
-        or verb.main == "gonna"
-        or lower_at(object, 0) == "gonna"
+    said = " ".join([verb.main, *(word.lower for word in object[:2])])
+    if re.match(r"(?:\w+ )?gonna|(?:going|\w+ about) to", said) and any(
+        word.tag == "VB" for word in object[:3]
     ):
-        if len(object) > 1 and object[1].tag.startswith(("VB", "RB")):
-            raise Dropped("modal")
+        raise Dropped("modal")
     if clause.question == "how":
         _require_presupposition(verb, object)
     if clause.question is None:
-        _require_own_words(rest)
+        _require_own_words(object, rest)
         _require_no_news(clause, subject, verb, object)
+        _require_self_contained(object)
 
 
 def _require_presupposition(verb: Verb, object: Sequence[Word]) -> None:
     """A how question leaves a claim only where the manner that it asks for is optional."""
-    lemma = verb.lemma
-    if lemma == "be" and object:
+    lemma, is_bare = verb.lemma, not object and len(verb.words) == 1
+    if lemma == "be":
         participle = next((word for word in object[:2] if word.tag == "VBN"), None)
         lemma = verb_lemma(participle.lower) if participle else ""
-        object = object[1:] if participle or object[0].tag == "IN" and len(object) < 1 else object
-    if lemma in phrases("needs_manner") or not object:
+        is_bare = participle is object[-1] or object[0].lower in ("in", "for", "compared", "like", "as")
+    if lemma in phrases("needs_manner") or is_bare:
         raise Dropped("open_question")
+    if verb.negated and verb.finite == "can":  # "How can they not see it?" doubts that they do not
+        raise Dropped("denied")
 
 
-def _require_own_words(rest: Sequence[Word]) -> None:
-    if (
-        lower_at(rest, 0) in ("if", "unless")
-        or lower_at(rest, 1) in ("if", "unless")
-        and rest[0].lower == ","
-    ):
+def _require_own_words(object: Sequence[Word], rest: Sequence[Word]) -> None:
+    if lower_at(rest, lower_at(rest, 0) == ",") in ("if", "unless"):
         raise Dropped("conditional")
-    if rest and rest[0].is_punctuation and holds(rest[:7], "attributions"):
+    ending = [word for word in (*object, *rest) if not word.is_punctuation][-2:]
+    if len(ending) == 2 and ending[0].lower in phrases("sources") and holds(ending, "attributions"):
         raise Dropped("reported")
-    if any(word.lower == "/" and lower_at(rest, at + 1) == "s" for at, word in enumerate(rest)):
+    for place, word in enumerate(rest):
+        aside = list(
+            takewhile(
+                lambda word: (
+                    word.lower not in function_words() - {"the", "a", "of", "its", "on", "he", "she"}
+                ),
+                rest[place + 1 :],
+            )
+        )
+        if (word.lower == "," or word.is_dash) and (
+            holds(aside[1:], "attributions") or lower_at(aside, 0) in ("says", "said", "according", "claims")
+        ):
+            raise Dropped("reported")
+    if any(word.lower == "/s" for word in rest):
         raise Dropped("sarcasm")
 
 
@@ -87,14 +99,33 @@ def _require_no_news(clause: Clause, subject: Subject, verb: Verb, object: Seque
     """A headline tells of one event in the present tense, which elsewhere tells of habits."""
     if holds(object, "occasions"):
         raise Dropped("one_off")
-    lasting = (
-        verb.lemma in phrases("states")
-        or verb.negated
-        or verb.finite in AUXILIARIES
-        or subject.quantifier is not None
-        or any(word in phrases("frequencies") for word in verb.words)
-    )
+    if verb.negated or subject.quantifier or any(word in phrases("frequencies") for word in verb.words):
+        return
     is_title = any(word.capitalised for word in clause.words)
-    unfinished = not clause.words[-1].is_punctuation
-    if not lasting and (is_title or unfinished or not subject.is_people):
+    is_ongoing = verb.finite != verb.main and verb.finite != "can" and verb.main != "been"
+    if is_ongoing and (is_title or not subject.is_people):
+        raise Dropped("one_off")
+    if verb.finite in AUXILIARIES or verb.lemma in phrases("states"):
+        if not is_title or subject.is_people or verb.lemma in ("be", "have", "need"):
+            return
+    if is_title or not clause.words[-1].is_punctuation or not subject.is_people:
         raise Dropped("headline")
+
+
+def _require_self_contained(object: Sequence[Word]) -> None:
+    """In running text, "take it as an insult" and "hate those people" lean on the sentence before."""
+    first = next((word for word in object[:2] if word.lower not in phrases("prepositions")), None)
+    if (
+        first is None
+        or first.relation in ("mark", "advmod")
+        or (first.relation in ("nsubj", "nsubjpass") and first.lower == "it")
+    ):
+        return
+    explained = any(
+        word.tag in ("WP", "WDT") or word.lower in ("that", "of", "when", "where") for word in object[1:]
+    )
+    is_pronoun = first.lower in ("it", "them") or (
+        first.lower in ("this", "that") and first.relation != "det"
+    )
+    if (is_pronoun or first.lower in ("these", "those")) and not explained:
+        raise Dropped("vague_object")

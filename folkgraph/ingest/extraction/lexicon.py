@@ -15,9 +15,13 @@ _LISTS: dict[str, str] = {
 @cache
 def phrases(*names: str) -> frozenset[str]:
     """The entries of one list, or of several together."""
-    return frozenset(" ".join(entry.split()) for name in names for entry in _LISTS[name].split(","))
+    return frozenset(entry for name in names for entry in entries(name))
 
 
 def pattern(*names: str) -> str:
     """A regular expression for any entry, the longest first."""
     return f"(?:{'|'.join(map(re.escape, sorted(phrases(*names), key=lambda entry: (-len(entry), entry))))})"
+
+
+def entries(name: str) -> list[str]:
+    return [" ".join(entry.split()) for entry in _LISTS[name].split(",")]

@@ -1,12 +1,12 @@
 """The core complement of a verb: what the claim needs, without the clauses that trail it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.verbs import Verb
 from folkgraph.ingest.extraction.words import Dropped, Word, function_words, lower_at, phrase_at
-from folkgraph.schema.predicates import AUXILIARIES, is_adverb
+from folkgraph.schema.predicates import AUXILIARIES, is_adverb, verb_lemma
 
 LONGEST_OBJECT = 15
 
@@ -22,16 +22,22 @@ class Complement:
 
 
 def read_complement(words: Sequence[Word], verb: Verb) -> Complement:
-    end = verb.end
+    end = verb.end + max(0, phrase_at(words, verb.place, "verb_pairs") - 1)
     while end < len(words):
-        if words[end].lower in ("and", "or", ",", "but", "&") and end > verb.end:
+        if words[end].lower in ("and", "or", ",", "but", "&"):
             following = end + 1 + (words[end].lower == "," and lower_at(words, end + 1) in ("and", "but"))
-            if _opens_predicate(words, following, verb):
+            if _opens_predicate(words, following, verb) and not _leans_past(words, verb, end):
                 shares = words[following - 1].lower != "or"
-                return Complement(list(words[verb.end : end]), end, following if shares else None)
+                return Complement(
+                    _shared(words, verb, following) or list(words[verb.end : end]),
+                    end,
+                    following if shares else None,
+                )
         if _ends_object(words, end, verb):
             break
         end += 1
+    if _leans_past(words, verb, end):
+        raise Dropped("incomplete")
     return Complement(list(words[verb.end : end]), end)
 
 
@@ -39,8 +45,11 @@ def shortened(words: list[Word], verb: Verb) -> list[Word]:
     """Leave out the last optional phrases of an object that is too long."""
     if _length(words) <= LONGEST_OBJECT:
         return words
-    for weakest in (("relcl", "advcl", "acl", "cc"), ("prep",)):
-        for end in range(len(words) - 1, 1, -1):
+    if words[0].lower == "that" and words[0].relation == "mark" and _length(words) == LONGEST_OBJECT + 1:
+        return words[1:]
+    shortest = 7 if verb.lemma in phrases("reporting_verbs") else 1  # a belief cut short is another belief
+    for weakest in (("relcl", "advcl", "acl", "cc", "conj"), ("prep",)):
+        for end in range(len(words) - 1, shortest, -1):
             if _length(words[:end]) <= LONGEST_OBJECT and _opens_phrase(words, end, verb, weakest):
                 return words[:end]
     raise Dropped("long_object")
@@ -84,23 +93,31 @@ def _opens_predicate(words: Sequence[Word], place: int, verb: Verb) -> bool:
 
 def _ends_object(words: Sequence[Word], place: int, verb: Verb) -> bool:
     word = words[place]
-    if word.lower in _STOPS or word.lower.startswith("..") or word.is_dash:
+    if word.lower in _STOPS or word.lower.startswith("..") or word.is_dash or word.lower == "/s":
         return True
     if word.is_punctuation and not word.lower.isascii():  # an emoji
         return True
     if sum(other.lower == '"' for other in words[verb.end : place]) % 2:
         return False
     if word.lower == ",":
-        return not _in_list(words, place) and lower_at(words, place + 1) != '"'
-    if phrase_at(words, place, "trailing"):
+        return not (
+            _in_list(words, place) or lower_at(words, place + 1) == '"' or _leans_past(words, verb, place)
+        )
+    if _runs_on(words, place, verb):
+        return True
+    if (
+        phrase_at(words, place, "trailing")
+        and not word.tag.startswith("NN")
+        or word.lower in phrases("trailing") & phrases("colloquialisms")
+    ):
         takes_clause = lower_at(words, place - 1) == "as" or (
             verb.lemma in phrases("clause_takers")
             and word.lower in ("when", "if")
             and [other.lower for other in words[verb.end : place]] in ([], ["it"])
         )
-        return not takes_clause and lower_at(words, place - 1) not in ("nothing", "anything", "that")
+        return not takes_clause and lower_at(words, place - 1) not in ("nothing", "anything", "that", "not")
     if word.lower in ("and", "or", "&", "nor"):
-        return _opens_clause(words, place + 1, verb)
+        return _opens_clause(words, place + 1) and not _leans_past(words, verb, place)
     if word.lower in ("so", "as", "after", "before", "once", "where") and place > verb.end:
         clause = words[word.head]
         if word.lower == "as" and any(other.lower in ("as", "same") for other in words[verb.end : place]):
@@ -122,7 +139,7 @@ def _is_result(words: Sequence[Word], place: int, verb: Verb) -> bool:
     return lower_at(words, place - 1) not in phrases("takes_that")
 
 
-def _opens_clause(words: Sequence[Word], place: int, verb: Verb) -> bool:
+def _opens_clause(words: Sequence[Word], place: int) -> bool:
     """Whether what follows "and" has a subject of its own."""
     while lower_at(words, place) in ("then", "yet", "so", "also", "now", "thus", "even", "still"):
         place += 1
@@ -157,13 +174,13 @@ def _in_list(words: Sequence[Word], place: int) -> bool:
     before, rest = words[place - 1], words[place + 1 : place + 10]
     if not rest or phrase_at(words, place + 1, "trailing") or rest[0].lower in ("which", "who", "like", "so"):
         return False
-    if before.relation == "amod" and before.head > place:
+    if (before.relation == "amod" and before.head > place) or before.lower == rest[0].lower:
         return True
     if rest[0].lower in ("and", "or"):
         return any(word.lower == "," for word in words[max(0, place - 5) : place])
     for at, word in enumerate(rest):
         if word.lower in ("and", "or", "etc", "etc."):
-            return at > 0
+            return at > 0 and not _opens_clause(words, place + at + 2)
         if word.tag.startswith(("VB", "MD", "PRP", "IN", "W")) and word.tag not in ("VBN", "PRP$"):
             return False
         if word.is_punctuation and word.lower != ",":
@@ -182,3 +199,41 @@ def _opens_phrase(words: list[Word], place: int, verb: Verb, relations: tuple[st
     while place <= words[top].head - offset < len(words) and words[top].head - offset != top:
         top = words[top].head - offset
     return words[top].relation in relations
+
+
+def _shared(words: Sequence[Word], verb: Verb, following: int) -> list[Word]:
+    """In "love and respect their parents" the first verb has the object of the second."""
+    if following != verb.end + 1 or verb.lemma in phrases("intransitives"):
+        return []
+    return read_complement(words, replace(verb, place=following, end=following + 1)).words
+
+
+def _leans_past(words: Sequence[Word], verb: Verb, end: int) -> bool:
+    """Whether the object so far opens a clause whose verb is yet to come: "say that, in the end, ..."."""
+    object = words[verb.end : end]
+    takes_clause = verb.lemma in phrases("reporting_verbs") or any(word.lower == "that" for word in object)
+    return takes_clause and any(
+        word.head >= end
+        and word.relation in ("mark", "nsubj", "nsubjpass")
+        and words[word.head].relation in ("ccomp", "acl", "relcl")
+        for word in object
+    )
+
+
+def _runs_on(words: Sequence[Word], place: int, verb: Verb) -> bool:
+    """Whether a new sentence begins without a mark: "are lazy they never work"."""
+    word, before = words[place], words[verb.place : place]
+    if (
+        word.lower not in ("i", "we", "they", "he", "she", "it", "im", "you")
+        or word.relation not in _SUBJECTS
+    ):
+        return False
+    if place == verb.end or words[word.head].relation not in ("ROOT", "ccomp", "parataxis", "dep"):
+        return False
+    introduced = before[-1].tag in ("IN", "WDT", "WP", "WRB", "CC", "``") or any(
+        w.tag[0] == "W" for w in before
+    )
+    return not introduced and not any(
+        verb_lemma(w.lower) in phrases("reporting_verbs") or w.lower in phrases("reporting_verbs")
+        for w in before
+    )

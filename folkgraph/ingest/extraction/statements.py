@@ -89,7 +89,7 @@ def _triple(subject: Subject, verb: Verb, object: list[Word]) -> Triple:
     """A verb's preposition goes with the predicate, so that "care about | God" shares its object."""
     predicate = verb.agreeing(subject.plural)
     while verb.lemma != "be" and len(object) > 1 and object[0].lower in phrases("prepositions"):
-        if object[0].relation not in ("prep", "prt", "dative"):
+        if object[0].relation not in ("prep", "prt", "dative") or object[0].lower in ("like", "as"):
             break
         predicate, object = [*predicate, object[0].lower], object[1:]
     return Triple(subject.entity, subject.text, " ".join(predicate), render(object), verb.negated)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from folkgraph.ingest.extraction.lexicon import phrases
-from folkgraph.ingest.extraction.quantifiers import quantifier_length
+from folkgraph.ingest.extraction.quantifiers import is_scarce, quantifier_length
 from folkgraph.ingest.extraction.words import Dropped, Word, holds, lower_at, phrase_at, render
 from folkgraph.schema.entities import Entity
 
@@ -43,6 +43,8 @@ def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
 
 
 def _opens_modifier(words: Sequence[Word], place: int) -> bool:
+    if words[place].lower == "such":
+        return True
     place += words[place].lower == "," and words[-1].lower == ","
     openers = (
         "subject_fillers",
@@ -73,11 +75,13 @@ def _conjuncts(words: Sequence[Word]) -> list[list[Word]]:
     for word in words:
         if word.lower in phrases("coordinators") or word.lower == ",":
             parts.append([])
-        elif word.lower != '"':
+        else:
             parts[-1].append(word)
     parts = [part for part in parts if part]
     if len(parts) > 1 and not any(word.lower in phrases("coordinators") for word in words):
-        if any(word.tag.startswith("NN") for word in parts[0]):  # "Christians, atheists have a question"
+        if any(word.tag != "JJ" for word in parts[0]) or len(parts[0]) == 1 == len(
+            parts[1]
+        ):  # "Christians, atheists have a question"
             raise Dropped("not_subject")
         return [[word for part in parts for word in part]]
     last = parts[-1] if parts else []
@@ -95,30 +99,20 @@ def _is_plural(head: Word) -> bool:
 def _subjects(
     quantifier: Sequence[Word], core: list[Word], modifier: list[Word], plural: bool
 ) -> Iterator[Subject]:
-    if lower_at(core, 0) in ("we", "us", "you", "these", "those", "our"):
-        core = core[1:]
+    core = core[lower_at(core, 0) in ("we", "us", "you", "these", "those", "our") :]
     entities = _entities(core)
-    head = core[-1]
+    _require_noun_phrase(core)
     _require_generic([*quantifier, *core], plural)
-    if (
-        head.alias
-        and head.is_("adjectives")
-        and plural
-        and head.alias.entity.members
-        and not head.is_("members")
-    ):
-        core = [*core[:-1], Word.of(head.alias.entity.members[0])]  # "why do american love guns"
-    if len(core) == 2 and core[0].lower == "the" and head.is_("members") and not head.is_("adjectives"):
-        core = core[1:]
-    elif head.alias and head.is_("names") and head.text.replace(".", "").isupper() and len(core) == 1:
-        core = [Word.of("the"), replace(head, glued=False)]
-    scarce = holds(quantifier, "scarcities") and [word.lower for word in quantifier[-2:]] != ["a", "few"]
+    head = core[-1]
     amount = [word for word in quantifier if word.lower not in ("so", "such", "very")]
-    if lower_at(amount, 0) == "every" or scarce:
-        core = [*amount, *core]
-    text = render([*core, *modifier])
+    # Without "few", or the "half of" a country, the triple would say something else.
+    keeps_amount = is_scarce(amount) or not plural
+    text = render(
+        [*amount, *core, *modifier] if amount and keeps_amount else [*_usual_form(core, plural), *modifier]
+    )
     said = render(amount).lower().removesuffix(" of") or None
-    is_people = head.lower in phrases("plural_nouns") or bool(head.alias and plural and not head.is_("names"))
+    is_members = bool(head.alias and plural and not head.is_("names"))
+    is_people = is_members or head.lower in phrases("plural_nouns", "people_nouns")
     for entity in entities:
         yield Subject(entity.id, text, said, plural, is_people)
 
@@ -144,7 +138,7 @@ def _entities(core: Sequence[Word]) -> list[Entity]:
 
 def _require_generic(words: Sequence[Word], plural: bool) -> None:
     head = words[-1]
-    named = max(at for at, word in enumerate(words) if word.alias and word.alias.wanted)
+    named = max(at for at, word in enumerate(words) if word.is_entity)
     after = words[named + 1 :]
     if words[0].lower in phrases("numerals") or words[0].lower.isdigit():
         if not quantifier_length(words):
@@ -161,3 +155,33 @@ def _require_generic(words: Sequence[Word], plural: bool) -> None:
         raise Dropped("other_sense" if words[0].lower != "the" else "individual")
     if head.is_("singulars") or head.lower in phrases("individuals"):
         raise Dropped("individual")
+
+
+def _usual_form(core: list[Word], plural: bool) -> list[Word]:
+    """One wording for "the Jews" and "Jews", for "US" and "the US", and for "do american" and "Americans"."""
+    head, article = core[-1], Word.of("the")
+    if head.alias is None:
+        return core
+    if plural and not head.is_("members") and not head.is_("names") and head.alias.entity.members:
+        return [*core[:-1], Word.of(head.alias.entity.members[0])]
+    if len(core) == 2 and core[0].lower == "the" and head.is_("members") and not head.is_("adjectives"):
+        return [head]
+    takes_article = head.text.isupper() or head.text.startswith("United ")
+    if len(core) == 1 and (takes_article or (head.is_("members") and head.is_("adjectives"))):
+        return [article, replace(head, glued=False)]
+    return core
+
+
+def _require_noun_phrase(core: Sequence[Word]) -> None:
+    """What stands before the group must describe it: not so in "professor says Jews" or "imagine the US"."""
+    for word, following in zip(core, core[1:], strict=False):
+        if word.alias:
+            return
+        describes = word.tag in ("JJ", "JJR", "JJS", "CD", "POS") or word.lower in phrases(
+            "subject_modifiers"
+        )
+        describes |= word.lower == "the" or "-" in word.lower or following.lower == "'s"
+        describes |= word.tag == "RB" and following.tag in ("JJ", "VBN") and not following.alias
+        describes |= word.tag == "VBN" or (word.tag == "NNP" and word.text.istitle() and not word.capitalised)
+        if not describes:
+            raise Dropped("not_subject")

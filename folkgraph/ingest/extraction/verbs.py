@@ -153,7 +153,12 @@ def _helps(verb: str, words: Sequence[Word], place: int, inverted: bool) -> bool
             "pretty",
             "quite",
         )
-        return word.lower == "being" or (word.tag == "VBG" and word.relation != "amod" and not graded)
+        return word.lower == "being" or (
+            word.tag == "VBG"
+            and word.relation not in ("amod", "compound")
+            and not graded
+            and word.lower not in phrases("intensifiers")
+        )
     return False
 
 

@@ -11,11 +11,12 @@ from folkgraph.models.parser import Parse
 from folkgraph.schema.predicates import AUXILIARIES, spell_out
 
 _TOKEN = re.compile(
-    r"""\[(?:user|link)\] | (?<!\w)/?r/\w+ | tl;dr | and/or | (?:[a-z]\.){2,} | \b(?:mrs?|ms|dr|st|vs|etc)\.
-    | [$€£]?\d+(?:[.,:/]\d+)+\w* | (?<=\w)'(?:s|re|ve|m|d|ll)\b
+    r"""\[(?:user|link)\] | (?<!\w)(?:/?r)?/\w+ | tl;dr | and/or | (?:[a-z]\.){2,} | \b(?:mrs?|ms|dr|st|vs|etc)\.
+    | [$€£]?\d+(?:[.,:/–-]\d+)+(?:-?\w)* | \b\w(?:-{2,}|\*+)(?=\s) | (?<=\w)'(?:s|re|ve|m|d|ll)\b
     | [$€£]?\w+(?:(?:-|'(?!(?:s|re|ve|m|d|ll)\b))\w+)* | \.{2,} | -{2,} | \S""",
     re.VERBOSE | re.IGNORECASE,
 )
+_PROPER_ADJECTIVE = re.compile(r"(?:afric|asi|europe|caucasi|republic)ans?|arabs?|hispanics?|latin[oa]s?")
 _DASHES = frozenset({"-", "--", "---", "–", "—"})
 
 
@@ -36,6 +37,10 @@ class Word:
 
     def is_(self, role: Role) -> bool:
         return self.alias is not None and role in self.alias.roles
+
+    @property
+    def is_entity(self) -> bool:
+        return self.alias is not None and self.alias.wanted
 
     @property
     def is_punctuation(self) -> bool:
@@ -71,20 +76,22 @@ def function_words() -> frozenset[str]:
 def tokenize(sentence: str, groups: Groups) -> list[Word]:
     """The words in ordinary letter case, with contracted negation spelt out."""
     text = spell_out(sentence)
-    mentions = {found.start: found for found in groups.mentions(text)}
+    mentions = groups.mentions(text)
     words, end = [], 0
     for token in _TOKEN.finditer(text):
         if token.start() < end:
             continue
-        glued, mention = token.start() == end, mentions.get(token.start())
-        if mention and mention.end >= token.end():
-            name = mention.alias.spelling
+        glued, end = token.start() == end, token.end()
+        # A name may fill several tokens, or end one: "African-Americans", but not "non-Americans".
+        mention = next((found for found in mentions if token.start() <= found.start < end <= found.end), None)
+        prefix = text[token.start() : mention.start] if mention else ""
+        if mention and (not prefix or (prefix[-1] == "-" and prefix[:-1].lower() not in phrases("prefixes"))):
+            name = prefix + mention.alias.spelling
             lower = name if mention.alias.needs_capitals else name.lower()  # "US" is no pronoun
             words.append(Word(name, lower, glued, mention.alias))
             end = mention.end
         else:
             words.append(Word(token[0], token[0].lower(), glued))
-            end = token.end()
     _undo_title_case(words)
     return words
 
@@ -96,13 +103,14 @@ def _undo_title_case(words: list[Word]) -> None:
     closed_capitals = any(
         w.text.istitle() and len(w.text) > 1 and w.lower in function_words() for w in plain[1:]
     )
-    titled = capitals >= 0.8 * len(telling) and capitals + 2 * closed_capitals >= 3
+    titled = capitals >= 0.8 * len(telling) and capitals + closed_capitals >= 2
     shouted = titled and all(word.text.isupper() for word in telling)
     for word in plain:
         if word.lower == "i":
             word.text = "I"
         elif shouted or ((titled or word is words[0]) and word.text[1:] == word.lower[1:]):
-            word.capitalised, word.text = word.text.title() if titled else "", word.lower
+            word.capitalised = word.text.title() if titled else ""
+            word.text = word.text.title() if _PROPER_ADJECTIVE.fullmatch(word.lower) else word.lower
 
 
 def parsed(words: Sequence[Word], parse: Parse) -> list[Word]:
