@@ -1,6 +1,5 @@
 """Run each benchmark in a process of its own, and print its ratios and peak memory."""
 
-import importlib
 import multiprocessing
 import os
 import pkgutil
@@ -10,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.harness import Comparison
+from benchmarks.harness import measure
 from benchmarks.memory import PeakMemory
 
 FOLDER = Path(__file__).parent
@@ -19,10 +18,6 @@ ROWS = [
     for module in pkgutil.iter_modules([str(FOLDER)])
     if not module.ispkg and "\ndef run(" in (FOLDER / f"{module.name}.py").read_text(encoding="utf-8")
 ]
-
-
-def measure(row: str, data: Path, scale: float) -> list[Comparison]:
-    return importlib.import_module(f"benchmarks.{row}").run(data, scale)
 
 
 def instruction_sets() -> str:

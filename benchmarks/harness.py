@@ -1,8 +1,10 @@
 """What every benchmark shares: timing, and the record of one comparison."""
 
+import importlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -22,6 +24,10 @@ class Comparison:
     @property
     def ratio(self) -> float:
         return self.baseline_seconds / self.seconds
+
+
+def measure(row: str, data: Path, scale: float) -> list[Comparison]:
+    return importlib.import_module(f"benchmarks.{row}").run(data, scale)
 
 
 def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:

@@ -6,6 +6,8 @@ from hypothesis import settings
 
 from folkgraph.workspace.workspace import Workspace
 
+pytest_plugins = ["tests.neo4j_fixtures"]
+
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -48,3 +50,22 @@ def demo_original(tmp_path_factory):
 @pytest.fixture
 def demo_workspace(demo_original, tmp_path):
     return copy_of(demo_original, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def posts_original(tmp_path_factory):
+    """The ten posts of tests/graphs.py through the real pipeline, for tests that only read."""
+    from folkgraph.ingest.pipeline import ingest
+    from tests.graphs import write_posts
+
+    folder = tmp_path_factory.mktemp("original")
+    ws = Workspace(folder / "posts")
+    ingest(ws, [write_posts(folder / "posts.ndjson")])
+    return ws
+
+
+@pytest.fixture
+def warm_workspace(workspace, posts_original):
+    """Empty, but with the models' answers for those posts cached, so that a new process is quick with them."""
+    shutil.copytree(posts_original.root / "cache", workspace.root / "cache")
+    return workspace

@@ -176,7 +176,11 @@ def _build_name(ws: Workspace, sources: list[Source]) -> str:
 
 
 def _provenance(ws: Workspace) -> dict[str, Any]:
-    """The settings that shape the graph. Addresses and credentials are none of them."""
-    settings = ws.settings.model_dump(mode="json", include={"preset", "entities", "extraction", "clustering"})
-    models = ws.settings.models.model_dump(mode="json")
+    """The settings that shape the graph. Exports carry them, so they hold no address and no local path."""
+    shaping = {"preset", "entities", "extraction", "clustering"}
+    settings = ws.settings.model_dump(mode="json", include=shaping, exclude={"extraction": {"corenlp_url"}})
+    models = {
+        role: Path(name).name if Path(name).expanduser().is_dir() else name
+        for role, name in ws.settings.models
+    }
     return {"version": version("folkgraph"), "settings": settings, "models": models}

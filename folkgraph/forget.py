@@ -1,0 +1,158 @@
+"""Removing posts and authors from everything that the workspace holds."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import duckdb
+
+from folkgraph.graph.builds import open_build
+from folkgraph.graph.publish import publish, remove_old_graphs
+from folkgraph.ingest.leftovers import remove_unclaimed_parts
+from folkgraph.ingest.parts import erase_forgotten, register_tombstones
+from folkgraph.ingest.pipeline import extracted, finish, register
+from folkgraph.ingest.registry import registered_sources
+from folkgraph.jobs.queue import cancel, discard_upload
+from folkgraph.jobs.records import ACTIVE, list_jobs
+from folkgraph.jobs.runner import upload_offer
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.identifiers import pseudonym
+from folkgraph.schema.progress import Progress, silent
+from folkgraph.splits.forget import forget as forget_in_splits
+from folkgraph.workspace.engine import engine, literal
+from folkgraph.workspace.files import UNFINISHED
+from folkgraph.workspace.ratings import forget_triples
+from folkgraph.workspace.tombstones import add_tombstones, tombstones
+from folkgraph.workspace.workspace import Workspace
+
+OUT_OF_REACH = (
+    "source files, exports, corpora and rating sheets written earlier, trained models, backups, "
+    "and Neo4j's logs and freed pages"
+)
+
+_POST_FILES = (
+    "parts/[!.]*/posts.parquet",
+    "parts/[!.]*/imported.parquet",
+    "splits/index/[!.]*/posts.parquet",
+    "splits/dumps/posts/[!.]*/*.parquet",
+)
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    posts: int
+    statements: int
+
+
+def forget(
+    ws: Workspace, posts: Sequence[str] = (), authors: Sequence[str] = (), progress: Progress = silent
+) -> Forgotten:
+    """Erase posts (by id or link) and authors (by name), and keep them out of later ingests.
+
+    If it is cut short, the tombstones already keep them out of the next build; run it again to erase them.
+    """
+    pseudonyms = {_author(ws, name) for name in authors}
+    with ws.using_parts(alone=True):
+        _empty_uploads(ws, progress)
+        with engine(ws.root) as db:
+            ids, held = _find_posts(ws, db, posts, pseudonyms)
+            statements, orphans = _evidence(ws, db, ids)
+            with ws.ledger.write() as ledger:
+                add_tombstones(ledger, ids, pseudonyms)
+                forget_triples(ledger, orphans)
+            remove_unclaimed_parts(ws, older_than=0)
+            for part in ws.root.glob("parts/[!.]*"):
+                erase_forgotten(ws, db, part)
+        forget_in_splits(ws, *tombstones(ws))
+        _rebuild(ws, progress)
+        publish(ws, progress)
+        with ws.lock("publish"):
+            remove_old_graphs(ws, kept=0)
+            for leftover in list(ws.root.rglob(f"{UNFINISHED}*")):
+                shutil.rmtree(leftover, ignore_errors=True)
+        ws.ledger.erase_log()
+    return Forgotten(held, statements)
+
+
+def _author(ws: Workspace, name: str) -> str:
+    if found := pseudonym(ws.key, name.strip().removeprefix("/").removeprefix("u/").removeprefix("@")):
+        return found
+    raise FolkgraphError(f"{name!r} is no author's name")
+
+
+def _empty_uploads(ws: Workspace, progress: Progress) -> None:
+    """Turn waiting uploads into parts, which can be rewritten. One that cannot be read is discarded."""
+    for job in list_jobs(ws, ["queued", "failed", *ACTIVE]):
+        if job.kind == "ingest":
+            try:
+                register(ws, upload_offer(ws, job), progress)
+            except FolkgraphError:
+                cancel(ws, job.id)
+            discard_upload(ws, job.id)
+    waiting = {job.id for job in list_jobs(ws, ["queued", *ACTIVE])}
+    for folder in ws.root.glob("uploads/*"):  # a kill may have left one without a job
+        if folder.name not in waiting:
+            discard_upload(ws, folder.name)
+
+
+def _find_posts(
+    ws: Workspace, db: duckdb.DuckDBPyConnection, names: Sequence[str], authors: set[str]
+) -> tuple[set[str], int]:
+    """The ids of the posts meant, and how many of them the parts hold."""
+    files = [file for pattern in _POST_FILES for file in ws.root.glob(pattern)]
+    stored = "".join(f" UNION ALL BY NAME FROM read_parquet({literal(file)})" for file in files)
+    register_tombstones(ws, db)  # so that a run that was cut short can be repeated
+    db.execute(f"""
+        CREATE TABLE stored AS SELECT DISTINCT id, url, author
+        FROM (SELECT id, NULL::STRING AS url, NULL::STRING AS author FROM forgotten_posts {stored})
+        WHERE id IS NOT NULL
+    """)
+    ids = {
+        id for (id,) in db.execute("SELECT id FROM stored WHERE author IN ?", [sorted(authors)]).fetchall()
+    }
+    unseen = set()
+    for name in map(str.strip, names):
+        matches = db.execute(
+            """SELECT DISTINCT id FROM stored
+               WHERE $name IN (id, regexp_replace(id, '^[^:]*:', ''), regexp_extract(id, '^[^:]*:(?:t\\d_)?([^~]+)', 1))
+                  OR rtrim(url, '/') = rtrim($name, '/')
+               ORDER BY id""",
+            {"name": name},
+        ).fetchall()
+        if len(matches) > 1:
+            raise FolkgraphError(
+                f"{name!r} could be any of {', '.join(id for (id,) in matches[:5])}: give one"
+            )
+        if matches:
+            ids.add(matches[0][0])
+        elif ":" in name and "/" not in name:
+            unseen.add(name)  # a full id, which a later ingest may hold
+        else:
+            raise FolkgraphError(
+                f"no post has the id or link {name!r}; a full id looks like reddit:t1_c0ffee"
+            )
+    return ids | unseen, len(ids)
+
+
+def _evidence(ws: Workspace, db: duckdb.DuckDBPyConnection, posts: set[str]) -> tuple[int, list[str]]:
+    """The number of statements in the posts, and the triples that no other post makes."""
+    if not (build := ws.build_folder()):
+        return 0, []
+    open_build(db, build)
+    rows = db.execute(
+        """SELECT triple, count(*) FILTER (post IN $posts) AS theirs, theirs = count(*)
+           FROM built_statements GROUP BY triple HAVING theirs > 0""",
+        {"posts": sorted(posts)},
+    ).fetchall()
+    return sum(count for _, count, _ in rows), [triple for triple, _, alone in rows if alone]
+
+
+def _rebuild(ws: Workspace, progress: Progress) -> None:
+    """Build again, and keep of the caches only what this build used."""
+    sources = registered_sources(ws)
+    with ws.lock("build"), extracted(ws, sources, progress, None) as (run, dropped):
+        finish(run, dropped, sources)
+        for cache, inputs in run.caches:
+            cache.keep_only(run.db, inputs)
+        for unused in set(ws.root.glob("cache/[!.]*")) - {cache.folder for cache, _ in run.caches}:
+            shutil.rmtree(unused)
