@@ -100,8 +100,8 @@ def _count(
     graph: Graph, claims: str, key: str, where: Where | None, parameters: Parameters
 ) -> dict[str, list[Cell]]:
     rows = graph.query(
-        f"{claims}<-[:SUPPORTS]-(s:Statement)-[:FOUND_IN]->(p:Post) "
-        f"WHERE {condition('Claim', 'c', where, parameters)} "
+        f"{claims}<-[:SUPPORTS]-(s:Statement) WHERE {condition('Claim', 'c', where, parameters)} "
+        "OPTIONAL MATCH (s)-[:FOUND_IN]->(p:Post) "
         f"RETURN {key} AS parent, p.community AS community, p.month AS month, count(DISTINCT p.id) AS posts",
         parameters,
     )

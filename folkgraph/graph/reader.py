@@ -86,13 +86,17 @@ class Graph:
         self._seconds, self._spent = seconds, 0.0
 
     def query(self, cypher: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
-        if self._seconds is not None and self._spent >= self._seconds:
+        left = None if self._seconds is None else self._seconds - self._spent
+        if left is not None and left < 0.001:  # the stores count in milliseconds, and take 0 for no limit
             raise QueryError(f"the request took longer than {self._seconds:g} seconds")
         start = time.monotonic()
         try:
-            return self.store.query(cypher, parameters, self._seconds)
+            return self.store.query(cypher, parameters, left)
         finally:
             self._spent += time.monotonic() - start
+
+    def node(self, kind: str, id: str) -> Row | None:
+        return self.by_id(kind, [id]).get(id)
 
     def nodes(self, kind: str, ids: Sequence[str]) -> list[Row]:
         """The nodes that exist, in the order of their ids."""
@@ -107,13 +111,11 @@ class Graph:
 
     def claim(self, id: str) -> Row | None:
         """The claim with this id, or else the one that the triple with this id has been clustered into."""
-        if found := self.nodes("Claim", [id]):
-            return found[0]
+        if found := self.node("Claim", id):
+            return found
         cypher = "MATCH (s:Statement)-[:SUPPORTS]->(c:Claim) WHERE s.triple = $id RETURN min(c.id) AS id"
-        return next(
-            iter(self.nodes("Claim", [row["id"] for row in self.query(cypher, {"id": id}) if row["id"]])),
-            None,
-        )
+        [holder] = self.query(cypher, {"id": id})
+        return self.node("Claim", holder["id"]) if holder["id"] else None
 
     def ids(self, kind: str, where: Where | None = None) -> list[str]:
         parameters: Parameters = {}
@@ -130,18 +132,24 @@ class Graph:
         return int(self.query(cypher, parameters)[0]["total"])
 
     def find(self, listing: Listing) -> list[Row]:
-        kind, parameters = listing.kind, cast(Parameters, {"limit": listing.limit})
-        passes = listing.condition(parameters)
-        returned, order = _returned(kind, listing.columns), order_by(listing.order)
-        rest = f"WHERE {passes} RETURN {returned} ORDER BY {order} LIMIT $limit"
+        parameters: Parameters = {}
+        kind, passes = listing.kind, listing.condition(parameters)
+        ordered = (
+            f"WHERE {passes} RETURN {_returned(kind, listing.columns)} ORDER BY {order_by(listing.order)}"
+        )
+        limit = f"LIMIT {listing.limit:d}"  # as a parameter, it has LadybugDB plan the query anew each time
         if _in_usual_claim_order(listing) and (holder := _shortlist_holder(listing.where)):
             # A shortlist is the start of the whole list, so a full page from it is the right page.
-            plain = _is_one_test(listing.where) and not listing.after
-            cypher = f"MATCH (p:{holder[0]} {{id: $holder}}) {_from_shortlist(plain)} {rest}"
-            rows = self._rows(kind, cypher, parameters | {"holder": holder[1]})
+            if _is_one_test(listing.where) and not listing.after:
+                page = f"{_from_shortlist(listing.limit)} {ordered}"
+            else:
+                page = f"{_from_shortlist()} {ordered} {limit}"
+            rows = self._rows(
+                kind, f"MATCH (p:{holder[0]} {{id: $id}}) {page}", parameters | {"id": holder[1]}
+            )
             if len(rows) == listing.limit:
                 return rows
-        return self._rows(kind, f"MATCH (n:{kind}) {rest}", parameters)
+        return self._rows(kind, f"MATCH (n:{kind}) {ordered} {limit}", parameters)
 
     def neighbour(self, kind: str, link: Link, properties: Sequence[str], ids: list[str]) -> dict[str, Row]:
         """For each id, the node at the end of a link that leads to at most one."""
@@ -154,18 +162,18 @@ class Graph:
 
     def neighbours(self, kind: str, link: Link, listing: Listing, ids: list[str]) -> dict[str, list[Row]]:
         """For each id, its own page of the nodes that a link leads to."""
-        parameters: Parameters = {"limit": listing.limit}
+        parameters: Parameters = {}
         passes = listing.condition(parameters)
         packed = ", ".join(f"{name}: {name}" for name in listing.columns)
         pages = (
             f"WITH i AS parent, {_returned(listing.kind, listing.columns)} "
             f"ORDER BY {order_by(listing.order)} LIMIT {_EVERYTHING} "
-            f"RETURN parent, collect({{{packed}}})[0..$limit] AS page"
+            f"RETURN parent, collect({{{packed}}})[0..{listing.limit:d}] AS page"
         )
         found: dict[str, list[dict[str, Any]]] = {}
         if kind in _SHORTLISTED.values() and link is LINKS[kind]["claims"] and _in_usual_claim_order(listing):
-            shortlists = f"UNWIND $ids AS i MATCH (p:{kind} {{id: i}}) {_from_shortlist(passes == 'true')}"
-            rows = self.query(f"{shortlists} WHERE {passes} {pages}", parameters | {"ids": ids})
+            listed = _from_shortlist(listing.limit if passes == "true" else None)
+            rows = self.query(f"{_each(kind)} {listed} WHERE {passes} {pages}", parameters | {"ids": ids})
             found = {row["parent"]: row["page"] for row in rows if len(row["page"]) == listing.limit}
         if rest := [id for id in ids if id not in found]:
             rows = self.query(f"{_expand(kind, link, passes)} {pages}", parameters | {"ids": rest})
@@ -187,16 +195,17 @@ def _returned(kind: str, properties: Iterable[str]) -> str:
     return ", ".join(f"{value_of(kind, 'n', name)} AS {name}" for name in properties)
 
 
+def _each(kind: str) -> str:
+    return f"UNWIND $ids AS i MATCH (p:{kind} {{id: i}})"
+
+
 def _expand(kind: str, link: Link, passes: str) -> str:
-    return (
-        f"UNWIND $ids AS i MATCH (p:{kind} {{id: i}}) OPTIONAL MATCH {link.pattern('p', 'n')} WHERE {passes}"
-    )
+    return f"{_each(kind)} OPTIONAL MATCH {link.pattern('p', 'n')} WHERE {passes}"
 
 
-def _from_shortlist(start_only: bool) -> str:
-    return (
-        f"UNWIND p.{SHORTLIST}{'[0..$limit]' if start_only else ''} AS listed MATCH (n:Claim {{id: listed}})"
-    )
+def _from_shortlist(first: int | None = None) -> str:
+    listed = f"p.{SHORTLIST}" if first is None else f"p.{SHORTLIST}[0..{first:d}]"
+    return f"UNWIND {listed} AS listed MATCH (n:Claim {{id: listed}})"
 
 
 def _in_usual_claim_order(listing: Listing) -> bool:

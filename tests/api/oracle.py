@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections import defaultdict
 from datetime import datetime
 
 import pyarrow.parquet as pq
@@ -112,8 +113,11 @@ def load(ws):
         link = TABLES[name]
         ends = [(link.source, "source"), (link.target, "target")]
         for field, (kind, here), (other, there) in zip(fields, ends, ends[::-1], strict=True):
+            linked = defaultdict(list)
+            for row in rows(name):
+                linked[row[here]].append(nodes[other][row[there]])
             for node in nodes[kind].values() if field else ():
-                found = [nodes[other][row[there]] for row in rows(name) if row[here] == node.id]
+                found = linked[node.id]
                 if field.startswith("*"):
                     node.many[field[1:]] = found
                 else:

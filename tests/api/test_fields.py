@@ -1,15 +1,26 @@
 """Every field of the graph's schema, and how many queries it takes."""
 
+import json
 from collections import Counter
 from contextlib import closing
 
 import pytest
-from graphql import get_named_type, is_leaf_type, is_required_argument
+from graphql import (
+    ExecutionContext,
+    execute,
+    get_introspection_query,
+    get_named_type,
+    is_leaf_type,
+    is_required_argument,
+    parse,
+)
 
+from folkgraph.api.graphql.compiled import run_compiled
+from folkgraph.api.graphql.context import Context
 from folkgraph.api.graphql.schema import SCHEMA
 from folkgraph.api.service import Service
 from folkgraph.schema.graph import NODES
-from tests.api.client import ask, data
+from tests.api.client import ask, data, respond
 from tests.api.graphs import BREAD
 from tests.api.oracle import ROOTS, listed
 
@@ -30,8 +41,8 @@ ARGUMENTS = {
     ("Query", "search"): '(query: "lov")',
     ("Query", "compare"): '(a: {entity: {eq: "german"}}, b: {community: {eq: "travel"}})',
     ("ComparisonSide", "claims"): '(term: "love")',
-    ("Query", "verbalize"): '(subject: "Germans", predicate: "love", object: "bread")',
 }
+WITHOUT_A_STORE = {"evidence", "verbalize"}
 NODE_TYPES = {node.name for node in NODES}
 
 
@@ -53,7 +64,7 @@ def field(parent, name, hops):
     )
 
 
-@pytest.mark.parametrize("name", SCHEMA.query_type.fields)
+@pytest.mark.parametrize("name", [name for name in SCHEMA.query_type.fields if name not in WITHOUT_A_STORE])
 def test_both_stores_answer_every_field_alike(embedded, neo4j, name):
     query = f"{{ {field(SCHEMA.query_type, name, 1)} }}"
     ours, theirs = data(embedded, query), data(neo4j, query)
@@ -188,3 +199,19 @@ def test_an_empty_workspace_answers_with_nothing(workspace):
         "timeline": [],
         "status": {"graph": None, "funnel": None, "postsScanned": 0},
     }
+
+
+@pytest.mark.parametrize("name", ["claims", "entities", "hypotheses", "status", "compare", "__schema"])
+def test_the_compiled_query_answers_as_graphql_core_does(embedded, name):
+    query = get_introspection_query() if name == "__schema" else f"{{ {field(SCHEMA.query_type, name, 1)} }}"
+    document, context = parse(query), Context(embedded.ws, embedded.graph(), embedded.models, owner=True)
+    compiled = run_compiled(ExecutionContext.build(SCHEMA, document, context_value=context))
+    assert json.dumps({"data": compiled}) == json.dumps(execute(SCHEMA, document, None, context).formatted)
+
+
+def test_a_failing_field_is_located_and_spares_the_others(embedded):
+    response = respond(
+        embedded, '{ claims { totalCount } entity(id: "german") { timeline(since: "x") { period } } }'
+    )
+    assert response["data"] == {"claims": {"totalCount": 24}, "entity": None}
+    assert [error["path"] for error in response["errors"]] == [["entity", "timeline"]]

@@ -3,8 +3,6 @@
 import os
 import re
 import socket
-import subprocess
-import sys
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -19,33 +17,25 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.ledger.database import mark_changed
 from tests.api.client import client
 from tests.api.graphs import BREAD
+from tests.processes import FOLKGRAPH, eventually, running
 
 RATE = f"""mutation {{
     rateClaim(id: "{BREAD.id}", rater: "Ann", coh: 2, com: 2, dom: 2, cr1: 1, cr2: 3) {{ id }} }}"""
 
 
-def until(condition):
-    deadline = time.monotonic() + 90
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
-
-
 @contextmanager
 def served(ws, log, *options):
-    with log.open("w") as file:
-        command = [sys.executable, "-m", "folkgraph", "serve", "--port", "0", "-w", ws.root, *options]
-        process = psutil.Popen(command, stdout=file, stderr=subprocess.STDOUT)
-    try:
-        address, code = until(
+    command = [*FOLKGRAPH, "serve", "--port", "0", "-w", ws.root, *options]
+    with log.open("w") as file, running(*command, stdout=file, stderr=file) as process:
+        address, code = eventually(
             lambda: re.search(r"(http://127.0.0.1:\d+)/#code=(\S+)\n", log.read_text())
         ).groups()
         with httpx.Client(base_url=address, timeout=90, trust_env=False) as http:
             yield process, http, code
-    finally:
-        process.kill()
-        process.wait()
+
+
+def family_of(process):
+    return [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
 
 
 def ended(processes):
@@ -62,23 +52,24 @@ def test_a_day_in_the_life_of_a_server(sample_workspace, tmp_path):
         token = http.post("/session", json={"code": code}).json()["token"]
         http.headers["Authorization"] = f"Bearer {token}"
         assert graphql(RATE)["rateClaim"]["id"]
-        until(lambda: not http.get("/health").json()["pending"])
+        eventually(lambda: not http.get("/health").json()["pending"])
         assert graphql(f'{{ claim(id: "{BREAD.id}") {{ cr2Mean }} }}') == {"claim": {"cr2Mean": 3}}
-
-        job = http.post("/ingest", files={"file": ("empty.csv", b"\0\1")}).json()["id"]
-        assert until(lambda: http.get(f"/jobs/{job}").json()["error"]).startswith("empty.csv")
 
         assert graphql(
             '{ claims(first: 1) { nodes { similar { totalCount } } } search(query: "a") { selection } }'
         )
         assert http.get("/export", params={"format": "ttl", "signature": "hush"}).status_code == 200
         assert http.get("/missing", params={"token": token}).status_code == 404
-        family = [process, *process.children(recursive=True)]
+        family = family_of(process)
         loaded = {Path(part.path).name for member in family for part in member.memory_maps()}
         assert any("lbug" in name for name in loaded) and not any("torch" in name for name in loaded)
+
+        job = http.post("/ingest", files={"file": ("empty.csv", b"\0\1")}).json()["id"]
+        assert eventually(lambda: http.get(f"/jobs/{job}").json()["error"]).startswith("empty.csv")
+
         process.terminate()
         assert process.wait(30) == 0
-        until(lambda: ended(family[1:]))
+        eventually(lambda: ended(family[1:]))
     assert not re.search(f"{token}|hush|Ann|Traceback", log.read_text())
 
 
@@ -88,8 +79,9 @@ def test_without_a_worker_jobs_wait_and_a_kill_leaves_no_process(workspace, tmp_
         job = http.post("/ingest", json=[{"text": "Germans love bread."}]).json()["id"]
         time.sleep(0.6)
         assert http.get(f"/jobs/{job}").json()["state"] == "queued"
-        children = process.children(recursive=True)
-    until(lambda: ended(children))
+        children = family_of(process)[1:]
+        process.kill()
+        eventually(lambda: ended(children))
 
 
 def test_a_port_in_use_is_named(workspace):

@@ -1,27 +1,24 @@
 """Running a GraphQL request, for the server and for the command alike."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any
 
 from graphql import (
     DocumentNode,
     ExecutionContext,
-    FieldNode,
     GraphQLError,
-    GraphQLObjectType,
     OperationType,
     parse,
     validate,
 )
-from graphql.pyutils import Path
 
+from folkgraph.api.graphql.compiled import run_compiled
 from folkgraph.api.graphql.context import Context
 from folkgraph.api.graphql.limits import MAX_TOKENS, check_limits
-from folkgraph.api.graphql.resolvers import Stored
 from folkgraph.api.graphql.schema import SCHEMA
 from folkgraph.api.service import Service, explain
-from folkgraph.graph.reader import Row
 from folkgraph.schema.errors import FolkgraphError
 
 # Longer queries are parsed each time, so that the cache stays small.
@@ -47,7 +44,7 @@ def execute(service: Service, request: Request, owner: bool, may_write: bool) ->
         document, errors = (_cached if len(request.query) < _CACHED_LENGTH else _validated)(request.query)
         if errors:
             return _failure(errors)
-        run = _Execution.build(
+        run = ExecutionContext.build(
             SCHEMA, document, None, context, request.variables, request.operation_name, is_awaitable=_never
         )
         if isinstance(run, list):
@@ -59,6 +56,13 @@ def execute(service: Service, request: Request, owner: bool, may_write: bool) ->
         return _failure([error])
     except RecursionError:
         return _failure([GraphQLError("the query is nested too deeply")])
+    return _respond(run)
+
+
+def _respond(run: ExecutionContext) -> dict[str, Any]:
+    if run.operation.operation is OperationType.QUERY:
+        with suppress(Exception):  # a query changes nothing, so it can run again below to place its errors
+            return {"data": run_compiled(run)}
     try:
         data = run.execute_operation(run.operation, None)
     except GraphQLError as error:
@@ -89,38 +93,3 @@ def _message(error: GraphQLError) -> str:
     if error.path is None or cause is None or isinstance(cause, GraphQLError):
         return error.message
     return explain(cause)
-
-
-class _Execution(ExecutionContext):
-    """Copies stored properties straight into the response, which is most of a response's work otherwise."""
-
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self._plans: dict[int, list[tuple[str, str | None, list[FieldNode]]]] = {}
-
-    def execute_fields(
-        self,
-        parent_type: GraphQLObjectType,
-        source_value: Any,
-        path: Path | None,
-        fields: dict[str, list[FieldNode]],
-    ) -> dict[str, Any]:
-        if type(source_value) is not Row:
-            return cast(dict[str, Any], super().execute_fields(parent_type, source_value, path, fields))
-        # The rows of a list share their `fields`, which the base class keeps for the whole request.
-        plan = self._plans.get(id(fields))
-        if plan is None:
-            plan = self._plans[id(fields)] = [
-                (key, _stored_name(parent_type, nodes[0]), nodes) for key, nodes in fields.items()
-            ]
-        return {
-            key: source_value[name]
-            if name
-            else self.execute_field(parent_type, source_value, nodes, Path(path, key, parent_type.name))
-            for key, name, nodes in plan
-        }
-
-
-def _stored_name(parent: GraphQLObjectType, node: FieldNode) -> str | None:
-    resolver = getattr(parent.fields.get(node.name.value), "resolve", None)
-    return resolver.name if isinstance(resolver, Stored) else None

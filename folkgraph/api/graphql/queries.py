@@ -46,17 +46,21 @@ class Query(graphene.ObjectType):
 
     @staticmethod
     def resolve_claim(_root: None, info: GraphQLResolveInfo, id: str) -> Row | None:
-        graph: Graph = info.context.graph
-        return graph.claim(id)
+        return _graph(info).claim(id)
 
     @staticmethod
     def resolve_entity(_root: None, info: GraphQLResolveInfo, id: str) -> Row | None:
-        return next(iter(info.context.graph.nodes("Entity", [id.lower()])), None)
+        return _graph(info).node("Entity", id.lower())
 
     @staticmethod
     def resolve_concept(_root: None, info: GraphQLResolveInfo, id: str) -> Row | None:
-        return next(iter(info.context.graph.nodes("Concept", [id])), None)
+        return _graph(info).node("Concept", id)
 
     @staticmethod
     def resolve_status(_root: None, info: GraphQLResolveInfo) -> object:
-        return status.status(info.context.ws, info.context.graph)
+        return status.status(info.context.ws, _graph(info))
+
+
+def _graph(info: GraphQLResolveInfo) -> Graph:
+    graph: Graph = info.context.graph
+    return graph

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from graphql import FieldNode, FragmentSpreadNode, GraphQLResolveInfo, InlineFragmentNode, SelectionSetNode
@@ -14,35 +15,50 @@ from folkgraph.graph.ordering import cursor_of, order_of
 from folkgraph.graph.reader import Listing, Row
 
 
-@dataclass(frozen=True, slots=True)
 class Stored:
     """Resolves a property that goes into the response as the store gave it."""
 
-    name: str
+    def __init__(self, name: str) -> None:
+        self.read = itemgetter(name)
 
     def __call__(self, row: Row, _info: GraphQLResolveInfo) -> Any:
-        return row[self.name]
+        return self.read(row)
+
+
+@dataclass(frozen=True, slots=True)
+class _Asked:
+    """What a query wants of one list."""
+
+    listing: Listing
+    size: int
+    wants_rows: bool
+
+    def page(self, rows: list[Row], count: Callable[[], int]) -> Page[Row]:
+        return Page(rows[: self.size], len(rows) > self.size, bool(self.listing.after), self.cursor, count)
+
+    def cursor(self, _place: int, row: Row) -> str:
+        return cursor_of(self.listing.order, row)
 
 
 def resolve_list(kind: str, _root: None, info: GraphQLResolveInfo, **arguments: Any) -> Page[Row]:
-    graph, listing = info.context.graph, _listing(kind, info, arguments, FIRST)
-    rows = graph.find(listing) if _wants_rows(info) else []
-    return _page(listing, rows, partial(graph.count, kind, listing.where))
+    graph, asked = info.context.graph, _asked(kind, info, arguments, FIRST)
+    rows = graph.find(asked.listing) if asked.wants_rows else []
+    return asked.page(rows, partial(graph.count, kind, asked.listing.where))
 
 
 def resolve_neighbours(link: Link, row: Row, info: GraphQLResolveInfo, **arguments: Any) -> Page[Row]:
     batch, field = row.batch, field_key(info)
 
-    def read(ids: list[str]) -> tuple[Listing, dict[str, list[Row]]]:
-        listing = _listing(link.target, info, arguments, NESTED_FIRST)
-        return listing, batch.graph.neighbours(batch.kind, link, listing, ids) if _wants_rows(info) else {}
+    def read(ids: list[str]) -> tuple[_Asked, dict[str, list[Row]]]:
+        asked = _asked(link.target, info, arguments, NESTED_FIRST)
+        return asked, batch.graph.neighbours(batch.kind, link, asked.listing, ids) if asked.wants_rows else {}
 
     def count() -> int:
-        count_all = partial(batch.graph.count_neighbours, batch.kind, link, listing.where)
+        count_all = partial(batch.graph.count_neighbours, batch.kind, link, arguments.get("where"))
         return batch.shared((field, "count"), count_all).get(row["id"], 0)
 
-    listing, pages = batch.shared(field, read)
-    return _page(listing, pages.get(row["id"], []), count)
+    asked, pages = batch.shared(field, read)
+    return asked.page(pages.get(row["id"], []), count)
 
 
 def resolve_neighbour(link: Link, row: Row, info: GraphQLResolveInfo) -> Row | None:
@@ -59,31 +75,16 @@ def field_key(info: GraphQLResolveInfo) -> tuple[int, ...]:
     return tuple(map(id, info.field_nodes))
 
 
-def _listing(kind: str, info: GraphQLResolveInfo, arguments: dict[str, Any], usual_size: int) -> Listing:
+def _asked(kind: str, info: GraphQLResolveInfo, arguments: dict[str, Any], usual_size: int) -> _Asked:
     sort = [{name: way and way.value for name, way in key.items()} for key in arguments.get("sort") or ()]
     size = usual_size if arguments["first"] is None else arguments["first"]
+    parts = {field.name.value for field in _selected(info, info.field_nodes)}
     edges = _selected(info, info.field_nodes, "edges")
     nodes = [*_selected(info, info.field_nodes, "nodes"), *_selected(info, edges, "node")]
-    properties = _properties(kind, info, nodes)
-    # One row more than the page holds tells whether there is a next page.
-    return Listing(
-        kind, arguments.get("where"), order_of(kind, sort), size + 1, arguments.get("after"), properties
-    )
-
-
-def _page(listing: Listing, rows: list[Row], count: Callable[[], int]) -> Page[Row]:
-    size = listing.limit - 1
-    return Page(
-        rows[:size],
-        len(rows) > size,
-        bool(listing.after),
-        lambda _, row: cursor_of(listing.order, row),
-        count,
-    )
-
-
-def _wants_rows(info: GraphQLResolveInfo) -> bool:
-    return any(field.name.value != "totalCount" for field in _selected(info, info.field_nodes))
+    limit = size + ("pageInfo" in parts)  # one row more tells whether there is a next page
+    where, after = arguments.get("where"), arguments.get("after")
+    listing = Listing(kind, where, order_of(kind, sort), limit, after, _properties(kind, info, nodes))
+    return _Asked(listing, size, wants_rows=limit > 0 and bool(parts & {"nodes", "edges", "pageInfo"}))
 
 
 def _properties(kind: str, info: GraphQLResolveInfo, parents: Iterable[FieldNode]) -> list[str]:

@@ -3,14 +3,16 @@
 import graphene
 from graphql import GraphQLSchema
 
-from folkgraph.api.graphql import compare, jobs, queries, ratings, search, summaries
+from folkgraph.api.graphql import compare, hypotheses, jobs, queries, ratings, search, summaries
 
 
-class Query(jobs.Query, ratings.Query, compare.Query, search.Query, summaries.Query, queries.Query):
+class Query(
+    jobs.Query, hypotheses.Query, ratings.Query, compare.Query, search.Query, summaries.Query, queries.Query
+):
     """What posts claim about social groups. Claims are reported, not asserted: many are false."""
 
 
-class Mutation(jobs.Mutation, ratings.Mutation):
+class Mutation(jobs.Mutation, hypotheses.Mutation, ratings.Mutation):
     """Changes, which need the workspace's token."""
 
 

@@ -1,0 +1,160 @@
+"""GraphQL at a million claims, on both stores, against @neo4j/graphql on the same Neo4j. It needs Node.
+
+Neither side caches responses. Both run two processes, and the baseline gets indexes of its own to sort by.
+"""
+
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import httpx
+import neo4j
+
+from benchmarks.generated import ENTITIES, PREDICATES, publish_generated
+from benchmarks.harness import Comparison
+from benchmarks.load import Load, apply_load
+from folkgraph.graph.stores.neo4j import launch
+from folkgraph.graph.stores.neo4j.address import Address, private_address
+from folkgraph.graph.stores.neo4j.private import PrivateServer
+from folkgraph.graph.stores.neo4j.store import Neo4jStore
+from folkgraph.workspace.workspace import Workspace
+
+CLIENTS = 16
+WARM_SECONDS, SECONDS = 5, 8
+GOALS = {"embedded": 2.0, "Neo4j": 1.0}
+
+_FIELDS = "id subject predicate object negated text support sentiment"
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The twenty best supported claims with one value of a property, and perhaps their evidence."""
+
+    name: str
+    property: str
+    values: list[str]
+    nested: bool = False
+
+    def ours(self) -> list[bytes]:
+        evidence = "statements(first: 3) { nodes { sentence post { community url } } }" * self.nested
+        where = f"{self.property.replace('lemma', 'predicate')}: {{eq: $value}}"
+        return self._bodies(where, "sort: [{support: DESC}], first: 20", f"nodes {{ {_FIELDS} {evidence} }}")
+
+    def theirs(self) -> list[bytes]:
+        evidence = "statements(limit: 3, sort: [{id: ASC}]) { sentence post { community url } }" * self.nested
+        where = f"{self.property}: {{eq: $value}}"
+        return self._bodies(where, "sort: [{support: DESC}, {id: ASC}], limit: 20", f"{_FIELDS} {evidence}")
+
+    def _bodies(self, where: str, page: str, selection: str) -> list[bytes]:
+        query = f"query($value: String) {{ claims(where: {{{where}}}, {page}) {{ {selection} }} }}"
+        values = random.Random(0).sample(self.values, len(self.values))
+        return [json.dumps({"query": query, "variables": {"value": value}}).encode() for value in values]
+
+
+SHAPES = (
+    Shape("by entity", "entity", ENTITIES),
+    Shape("by predicate", "lemma", PREDICATES),
+    Shape("by predicate with statements and posts", "lemma", PREDICATES, nested=True),
+)
+
+
+def run(data: Path, scale: float) -> list[Comparison]:
+    claims = round(1_000_000 * scale)
+    with tempfile.TemporaryDirectory() as scratch:
+        ws = Workspace(Path(scratch) / "workspace")
+        folder = publish_generated(ws, claims)
+        baseline = Path(
+            shutil.copytree(Path(__file__).with_name("neo4j_graphql"), Path(scratch) / "baseline")
+        )
+        subprocess.run(["npm", "install", "--silent"], cwd=baseline, check=True)
+        launch.launch(ws, 0, 0)
+        try:
+            address = private_address(PrivateServer(ws))
+            with closing(Neo4jStore(ws, address)) as store:
+                store.publish(folder)
+            return compare(ws, address, baseline, claims)
+        finally:
+            launch.shut_down(ws)
+
+
+def compare(ws: Workspace, address: Address, baseline: Path, claims: int) -> list[Comparison]:
+    _index_for_baseline(address)
+    on_neo4j = {"NEO4J_URI": address.uri, "NEO4J_PASSWORD": address.password or ""}
+    node = on_neo4j | {"NODE_ENV": "production", "PROCESSES": str(ws.settings.server.processes)}
+    with _serving(["node", str(baseline / "server.js")], node) as port:
+        theirs = [_measure(port, shape.theirs()) for shape in SHAPES]
+    comparisons = []
+    for store, environment in ("embedded", {}), ("Neo4j", on_neo4j):
+        serve = [sys.executable, "-m", "folkgraph", "serve", "--port", "0", "--workspace", str(ws.root)]
+        with _serving(serve, environment) as port:
+            for shape, (their_load, their_answers) in zip(SHAPES, theirs, strict=True):
+                load, answers = _measure(port, shape.ours())
+                comparisons.append(
+                    Comparison(
+                        f"1,000 GraphQL requests {shape.name}, {claims:,} claims, {store} store",
+                        "@neo4j/graphql",
+                        1000 / load.per_second,
+                        1000 / their_load.per_second,
+                        GOALS[store],
+                        f"{'the same' if answers == their_answers else 'DIFFERENT'} answers; "
+                        f"with {CLIENTS} clients, {_describe(load)} against {_describe(their_load)}",
+                    )
+                )
+    return comparisons
+
+
+def _index_for_baseline(address: Address) -> None:
+    with neo4j.GraphDatabase.driver(address.uri, auth=(address.user, address.password or "")) as driver:
+        for name in ("entity", "lemma"):
+            driver.execute_query(f"CREATE INDEX IF NOT EXISTS FOR (c:Claim) ON (c.{name}, c.support)")
+        driver.execute_query("CALL db.awaitIndexes(600)")
+
+
+@contextmanager
+def _serving(command: list[str], environment: dict[str, str]) -> Iterator[int]:
+    """The port of a server that prints its address first."""
+    with subprocess.Popen(
+        command, env=os.environ | environment, stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            line = process.stderr.readline() if process.stderr else ""
+            if not (port := re.search(r"127\.0\.0\.1:(\d+)", line)):
+                raise RuntimeError(f"{command[0]} did not start: {line}")
+            yield int(port[1])
+        finally:
+            process.terminate()
+
+
+def _measure(port: int, bodies: list[bytes]) -> tuple[Load, list[Any]]:
+    with httpx.Client(headers={"Content-Type": "application/json"}, timeout=120, trust_env=False) as http:
+        answers = [http.post(f"http://127.0.0.1:{port}/graphql", content=body).json() for body in bodies[:50]]
+    apply_load(port, bodies, CLIENTS, WARM_SECONDS)
+    return apply_load(port, bodies, CLIENTS, SECONDS), [_plain(answer["data"]) for answer in answers]
+
+
+def _plain(value: Any) -> Any:
+    """An answer without what only the schemas differ in: our connections, and their list of one post."""
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "nodes" in value:
+        return _plain(value["nodes"])
+    return {
+        name: item[0] if name == "post" and isinstance(item, list) else _plain(item)
+        for name, item in value.items()
+    }
+
+
+def _describe(load: Load) -> str:
+    return f"{load.per_second:,.0f} a second and p99 {1000 * load.p99:,.0f} ms"

@@ -1,0 +1,25 @@
+"""The manual's examples run, and it names every way in."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from folkgraph.api.graphql.schema import SCHEMA
+from folkgraph.schema.settings.server import ServerSettings
+from tests.api.client import data
+
+DOCS = Path(__file__).parents[2] / "docs"
+GRAPHQL, SERVER = ((DOCS / name).read_text(encoding="utf-8") for name in ("graphql.md", "server.md"))
+
+
+@pytest.mark.parametrize("query", re.findall(r"```graphql\n(.*?)```", GRAPHQL, re.DOTALL), ids=len)
+def test_an_example_finds_something(embedded, query):
+    for answer in data(embedded, query).values():
+        assert answer and answer.get("nodes", True)
+
+
+def test_nothing_is_left_out():
+    fields = [*SCHEMA.query_type.fields, *SCHEMA.mutation_type.fields]
+    assert [name for name in fields if not re.search(rf"`{name}[`(]", GRAPHQL)] == []
+    assert [name for name in ServerSettings.model_fields if f"`{name}" not in SERVER] == []
