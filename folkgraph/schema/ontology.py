@@ -148,8 +148,12 @@ def _shape(node: Node) -> str:
             facts.append("sh:minCount 1")
     if node.name == "Claim":
         rules["evidence"] = ["sh:path prov:wasDerivedFrom", "sh:class fg:Statement", "sh:minCount 1"]
-    properties = (f"sh:property [ {' ; '.join(facts)} ]" for facts in rules.values())
-    return described(f"shape:{node.name}", "a sh:NodeShape", f"sh:targetClass fg:{node.name}", *properties)
+    # Named, since blank nodes would make two exports of one graph differ.
+    parts = {f"shape:{node.name}-{name}": facts for name, facts in rules.items()}
+    whole = ["a sh:NodeShape", f"sh:targetClass fg:{node.name}", *(f"sh:property {part}" for part in parts)]
+    return described(f"shape:{node.name}", *whole) + "".join(
+        described(part, *facts) for part, facts in parts.items()
+    )
 
 
 def _rules(property: Property) -> list[str]:
@@ -161,7 +165,7 @@ def _rules(property: Property) -> list[str]:
     if property.name in _PROBABILITIES:
         rules += ["sh:minInclusive 0", "sh:maxInclusive 1"]
     if property.name in CHOICES:
-        rules.append(f"sh:in ({' '.join(map(quoted, CHOICES[property.name]))})")
+        rules.append(f'sh:pattern "^({"|".join(CHOICES[property.name])})$"')
     return rules
 
 

@@ -4,7 +4,6 @@ Maven itself does the fetching, so its mirrors and proxies apply. A missing Java
 conda-forge.
 """
 
-import asyncio
 import os
 import re
 import shutil
@@ -19,6 +18,7 @@ from platformdirs import user_cache_path
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
+from folkgraph.workspace.conda import conda_prefix
 from folkgraph.workspace.files import atomically
 
 #: Those that Neo4j 5.26 supports.
@@ -90,27 +90,13 @@ def _dependency(artifact: str) -> str:
 
 def _from_conda_forge(progress: Progress) -> Path:
     """The prefix of an installation of Java and Maven."""
-    prefix = user_cache_path("folkgraph") / "java"
-    with FileLock(f"{prefix}.lock"):
-        # Packages are installed for their final path, so a file marks the end instead of a rename.
-        if not (prefix / "installed").exists():
-            progress("Fetching Java and Maven", 0, None)
-            try:
-                asyncio.run(_install(prefix))
-            except Exception as error:  # rattler's errors have no common base
-                raise FolkgraphError(
-                    f"Java {' or '.join(JAVA_VERSIONS)} and Maven are needed, and could not be fetched from "
-                    f"conda-forge ({error}): install them, as with `apt install maven "
-                    "openjdk-17-jre-headless` or `brew install openjdk@21 maven`"
-                ) from None
-            (prefix / "installed").touch()
-            progress("Fetching Java and Maven", 1, 1)
+    progress("Fetching Java and Maven", 0, None)
+    try:
+        prefix = conda_prefix("java", [f"openjdk {JAVA_VERSIONS[0]}.*", "maven 3.*"])
+    except FolkgraphError as error:
+        raise FolkgraphError(
+            f"{error}: install Java {' or '.join(JAVA_VERSIONS)} and Maven, as with "
+            "`apt install openjdk-17-jre-headless maven` or `brew install openjdk@21 maven`"
+        ) from None
+    progress("Fetching Java and Maven", 1, 1)
     return prefix
-
-
-async def _install(prefix: Path) -> None:
-    import rattler
-
-    wanted = [f"openjdk {JAVA_VERSIONS[0]}.*", "maven 3.*"]
-    records = await rattler.solve(["conda-forge"], wanted, virtual_packages=rattler.VirtualPackage.detect())
-    await rattler.install(records, prefix, show_progress=False)

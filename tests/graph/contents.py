@@ -1,5 +1,8 @@
 """A graph's rows as published and as a store returns them, in one shape."""
 
+from contextlib import closing
+
+from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.graph import TABLES, Node
 from tests.graphs import whole_graph
 
@@ -23,3 +26,15 @@ def stored(store):
             rows = [row | row["r"] | {"r": None, "type": None} for row in links]
         contents[name] = ordered(rows)
     return contents
+
+
+def agree(ws):
+    """Whether the store in use holds exactly the workspace's graph."""
+    with closing(open_store(ws)) as store:
+        assert stored(store) == tables(ws)
+        return not (ws.pending() or store.pending())
+
+
+def ask(ws, cypher, **parameters):
+    with closing(open_store(ws)) as store:
+        return store.query(cypher, parameters)

@@ -15,8 +15,8 @@ COUNT = "MATCH (c:Claim) RETURN count(c) AS claims"
 
 
 @pytest.fixture
-def ws(on_each_store, sample_workspace):
-    return on_each_store(sample_workspace)
+def ws(on_each_store, full_workspace):
+    return on_each_store(full_workspace)
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_values_are_plain_and_the_same(store):
     assert row["path"] == [row["c"], {"type": "ABOUT"}, row["e"]]
     assert row["r"] == {"type": "ABOUT"}
     assert row["c"]["first_seen"] == row["seen"] and type(row["seen"]) is datetime and not row["seen"].tzinfo
-    assert "coh_mean" not in row["c"] and "folkgraph" not in row["c"]
+    assert None not in row["c"].values() and "folkgraph" not in row["c"]
     assert row["map"] == {"ids": ["german"]}
     assert row["total"] == 5 and type(row["total"]) is int
     chain = "MATCH (c:Claim {text: 'Americans hate ice.'})-[r:CONTRADICTS*1..1]->() RETURN r"
@@ -76,11 +76,11 @@ def test_a_query_cannot_change_the_graph(ws, store):
     assert store.query("RETURN 'a; COPY' AS text;") == [{"text": "a; COPY"}]
 
 
-@pytest.mark.parametrize("cypher", ["MATC (c) RETURN c", "MATCH (c:Claim) RETURN d", "RETURN 1 / 0", " "])
-def test_a_bad_query_is_one_line(store, cypher):
-    with pytest.raises(QueryError) as error:
-        store.query(cypher)
-    assert "\n" not in str(error.value) and str(error.value).startswith("Cypher: ")
+def test_a_bad_query_is_one_line(store):
+    for cypher in ("MATC (c) RETURN c", "MATCH (c:Claim) RETURN d", "RETURN 1 / 0", " ", ""):
+        with pytest.raises(QueryError) as error:
+            store.query(cypher)
+        assert "\n" not in str(error.value) and str(error.value).startswith("Cypher: ")
 
 
 def test_a_slow_query_is_stopped(store):

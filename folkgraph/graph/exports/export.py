@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from folkgraph.graph.exports import rdf, tables
 from folkgraph.graph.exports.selection import Selection, define_tables
 from folkgraph.graph.selection import selected_claims
@@ -44,8 +46,7 @@ def export(workspace: Workspace, path: Path, where: dict[str, Any] | None = None
     format = FORMATS[format_of(path)]
     with _selected(workspace, where) as selection, atomically(path) as draft, draft.open("wb") as file:
         file.writelines(format.write(selection))
-        (claims,) = selection.db.execute("SELECT count(*) FROM Claim").fetchall()[0]
-        return Exported(claims, selection.hash)
+        return Exported(selection.claim_count, selection.hash)
 
 
 def stream(workspace: Workspace, format: str, where: dict[str, Any] | None = None) -> Iterator[bytes]:
@@ -70,15 +71,21 @@ def format_of(path: Path) -> str:
     return format
 
 
-@contextmanager
-def _selected(workspace: Workspace, where: dict[str, Any] | None) -> Iterator[Selection]:
-    while True:
-        folder = workspace.graph_folder()
-        if folder is None:
-            raise FolkgraphError(f"{workspace.root} has no graph to export yet: run folkgraph ingest")
+def chosen_claims(workspace: Workspace, where: dict[str, Any] | None) -> tuple[Path, list[str] | None]:
+    """The present graph's folder, and the ids of its claims that pass a filter; None for all."""
+    while folder := workspace.graph_folder():
         claims = selected_claims(workspace, where)
         if folder == workspace.graph_folder():  # or else the claims were chosen from a newer graph
-            break
-    with engine(workspace.root) as db:
-        define_tables(db, folder, claims)
-        yield Selection(db, folder, where)
+            return folder, claims
+    raise FolkgraphError(f"{workspace.root} has no graph yet: run folkgraph ingest")
+
+
+@contextmanager
+def _selected(workspace: Workspace, where: dict[str, Any] | None) -> Iterator[Selection]:
+    folder, claims = chosen_claims(workspace, where)
+    try:
+        with engine(workspace.root) as db:
+            define_tables(db, folder, claims)
+            yield Selection(db, folder, where)
+    except (duckdb.IOException, duckdb.InvalidInputException) as error:
+        raise FolkgraphError(f"cannot export the graph: {str(error).splitlines()[0]}") from None

@@ -98,6 +98,7 @@ def _dataset(selection: Selection) -> str:
         'dcterms:title "What posts claim about social groups"',
         'dcterms:description "Each claim reports what posts say. None is asserted, and many are offensive."',
         f"dcterms:conformsTo <{BASE}ontology>",
+        f"fg:claimCount {selection.claim_count}",
         f"fg:contentHash {quoted(selection.hash)}",
         f"prov:wasGeneratedBy {build}",
     ]

@@ -10,8 +10,8 @@ from typing import Any
 from pyoxigraph import RdfFormat, parse
 
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.graph import NODES, Type
-from folkgraph.schema.ontology import BASE, CHOICES, REQUIRED, iri, term
+from folkgraph.schema.graph import Type, columns
+from folkgraph.schema.ontology import BASE, CHOICES, LINKS, REQUIRED, iri, term
 from folkgraph.schema.records import SENTIMENTS, Extraction, Imported, Origin, Stated, Triple
 
 RDF_SUFFIXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".jsonld": RdfFormat.JSON_LD}
@@ -30,15 +30,9 @@ _VALUES: dict[Type, Callable[[str], Any]] = {
     "TIMESTAMP": _time,
 }
 _CLASSES = {iri(f"fg:{name}"): name for name in ("Claim", "Statement", "Post")}
-_PROPERTIES = {
-    iri(term(property.name)): (property.name, _VALUES[property.type])
-    for node in NODES
-    if node.name in _CLASSES.values()
-    for property in node.properties
-} | {
-    iri(term(name)): (name, str)
-    for name in ("SUPPORTS", "FOUND_IN", "ABOUT", "HAS_PREDICATE", "content_hash")
-}
+_TYPES: dict[str, Type] = {name: type for label in _CLASSES.values() for name, type in columns(label).items()}
+_TYPES |= {link.name: "STRING" for link in LINKS} | {"content_hash": "STRING", "claim_count": "INT64"}
+_PROPERTIES = {iri(term(name)): (name, _VALUES[type]) for name, type in _TYPES.items()}
 
 Description = dict[str, Any]
 
@@ -76,8 +70,8 @@ def read_rdf(path: Path) -> Iterator[Imported]:
 
 def read_graph(path: Path) -> RdfGraph:
     descriptions, members = _parse(path)
-    hashes = [found["content_hash"] for found in descriptions.values() if "content_hash" in found]
-    if not hashes and not members["Claim"]:
+    dataset = next((found for found in descriptions.values() if "content_hash" in found), {})
+    if not members["Claim"] and dataset.get("claim_count") != 0:
         raise FolkgraphError(f"{path} holds no claims in folkgraph's vocabulary, {BASE}ontology")
     claims, statements, posts = (
         {node: _checked(path, name, node, descriptions[node]) for node in members[name]}
@@ -89,7 +83,7 @@ def read_graph(path: Path) -> RdfGraph:
                 raise FolkgraphError(f"{path} does not describe <{statement[link]}>; is it cut short?")
     if bare := claims.keys() - {statement["SUPPORTS"] for statement in statements.values()}:
         raise FolkgraphError(f"{path} has no statement for <{min(bare)}>; is it cut short?")
-    return RdfGraph(claims, statements, posts, hashes[0] if hashes else None)
+    return RdfGraph(claims, statements, posts, dataset.get("content_hash"))
 
 
 def _parse(path: Path) -> tuple[dict[str, Description], dict[str, list[str]]]:
@@ -97,7 +91,7 @@ def _parse(path: Path) -> tuple[dict[str, Description], dict[str, list[str]]]:
     members: dict[str, list[str]] = defaultdict(list)
     is_a = iri("rdf:type")
     try:
-        with path.open("rb") as file:
+        with path.open(encoding="utf-8-sig") as file:
             quad: Any
             for quad in parse(file, RDF_SUFFIXES[path.suffix.lower()], base_iri=BASE):
                 predicate = quad.predicate.value
@@ -105,6 +99,8 @@ def _parse(path: Path) -> tuple[dict[str, Description], dict[str, list[str]]]:
                     descriptions[quad.subject.value][known[0]] = known[1](quad.object.value)
                 elif predicate == is_a and (name := _CLASSES.get(quad.object.value)):
                     members[name].append(quad.subject.value)
+    except UnicodeDecodeError:
+        raise FolkgraphError(f"{path} is not valid RDF: it is not text in UTF-8") from None
     except SyntaxError as error:
         raise FolkgraphError(f"{path} is not valid RDF: {error.msg}") from None
     except (ValueError, KeyError, AttributeError, OverflowError):

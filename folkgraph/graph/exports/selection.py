@@ -43,6 +43,10 @@ class Selection:
         return self.folder.name
 
     @property
+    def claim_count(self) -> int:
+        return int(self.db.execute("SELECT count(*) FROM Claim").fetchall()[0][0])
+
+    @property
     def provenance(self) -> dict[str, Any]:
         """The settings, models and funnel of the graph's build."""
         return dict(json.loads((self.folder / "provenance.json").read_bytes()))

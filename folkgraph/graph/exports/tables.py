@@ -3,11 +3,15 @@
 import csv
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from folkgraph.graph.exports.selection import Selection
 from folkgraph.graph.spreadsheets import as_text
 from folkgraph.schema.graph import Type, columns
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 #: A claim's properties, with its support per thousand posts scanned and the hash of its graph.
 COLUMNS: dict[str, Type] = {name: type for name, type in columns("Claim").items() if name != "name"}
@@ -32,11 +36,17 @@ def delimited(selection: Selection, separator: str) -> Iterator[bytes]:
 
 
 def parquet(selection: Selection) -> Iterator[bytes]:
+    batches = selection.db.sql(_rows(selection)).to_arrow_reader(_ROW_GROUP)
+    about = {"graph": selection.hash, "filter": selection.where, **selection.provenance}
+    return parquet_chunks(
+        batches.schema.with_metadata({"folkgraph": json.dumps(about, default=str)}), batches
+    )
+
+
+def parquet_chunks(schema: "pa.Schema", batches: Iterable["pa.RecordBatch"]) -> Iterator[bytes]:
+    """The bytes of a Parquet file, a row group at a time."""
     import pyarrow.parquet as pq
 
-    batches = selection.db.execute(_rows(selection)).to_arrow_reader(_ROW_GROUP)
-    about = {"graph": selection.hash, "filter": selection.where, **selection.provenance}
-    schema = batches.schema.with_metadata({"folkgraph": json.dumps(about, default=str)})
     written = io.BytesIO()
     with pq.ParquetWriter(written, schema, compression="zstd") as writer:
         for batch in batches:

@@ -9,6 +9,7 @@ import duckdb
 
 from folkgraph.graph.stores.neo4j import statements
 from folkgraph.graph.stores.neo4j.connection import Connection
+from folkgraph.graph.stores.neo4j.marker import row_counts
 from folkgraph.schema.graph import NODES, RELATIONSHIPS, TABLES, Node, Relationship, columns
 from folkgraph.schema.progress import Progress
 from folkgraph.workspace.engine import literal
@@ -36,12 +37,13 @@ def hold_folder(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
 
 def hold_database(db: duckdb.DuckDBPyConnection, connection: Connection, progress: Progress) -> None:
     """Define `held_<table>` by asking the database, whatever state it was left in."""
+    counts = dict(zip(TABLES, row_counts(connection), strict=True))
     for done, table in enumerate(TABLES.values(), start=1):
         keys = _key(table).split(", ")
         db.execute(f"CREATE TABLE held_{table.name} ({' STRING, '.join(keys)} STRING, fingerprint INT64)")
         values = ", ".join(f"row[{place}]" for place in range(1, len(keys) + 2))
         insert = f"INSERT INTO held_{table.name} SELECT {values} FROM unnest(?::JSON::STRING[][]) AS _(row)"
-        last = ""
+        last = "" if counts[table.name] else None
         while last is not None:
             page = {"after": last, "size": _PAGE_NODES}
             last, rows = connection.read(statements.read_fingerprints(table), page)[0]
@@ -91,11 +93,10 @@ def _all_changes(db: duckdb.DuckDBPyConnection) -> Iterator[Change]:
         yield _change(db, statements.restore_nodes(node), node, "returning")
         yield _change(db, statements.update_nodes(node), node, "changed")
     for link in RELATIONSHIPS:
-        with_source = link.name in statements.ESSENTIAL
-        yield _change(db, statements.create_links(link), link, "new", with_source=with_source)
+        yield _change(db, statements.create_links(link), link, "new")
         yield _change(db, statements.update_links(link), link, "changed")
     for link in RELATIONSHIPS:
-        yield _change(db, statements.remove_links(link), link, "gone", with_source=True)
+        yield _change(db, statements.remove_links(link), link, "gone")
     for node in reversed(nodes):
         yield _change(db, statements.remove_nodes(node), node, "gone")
 
@@ -106,11 +107,11 @@ def _change(
     table: Table,
     state: str,
     links: Sequence[Relationship] = (),
-    with_source: bool = False,
 ) -> Change:
-    """The rows in a state, with the targets of their `links`, less those that come or go `with_source`."""
+    """The rows in a state, with the targets of their `links`."""
     keys = f"SELECT {_key(table)} FROM differing_{table.name} WHERE state = '{state}'"
-    if with_source and isinstance(table, Relationship):
+    if isinstance(table, Relationship) and table.name in statements.ESSENTIAL:
+        # The others come or go with their source.
         keys += f" AND source NOT IN (SELECT id FROM differing_{table.source} WHERE state = '{state}')"
     (count,) = db.execute(f"SELECT count(*) FROM ({keys})").fetchall()[0]
     if state == "gone":

@@ -48,6 +48,8 @@ client.allow_telemetry=false
 # The workspace is the record, so the log is kept only as long as recovery needs it.
 db.tx_log.rotation.retention_policy=keep_none
 db.tx_log.preallocate=false
+# Saves ten idle seconds in stopping.
+internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """
 
 

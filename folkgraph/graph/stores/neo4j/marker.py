@@ -40,10 +40,15 @@ def whole_graph(connection: Connection, marker: Marker | None) -> str | None:
     """The hash of the graph in the database, unless it is unfinished or somebody has deleted from it."""
     if not marker or not marker.sizes or len(marker.sizes) != len(TABLES):
         return None
-    counts = connection.read(f"RETURN {_COUNTS}")[0]  # Neo4j keeps these counted
+    counts = row_counts(connection)
     return (
         marker.graph if all(count >= size for count, size in zip(counts, marker.sizes, strict=True)) else None
     )
+
+
+def row_counts(connection: Connection) -> list[int]:
+    """How many there are of each table's nodes or relationships, the user's too. Neo4j keeps count."""
+    return list(connection.read(f"RETURN {_COUNTS}")[0])
 
 
 def begin(connection: Connection, workspace: Workspace, seen: Marker | None) -> str:

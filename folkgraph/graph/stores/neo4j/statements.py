@@ -11,7 +11,7 @@ from folkgraph.schema.graph import NODES, RELATIONSHIPS, Node, Relationship, col
 
 MARK = "folkgraph"
 
-#: A node is created together with these, which saves a lookup and keeps readers from seeing it without them.
+#: A node comes and goes together with these, which saves a lookup and keeps readers from seeing it bare.
 ESSENTIAL = ("ABOUT", "HAS_PREDICATE", "SUPPORTS", "FOUND_IN", "RATES")
 
 _EACH = f"{WHILE_PUBLISHING} UNWIND $rows AS row"
@@ -61,7 +61,7 @@ def remove_nodes(node: Node) -> str:
     withdraw = f"""REMOVE n:{node.name}, {blanks}
         SET n:Withdrawn, n.withdrawn_from = '{node.name}', n.name = 'Withdrawn {node.name.lower()}'"""
     return f"""{_EACH} MATCH (n:{node.name} {{id: row[0]}})
-        FOREACH (r IN [(n)-[r]-() WHERE r.{MARK} IS NOT NULL | r] | {_remove_link()})
+        FOREACH (r IN [(n)-[r]->() WHERE r.{MARK} IS NOT NULL | r] | {_remove_link()})
         WITH n, size(labels(n)) > 1 OR {_annotated("n", ours)} OR EXISTS {{ (n)--() }} AS kept
         {_when("kept", withdraw)}
         {_when("NOT kept", "DELETE n")} {_COUNT}"""

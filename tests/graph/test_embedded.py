@@ -1,0 +1,67 @@
+"""The embedded store's file."""
+
+import os
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from folkgraph.graph.stores.embedded_file import FILE_NAME
+from folkgraph.graph.stores.select import open_store
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.workspace.workspace import Workspace
+from tests.graph.contents import agree, ask
+from tests.sample_graph import CLAIMS, publish_sample
+
+COUNT = "MATCH (c:Claim) RETURN count(c) AS n"
+
+
+def first(count):
+    return "\n".join(CLAIMS.strip().splitlines()[:count])
+
+
+def overwrite_the_middle(file):
+    with file.open("r+b") as opened:
+        opened.seek(8192)
+        opened.write(b"\xff" * (file.stat().st_size // 2))
+
+
+def from_another_version(file):
+    times = file.stat()
+    with file.open("r+b") as opened:
+        opened.seek(4)
+        opened.write(b"\x01" * 8)
+    os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
+
+
+@pytest.mark.parametrize(
+    "damage", [Path.unlink, lambda file: os.truncate(file, 5000), overwrite_the_middle, from_another_version]
+)
+def test_an_unreadable_file_is_republished(sample_workspace, damage):
+    damage(sample_workspace.graph_folder() / FILE_NAME)
+    assert agree(sample_workspace)
+
+
+def test_a_workspace_works_wherever_it_is_moved(sample_workspace, tmp_path):
+    moved = Workspace(shutil.move(sample_workspace.root, tmp_path / "it's [2] a*b é"))
+    (moved.graph_folder() / FILE_NAME).unlink()
+    assert ask(moved, COUNT) == [{"n": 24}]
+
+
+def test_missing_tables_are_named(sample_workspace):
+    shutil.rmtree(sample_workspace.graph_folder())
+    with pytest.raises(FolkgraphError, match="are gone: run folkgraph build"):
+        ask(sample_workspace, COUNT)
+
+
+def test_a_reader_follows_each_publish_and_lets_old_files_go(workspace):
+    with closing(open_store(workspace)) as store:
+        assert store.query(COUNT) == [{"n": 0}]
+        descriptors = []
+        for count in (1, 2, 3):
+            publish_sample(workspace, first(count))
+            assert store.query(COUNT) == [{"n": count}]
+            descriptors.append(len(list(Path("/dev/fd").iterdir())))
+    assert descriptors[2] <= descriptors[0]
+    assert len(list(workspace.root.rglob(FILE_NAME))) == 2  # the present one, and the one it replaced
