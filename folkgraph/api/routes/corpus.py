@@ -1,0 +1,85 @@
+"""Corpora to download, and links to them for programs that cannot send a token."""
+
+import time
+from typing import Annotated, Literal
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
+
+from folkgraph.api.access import OWNER, READER, WorkspaceDep, check_signature, signature
+from folkgraph.api.graphql.inputs import read_where
+from folkgraph.training.corpus_file import MEDIA_TYPES
+from folkgraph.training.options import Seed
+from folkgraph.training.recipe import Kind, Split
+from folkgraph.workspace.workspace import Workspace
+
+router = APIRouter(tags=["training"])
+
+
+class CorpusQuery(BaseModel, extra="forbid"):
+    kind: Kind = Field("sk", description="sk: the claims as sentences. uk: their statements.")
+    split: Split = "all"
+    seed: Seed = 0
+    format: Literal["jsonl", "txt", "parquet"] = "jsonl"
+    where: str = Field("", description='A ClaimWhere, such as {"entity": {"eq": "german"}}.')
+
+
+class LinkRequest(CorpusQuery):
+    hours: float = Field(24, gt=0, le=24 * 30, description="How long the link works.")
+
+
+class SignedQuery(CorpusQuery):
+    expires: int
+    signature: str
+
+
+class Link(BaseModel):
+    url: str
+    expires: int = Field(description="In seconds since 1970.")
+
+
+@router.get(
+    "/corpus",
+    dependencies=[READER],
+    response_class=StreamingResponse,
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
+)
+def corpus(ws: WorkspaceDep, query: Annotated[CorpusQuery, Query()]) -> StreamingResponse:
+    """The rows that `folkgraph corpus` writes."""
+    return _stream(ws, query)
+
+
+@router.post("/corpus/links", dependencies=[OWNER])
+def link(ws: WorkspaceDep, asked: LinkRequest, request: Request) -> Link:
+    """An address that gives this corpus, and nothing else, to anyone who has it, until it expires."""
+    if asked.where:
+        read_where("Claim", asked.where)
+    values = asked.model_dump(exclude={"hours"}) | {"expires": int(time.time() + 3600 * asked.hours)}
+    signed = values | {"signature": signature(ws, "corpus", *values.values())}
+    return Link(url=f"{request.url_for('signed_corpus')}?{urlencode(signed)}", expires=values["expires"])
+
+
+# Hugging Face `datasets` asks for the headers first.
+@router.head("/corpus/signed", include_in_schema=False)
+@router.get("/corpus/signed", response_class=StreamingResponse)
+def signed_corpus(ws: WorkspaceDep, query: Annotated[SignedQuery, Query()]) -> StreamingResponse:
+    """What a link from `POST /corpus/links` opens."""
+    check_signature(ws, query.signature, "corpus", *query.model_dump(exclude={"signature"}).values())
+    if time.time() > query.expires:
+        raise HTTPException(403, "this link has expired: ask the workspace's owner for a new one")
+    return _stream(ws, query)
+
+
+def _stream(ws: Workspace, query: CorpusQuery) -> StreamingResponse:
+    from folkgraph.training.corpus import Choice
+    from folkgraph.training.corpus_formats import chunks
+
+    choice = Choice(ws, read_where("Claim", query.where) if query.where else None, query.seed, query.split)
+    headers = {
+        "Content-Disposition": f'attachment; filename="{query.kind}-{query.split}.{query.format}"',
+        "ETag": f'"{choice.graph.name}"',  # `datasets` keeps its copy until this changes
+    }
+    body = chunks(query.format, choice.batches(query.kind))
+    return StreamingResponse(body, media_type=MEDIA_TYPES[query.format], headers=headers)

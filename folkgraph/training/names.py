@@ -1,0 +1,64 @@
+"""From the names in requests and commands to the models, files and servers that the owner has set up."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeVar
+
+from folkgraph.schema.errors import FolkgraphError, unknown
+from folkgraph.training.recipe import Machine
+from folkgraph.training.run_folder import read_record
+from folkgraph.workspace.workspace import Workspace
+
+T = TypeVar("T")
+
+
+def machine_of(ws: Workspace) -> Machine:
+    models = ws.settings.models
+    return Machine(models.device, models.precision, ws.settings.training.checkpoint_seconds)
+
+
+def output_folder(ws: Workspace, name: str) -> Path:
+    """Where a job leaves its model."""
+    return ws.root / "models" / name
+
+
+def models(ws: Workspace) -> dict[str, str]:
+    """What a job may start from, probe or audit."""
+    return _trained(ws, "mlm", "verbalizer") | located(ws.root, ws.settings.training.models)
+
+
+def verbalizers(ws: Workspace) -> dict[str, str]:
+    return _trained(ws, "verbalizer") | located(ws.root, ws.settings.training.verbalizers)
+
+
+def data_path(ws: Workspace, name: str) -> Path:
+    return ws.root / configured("data", name, ws.settings.training.data, "data").expanduser()
+
+
+def configured(kind: str, name: str, known: Mapping[str, T], setting: str) -> T:
+    """For a request, which may name nothing else."""
+    if name not in known:
+        raise FolkgraphError(f"{unknown(kind, name, known)} (`training.{setting}` lists those allowed)")
+    return known[name]
+
+
+def any_model(ws: Workspace, name: str) -> str:
+    """For the owner at the command line: a folder, a name known to the workspace, or else a hub name."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return str(folder.resolve())
+    return (verbalizers(ws) | models(ws)).get(name, name)
+
+
+def _trained(ws: Workspace, *tasks: str) -> dict[str, str]:
+    records = {folder: read_record(folder) for folder in output_folder(ws, "").glob("*")}
+    return {
+        folder.name: str(folder)
+        for folder, record in records.items()
+        if "result" in record and record["task"] in tasks
+    }
+
+
+def located(base: Path, named: Mapping[str, str]) -> dict[str, str]:
+    """Models as a file names them: folders relative to `base`, or else hub names."""
+    folders = {name: base.resolve() / Path(model).expanduser() for name, model in named.items()}
+    return {name: str(folders[name]) if folders[name].is_dir() else model for name, model in named.items()}

@@ -1,0 +1,140 @@
+"""The folder of one training run, from its first checkpoint to the finished model.
+
+`training.json` says what the run is, and gains a `result` last of all. Each file arrives by one rename, so
+after a kill or a full disk the folder holds either a finished run or one that resumes.
+"""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.workspace.files import UNFINISHED, atomically
+
+RECORD = "training.json"
+#: The ids of the claims that a masked language model was trained on, one a line.
+TRAINED_CLAIMS = "trained_claims.txt"
+_LOCK = ".lock"
+
+Record = dict[str, Any]
+
+
+def read_record(folder: Path) -> Record:
+    """What a folder says of the run that made it; empty for any other folder."""
+    try:
+        record: Record = json.loads((folder / RECORD).read_text(encoding="utf-8"))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except ValueError:
+        raise FolkgraphError(f"{folder / RECORD} is damaged") from None
+    return record
+
+
+def trained_claims(model: str) -> set[str]:
+    """The ids of the claims that a model has been trained on, if it is one that says so."""
+    listed = Path(model, TRAINED_CLAIMS)
+    return set(listed.read_text(encoding="utf-8").split()) if listed.exists() else set()
+
+
+class RunFolder:
+    """`run` holds the task, the recipe and the data's description: all that must match in order to resume."""
+
+    def __init__(self, path: Path, run: Record) -> None:
+        self.path = path
+        self.run: Record = json.loads(json.dumps(run, default=str))
+        self.checkpoint = path / "checkpoint.pt"
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep other runs out, and refuse to overwrite anything but this run's own work."""
+        from filelock import FileLock, Timeout
+
+        self.path.mkdir(parents=True, exist_ok=True)
+        self._refuse_other_work()
+        try:
+            with FileLock(self.path / _LOCK, blocking=False):
+                self._refuse_other_work()
+                for leftover in self.path.glob(f"{UNFINISHED}*"):
+                    shutil.rmtree(leftover)
+                if self.result() is None:
+                    self._write_record(self.run)
+                else:
+                    self.checkpoint.unlink(missing_ok=True)
+                yield
+        except Timeout:
+            raise FolkgraphError(f"another process is training in {self.path}") from None
+
+    def result(self) -> Record | None:
+        """None until the run has finished."""
+        return read_record(self.path).get("result")
+
+    def load(self) -> Record | None:
+        import torch
+
+        if not self.checkpoint.exists():
+            return None
+        state: Record = torch.load(self.checkpoint, map_location="cpu")
+        return state
+
+    def save(self, state: Record) -> None:
+        import torch
+
+        with self._writing(), atomically(self.checkpoint) as draft:
+            torch.save(state, draft)
+
+    def finish(self, write: Callable[[Path], None], result: Record) -> None:
+        """Move in the files that `write` puts in an empty folder, and then record the result."""
+        staged = self.path / f"{UNFINISHED}model"
+        with self._writing(), atomically(staged) as draft:
+            draft.mkdir()
+            write(draft)
+        for file in staged.iterdir():
+            file.replace(self.path / file.name)
+        staged.rmdir()
+        self._write_record(self.run | {"result": result})
+        self.checkpoint.unlink(missing_ok=True)
+
+    def _refuse_other_work(self) -> None:
+        earlier = read_record(self.path)
+        work = {file.name for file in self.path.iterdir() if not file.name.startswith(".")} - {RECORD}
+        if work and not earlier:
+            raise FolkgraphError(f"{self.path} holds other files; choose an empty or new output folder")
+        if (work or "result" in earlier) and (changed := _differences(earlier, self.run)):
+            raise FolkgraphError(
+                f"{self.path} holds a run that differs in {', '.join(changed)}; "
+                "delete it or choose another output folder"
+            )
+
+    def _write_record(self, record: Record) -> None:
+        with atomically(self.path / RECORD) as draft:
+            draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        # torch, safetensors and tokenizers each report a full disk with an exception of their own.
+        try:
+            yield
+        except Exception as error:
+            cause = str(error).partition("\n")[0]
+            raise FolkgraphError(
+                f"cannot write to {self.path} ({cause}); is the disk full? The same command resumes the run"
+            ) from error
+
+
+def _differences(earlier: Record, run: Record) -> list[str]:
+    """The names of the values of `run` that were otherwise before.
+
+    >>> _differences({"task": "mlm", "recipe": {"seed": 1}}, {"task": "mlm", "recipe": {"seed": 2}})
+    ['seed']
+    """
+    changed = []
+    for name, value in run.items():
+        before = earlier.get(name)
+        if name == "recipe" and isinstance(before, dict):
+            changed += _differences(before, value)
+        elif before != value:
+            changed.append(name)
+    return changed
