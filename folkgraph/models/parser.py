@@ -3,9 +3,13 @@
 import asyncio
 import re
 import shutil
+import sys
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
 #: Of the pipelines that are downloaded; spaCy loads only those of its own minor version.
 _VERSION = "3.8.0"
 _UNUSED = ("ner", "lemmatizer", "attribute_ruler", "senter")
+_TORCH_PLUGINS = ("spacy_transformers", "spacy_curated_transformers")
 _BATCH = 128
 _SETTING = "set `parser` under [models] to en_core_web_sm, _md or _lg, or to a spaCy pipeline's folder"
 
@@ -102,9 +107,11 @@ class Parser:
     def _pipeline(self) -> "Language":
         folder = fetch_parser(self._name, self._progress)
 
-        import spacy
+        on_gpu = device(self._device) == "cuda"
+        with nullcontext() if on_gpu or any(map(find_spec, _TORCH_PLUGINS)) else _WithoutTorch():
+            import spacy
 
-        if device(self._device) == "cuda":
+        if on_gpu:
             spacy.prefer_gpu()  # type: ignore[attr-defined]
         try:
             pipeline = spacy.load(folder, exclude=_UNUSED)
@@ -114,6 +121,21 @@ class Parser:
         if pipeline.lang != "en" or not {"tagger", "parser"} <= set(pipeline.pipe_names):
             raise FolkgraphError(f"the parser {self._name} has no English tagger and parser; {_SETTING}")
         return pipeline
+
+
+class _WithoutTorch:
+    """Hides torch from one thread's imports. spaCy imports it if it can, which takes seconds."""
+
+    def __enter__(self) -> None:
+        self._thread = threading.get_ident()
+        sys.meta_path.insert(0, self)
+
+    def __exit__(self, *_: object) -> None:
+        sys.meta_path.remove(self)
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "torch" and threading.get_ident() == self._thread:
+            raise ModuleNotFoundError(name)
 
 
 def fetch_parser(name: str, progress: Progress = silent) -> Path:

@@ -19,9 +19,6 @@ from folkgraph.ingest.extraction.words import Dropped, Word, function_words, low
 from folkgraph.models.parser import Parse
 from folkgraph.schema.predicates import AUXILIARIES, BE, HAVE, MODALS, is_adverb, is_participle, verb_lemma
 
-#: How far into a clause the tagger is asked to look.
-WINDOW = 26
-
 _TEMPERATURE = 2.0  # the tagger is too sure of itself on text unlike the news that it learnt from
 _LEAST_FIT = 0.002
 _LEAST_FIT_OF_STATEMENT = 0.07
@@ -146,7 +143,7 @@ def _subjects(words: Sequence[Word], odds: list[Odds]) -> Iterator[tuple[int, fl
         length = 1
         if relative:
             relative_verbs += odds[place].finite + (word.lower in AUXILIARIES)
-            fit *= 0 if word.is_punctuation and word.lower not in "\"'," else 0.9
+            fit *= 0 if word.is_punctuation and word.lower not in "\"',/" else 0.9
         elif may_end and (narrowing := _narrowing(words, odds, place)):
             length, cost = narrowing
             fit *= cost
@@ -188,7 +185,9 @@ def _within_noun_phrase(words: Sequence[Word], odds: list[Odds], place: int, ope
         return 1
     if word in AUXILIARIES:
         return 0
-    if lower_at(words, place - 1) == '"' == lower_at(words, place + 1):
+    if words[place - 1].lower == '"' == lower_at(words, place + 1) or (
+        word in phrases("subject_modifiers") and not any(w.alias for w in words[:place])
+    ):
         return 1
     # A plural seldom modifies another noun, and an adjective seldom follows one.
     before = Odds() if opens or words[place - 1].is_("adjectives") else odds[place - 1]

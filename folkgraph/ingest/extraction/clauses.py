@@ -6,6 +6,7 @@ Germans love bread?" takes for granted that they do, while "Do Germans love brea
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from folkgraph.ingest.extraction.lexicon import phrases
@@ -25,8 +26,8 @@ Question = Literal["why", "how", "what makes"]
 
 _PAST = ("did", "was", "were", "had")
 _PRESENT = ("do", "does", "is", "are", "has", "have", "can")
-_BREAKS = (",", ":", ";", "...", "..", "…", "?", "!", ".")
 _MOST_MODIFIERS = 5
+_WINDOW = 26  # words of a clause in which its verb is looked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,11 @@ class Clause:
     auxiliary: str = ""  # that the question has moved before the subject
     negated: bool = False  # by a "not" before the subject
     fronted: tuple[Word, ...] = ()  # a frequency word before the subject
+
+    @property
+    def forms(self) -> list[str]:
+        """What the parser is shown to find the end of the subject."""
+        return [word.form for word in (*self.opening, *self.words[:_WINDOW])]
 
     @property
     def is_inverted(self) -> bool:
@@ -57,29 +63,29 @@ def clauses(sentence: list[Word]) -> list[Clause]:
         except Dropped as dropped:
             reasons.append(dropped.reason)
     if not found:
-        raise Dropped(next((reason for reason in reasons if reason != "not_subject"), "not_subject"))
+        raise Dropped(next((reason for reason in reasons if reason != "not_subject"), _role_of_entity(words)))
     return list(found.values())
 
 
 def _starts(words: list[Word]) -> Iterator[int]:
     yield 0
-    has_verb = False
+    if lower_at(words, 0) in phrases("fronted_prepositions"):  # "In my town Germans are ..."
+        yield from (at for at, word in enumerate(words[:5]) if at > 1 and _follows_adverbial(words, at))
+    has_verb = is_subordinate = False
     for place, word in enumerate(words[:-1]):
         following = words[place + 1].lower
         has_verb |= word.lower in _PRESENT
+        is_subordinate |= place > 0 and word.lower in phrases("relatives", "question_words", "trailing")
         # After a group, "and" more often joins another group than another clause.
-        joins_clauses = following == "but" or (following == "and" and has_verb and not word.alias)
-        if (
-            word.lower in _BREAKS
-            or word.is_dash
-            or (joins_clauses and word.lower not in ("anything", "nothing"))
-        ):
+        by_and = following == "and" and has_verb and not is_subordinate and not word.alias
+        by_but = following == "but" and word.lower not in ("anything", "nothing")
+        if word.lower == "," or word.is_break or by_and or by_but:
             yield place + 1
 
 
 def _clause(words: list[Word], start: int) -> Clause:
     place = _after_lead_ins(words, start)
-    if sum(word.lower == '"' for word in words[:place]) % 2:
+    if _in_quotes(words[:place]):
         raise Dropped("quoted")
     first = lower_at(words, place)
     if first in ("why", "how") or (first == "what" and lower_at(words, place + 1) in ("makes", "make")):
@@ -90,7 +96,9 @@ def _clause(words: list[Word], start: int) -> Clause:
         place = _after_lead_ins(words, _after_opinion(words, place))
         fronted = [word for word in words[start:place][-1:] if word.lower in phrases("fronted_frequencies")]
         clause = Clause(words[place:], fronted=tuple(fronted))
-    _require_entity(clause.words)
+    # "How can a Christian ...?" asks about any.
+    any_member = clause.is_inverted and lower_at(clause.words, 0) in ("a", "an")
+    _require_entity(clause.words[any_member:])
     if clause.question is None:
         _require_assertion(words[:start], clause.words)
     elif start and words[start - 1].lower == "," and holds(words[:start][-3:], "reports"):
@@ -179,12 +187,17 @@ def _require_assertion(before: list[Word], clause: list[Word]) -> None:
         raise Dropped("yes_no_question")
     if holds(before, "conditions"):
         raise Dropped("conditional")
-    if holds(before, "reports"):
+    if _reports(before):
         raise Dropped("reported")
     # "Senator Doe: Americans are ..." gives a speaker's words.
     if len(before) > 1 and (before[-1].lower == ":" or (before[-1].is_dash and len(before) < 4)):
         speaker = before[-2]
-        is_name = speaker.capitalised or speaker.text[0].isupper() or len(before) == 2
+        is_name = (
+            speaker.capitalised
+            or speaker.text[0].isupper()
+            or len(before) == 2
+            or (len(before) == 3 and not before[-1].is_dash)
+        )
         if is_name and speaker.lower not in phrases("labels", "lead_ins"):
             raise Dropped("reported")
 
@@ -198,3 +211,32 @@ def _is_sentence_adverb(words: list[Word], place: int) -> bool:
         following.lower in (",", "the") or following.is_entity or quantifier_length(words[place + 1 :])
     )
     return bool(opens_subject) and not quantifier_length(words[place:])
+
+
+def _in_quotes(before: list[Word]) -> bool:
+    singles = [word.glued and at > 0 for at, word in enumerate(before) if word.lower == "'"]
+    return sum(word.lower == '"' for word in before) % 2 == 1 or singles[-1:] == [False]
+
+
+def _follows_adverbial(words: list[Word], place: int) -> bool:
+    opens_subject = words[place].is_("members") or quantifier_length(words[place:]) > 0
+    return opens_subject and not any(
+        word.lower in function_words() for word in words[max(2, place - 1) : place]
+    )
+
+
+def _role_of_entity(words: list[Word]) -> str:
+    """Why an entity that opens no main clause makes no claim."""
+    before = list(takewhile(lambda word: not word.is_entity, words))
+    if holds(before, "conditions"):
+        return "conditional"
+    return "reported" if _reports(before) else "not_subject"
+
+
+def _reports(before: list[Word]) -> bool:
+    """Whether the words pass on what somebody else says; "as I said" does not."""
+    return any(
+        phrase_at(before, at, "reports")
+        and [lower_at(before, at - 2), lower_at(before, at - 1)] != ["as", "i"]
+        for at in range(len(before))
+    )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.verbs import Verb
-from folkgraph.ingest.extraction.words import Word, lower_at, phrase_at
+from folkgraph.ingest.extraction.words import Dropped, Word, lower_at, phrase_at
 
 _QUANTITIES = ("much", "many", "few", "little", "often", "long", "far")
 _VOWEL_SOUND = re.compile(r"(?!uni|us[eu]|eu|one|uti)[aeiou]|hon(?:est|o)|hour")
@@ -70,9 +70,7 @@ def _intensifies(words: list[Word], place: int) -> bool:
 
 
 def _with_paired_quotes(words: list[Word]) -> list[Word]:
-    if sum(word.lower == '"' for word in words) % 2 == 0:
-        return words
-    last = max(at for at, word in enumerate(words) if word.lower == '"')
-    if last == len(words) - 1:
-        return words[:-1]
-    return [*words, Word('"', '"', glued=True)]
+    quotes = [word for word in words if word.lower == '"']
+    if len(quotes) % 2 and not quotes[-1].glued:
+        raise Dropped("incomplete")  # the quotation goes on
+    return [word for word in words if len(quotes) % 2 == 0 or word is not quotes[-1]]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from folkgraph.ingest.extraction.clauses import Clause
 from folkgraph.ingest.extraction.lexicon import phrases
@@ -14,21 +14,36 @@ from folkgraph.schema.predicates import AUXILIARIES, verb_lemma
 
 
 def require_complete(verb: Verb, object: Sequence[Word]) -> None:
-    """ "Americans are obsessed with" and "Americans love it" say nothing by themselves."""
-    text = render(object).lower()
+    """Neither "Americans tend to think" nor "Americans love it" says anything by itself."""
     if not object:
         if verb.lemma in phrases("needs_object"):
             raise Dropped("incomplete")
         return
-    last = object[-1]
-    if last.lower in phrases("articles", "coordinators", "possessives", "subordinators") - {
-        "her",
-        "not",
-        "so",
-    }:
+    first, last = object[0], object[-1]
+    if (
+        last.lower in phrases("articles", "coordinators", "possessives", "danglers") - {"her", "not"}
+        or (
+            last.tag == "VB"
+            and len(object) == 2
+            and last.lower in phrases("needs_object") - {"live", "agree", "go", "stay"}
+        )
+        or (
+            last.tag == "IN"
+            and len(object) <= 4
+            and last.relation == "prep"
+            and not any(w.tag[:2] == "VB" for w in object)
+            and verb.lemma == "be"
+        )
+        or (verb.lemma == "be" and all(word.lower.endswith("ly") and word.tag == "RB" for word in object))
+        or (
+            first.lower in phrases("coordinators")
+            and verb.lemma in phrases("needs_object") - {"live", "come", "go", "try"}
+        )
+    ):
         raise Dropped("incomplete")
-    bare = text.split(" ", 1)[-1] if object[0].lower in phrases("prepositions") else text
-    if bare in phrases("vague_objects"):
+    if render(object[first.lower in phrases("prepositions") and len(object) > 1 :]).lower() in phrases(
+        "vague_objects"
+    ):
         raise Dropped("vague_object")
 
 
@@ -75,8 +90,12 @@ def _require_presupposition(verb: Verb, object: Sequence[Word]) -> None:
 def _require_own_words(object: Sequence[Word], rest: Sequence[Word]) -> None:
     if lower_at(rest, lower_at(rest, 0) == ",") in ("if", "unless"):
         raise Dropped("conditional")
-    ending = [word for word in (*object, *rest) if not word.is_punctuation][-2:]
+    ending = [word for word in (*object, *rest) if not word.is_punctuation][-2:] or [rest[-1]]
     if len(ending) == 2 and ending[0].lower in phrases("sources") and holds(ending, "attributions"):
+        raise Dropped("reported")
+    if "according" in (word.lower for word in rest) or (
+        len(rest) > 1 and ending[-1].lower in phrases("sources") and len(rest) < 4
+    ):
         raise Dropped("reported")
     for place, word in enumerate(rest):
         aside = list(
@@ -101,14 +120,16 @@ def _require_no_news(clause: Clause, subject: Subject, verb: Verb, object: Seque
         raise Dropped("one_off")
     if verb.negated or subject.quantifier or any(word in phrases("frequencies") for word in verb.words):
         return
-    is_title = any(word.capitalised for word in clause.words)
+    is_title = any(word.capitalised and not before.is_break for before, word in pairwise(clause.words))
     is_ongoing = verb.finite != verb.main and verb.finite != "can" and verb.main != "been"
     if is_ongoing and (is_title or not subject.is_people):
         raise Dropped("one_off")
+    if verb.words[-1] == verb.finite and verb.lemma in phrases("news_verbs") and not _is_prose(clause):
+        raise Dropped("headline")
     if verb.finite in AUXILIARIES or verb.lemma in phrases("states"):
         if not is_title or subject.is_people or verb.lemma in ("be", "have", "need"):
             return
-    if is_title or not clause.words[-1].is_punctuation or not subject.is_people:
+    if is_title or not subject.is_people:
         raise Dropped("headline")
 
 
@@ -129,3 +150,13 @@ def _require_self_contained(object: Sequence[Word]) -> None:
     )
     if (is_pronoun or first.lower in ("these", "those")) and not explained:
         raise Dropped("vague_object")
+
+
+def stands_alone(object: Sequence[Word]) -> bool:
+    """An object that points at its context ("this problem") is a poor wording of its claim."""
+    return not any(word.lower in phrases("demonstratives") and word.tag == "DT" for word in object)
+
+
+def _is_prose(clause: Clause) -> bool:
+    """Headlines go without articles, or without a full stop."""
+    return clause.words[-1].lower == "." and holds(clause.words, "articles", "possessives", "pronouns")

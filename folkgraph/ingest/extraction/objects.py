@@ -10,7 +10,7 @@ from folkgraph.schema.predicates import AUXILIARIES, is_adverb, verb_lemma
 
 LONGEST_OBJECT = 15
 
-_STOPS = frozenset({".", "?", "!", ";", ":", "…", ")", "]", "|", "=", "~", ">", "<"})
+_STOPS = frozenset({".", "?", "!", ";", ":", "…", ")", "]", "|", "=", ">", "<"})
 _SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
 
 
@@ -36,9 +36,13 @@ def read_complement(words: Sequence[Word], verb: Verb) -> Complement:
         if _ends_object(words, end, verb):
             break
         end += 1
+    end += lower_at(words, end + 1) == '"' and words[end + 1].glued and 2  # a quotation may end in a mark
     if _leans_past(words, verb, end):
         raise Dropped("incomplete")
-    return Complement(list(words[verb.end : end]), end)
+    last = end
+    while last > verb.end + 1 and words[last - 1].lower in phrases("danglers") and end < len(words) - 1:
+        last -= 1
+    return Complement(list(words[verb.end : last]), end)
 
 
 def shortened(words: list[Word], verb: Verb) -> list[Word]:
@@ -93,8 +97,10 @@ def _opens_predicate(words: Sequence[Word], place: int, verb: Verb) -> bool:
 
 def _ends_object(words: Sequence[Word], place: int, verb: Verb) -> bool:
     word = words[place]
-    if word.lower in _STOPS or word.lower.startswith("..") or word.is_dash or word.lower == "/s":
+    if word.lower in _STOPS or word.lower.startswith("..") or word.lower == "/s":
         return True
+    if word.is_dash:
+        return not _leans_past(words, verb, place)
     if word.is_punctuation and not word.lower.isascii():  # an emoji
         return True
     if sum(other.lower == '"' for other in words[verb.end : place]) % 2:
@@ -165,7 +171,13 @@ def _opens_clause(words: Sequence[Word], place: int) -> bool:
         if words[at].relation in _SUBJECTS and words[at].head > at:
             return not any(word.lower in phrases("relatives") for word in words[place + 1 : at + 1])
         if words[at].tag.startswith("VB") or words[at].tag == "IN":
-            return words[at].lower in AUXILIARIES - {"be", "have", "do", "being"} and at > place
+            is_finite = words[at].tag in ("VBP", "VBZ") or words[at].lower in AUXILIARIES - {
+                "be",
+                "have",
+                "do",
+                "being",
+            }
+            return is_finite and at > place and words[at - 1].tag.startswith("NN")
     return False
 
 
@@ -174,7 +186,7 @@ def _in_list(words: Sequence[Word], place: int) -> bool:
     before, rest = words[place - 1], words[place + 1 : place + 10]
     if not rest or phrase_at(words, place + 1, "trailing") or rest[0].lower in ("which", "who", "like", "so"):
         return False
-    if (before.relation == "amod" and before.head > place) or before.lower == rest[0].lower:
+    if before.lower == rest[0].lower:
         return True
     if rest[0].lower in ("and", "or"):
         return any(word.lower == "," for word in words[max(0, place - 5) : place])
@@ -209,14 +221,18 @@ def _shared(words: Sequence[Word], verb: Verb, following: int) -> list[Word]:
 
 
 def _leans_past(words: Sequence[Word], verb: Verb, end: int) -> bool:
-    """Whether the object so far opens a clause whose verb is yet to come: "say that, in the end, ..."."""
+    """Whether the object so far waits for a noun ("big, loud cars") or a verb ("say that, in the end, ...")."""
     object = words[verb.end : end]
     takes_clause = verb.lemma in phrases("reporting_verbs") or any(word.lower == "that" for word in object)
-    return takes_clause and any(
-        word.head >= end
-        and word.relation in ("mark", "nsubj", "nsubjpass")
-        and words[word.head].relation in ("ccomp", "acl", "relcl")
+    return any(
+        word.relation in ("amod", "det", "poss", "quantmod")
+        or (
+            takes_clause
+            and word.relation in ("mark", *_SUBJECTS)
+            and words[word.head].relation in ("ccomp", "acl", "relcl")
+        )
         for word in object
+        if word.head >= end
     )
 
 

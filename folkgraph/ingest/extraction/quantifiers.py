@@ -8,7 +8,7 @@ from folkgraph.ingest.extraction.words import Word, holds
 
 _NUMBER = rf"(?:[\d.,/]*\d|{pattern('numerals')}(?:-\w+)?)"
 _QUANTIFIER = re.compile(
-    rf"""(?:{pattern("approximators")}\ )*
+    rf"""(?:{pattern("approximators")}\ |{_NUMBER}\ times\ )*
     (?: (?:(?:an?|the|{_NUMBER})\ )? (?:(?:very\ )?{pattern("portion_sizes")}\ )* {pattern("portions")}\ of
       | {_NUMBER}\ (?:%|percent|per\ cent|million|billion)(?:\ of)?
       | {_NUMBER}\ (?:in|of|out\ of)(?:\ every)?\ {_NUMBER}
@@ -34,7 +34,7 @@ def is_scarce(quantifier: Sequence[Word]) -> bool:
     text = " ".join(word.lower for word in quantifier)
     numbers = [_VALUES.get(found) or float(found) for found in _NUMBERS.findall(text)]
     if re.search("%|cent", text) and numbers:
-        return numbers[-1] < 50
+        return numbers[0] < 50
     if len(numbers) == 2:
         return numbers[0] < numbers[1] / 2
     return holds(quantifier, "scarcities") and "a few" not in text

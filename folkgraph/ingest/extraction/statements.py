@@ -13,10 +13,10 @@ from folkgraph.ingest.extraction.objects import alternatives, read_complement, s
 from folkgraph.ingest.extraction.subjects import Subject, subjects
 from folkgraph.ingest.extraction.templates import template_of
 from folkgraph.ingest.extraction.verbs import Verb, following_verb, read_verb
-from folkgraph.ingest.extraction.words import Dropped, Word, parsed, render
+from folkgraph.ingest.extraction.words import Dropped, Word, holds, parsed, render
 from folkgraph.ingest.verbalize import as_sentence, negate
 from folkgraph.models.parser import Parse
-from folkgraph.schema.records import Extraction, Triple
+from folkgraph.schema.records import Extraction, Mode, Triple
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,14 @@ class Statement:
     plural: bool
     words: list[Word]  # the statement with a pronoun for its subject, which a parser cannot misread
     template: str | None
+
+    @property
+    def forms(self) -> list[str]:
+        return [word.form for word in self.words]
+
+    @property
+    def mode(self) -> Mode:
+        return "presupposed" if self.clause.question else "asserted"
 
 
 def statement_of(clause: Clause, parse: Parse, boundary: Boundary) -> Statement:
@@ -46,29 +54,35 @@ def claims_of(statement: Statement, parse: Parse) -> list[Extraction]:
     """One claim for each subject and each predicate."""
     words = parsed(statement.words, parse)
     verb = read_verb(words, 1, statement.clause.is_inverted)
+    if (
+        not statement.clause.is_inverted
+        and not words[verb.place].tag.startswith("VB")
+        and len(verb.words) == 1
+    ):
+        raise Dropped("fragment")
     text = declarative(statement, words, verb)
-    mode = "presupposed" if statement.clause.question else "asserted"
     claims = {}
     for its_verb, object in _predicates(statement, words, verb):
         for subject in statement.subjects:
-            triple = _triple(subject, its_verb, object)
-            claims[triple] = Extraction(triple, text, mode, subject.quantifier, statement.template)
+            triple = _triple(_as_meant(subject, its_verb, object), its_verb, object)
+            claims[triple] = Extraction(
+                triple,
+                text,
+                statement.mode,
+                subject.quantifier,
+                statement.template,
+                filters.stands_alone(object),
+            )
     return list(claims.values())
 
 
 def declarative(statement: Statement, words: list[Word], verb: Verb) -> str:
-    """The whole clause as a sentence, trailing clauses and intensifiers included."""
-    if not statement.clause.is_inverted:
-        return as_sentence(
-            render(
-                [*statement.clause.fronted, *statement.subject, *words[1 + len(statement.clause.fronted) :]]
-            )
-        )
+    """The whole clause as a sentence, with its quantifier, its intensifiers and its trailing clauses."""
     predicate = " ".join(verb.agreeing(statement.plural))
-    rest = render(words[verb.end : -1])
-    return as_sentence(
-        f"{render(statement.subject)} {negate(predicate) if verb.negated else predicate} {rest}"
-    )
+    predicate = negate(predicate) if verb.negated else predicate
+    rest = words[verb.end : -1]
+    rest = rest[: next((at for at, word in enumerate(rest) if word.lower == "?"), None)]
+    return as_sentence(render([*statement.subject, Word.of(predicate), *rest]))
 
 
 def _predicates(statement: Statement, words: list[Word], verb: Verb) -> Iterator[tuple[Verb, list[Word]]]:
@@ -93,3 +107,15 @@ def _triple(subject: Subject, verb: Verb, object: list[Word]) -> Triple:
             break
         predicate, object = [*predicate, object[0].lower], object[1:]
     return Triple(subject.entity, subject.text, " ".join(predicate), render(object), verb.negated)
+
+
+def _as_meant(subject: Subject, verb: Verb, object: list[Word]) -> Subject:
+    """A coordinated subject stays whole where its parts act together: "China and India are rivals"."""
+    are_several = (
+        verb.lemma == "be"
+        and not subject.plural
+        and any(w.tag == "NNS" and w.relation == "attr" for w in object)
+    )
+    if subject.joint and (are_several or holds([Word.of(verb.lemma), *object], "collectives")):
+        return replace(subject, text=subject.joint, plural=True)
+    return subject

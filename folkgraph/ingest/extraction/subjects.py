@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.quantifiers import is_scarce, quantifier_length
@@ -19,6 +20,7 @@ class Subject:
     quantifier: str | None
     plural: bool
     is_people: bool  # rather than the country, the religion or a product
+    joint: str | None = None  # the whole of a coordinated subject
 
 
 def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
@@ -28,18 +30,26 @@ def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
     modifier = _without_fillers(words[end:])
     if holds(modifier, "personal_pronouns"):
         raise Dropped("personal_pronoun")
-    found, reasons = [], []
     conjuncts = _conjuncts(words[start:end])
+    if len(conjuncts) == 1:
+        return list(_subjects(words[:start], conjuncts[0], modifier, plural))
+    if any(
+        len(part) == 1 and part[0].is_("adjectives") and part[0].text.istitle() and not part[0].is_("members")
+        for part in conjuncts
+    ):
+        raise Dropped("other_sense")  # "French and German are hard"
+    found, reasons = [], []
     for conjunct in conjuncts:
         own = quantifier_length(conjunct)
         try:
-            number = plural if len(conjuncts) == 1 else _is_plural(conjunct[-1])
-            found += _subjects(conjunct[:own] or words[:start], conjunct[own:], modifier, number)
+            found += _subjects(
+                conjunct[:own] or words[:start], conjunct[own:], modifier, _is_plural(conjunct[-1])
+            )
         except Dropped as dropped:
             reasons.append(dropped.reason)
     if not found:
         raise Dropped(reasons[0] if reasons else "not_subject")
-    return found
+    return [replace(subject, joint=render([*words[start:end], *modifier])) for subject in found]
 
 
 def _opens_modifier(words: Sequence[Word], place: int) -> bool:
@@ -149,11 +159,14 @@ def _require_generic(words: Sequence[Word], plural: bool) -> None:
         raise Dropped("other_sense")
     if any(word.text.istitle() and not word.alias and not word.capitalised for word in after) and not plural:
         raise Dropped("other_sense")  # part of a name: "the American Dream"
-    if plural or head.is_("names") or holds(words, "generic_singulars"):
+    if words[0].lower in ("a", "an") and not quantifier_length(words):
+        if not head.alias:
+            raise Dropped("individual")
+    elif plural or head.is_("names") or holds(words, "generic_singulars"):
         return
-    if head.is_("adjectives"):
+    elif head.is_("adjectives"):
         raise Dropped("other_sense" if words[0].lower != "the" else "individual")
-    if head.is_("singulars") or head.lower in phrases("individuals"):
+    elif head.is_("singulars") or head.lower in phrases("individuals"):
         raise Dropped("individual")
 
 
@@ -173,15 +186,22 @@ def _usual_form(core: list[Word], plural: bool) -> list[Word]:
 
 
 def _require_noun_phrase(core: Sequence[Word]) -> None:
-    """What stands before the group must describe it: not so in "professor says Jews" or "imagine the US"."""
-    for word, following in zip(core, core[1:], strict=False):
+    """What stands before the group must describe it: not so in "professor says Jews" or "the faith Jews"."""
+    for word, following in pairwise(core):
         if word.alias:
             return
-        describes = word.tag in ("JJ", "JJR", "JJS", "CD", "POS") or word.lower in phrases(
-            "subject_modifiers"
+        is_name = word.tag == "NNP" and word.text.istitle()
+        describes = (
+            word.tag in ("JJ", "JJR", "JJS", "CD", "POS", "VBN", "DT", "``")
+            or word.lower in phrases("subject_modifiers")
+            or "-" in word.lower
+            or following.lower == "'s"
+            or (word.tag == "RB" and following.tag in ("JJ", "VBN") and not following.alias)
+            or (
+                word.tag in ("NN", "NNP")
+                and (is_name or core[0].lower != "the")
+                and not core[-1].is_("names")
+            )
         )
-        describes |= word.lower == "the" or "-" in word.lower or following.lower == "'s"
-        describes |= word.tag == "RB" and following.tag in ("JJ", "VBN") and not following.alias
-        describes |= word.tag == "VBN" or (word.tag == "NNP" and word.text.istitle() and not word.capitalised)
-        if not describes:
+        if not describes or word.lower in phrases("reports", "conditions"):
             raise Dropped("not_subject")

@@ -107,6 +107,8 @@ def _aside(words: Sequence[Word], place: int) -> int:
     if words[place].lower == ",":
         length = phrase_at(words, place + 1, "lead_ins", "colloquialisms")
         return length + 2 if length and lower_at(words, place + length + 1) == "," else 0
+    if words[place].lower in ('"', "'") and words[place - 1].lower in DO | MODALS | {"not"}:
+        return 1
     pair = (words[place].lower, lower_at(words, place + 1))
     return (
         2
@@ -131,7 +133,9 @@ def _helps(verb: str, words: Sequence[Word], place: int, inverted: bool) -> bool
     """Whether the verb so far is only an auxiliary of the word at a place."""
     word = words[place]
     if verb in MODALS:
-        return word.lower[0].isalpha()
+        return word.lower[0].isalpha() and word.lower not in phrases("prepositions", "coordinators") - {
+            "like"
+        }
     if verb in DO:
         return word.lower[0].isalpha() and (
             inverted or word.tag in ("VB", "VBP") or words[place - 1].lower == "not"

@@ -26,7 +26,7 @@ class Word:
     lower: str
     glued: bool = False  # to the word before it
     alias: Alias | None = None
-    capitalised: str = ""  # as written, where Title Case hid whether it is a proper name
+    capitalised: str = ""  # as written, where Title Case or its place hid whether it is a proper name
     tag: str = ""
     relation: str = ""
     head: int = 0
@@ -49,6 +49,11 @@ class Word:
     @property
     def is_dash(self) -> bool:
         return self.lower in _DASHES
+
+    @property
+    def is_break(self) -> bool:
+        """Whether a sentence may begin after it."""
+        return self.is_dash or self.lower in (":", ";", "?", "!", "]", "…") or self.lower.startswith("..")
 
     @property
     def form(self) -> str:
@@ -98,7 +103,10 @@ def tokenize(sentence: str, groups: Groups) -> list[Word]:
 
 def _undo_title_case(words: list[Word]) -> None:
     plain = [word for word in words if word.alias is None and word.text[0].isalpha()]
-    telling = [word for word in plain if word is not words[0] and word.lower not in function_words()]
+    openers = {
+        id(word) for before, word in zip([None, *words], words, strict=False) if not before or before.is_break
+    }
+    telling = [word for word in plain if id(word) not in openers and word.lower not in function_words()]
     capitals = sum(word.text[0].isupper() for word in telling)
     closed_capitals = any(
         w.text.istitle() and len(w.text) > 1 and w.lower in function_words() for w in plain[1:]
@@ -108,8 +116,8 @@ def _undo_title_case(words: list[Word]) -> None:
     for word in plain:
         if word.lower == "i":
             word.text = "I"
-        elif shouted or ((titled or word is words[0]) and word.text[1:] == word.lower[1:]):
-            word.capitalised = word.text.title() if titled else ""
+        elif shouted or ((titled or id(word) in openers) and word.text.istitle()):
+            word.capitalised = word.text.title()
             word.text = word.text.title() if _PROPER_ADJECTIVE.fullmatch(word.lower) else word.lower
 
 
