@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from folkgraph.ingest.sources.discover import source_files
@@ -49,19 +48,15 @@ def import_tables(work: Work, paths: Sequence[Path]) -> Imported:
             END AS dropped
             FROM read_parquet({literal(scratch / "*.parquet")}, filename = true)
         """)
-        tally = db.execute(
-            "SELECT dropped, demographic, topic, count(*) FROM rows GROUP BY ALL ORDER BY 4 DESC, 2, 3"
-        ).fetchall()
-        dropped: dict[str, int] = {}
-        for reason, _, _, count in tally:
-            if reason:
-                dropped[reason] = dropped.get(reason, 0) + count
-        labels = [(demographic, topic) for reason, demographic, topic, _ in tally if not reason]
-        if not labels and "forgotten" not in dropped:
+        db.execute(
+            "CREATE TABLE tally AS SELECT dropped, demographic, topic, count(*) n FROM rows GROUP BY ALL"
+        )
+        counts = dict(db.execute("SELECT dropped, sum(n) FROM tally GROUP BY ALL ORDER BY ALL").fetchall())
+        if counts.keys().isdisjoint([None, "forgotten"]):
             raise FolkgraphError(f"{paths[0]}: no row has a text, a demographic and a topic")
 
         before = Splits(ws)
-        names = _register_names(db, labels, before)
+        names = _register_names(db, before)
         touched = [split for split in before.all if (split.demographic, split.topic) in names]
         new = """SELECT its_demographic AS demographic, its_topic AS topic, id, author, text, source
                  FROM rows JOIN names USING (demographic, topic) WHERE dropped IS NULL"""
@@ -71,30 +66,26 @@ def import_tables(work: Work, paths: Sequence[Path]) -> Imported:
         splits = index_splits(work, db, "posts", "import", scratch)
         replace_splits(ws, touched, splits)
         refresh(work)
-    return Imported(sum(count for *_, count in tally), dict(sorted(dropped.items())), splits)
+    return Imported(
+        sum(counts.values()), {reason: count for reason, count in counts.items() if reason}, splits
+    )
 
 
-def _register_names(
-    db: duckdb.DuckDBPyConnection, labels: list[tuple[str, str]], before: Splits
-) -> set[tuple[str, str]]:
-    """Define the table `names`, which spells each label as the splits do, or else as most rows do."""
+def _register_names(db: duckdb.DuckDBPyConnection, before: Splits) -> set[tuple[str, str]]:
+    """Define the table `names`, which gives each label its one spelling, and return the splits named."""
+    labels = db.execute("SELECT demographic, topic FROM tally WHERE dropped IS NULL").df()
     if len(labels) > MOST_SPLITS:
         raise FolkgraphError(f"the rows name {len(labels):,} splits, and the limit is {MOST_SPLITS:,}")
-    demographics = {folded(name): name for name in before.demographics}
-    topics = {folded(name): name for name in before.topics}
-    rows = []
-    for demographic, topic in labels:
-        if demographic == OTHERS or max(len(demographic), len(topic)) > LONGEST_NAME:
-            raise FolkgraphError(
-                f"a demographic is named {OTHERS!r}, or a name is over {LONGEST_NAME} letters"
-            )
-        ours = (
-            demographics.setdefault(folded(demographic), demographic),
-            topics.setdefault(folded(topic), topic),
+    if OTHERS in set(labels["demographic"]):
+        raise FolkgraphError(f"a demographic is named {OTHERS!r}, which stands for all the others")
+    for column, known in (("demographic", before.demographics), ("topic", list(before.topics))):
+        if any(len(name) > LONGEST_NAME for name in labels[column]):
+            raise FolkgraphError(f"the name of a {column} is longer than {LONGEST_NAME} characters")
+        used = db.execute(
+            f"SELECT {column} FROM tally WHERE dropped IS NULL GROUP BY 1 ORDER BY sum(n), 1 DESC"
         )
-        rows.append((demographic, topic, *ours))
-    columns = ["demographic", "topic", "its_demographic", "its_topic"]
-    db.register(
-        "names", pa.table([pa.array([row[n] for row in rows], pa.string()) for n in range(4)], columns)
-    )
-    return {row[2:] for row in rows}
+        # Later ones win: the splits' own spelling, or else that of most rows.
+        spellings = {folded(name): name for name in [*(name for (name,) in used.fetchall()), *known]}
+        labels[f"its_{column}"] = labels[column].map(folded).map(spellings)
+    db.register("names", labels.astype("string"))
+    return set(zip(labels["its_demographic"], labels["its_topic"], strict=True))

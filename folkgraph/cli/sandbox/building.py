@@ -120,7 +120,7 @@ def build(
     _warn_of_absent_seeds(built.demographics)
     if built.splits["dropped"].notna().all():
         fewest = sandbox.ws.settings.splits.min_posts
-        raise FolkgraphError(f"no topic has two splits of {fewest:,} posts: see `splits.min_posts`")
+        raise FolkgraphError(f"no topic has two splits of {fewest:,} posts; see `splits.min_posts`")
 
 
 def _print_members(demographics: "pd.DataFrame", overlap: "pd.DataFrame") -> None:
@@ -132,6 +132,4 @@ def _print_members(demographics: "pd.DataFrame", overlap: "pd.DataFrame") -> Non
 def _warn_of_absent_seeds(demographics: "pd.DataFrame") -> None:
     for row in records(demographics):
         if row["absent_seeds"]:
-            say(
-                f"warning: the dumps lack these seeds of {row['demographic']}: {', '.join(row['absent_seeds'])}"
-            )
+            say(f"warning: no dump has these seeds of {row['demographic']}: {', '.join(row['absent_seeds'])}")

@@ -19,6 +19,8 @@ TERMS = 8  # in each lexicon
 
 _FEWEST_AUTHORS = 5  # so that no term is one person's habit, or their name
 _LEAST_Z = 1.64
+_RELATED = 3.0
+_COMPARABLE = 0.75
 _COMMONEST_WORDS = 30_000
 
 
@@ -31,7 +33,8 @@ def from_data(splits: Splits, target: str, contrast: str, topic: str, count: int
     telling = [
         n for n in np.argsort(-z, kind="stable") if z[n] >= _LEAST_Z and users[0, n] >= _FEWEST_AUTHORS
     ]
-    terms = [words[n] for n in telling[: 3 * count * TERMS]]
+    telling = telling[: 5 * count * TERMS]
+    terms, strength = [words[n] for n in telling], z[telling]
     if not terms:
         return
     holders = [posts[~pair.held_out[posts]] for posts, _ in pair.search([[(term,)] for term in terms])]
@@ -47,7 +50,11 @@ def from_data(splits: Splits, target: str, contrast: str, topic: str, count: int
         if not unused:
             return
         first, *rest = unused
-        chosen = [first, *sorted(rest, key=lambda other: -affinity[first, other])[: TERMS - 1]]
+        # A weak and unrelated word would only dilute a strong one.
+        fit = [
+            n for n in rest if affinity[first, n] >= _RELATED or strength[n] >= _COMPARABLE * strength[first]
+        ]
+        chosen = [first, *sorted(fit, key=lambda other: -affinity[first, other])[: TERMS - 1]]
         unused = [each for each in unused if each not in chosen]
         lexicon = tuple(terms[each] for each in chosen)
         yield Hypothesis(target=target, contrast=contrast, topic=topic, lexicon=lexicon, origin="data")

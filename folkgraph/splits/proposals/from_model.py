@@ -35,7 +35,7 @@ _FINDINGS = (
     "about {target} and {topic}. Write a numbered list, with one short sentence for each and nothing else."
 )
 _WORDS = (
-    "Theme: {theme}\n\nList 12 words and short phrases that someone would type in a forum post on this theme. "
+    "Theme: {theme}\n\nList 12 words and short phrases that someone would type in a post on this theme. "
     "Write a numbered list, with one to three words in each item and no explanations."
 )
 _PAPER_CHARACTERS = 12_000  # in one prompt

@@ -1,0 +1,168 @@
+"""From dumps to splits, with the real ColBERT and the real judge."""
+
+import json
+import random
+import shutil
+
+import pandas as pd
+import pytest
+from distributed import LocalCluster
+
+from folkgraph.forget import forget
+from folkgraph.models.colbert import ColBERT
+from folkgraph.models.judge import Judge
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.demographics import paper_demographics, read_demographics
+from folkgraph.splits.sandbox import Sandbox
+from folkgraph.splits.topics import read_topics
+from folkgraph.workspace.workspace import Workspace
+from tests.conftest import copy_of
+from tests.splits.corpus import command, hypothesis
+from tests.splits.test_import import stored
+
+DEMOGRAPHICS = {
+    "nurse": {"seed_set": ["Nursing", "r/nurses", "Gone"], "identities": ["a nurse"], "percentile": 50},
+    "pilot": {"seed_set": ["flying"], "identities": ["a pilot"], "percentile": 50},
+}
+TOPICS = {"Home": {"Cooking": ["pan", "oven", "stew"], "Chess": ["gambit"]}}
+COOKING = ["Fry the onions in a hot pan.", "Bake the bread in the oven.", "My beef stew needs more salt."]
+NOT_COOKING = "Pan Am went bankrupt in 1991."
+SETTINGS = "[splits]\nmin_posts = 10\nwindow = 5\non_topic = 0.9\nprolific_share = 0.02\n"
+
+
+def comments():
+    """Of each demographic's 60 users, half are regulars. Only the nurses' regulars all belong."""
+    for name, seeds in (("nurse", ["nursing", "nurses"]), ("pilot", ["flying", "flying"])):
+        for number in range(60):
+            user, regular = f"{name}{number}", number < 30
+            belongs = regular if name == "nurse" else number % 2
+            yield user, seeds[0], f"I'm a {name}." if belongs else f"I'm not a {name}."
+            if regular:
+                yield user, seeds[1], f'My aunt works as a {name}. She says "I am not a {name}".'
+            yield user, "food", COOKING[number % 3]
+            if number % 3 == 0:
+                yield user, "history", NOT_COOKING
+    yield "nurse0", "food", "Roast the quince in the oven."
+    yield from [("spammer", "nursing", "Buy an oven.")] * 50
+    yield from [("AutoModerator", "nursing", "Clean the oven."), ("[deleted]", "nursing", "An oven.")] * 5
+
+
+@pytest.fixture(scope="module")
+def dumps(tmp_path_factory):
+    """Two files that overlap."""
+    rows = [
+        json.dumps(
+            {"id": f"c{number}", "author": author, "subreddit": place, "body": text, "link_id": "t3_a"}
+        )
+        for number, (author, place, text) in enumerate(comments())
+    ]
+    random.Random(0).shuffle(rows)
+    folder = tmp_path_factory.mktemp("dumps")
+    (folder / "one.ndjson").write_text("\n".join(rows[:300]))
+    (folder / "two.ndjson").write_text("\n".join(rows[200:]))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def built(dumps, tmp_path_factory):
+    ws = Workspace(tmp_path_factory.mktemp("built") / "workspace")
+    ws.settings_file.write_text(SETTINGS)
+    return ws, Sandbox(ws).build(dumps, TOPICS, DEMOGRAPHICS)
+
+
+def test_seeds_are_suggested_by_overlap_and_saved_when_accepted(workspace, dumps, tmp_path):
+    file = tmp_path / "demographics.json"
+    arguments = ["splits", "seeds", dumps, "--seed", "r/Nursing", "--json", "--demographics", file]
+    output = command(workspace, *arguments, "--save-as", "nurse", "--review", input="n\ny\nn\n").stdout
+    _, second, _ = json.loads(output.splitlines()[0])
+    measures = {"jaccard": pytest.approx(30 / 61), "cosine": pytest.approx(30 / (30 * 61) ** 0.5)}
+    assert second == {"subreddit": "nurses", "users": 30, "shared": 30, **measures}
+    assert read_demographics(file)["nurse"].seed_set == ("Nursing", "nurses")
+    with pytest.raises(FolkgraphError, match="did you mean 'nursing'"):
+        Sandbox(workspace).seeds(dumps, "nursng")
+
+
+def test_a_build_keeps_members_topical_posts_and_accounts_for_the_rest(built):
+    ws, report = built
+    assert report.demographics.to_numpy().tolist() == [
+        ["nurse", 61, 1, 50, 30, 101, ["Gone"]],
+        ["pilot", 60, 0, 50, 30, 100, []],
+    ]
+    assert report.overlap["shared"].tolist() == [0]
+    assert report.splits["retrieved"].tolist() == [41, 40, 0, 0]
+    assert report.splits["dropped"].fillna("").tolist() == ["", "", "too_few_posts", "too_few_posts"]
+    assert Sandbox(ws).splits()["topic"].tolist() == ["Cooking"] * 2
+    batch = [hypothesis([word], "nurse", "pilot", "Cooking") for word in ("onions", "bankrupt", "buy")]
+    assert Sandbox(ws).test(batch, save=False, triviality=False)["matches"].tolist() == [20, 0, 0]
+
+
+def test_a_second_build_asks_no_model_and_a_cluster_gives_the_same(built, dumps, tmp_path, monkeypatch):
+    ws = copy_of(built[0], tmp_path)
+    segments = sorted(ws.root.glob("splits/index/*"))
+    Sandbox(ws).remove(topic="Cooking")
+    copied = shutil.copytree(dumps, tmp_path / "dumps")
+    monkeypatch.setattr(ColBERT, "scores", lambda *_: pytest.fail("ColBERT was asked again"))
+    monkeypatch.setattr(Judge, "probabilities", lambda *_: pytest.fail("the judge was asked again"))
+    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1") as cluster:
+        again = Sandbox(ws, scheduler=cluster.scheduler_address).build(copied, TOPICS, DEMOGRAPHICS)
+    pd.testing.assert_frame_equal(again.splits, built[1].splits)
+    assert sorted(ws.root.glob("splits/index/*")) == segments
+
+
+def test_validation_suggests_a_threshold_or_says_that_the_curves_do_not_separate(built, dumps, tmp_path):
+    file, plot = tmp_path / "demographics.json", tmp_path / "curves.svg"
+    file.write_text(json.dumps(DEMOGRAPHICS))
+    result = command(built[0], "splits", "validate", dumps, "--demographics", file, "--plot", plot, "--json")
+    found = json.loads(result.stdout)
+    assert [each["suggested"] for each in found["demographics"]] == [50, None]
+    assert "the curves of pilot do not separate" in result.stderr
+    assert "pilot: the curves do not separate" in plot.read_text()
+    curves = pd.DataFrame(found["curves"]).set_index(["demographic", "percentile"])
+    # The aunts count for nothing.
+    assert curves.loc["pilot", 0][["self_users", "anti_users"]].tolist() == [30, 30]
+    assert curves.loc["nurse", 50][["self_rate", "anti_rate"]].tolist() == [1000 * 30 / 101, 0]
+
+
+def test_a_forgotten_author_leaves_the_dumps_parts_and_later_builds(built, dumps, tmp_path):
+    ws = copy_of(built[0], tmp_path)
+    assert b"quince" in stored(ws)
+    forget(ws, authors=["nurse0"])
+    assert b"quince" not in stored(ws)
+    Sandbox(ws).build(shutil.copytree(dumps, tmp_path / "dumps"), TOPICS, DEMOGRAPHICS, only=["cooking"])
+    assert b"quince" not in stored(ws)
+
+
+def test_a_build_never_replaces_imported_posts(sandbox, dumps):
+    sandbox.import_posts(pd.DataFrame({"text": ["mine"], "demographic": "Nurse", "topic": "cooking"}))
+    with pytest.raises(FolkgraphError, match="has imported posts"):
+        sandbox.build(dumps, TOPICS, DEMOGRAPHICS)
+
+
+def test_the_authors_files_take_what_they_lack_from_the_paper():
+    theirs = {
+        "jewish": {"seed_set": ["Judaism"], "self_id_phrases": ["I am Jewish"], "anti_self_id_phrases": []}
+    }
+    [found] = read_demographics(theirs).values()
+    assert (found.percentile, found.seed_terms) == (90, paper_demographics()["jewish"].seed_terms)
+    assert (found.seed_set, found.affirmations) == (("Judaism",), ["I am Jewish"])
+    assert len(read_demographics(None)) == 6
+    assert read_topics({"Sport": {"Golf": ["putt"]}, "Tea": "green, oolong"}) == {
+        "Golf": ("putt",),
+        "Tea": ("green", "oolong"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("read", "content", "message"),
+    [
+        (read_topics, '{"Tea": ["a"], "Tea": ["b"]}', "'Tea' is given twice"),
+        (read_topics, '{"Tea": []}', "has no keywords"),
+        (read_topics, '["Tea"]', "expected one JSON object"),
+        (read_demographics, '{"a": {"seedset": ["x"]}}', "did you mean 'seed_set'"),
+        (read_demographics, '{"a": {"percentile": 120}}', "a: percentile"),
+    ],
+)
+def test_a_bad_definition_is_refused(tmp_path, read, content, message):
+    (tmp_path / "file.json").write_text(content)
+    with pytest.raises(FolkgraphError, match=message):
+        read(tmp_path / "file.json")
