@@ -35,9 +35,9 @@ class Workspace:
     @cached_property
     def settings(self) -> "Settings":
         """As they were when first asked for; open the workspace again to see a change."""
-        from folkgraph.schema.settings.root import Settings, read_settings
+        from folkgraph.schema.settings.root import Settings, read_toml
 
-        return read_settings(self.settings_file) if self.settings_file.exists() else Settings()
+        return read_toml(self.settings_file, Settings) if self.settings_file.exists() else Settings()
 
     @cached_property
     def id(self) -> str:

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import ValidationError, model_validator
 
@@ -19,6 +19,8 @@ from folkgraph.schema.settings.server import ServerSettings
 from folkgraph.schema.settings.sources import SourceSettings
 from folkgraph.schema.settings.splits import SplitsSettings
 from folkgraph.schema.settings.training import TrainingSettings
+
+S = TypeVar("S", bound=Section)
 
 
 class Settings(Section):
@@ -47,9 +49,9 @@ class Settings(Section):
         }
 
 
-def read_settings(path: Path) -> Settings:
+def read_toml(path: Path, section: type[S]) -> S:
     try:
-        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return section.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise FolkgraphError(f"{path} is not TOML in UTF-8: {error}") from None
     except ValidationError as error:
