@@ -41,9 +41,11 @@ class Cache:
 
         Each task stores its own part, so a kill loses little.
         """
-        missing = db.sql(f"SELECT DISTINCT key, text FROM {inputs} ANTI JOIN {self._parts()} USING (key)")
+        missing = scratch / "missing.parquet"
+        rows = f"SELECT DISTINCT key, text FROM {inputs} ANTI JOIN {self._parts()} USING (key)"
+        db.execute(f"COPY ({rows}) TO {literal(missing)}")
         tasks: list[Callable[[], None]] = []
-        for batch in missing.to_arrow_reader(shard_size):
+        for batch in pq.ParquetFile(missing, pre_buffer=False).iter_batches(shard_size):
             shard = scratch / f"{secrets.token_hex(8)}.parquet"
             pq.write_table(pa.table(batch), shard)
             tasks.append(partial(self._fill, compute, shard))
