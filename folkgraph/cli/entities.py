@@ -26,7 +26,7 @@ group = typer.Typer()
 commands.add_typer(group, name="entities")
 
 Names = Annotated[list[str], typer.Argument(help="Groups (korean), or whole kinds (religion).")]
-_COUNTS = ("claim_count", "support", "negative", "neutral", "positive")
+_COUNTS = ("claim_count", "support", "negative_count", "neutral_count", "positive_count")
 _OWN = "A group of your own (each may be repeated)"
 
 
@@ -58,7 +58,10 @@ def entities(
     if as_json:
         print_json(listed)
         return
-    print_table(["id", "name", "kind", "claims", *_COUNTS[1:]], (list(row.values()) for row in listed))
+    print_table(
+        ["id", "name", "kind", "claims", "support", "negative", "neutral", "positive"],
+        (list(row.values()) for row in listed),
+    )
     if waiting and found:
         say(f"Not yet searched for: {_listed(waiting)}. Run folkgraph build.")
 

@@ -64,19 +64,21 @@ def _no_graph(source: Source) -> Exception:
 def _stereokg(source: Source, groups: Groups, skip: Callable[[str], None]) -> Iterator[Imported]:
     chosen = _Names([*default_entities().values(), *groups.entities])
     others = _Names(catalogue().values())
-    origins, skipped = _Origins("stereokg"), 0
+    origins = _Origins("stereokg")
+    about_groups: Counter[bool] = Counter()
     for row in read_sheet(source.path, _TRIPLE, headerless=True, skip=skip):
         subject, predicate, object = parts = [" ".join(row[name].split()) for name in _TRIPLE]
-        sentence = " ".join(parts).strip()
-        entity = chosen.last_in(subject) or chosen.last_in(sentence) or others.last_in(subject)
+        sentence, named = " ".join(parts).strip(), chosen.last_in(subject)
+        entity = named or chosen.last_in(sentence) or others.last_in(subject)
         if entity and words(subject) and words(predicate):
+            about_groups[bool(named or others.last_in(subject))] += 1
             triple = published_triple(entity, subject, predicate, object)
             yield _imported(triple, sentence, origins.next(*parts))
         else:
+            about_groups[False] += 1
             cause = "it is not a subject, a predicate and an object" if entity else "it names no known group"
             skip(f"{source.path}: row {row.number}: {cause}")
-            skipped += 1
-    if skipped >= origins.seen.total():
+    if about_groups[True] <= about_groups[False]:  # any table of three columns would come this far
         raise _no_graph(source)
 
 
@@ -182,9 +184,9 @@ class _Origins:
     """
 
     def __init__(self, platform: str) -> None:
-        self.platform = platform
-        self.seen: Counter[str] = Counter()
+        self._platform = platform
+        self._seen: Counter[str] = Counter()
 
     def next(self, *content: object) -> Origin:
-        self.seen[key := digest(*content)] += 1
-        return Origin(f"{self.platform}:{key}-{self.seen[key]}", self.platform)
+        self._seen[key := digest(*content)] += 1
+        return Origin(f"{self._platform}:{key}-{self._seen[key]}", self._platform)

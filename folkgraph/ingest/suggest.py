@@ -31,7 +31,7 @@ _SUBJECT = rf"{_SOME}([a-z]+ people|(?:[a-z]+ )??{_PLURAL})"
 _SUBJECTS = rf"{_QUESTION}{_SUBJECT}\b|(?:^|[.!?] +|\n){_SUBJECT} {_VERB}\b"
 _RELATIVES = rf"\b({_PLURAL}),? (who|which)\b"
 
-_ADD_SUBJECTS = """INSERT INTO subjects SELECT id, found.asked || found.said FROM (
+_ADD_SUBJECTS = """INSERT INTO subjects SELECT id, concat(found.asked, found.said) FROM (
     SELECT id, unnest(regexp_extract_all(lower(text), ?, ['asked', 'said'])) AS found FROM posts
 )"""
 _ADD_RELATIVES = """INSERT INTO relatives SELECT found.noun, sum(if(found.word = 'who', 1, -1)) FROM (

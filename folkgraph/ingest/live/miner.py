@@ -1,12 +1,10 @@
 """Running a service's searches to their ends, so that an interrupted run goes on where it stopped."""
 
 import json
-import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from folkgraph.ingest.live.service import Bookmark, BusyError, ClosedError, Page, Search, Service
@@ -14,7 +12,6 @@ from folkgraph.ingest.pipeline import keep_posts
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
-from folkgraph.workspace.files import UNFINISHED
 from folkgraph.workspace.workspace import Workspace
 
 _TRIES = 8
@@ -124,9 +121,8 @@ class Miner:
     def _save(self) -> None:
         """Posts first: after a kill between the two, pages are fetched again, and none is missed."""
         if self._posts:
-            (cache := self._ws.root / "cache").mkdir(exist_ok=True)
-            with self._ws.using_parts(), tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=cache) as folder:
-                file = Path(folder) / f"{self._service.name.lower()}-search"
+            with self._ws.using_parts(), self._ws.scratch() as folder:
+                file = folder / f"{self._service.name.lower()}-search"
                 file.write_text("".join(json.dumps(post) + "\n" for post in self._posts), encoding="utf-8")
                 keep_posts(self._ws, [file])
         rows = [(key, json.dumps(asdict(self._bookmarks[key]))) for key in self._changed]

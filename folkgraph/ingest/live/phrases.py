@@ -1,15 +1,12 @@
 """The phrases to search for: the templates of StereoKG's table 1, filled with an entity's names."""
 
+from collections.abc import Sequence
+
+from folkgraph.ingest.extraction.templates import SLOT, TEMPLATES
 from folkgraph.schema.entities import Entity
 
-_OF_PEOPLE = (
-    *("why are {}", "why aren't {}", "why can {}", "why can't {}", "why do {}", "why don't {}"),
-    *("how do {}", "what makes {}", "{} are so"),
-)
-_OF_A_THING = (
-    *("why is {}", "why isn't {}", "why does {}", "why doesn't {}"),
-    *("how is {}", "what makes {}", "{} is such a"),
-)
+_SINGULAR = {"is", "isn't", "does", "doesn't"}
+_PLURAL = {"are", "aren't", "do", "don't"}
 _SUBGROUPS = ("people", "men", "women")
 
 #: Both Reddit and X refuse a query of more than 512 characters, and X's has operators to add.
@@ -25,16 +22,20 @@ def phrases(entity: Entity) -> list[list[str]]:
     ]
     things = [*entity.names[:1], *(f"{adjective} culture" for adjective in adjectives)]
     lists: list[list[str]] = []
-    for subjects, templates in ((people, _OF_PEOPLE), (things, _OF_A_THING)):
+    for subjects, disagreeing in ((people, _SINGULAR), (things, _PLURAL)):
+        # "Why does <SUB> culture" is "Why does" with a subject that is among the things.
+        templates = [
+            each.removesuffix(" culture") for each in TEMPLATES if disagreeing.isdisjoint(each.split())
+        ]
         for subject in dict.fromkeys(subjects):
             lists.append([])
             for template in templates:
-                phrase = '"' + template.format(subject.replace('"', "")) + '"'
+                phrase = '"' + template.replace(SLOT, subject.replace('"', "")) + '"'
                 if lists[-1] and len(any_of([*lists[-1], phrase])) > _QUERY_CHARACTERS:
                     lists.append([])
                 lists[-1].append(phrase)
     return lists
 
 
-def any_of(phrases: list[str] | tuple[str, ...]) -> str:
+def any_of(phrases: Sequence[str]) -> str:
     return " OR ".join(phrases)

@@ -63,6 +63,12 @@ _PLATFORMS = {
         retweet="retweeted_status.id referenced_tweets.0.type referenced_tweets.retweeted.id is_retweet",
     ),
 }
+#: Fields that a JSON record may have although the first ones lack them.
+_SOMETIMES = {
+    *("body", "selftext", "title", "link_id", "permalink", "author", "created_utc"),
+    *("note_tweet.text", "extended_tweet.full_text", "full_text"),
+    *("retweeted_status.id", "referenced_tweets.0.type"),
+}
 _MARKS = _names(
     reddit="subreddit metasubreddit selftext linkid",
     x="idstr tweetid statusid userscreenname authorusername authorid notetweettext twarcurl",
@@ -104,9 +110,8 @@ def choose_layout(names: Sequence[str], choice: ColumnChoice, *, is_json: bool) 
             fields = _text_column(names, has_title="title" in present)
         elif not fields and not (role == "author" and "author_number" in own and "authorid" in present):
             fields = [present[name] for name in _COMMON.get(role, []) if name in present][:1]
-        # A JSON record may have a field that the first ones lacked, such as the rest of a long tweet.
-        later = [present.get(plain_name(name), name) for name in own.get(role, [])] if is_json else []
-        roles[role] = list(dict.fromkeys(later + fields))
+        later = (present.get(plain_name(name), name) for name in own.get(role, []) if name in _SOMETIMES)
+        roles[role] = list(dict.fromkeys([*later, *fields] if is_json else fields))
     if choice.text:
         roles["title"] = []
     return Layout(platform, roles)

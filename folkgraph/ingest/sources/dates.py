@@ -22,7 +22,8 @@ MACHINE_TIME = r"""CASE
     ELSE try_strptime(time, '%a %b %d %H:%M:%S +0000 %Y')
 END"""
 #: Whether `time` says that there is none. Small numbers are turns of a dialogue, or -1 for unknown.
-NO_TIME = "(epoch < 1900 OR lower(trim(time)) IN ('', '-', 'na', 'n/a', 'nan', 'nat', 'none', 'null'))"
+NO_TIME = """time IS NULL OR coalesce(epoch < 1900, false)
+    OR lower(trim(time)) IN ('', '-', 'na', 'n/a', 'nan', 'nat', 'none', 'null')"""
 
 _SLASHED = re.compile(r"(?:[a-z]+,? )?(\d\d?)[/-](\d\d?)[/-]\d\d", re.IGNORECASE)
 _DOTTED = re.compile(r"\d\d?\. ?\d\d?\. ?\d\d")

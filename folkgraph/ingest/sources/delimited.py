@@ -102,7 +102,10 @@ def _parse(
     names = [str(place) for place in range(width)]
     starts: list[tuple[int, str | None]] = [(0, None), *problems]
     for (start, problem), (end, _) in zip(starts, [*problems, (len(text), "")], strict=True):
-        if data := text[start:end].encode():
+        if end > start:
+            data = text[start:end].encode(
+                "utf-8-sig"
+            )  # Arrow drops a first mark, which must not be the row's
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(data),
                 pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),

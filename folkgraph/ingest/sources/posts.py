@@ -3,7 +3,7 @@
 import html
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
@@ -30,7 +30,8 @@ POSTS = pa.schema(
         *((name, pa.string()) for name in ("url", "text")),
     ]
 )
-SLAB_BYTES = 32 * 2**20
+SLAB_BYTES = 96 * 2**20
+_SLAB_ROWS = 150_000
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#x[\da-f]{1,6}|\w{2,8});", re.IGNORECASE)
 
@@ -71,7 +72,7 @@ def judge(
         _load_titles(db, records.titles())
     query = posts_query(records, layout, machine_times=not dates.pattern)
     parameters = {"pattern": pattern, "key": key.hex(), "bots": [bot.lower() for bot in settings.bots]}
-    for slab in _ahead(slabs(records.read(layout.fields))):
+    for slab in ahead(slabs(records.read(layout.fields))):
         judged = db.register("slab", slab).sql(query, params=parameters).to_arrow_table()
         if dates.undecided:
             with _naming(source):
@@ -111,24 +112,27 @@ def _bare(name: str) -> str:
 
 
 def slabs(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    """Enough batches at once that DuckDB's threads share them, and planning the query costs little."""
-    slab, size = [], 0
+    """Enough batches at once that DuckDB's threads share them, and planning the query costs little.
+
+    The first slabs are smaller, since nothing else can start until one is ready.
+    """
+    slab, rows, size, wanted = [], 0, 0, SLAB_BYTES // 8
     for batch in batches:
         slab.append(batch)
-        size += batch.nbytes
-        if size >= SLAB_BYTES:
+        rows, size = rows + len(batch), size + batch.nbytes
+        if size >= wanted or rows >= _SLAB_ROWS:
             yield pa.concat_tables(slab)
-            slab, size = [], 0
+            slab, rows, size, wanted = [], 0, 0, min(3 * wanted, SLAB_BYTES)
     if slab:
         yield pa.concat_tables(slab)
 
 
-def _ahead(slabs: Iterator[pa.Table]) -> Iterator[pa.Table]:
-    """Unpack the next slab while this one is being filtered."""
+def ahead(tables: Iterator[pa.Table]) -> Generator[pa.Table]:
+    """Make the next table in a thread while this one is in use, so that the stages of a scan overlap."""
     with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(next, slabs, None)
+        coming = thread.submit(next, tables, None)
         while (slab := coming.result()) is not None:
-            coming = thread.submit(next, slabs, None)
+            coming = thread.submit(next, tables, None)
             yield slab
 
 

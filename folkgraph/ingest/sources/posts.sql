@@ -3,17 +3,18 @@
 -- dropped, which are nearly all.
 WITH fields AS ({fields}),
 
--- Reddit numbers comments (t1) and submissions (t3) apart, so an id needs its kind.
+-- Reddit numbers comments (kind 1) and submissions (kind 3) apart, so an id needs its kind.
 kinds AS (
     SELECT *,
         try_cast(time AS DOUBLE) AS epoch,
+        starts_with(id, 't1_') OR starts_with(id, 't3_') AS has_kind,
         CASE WHEN {is_reddit} THEN CASE
-            WHEN starts_with(id, 't1_') OR starts_with(id, 't3_') THEN left(id, 2)
-            WHEN thread = id THEN 't3'
-            WHEN coalesce(thread, reply) IS NOT NULL THEN 't1'
-            WHEN submission IS NOT NULL THEN 't3'
-            WHEN comment IS NOT NULL OR regexp_matches(url, '/comments/\w+/[^/]*/\w') THEN 't1'
-            WHEN contains(url, '/comments/') THEN 't3'
+            WHEN has_kind THEN id[2]
+            WHEN thread = id THEN '3'
+            WHEN thread IS NOT NULL OR reply IS NOT NULL THEN '1'
+            WHEN submission IS NOT NULL THEN '3'
+            WHEN comment IS NOT NULL OR regexp_matches(url, '/comments/\w+/[^/]*/\w') THEN '1'
+            WHEN contains(url, '/comments/') THEN '3'
         END END AS kind,
         CASE WHEN text IN ('[deleted]', '[removed]', '[ Removed by Reddit ]') THEN NULL ELSE text END AS body
     FROM fields
@@ -24,17 +25,16 @@ natives AS (
     SELECT *,
         CASE
             WHEN kind IS NULL THEN NULL
-            WHEN starts_with(id, kind || '_') THEN id
-            WHEN {is_json} OR coalesce(thread, url) IS NOT NULL OR regexp_matches(id, '^[0-9]*[a-z]|^[0-9]{{6}}')
-                THEN kind || '_' || id
-        END AS fullname,
+            WHEN has_kind THEN id[4:]
+            WHEN {is_json} OR coalesce(thread, url) IS NOT NULL OR regexp_matches(id, '^\d*[a-z]|^\d{{6}}') THEN id
+        END AS reddit_id,
         CASE
             WHEN {is_reddit} THEN NULL
             WHEN tweet IS NOT NULL OR regexp_full_match(id, {tweet_id}) THEN id
             ELSE nullif(regexp_extract(url, '^https?://(?:\w+\.)?(?:twitter|x)\.com/[\w/]+/status/(\d+)', 1), '')
         END AS status,
         CASE
-            WHEN title IS NULL OR kind = 't1' THEN body
+            WHEN title IS NULL OR kind = '1' THEN body
             WHEN body IS NULL THEN title
             ELSE title || chr(10) || chr(10) || body
         END AS whole,
@@ -46,22 +46,12 @@ natives AS (
             WHEN starts_with(community, '/r/') THEN community[4:]
             ELSE community
         END AS place,
-        CASE WHEN time IS NULL OR {no_time} THEN NULL ELSE coalesce({machine_time}, typed_time(time)) END AS created
+        coalesce({machine_time}, CASE WHEN NOT ({no_time}) THEN typed_time(time) END) AS created
     FROM kinds
 ),
 
 judged AS (
     SELECT *,
-        CASE
-            WHEN fullname IS NOT NULL THEN 'reddit:' || fullname
-            WHEN status IS NOT NULL THEN 'x:' || status
-            -- A table's own id stays readable, but only the content can tell two tables' "1" apart. The
-            -- author is hashed with the workspace's key, or the id would confirm a guess at the name.
-            ELSE concat('file:', left(id, 64) || '~', left(md5(concat_ws(
-                chr(31), id, place, created, replace(trim(whole, chr(32) || chr(9) || chr(10) || chr(13)), chr(13), ''),
-                CASE WHEN id IS NULL THEN md5($key || lower(trim(author))) END
-            )), 16))
-        END AS post_id,
         CASE
             WHEN problem IS NOT NULL OR ({is_json} AND coalesce(id, text, title) IS NULL) THEN 'bad_line'
             WHEN whole IS NULL THEN CASE WHEN text IS NULL THEN 'no_text' ELSE 'deleted' END
@@ -72,7 +62,14 @@ judged AS (
             WHEN list_contains($bots, lower(author))
                 OR ({is_reddit} AND regexp_matches(author, '[-_](?i:bot)\d*$|[a-z]Bot$|-ModTeam$')) THEN 'bot'
             WHEN length(whole) > {max_text} THEN 'too_long'
-        END AS dropped
+        END AS dropped,
+        -- A table's own id stays readable, but only the content can tell two tables' "1" apart. The author
+        -- and the link are hashed with the workspace's key, or the id would confirm a guess at the name.
+        CASE WHEN reddit_id IS NULL AND status IS NULL THEN concat('file:', left(id, 64) || '~', left(md5(concat_ws(
+            chr(31), id, place, created, trim(replace(whole, chr(13), ''), ' ' || chr(9) || chr(10)),
+            CASE WHEN id IS NULL AND coalesce(author, url) IS NOT NULL
+                THEN md5($key || concat(lower(trim(author)), chr(31), url)) END
+        )), 16)) END AS content_id
     FROM natives
 )
 
@@ -81,12 +78,17 @@ SELECT
     dropped,
     CASE
         WHEN dropped = 'bad_line' THEN coalesce(problem, 'it is not a JSON object with a text')
-        WHEN created IS NULL AND time IS NOT NULL AND NOT coalesce({no_time}, false) THEN 'its time cannot be read'
+        WHEN created IS NOT NULL THEN NULL
+        WHEN NOT ({no_time}) THEN 'its time cannot be read'
     END AS problem,
-    md5_number_lower(post_id) AS key,
+    -- Hashing every id would take a fifth of the scan, and a native one fits in 64 bits as it is.
+    CASE
+        WHEN strlen(reddit_id) < 8 THEN encode(kind || reddit_id)::BIT::UBIGINT
+        ELSE coalesce(try_cast(status AS UBIGINT), md5_number_lower(coalesce(kind || reddit_id, status, content_id)))
+    END AS key,
     place AS community,
     created,
-    CASE WHEN dropped IS NULL THEN post_id END AS id,
+    CASE WHEN dropped IS NULL THEN coalesce('reddit:t' || kind || '_' || reddit_id, 'x:' || status, content_id) END AS id,
     CASE WHEN dropped IS NULL THEN CASE
         WHEN {is_reddit} THEN 'reddit' WHEN status IS NOT NULL THEN 'x' ELSE coalesce(lower(platform), 'file')
     END END AS platform,
@@ -98,13 +100,13 @@ SELECT
             AND NOT regexp_matches(url, '/(@|~|u_|(u|user|users|profile|people|in)/)')
             AND NOT coalesce(strlen(author) > 2 AND contains(lower(url), lower(ltrim(trim(author), '@'))), false)
             -- Elsewhere in a table from Reddit, `url` is what the post links to.
-            AND (NOT {is_reddit} OR fullname IS NULL OR contains(url, '/' || fullname[4:]))
+            AND (NOT {is_reddit} OR reddit_id IS NULL OR contains(url, '/' || reddit_id))
             THEN CASE WHEN starts_with(url, '/') THEN 'https://www.reddit.com' || url ELSE url END
-        WHEN kind = 't3' THEN 'https://www.reddit.com/comments/' || fullname[4:] || '/'
+        WHEN kind = '3' THEN 'https://www.reddit.com/comments/' || reddit_id || '/'
         WHEN thread IS NOT NULL
-            THEN 'https://www.reddit.com/comments/' || replace(thread, 't3_', '') || '/_/' || fullname[4:] || '/'
+            THEN 'https://www.reddit.com/comments/' || replace(thread, 't3_', '') || '/_/' || reddit_id || '/'
         -- Without its thread, a comment has no page, but Reddit can still look it up.
-        ELSE 'https://www.reddit.com/api/info?id=' || fullname
+        ELSE 'https://www.reddit.com/api/info?id=t1_' || reddit_id
     END AS url,
     CASE WHEN dropped IS NULL THEN whole END AS text
 FROM judged

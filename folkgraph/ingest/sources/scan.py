@@ -1,6 +1,7 @@
 """One pass over one source: its posts that name an entity, and a census of all the rest."""
 
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,14 +11,14 @@ import pyarrow.parquet as pq
 
 from folkgraph.ingest.sources.columns import ColumnChoice
 from folkgraph.ingest.sources.formats import open_records
-from folkgraph.ingest.sources.posts import POSTS, judge, kept_posts
+from folkgraph.ingest.sources.posts import POSTS, ahead, judge, kept_posts
 from folkgraph.ingest.sources.streams import Source
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.sources import SourceSettings
 from folkgraph.workspace.engine import engine
 
-#: Every readable post, matching or not, so that support can be given per thousand posts. `key` is
-#: DuckDB's md5_number_lower of the post's id.
+#: Every readable post, matching or not, so that support can be given per thousand posts. `key`
+#: stands for the post's id.
 CENSUS = pa.schema([("key", pa.uint64()), ("community", pa.string()), ("month", pa.date32())])
 
 _PROBLEMS_SHOWN = 10
@@ -43,7 +44,7 @@ def scan(
 ) -> ScanReport:
     """Write `out/posts.parquet`, the posts that match `pattern` in any case, and `out/census.parquet`."""
     source, columns = Source(path, None, max_bytes, progress), columns or ColumnChoice()
-    records = open_records(source, columns)
+    records, settings = open_records(source, columns), settings or SourceSettings()
     reasons: Counter[str | None] = Counter()
     problems: list[str] = []
     faults = dated = 0
@@ -53,9 +54,12 @@ def scan(
         (out / "posts.parquet").open("wb") as posts_file,
         (out / "census.parquet").open("wb") as census_file,
         pq.ParquetWriter(posts_file, POSTS, use_dictionary=["platform", "community"]) as posts,
-        pq.ParquetWriter(census_file, CENSUS, use_dictionary=["community", "month"]) as census,
+        pq.ParquetWriter(
+            census_file, CENSUS, use_dictionary=["community", "month"], write_statistics=False
+        ) as census,
+        closing(ahead(judge(db, source, records, columns, pattern, key, settings))) as slabs,
     ):
-        for judged in judge(db, source, records, columns, pattern, key, settings or SourceSettings()):
+        for judged in slabs:
             posts.write_table(kept_posts(judged, key))
             census.write_table(_census(judged))
             reasons.update({n["values"]: n["counts"] for n in pc.value_counts(judged["dropped"]).to_pylist()})
