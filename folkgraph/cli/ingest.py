@@ -1,5 +1,7 @@
 """The commands that change what the graph is built from."""
 
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -54,7 +56,7 @@ def ingest(
     ws = open_workspace(workspace)
     with show_progress() as progress:
         if streams:
-            with typer.open_file(str(streams[0]), "rb") as stream:
+            with nullcontext(sys.stdin.buffer) if str(streams[0]) == "-" else streams[0].open("rb") as stream:
                 outcome = pipeline.ingest_stream(ws, stream, choice, progress, scheduler)
         else:
             outcome = pipeline.ingest(ws, paths, choice, progress, scheduler)

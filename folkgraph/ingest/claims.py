@@ -55,7 +55,7 @@ def cluster_triples(run: Run) -> None:
     """Make `members`: each found triple with the number of its cluster within its entity."""
     run.db.execute("CREATE TABLE members (id STRING, entity STRING, label INT64)")
     for rows, vectors in _by_entity(run, "(FROM triples WHERE weight > 0)", "Clustering"):
-        labels = cluster(_triples(rows), vectors, rows["weight"].to_numpy(), run.ws.settings)
+        labels = cluster(_triples(rows), vectors, rows["weight"].to_pylist(), run.ws.settings, run.progress)
         run.db.from_arrow(rows.select(["id", "entity"]).append_column("label", [labels])).insert_into(
             "members"
         )
@@ -122,7 +122,7 @@ def score_claims(run: Run, stages: Stages) -> None:
 def link_contradictions(run: Run) -> None:
     for rows, vectors in _by_entity(run, "claims", "Finding contradictions"):
         ids = rows["id"].to_pylist()
-        if pairs := contradictions(_triples(rows), vectors, run.ws.settings):
+        if pairs := contradictions(_triples(rows), vectors, run.ws.settings, run.progress):
             ends = {"source": [ids[a] for a, _ in pairs], "target": [ids[b] for _, b in pairs]}
             run.db.from_arrow(pa.table(ends)).insert_into("built_contradictions")
 

@@ -1,5 +1,6 @@
 """One pass of the pipeline: what its stages share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +24,7 @@ class Stage:
     schema: pa.Schema
     compute: Compute
     shard_size: int
+    fetch: Callable[[Progress], object] | None = None  # gets its model, showing a first download
     parallel: bool = False  # a neural model fills the cores by itself
 
 
@@ -42,6 +44,8 @@ class Run:
         """Define the view of a stage's results, computing those that the `key, text` rows of `inputs` lack."""
         cache = Cache(self.ws.root / "cache" / f"{stage.name}-{stage.fingerprint}", stage.schema)
         tasks = cache.tasks(self.db, inputs, stage.compute, stage.shard_size, self.scratch)
+        if tasks and stage.fetch and not self.scheduler:
+            stage.fetch(self.progress)
         processes = self.ws.settings.jobs.processes if stage.parallel else 1
         run_all(tasks, stage.title, self.progress, self.scheduler, processes)
         cache.results(self.db, stage.name)

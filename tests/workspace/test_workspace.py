@@ -1,0 +1,71 @@
+import shutil
+import sqlite3
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.workspace.files import atomically
+from folkgraph.workspace.ledger.database import FORMAT_VERSION
+from folkgraph.workspace.workspace import Workspace
+from tests.api.client import ask
+
+
+def test_a_newer_format_is_refused(workspace):
+    with closing(sqlite3.connect(workspace.ledger.path)) as db:
+        db.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+    with pytest.raises(FolkgraphError, match=f"workspace format {FORMAT_VERSION + 1}.*upgrade folkgraph"):
+        Workspace(workspace.root)
+
+
+def test_many_first_users_make_one_workspace(tmp_path):
+    with ThreadPoolExecutor(8) as threads:
+        opened = list(threads.map(lambda _: (ws := Workspace(tmp_path / "new")).id + ws.token, range(8)))
+    assert len(set(opened)) == 1
+
+
+def test_only_the_owner_reads_the_secrets(workspace):
+    assert {stat.S_IMODE(file.stat().st_mode) for file in workspace.root.glob("secrets/*")} == {0o600}
+
+
+def test_a_moved_workspace_answers(sample_workspace, tmp_path):
+    query = "{ claims { totalCount } }"
+    before = ask(sample_workspace, query)
+    assert ask(Workspace(shutil.move(sample_workspace.root, tmp_path / "it's [moved]")), query) == before
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    (tmp_path / "file").write_text("old")
+    with pytest.raises(ZeroDivisionError), atomically(tmp_path / "file") as draft:
+        draft.write_text("new")
+        raise ZeroDivisionError
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("file", "old")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[clustering]\ntreshold = 0.9", "clustering: unknown setting 'treshold'; did you mean 'threshold'"),
+        ("[Modles]", "unknown setting 'Modles'; did you mean 'models'"),
+        ("[clustering]\nthreshold = 7", "clustering.threshold: Input should be less than or equal to 1"),
+        ("[clustering]\nthreshold = 0,9", r"is not TOML in UTF-8: .*line 2"),
+        ('preset = "paper"\nmodels = 3', "models: Input should be"),
+    ],
+)
+def test_a_bad_setting_is_named(workspace, text, message):
+    workspace.settings_file.write_text(text)
+    with pytest.raises(FolkgraphError, match=message):
+        _ = workspace.settings
+
+
+def test_settings_saved_by_notepad_are_read(workspace):
+    workspace.settings_file.write_bytes(b"\xef\xbb\xbf[clustering]\r\nthreshold = 0.9\r\n")
+    assert workspace.settings.clustering.threshold == 0.9
+
+
+def test_written_settings_win_over_the_preset(workspace):
+    workspace.settings_file.write_text('preset = "paper"\n[extraction]\nextractor = "rules"')
+    extraction = workspace.settings.extraction
+    assert (extraction.extractor, extraction.templates_only) == ("rules", True)
