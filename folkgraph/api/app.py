@@ -4,14 +4,28 @@ import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel
 from starlette.middleware.cors import CORSMiddleware
 
 from folkgraph.api.guard import Guard
-from folkgraph.api.routes import consoles, explorer, export, graphql, health, jobs, rating, session
+from folkgraph.api.routes import (
+    consoles,
+    corpus,
+    explorer,
+    export,
+    graphql,
+    health,
+    jobs,
+    rating,
+    session,
+    training,
+    verbalize,
+)
 from folkgraph.api.service import Service, explain
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.workspace import Workspace
@@ -21,11 +35,18 @@ ROUTERS = (
     export.router,
     jobs.router,
     rating.router,
+    corpus.router,
+    verbalize.router,
+    training.router,
     health.router,
     session.router,
     consoles.router,
     explorer.router,
 )
+
+
+class Refusal(BaseModel):
+    detail: str | list[dict[str, Any]]
 
 
 def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
@@ -42,10 +63,15 @@ def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
         summary="What posts claim about social groups. Claims are reported, never asserted.",
         version=version("folkgraph"),
         lifespan=lifespan,
+        responses={"4XX": {"model": Refusal, "description": "Refused, with the cause."}},
         docs_url=None,  # FastAPI's own pages load their scripts from elsewhere
         redoc_url=None,
-        exception_handlers={FolkgraphError: _refused, RequestValidationError: _invalid}
-        | dict.fromkeys([OSError, sqlite3.DatabaseError], _failed),
+        exception_handlers={
+            FolkgraphError: _refused,
+            RequestValidationError: _invalid,
+            OSError: _failed,
+            sqlite3.DatabaseError: _failed,
+        },
     )
     app.state.service, app.state.bound = service, host
     for router in ROUTERS:

@@ -16,6 +16,7 @@ from folkgraph.api.sign_in import issue_code
 from folkgraph.graph.publish import publish
 from folkgraph.graph.status import is_pending
 from folkgraph.graph.stores.select import open_store
+from folkgraph.graph.stores.store import Store
 from folkgraph.jobs.worker import background_worker
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.executor import end_with_parent
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.3
 _RETRY_SECONDS = 5.0
+_STOP_SECONDS = 5
 
 
 def serve(ws: Workspace, host: str, port: int, worker: bool, announce: Callable[[str, str], None]) -> None:
@@ -41,7 +43,7 @@ def serve(ws: Workspace, host: str, port: int, worker: bool, announce: Callable[
         server_header=False,
         proxy_headers=False,
         ws="none",
-        timeout_graceful_shutdown=5,
+        timeout_graceful_shutdown=_STOP_SECONDS,
         timeout_worker_healthcheck=120,  # on a busy machine, a process that is still starting is not hung
     )
     with ExitStack() as running:
@@ -62,16 +64,18 @@ def serve(ws: Workspace, host: str, port: int, worker: bool, announce: Callable[
 def publishing(ws: Workspace) -> Iterator[None]:
     """Publish whatever is pending while the block lasts. A publish cut off is finished by the next."""
     stop = threading.Event()
-    threading.Thread(target=_keep_published, args=(ws, stop), daemon=True).start()
+    publisher = threading.Thread(target=_keep_published, args=(ws, open_store(ws), stop), daemon=True)
+    publisher.start()
     try:
         yield
     finally:
         stop.set()
+        publisher.join(_STOP_SECONDS)
 
 
-def _keep_published(ws: Workspace, stop: threading.Event) -> None:
+def _keep_published(ws: Workspace, store: Store, stop: threading.Event) -> None:
     reported = None
-    with closing(open_store(ws)) as store:
+    with closing(store):
         while not stop.wait(_RETRY_SECONDS if reported else _POLL_SECONDS):
             try:
                 if is_pending(ws, store):

@@ -46,10 +46,10 @@ def claim_filter(
     ] = None,
     negated: Annotated[bool | None, _option("Only denials, or none.", "--negated/--affirmed")] = None,
     min_support: Annotated[
-        int | None, _option("Made by at least this many posts.", min=0, metavar="N")
+        int | None, _option("Made by at least this many posts.", min=0, max=10**9, metavar="N")
     ] = None,
     min_authors: Annotated[
-        int | None, _option("Made by at least this many authors.", min=0, metavar="N")
+        int | None, _option("Made by at least this many authors.", min=0, max=10**9, metavar="N")
     ] = None,
     derivation: Annotated[
         Derivation | None, _option("singleton (one post) or cluster.", metavar="KIND")
@@ -80,11 +80,11 @@ def claim_filter(
         "negated": {"eq": negated},
         "support": {"gte": min_support},
         "authors": {"gte": min_authors},
-        "derivation": _any_of(derivation and [derivation]),
+        "derivation": {"eq": derivation and derivation.value},
         "text": {"hasWords": text},
         "community": _any_of([name.removeprefix("/").removeprefix("r/") for name in community or ()]),
         "created": {"gte": period(since)[0] if since else None, "lt": period(until)[1] if until else None},
-        "mode": _any_of(mode and [mode]),
+        "mode": {"eq": mode and mode.value},
     }
     chosen: dict[str, Any] = {
         name: given

@@ -1,6 +1,5 @@
 """Commands that read the graph."""
 
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -147,9 +146,11 @@ def _text(query: str) -> str:
 
 
 def _object(text: str, option: str) -> dict[str, Any]:
+    import orjson
+
     try:
-        value = json.loads(text)
-    except (ValueError, RecursionError) as error:
+        value = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
         raise FolkgraphError(f"{option} is not JSON: {error}") from None
     if not isinstance(value, dict):
         raise FolkgraphError(f'{option} takes a JSON object, such as {{"entity": "german"}}')

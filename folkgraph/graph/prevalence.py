@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from folkgraph.graph.filters import Parameters, Where, condition
 from folkgraph.graph.periods import period
@@ -26,6 +26,16 @@ class Cell(NamedTuple):
     posts: int
 
 
+Grouping = Literal["all", "community", "year", "month"]
+
+_GROUP_NAMES: dict[Grouping, Callable[[Cell], str | None]] = {
+    "all": lambda _: "all",
+    "community": lambda cell: cell.community,
+    "year": lambda cell: cell.month and cell.month[:4],
+    "month": lambda cell: cell.month,
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Rate:
     name: str
@@ -37,50 +47,43 @@ class Rate:
         return 1000 * self.support / self.scanned if self.scanned else None
 
 
-class Tally:
-    """Posts that make some claims, and posts scanned, within one community and span of months."""
+class Scope:
+    """One community or all, over a span of months, with the posts that were scanned there."""
 
     def __init__(
-        self,
-        posts: Iterable[Cell],
-        scanned: Iterable[Cell],
-        community: str | None = None,
-        since: str | None = None,
-        until: str | None = None,
+        self, ws: Workspace, community: str | None = None, since: str | None = None, until: str | None = None
     ) -> None:
-        first, end = _month(since, 0) if since else "", _month(until, 1) if until else "~"
+        self._community = (community or "").lower()
+        self._first, self._end = _month(since, 0) if since else "", _month(until, 1) if until else "~"
+        self._undated_too = not (since or until)
+        self._census = _census(ws)
+        self._scanned: dict[Grouping, Counter[str | None]] = {}
 
-        def within(cell: Cell) -> bool:
-            in_time = first <= cell.month < end if cell.month else not (since or until)
-            return in_time and (not community or (cell.community or "").lower() == community.lower())
+    def rates(self, posts: Iterable[Cell], by: Grouping, said_only: bool = False) -> list[Rate]:
+        """For each group in which something was scanned or said, in the order of their names."""
+        if by not in self._scanned:
+            self._scanned[by] = self._sums(self._census, by)
+        support, scanned = self._sums(posts, by), self._scanned[by]
+        names = support.keys() if said_only else {*support, *scanned}
+        return [Rate(name, support[name], scanned[name]) for name in sorted(filter(None, names))]
 
-        self._posts, self._scanned = list(filter(within, posts)), list(filter(within, scanned))
+    def total(self, posts: Iterable[Cell]) -> Rate:
+        return next(iter(self.rates(posts, "all")), Rate("all", 0, 0))
 
-    def total(self) -> Rate:
-        return Rate("", sum(cell.posts for cell in self._posts), sum(cell.posts for cell in self._scanned))
-
-    def by_period(self, length: int) -> list[Rate]:
-        """Periods are named by the first `length` characters of their months."""
-        return self._by(lambda cell: cell.month and cell.month[:length])
-
-    def by_community(self) -> list[Rate]:
-        rates = [rate for rate in self._by(lambda cell: cell.community) if rate.support]
+    def by_community(self, posts: Iterable[Cell]) -> list[Rate]:
+        """The communities where something was said, by support."""
+        rates = self.rates(posts, "community", said_only=True)
         return sorted(rates, key=lambda rate: -rate.support)
 
-    def _by(self, key: Callable[[Cell], str | None]) -> list[Rate]:
-        support, scanned = Counter[str | None](), Counter[str | None]()
-        for counts, cells in (support, self._posts), (scanned, self._scanned):
-            for cell in cells:
-                counts[key(cell)] += cell.posts
-        return [
-            Rate(name, support[name], scanned[name]) for name in sorted(filter(None, {*support, *scanned}))
-        ]
+    def _sums(self, cells: Iterable[Cell], by: Grouping) -> Counter[str | None]:
+        sums = Counter[str | None]()
+        for cell in filter(self._holds, cells):
+            sums[_GROUP_NAMES[by](cell)] += cell.posts
+        return sums
 
-
-def census(ws: Workspace) -> Sequence[Cell]:
-    folder = ws.graph_folder()
-    # Scanning more posts changes the census even where it leaves the graph, and so its folder, as it was.
-    return _read_census(file := folder / "census.parquet", file.stat().st_mtime_ns) if folder else ()
+    def _holds(self, cell: Cell) -> bool:
+        in_time = self._first <= cell.month < self._end if cell.month else self._undated_too
+        return in_time and self._community in ("", (cell.community or "").lower())
 
 
 def count_posts(graph: Graph, where: Where | None) -> list[Cell]:
@@ -109,6 +112,12 @@ def _count(
     for row in rows:
         cells[row["parent"]].append(Cell(row["community"], row["month"], row["posts"]))
     return cells
+
+
+def _census(ws: Workspace) -> Sequence[Cell]:
+    folder = ws.graph_folder()
+    # Scanning more posts changes the census even where it leaves the graph, and so its folder, as it was.
+    return _read_census(file := folder / "census.parquet", file.stat().st_mtime_ns) if folder else ()
 
 
 @lru_cache(maxsize=1)

@@ -29,7 +29,10 @@ def operations(server):
 
 def test_off_loopback_every_route_but_a_few_needs_a_secret(sample_original):
     server = client(sample_original, host="0.0.0.0")
-    statuses = {route: server.request(*route, json=READ).status_code for route in operations(server)}
+    forged = {"expires": 2**40, "signature": "0" * 32}
+    statuses = {
+        route: server.request(*route, json=READ, params=forged).status_code for route in operations(server)
+    }
     assert {route for route, status in statuses.items() if status not in (401, 403)} == OPEN
     assert server.get("/graphql", params=READ).status_code == 401
     assert [server.get(page).status_code for page in ("/", "/graphql", "/docs")] == [200] * 3
@@ -37,7 +40,8 @@ def test_off_loopback_every_route_but_a_few_needs_a_secret(sample_original):
 
 def test_on_loopback_every_write_needs_a_secret(sample_workspace):
     server = client(sample_workspace)
-    writes = [route for route in operations(server) if route[0] != "get" and route not in OPEN]
+    reads = {*OPEN, ("post", "/verbalize")}
+    writes = [route for route in operations(server) if route[0] != "get" and route not in reads]
     assert {server.request(*route, json=HIDE).status_code for route in writes} == {401, 403}
     assert server.post("/graphql", json=READ).json() == {"data": {"claims": {"totalCount": 24}}}
 

@@ -42,7 +42,7 @@ ARGUMENTS = {
     ("Query", "compare"): '(a: {entity: {eq: "german"}}, b: {community: {eq: "travel"}})',
     ("ComparisonSide", "claims"): '(term: "love")',
 }
-WITHOUT_A_STORE = {"evidence", "verbalize"}
+WITHOUT_A_STORE = {"evidence"}
 NODE_TYPES = {node.name for node in NODES}
 
 

@@ -4,6 +4,7 @@ import schemathesis
 from graphql import print_schema
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from schemathesis import checks
 
 from folkgraph.api.graphql.inputs import read_where
 from folkgraph.api.graphql.schema import SCHEMA
@@ -11,6 +12,8 @@ from folkgraph.graph.periods import period
 from folkgraph.schema.errors import FolkgraphError
 from tests.api.client import client, respond
 from tests.api.oracle import ROOTS
+
+CHECKS = [checks.not_a_server_error, checks.status_code_conformance, checks.response_schema_conformance]
 
 
 def test_the_http_api(sample_workspace):
@@ -26,7 +29,9 @@ def test_the_http_api(sample_workspace):
                 request.pop("cookies")
                 if isinstance(request.get("data"), bytes | str):
                     request["content"] = request.pop("data")
-                assert server.request(**request).status_code < 500
+                response = server.request(**request)
+                response.request.read()
+                case.validate_response(response, checks=CHECKS)
 
             answers()
 

@@ -50,6 +50,11 @@ REFUSED = {
         {},
         "more than 1,000,000 values",
     ),
+    "cost of plain lists": (
+        "{ claims(first: 1000) { nodes { contradictions { nodes { timeline { period } } } } } }",
+        {},
+        "more than 1,000,000 values",
+    ),
     "cycle": ("{ ...a } fragment a on Query { ...b } fragment b on Query { ...a }", {}, "within itself"),
     "unknown fragment": ("{ ...a }", {}, "Unknown fragment"),
     "doubling fragments": (doubling(60), {}, "fragment reuse"),

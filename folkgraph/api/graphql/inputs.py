@@ -1,10 +1,10 @@
 """The `where` and `sort` arguments of each kind of node, derived from its properties and links."""
 
-import json
 from functools import cache, partial
 from typing import Any
 
 import graphene
+import orjson
 from graphene.utils.str_converters import to_camel_case
 from graphql import GraphQLError, coerce_input_value, parse_const_value, value_from_ast_untyped
 
@@ -85,8 +85,8 @@ def read_where(kind: str, text: str) -> dict[str, Any]:
 
     try:
         try:
-            value = json.loads(text)
-        except ValueError:
+            value = orjson.loads(text)
+        except orjson.JSONDecodeError:
             value = value_from_ast_untyped(parse_const_value(text))
         return coerce_input_value(value, SCHEMA.get_type(f"{kind}Where")) or {}  # type: ignore[arg-type]
     except GraphQLError as error:

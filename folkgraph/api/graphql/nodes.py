@@ -5,7 +5,7 @@ from typing import Any
 
 import graphene
 
-from folkgraph.api.graphql import search, summaries
+from folkgraph.api.graphql import search, summaries, verbalize
 from folkgraph.api.graphql.connections import FIRST, NESTED_FIRST, connection_type, page_arguments
 from folkgraph.api.graphql.inputs import sort_type, where_type
 from folkgraph.api.graphql.resolvers import Stored, resolve_list, resolve_neighbour, resolve_neighbours
@@ -15,7 +15,7 @@ from folkgraph.schema.graph import TABLES, Property
 
 #: Fields that are computed, not stored.
 _COMPUTED: dict[str, tuple[type, ...]] = {
-    "Claim": (summaries.ClaimFields, search.ClaimFields),
+    "Claim": (summaries.ClaimFields, search.ClaimFields, verbalize.ClaimFields),
     "Entity": (summaries.EntityFields,),
 }
 

@@ -3,11 +3,18 @@
 import graphene
 from graphql import GraphQLSchema
 
-from folkgraph.api.graphql import compare, hypotheses, jobs, queries, ratings, search, summaries
+from folkgraph.api.graphql import compare, hypotheses, jobs, queries, ratings, search, summaries, verbalize
 
 
 class Query(
-    jobs.Query, hypotheses.Query, ratings.Query, compare.Query, search.Query, summaries.Query, queries.Query
+    jobs.Query,
+    hypotheses.Query,
+    ratings.Query,
+    compare.Query,
+    search.Query,
+    verbalize.Query,
+    summaries.Query,
+    queries.Query,
 ):
     """What posts claim about social groups. Claims are reported, not asserted: many are false."""
 

@@ -60,7 +60,7 @@ class Community(Prevalence):
     name = graphene.String(required=True)
 
 
-Period = graphene.Enum("Period", [("MONTH", len("2016-03")), ("YEAR", len("2016"))])
+Period = graphene.Enum("Period", [("MONTH", "month"), ("YEAR", "year")])
 
 
 def _claims() -> Any:
@@ -74,37 +74,36 @@ def _months() -> dict[str, Any]:
     }
 
 
-def _tally(row: Row | None, info: GraphQLResolveInfo, where: Where | None, **scope: Any) -> prevalence.Tally:
-    graph = info.context.graph
+def _counted(
+    row: Row | None, info: GraphQLResolveInfo, where: Where | None = None, **bounds: Any
+) -> tuple[prevalence.Scope, list[prevalence.Cell]]:
+    """The scope that the arguments name, and the posts of a claim, of an entity or of the whole graph."""
+    ws, graph = info.context.ws, info.context.graph
     if row is None:
-        posts = prevalence.count_posts(graph, where)
-    else:
-        read = partial(prevalence.count_posts_of, graph, row.batch.kind, where)
-        posts = row.batch.shared(field_key(info), read).get(row["id"], [])
-    return prevalence.Tally(posts, prevalence.census(info.context.ws), **scope)
+        return prevalence.Scope(ws, **bounds), prevalence.count_posts(graph, where)
+
+    def read(ids: list[str]) -> tuple[prevalence.Scope, dict[str, list[prevalence.Cell]]]:
+        return prevalence.Scope(ws, **bounds), prevalence.count_posts_of(graph, row.batch.kind, where, ids)
+
+    scope, posts = row.batch.shared(field_key(info), read)
+    return scope, posts.get(row["id"], [])
 
 
-def _prevalence(
-    row: Row, info: GraphQLResolveInfo, where: Where | None = None, **scope: Any
-) -> prevalence.Rate:
-    return _tally(row, info, where, **scope).total()
+def _prevalence(row: Row, info: GraphQLResolveInfo, **arguments: Any) -> prevalence.Rate:
+    scope, posts = _counted(row, info, **arguments)
+    return scope.total(posts)
 
 
-def _timeline(
-    row: Row | None, info: GraphQLResolveInfo, by: Any, where: Where | None = None, **scope: Any
-) -> list[prevalence.Rate]:
-    return _tally(row, info, where, **scope).by_period((by or Period.YEAR).value)
+def _timeline(row: Row | None, info: GraphQLResolveInfo, by: Any, **arguments: Any) -> list[prevalence.Rate]:
+    scope, posts = _counted(row, info, **arguments)
+    return scope.rates(posts, (by or Period.YEAR).value)
 
 
 def _communities(
-    row: Row | None,
-    info: GraphQLResolveInfo,
-    first: int,
-    after: str | None = None,
-    where: Where | None = None,
-    **scope: Any,
+    row: Row | None, info: GraphQLResolveInfo, first: int, after: str | None = None, **arguments: Any
 ) -> Page[prevalence.Rate]:
-    return list_page(_tally(row, info, where, **scope).by_community(), first, after)
+    scope, posts = _counted(row, info, **arguments)
+    return list_page(scope.by_community(posts), first, after)
 
 
 def prevalence_field(**arguments: Any) -> Any:
