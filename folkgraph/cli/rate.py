@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
@@ -16,13 +16,14 @@ from folkgraph.cli.common import (
     say,
 )
 from folkgraph.cli.filters import Where, with_claim_filters
+from folkgraph.cli.serve import DEFAULT_HOST, DEFAULT_PORT
+from folkgraph.schema.rubrics import CLAIM_RUBRIC, RaterKind
 
 commands = typer.Typer()
 group = typer.Typer(help="Have a sample of the claims rated, and report the results.", no_args_is_help=True)
 commands.add_typer(group, name="rate")
 
-Kind = Literal["person", "model"]
-KindOption = Annotated[Kind, typer.Option(help="Whether the rater is a person or a model.")]
+KindOption = Annotated[RaterKind, typer.Option(help="Whether the rater is a person or a model.")]
 
 
 @group.command()
@@ -47,7 +48,6 @@ def sample(
     from folkgraph.rating.sampling import draw_claims
     from folkgraph.rating.sheets import check_destination, write_sheet
     from folkgraph.rating.studies import create_study
-    from folkgraph.schema.rubrics import CLAIM_RUBRIC
 
     ws = open_workspace(workspace)
     if sheet:
@@ -80,7 +80,7 @@ def link(
     ] = None,
     url: Annotated[
         str, typer.Option(help="The server's address, as raters reach it.")
-    ] = "http://127.0.0.1:8000",
+    ] = f"http://{DEFAULT_HOST}:{DEFAULT_PORT}",
     kind: KindOption = "person",
     revoke: Annotated[bool, typer.Option("--revoke", help="End the links; their ratings stay.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
@@ -135,7 +135,8 @@ def report(
         int | None, typer.Option(min=1, max=2**31, show_default="the one rated last", help="The study.")
     ] = None,
     kind: Annotated[
-        Kind | None, typer.Option(show_default="people, if any have rated", help="Whose ratings to report.")
+        RaterKind | None,
+        typer.Option(show_default="people, if any have rated", help="Whose ratings to report."),
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
@@ -186,26 +187,23 @@ def studies(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption 
 
 
 def _print_report(results: dict[str, Any]) -> None:
-    def estimate(value: float | None, interval: tuple[float, float], form: str) -> str | None:
-        return None if value is None else f"{value:{form}}\n{interval[0]:{form}}–{interval[1]:{form}}"
-
-    scales = list(results["agreement"])
-    success = "success_rate" in results["all"]
-    rows = [
-        [name, row["items"]]
-        + [estimate(row["means"][scale], row["intervals"][scale], ".2f") for scale in scales]
-        + ([estimate(row["success_rate"], row["success_interval"], ".0%")] if success else [])
-        for name in ("singleton", "cluster", "all")
-        if (row := results.get(name))
-    ]
-    print_table(["", "items", *scales, *["success"] * success], rows)
-    measures = {
-        "observed": "observed agreement",
-        "alpha": "Krippendorff's α",
-        "alpha_interval": "α, interval",
-    }
+    """The paper's table 3 turned on its side, so that the intervals fit a terminal."""
+    samples = {name: results[name] for name in ("singleton", "cluster", "all") if name in results}
+    agreement = results["agreement"]
+    rows = [["items", *(str(sample["items"]) for sample in samples.values())]]
+    for scale in agreement:
+        means = (_estimate(one["means"][scale], one["intervals"][scale], ".2f") for one in samples.values())
+        rows.append([scale, *means])
+    if "success_rate" in results["all"]:
+        rates = (_estimate(one["success_rate"], one["success_interval"], ".1%") for one in samples.values())
+        rows.append(["success", *rates])
+    print_table(["", *samples], rows)
     print_table(
-        ["", *scales],
-        [[label, *(results["agreement"][scale][key] for scale in scales)] for key, label in measures.items()],
+        ["", "observed agreement", "Krippendorff's α", "α, interval"],
+        [[scale, *(value and round(value, 2) for value in agreement[scale].values())] for scale in agreement],
     )
     print_table(list(results["raters"][0]), [list(rater.values()) for rater in results["raters"]])
+
+
+def _estimate(value: float | None, interval: tuple[float, float], form: str) -> str:
+    return "" if value is None else f"{value:{form}} ({interval[0]:{form}}–{interval[1]:{form}})"

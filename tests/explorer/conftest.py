@@ -11,7 +11,7 @@ from folkgraph.api.app import create_app
 from folkgraph.api.server import publishing
 from folkgraph.api.sign_in import issue_code
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=15_000)
 
 
 # Playwright keeps an event loop running in this thread, which other modules' tests must not find there.

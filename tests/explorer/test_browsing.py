@@ -66,7 +66,7 @@ def test_a_click_on_a_term_shows_the_claims_behind_it(visit, sample_original):
     label = card(page, "Terms").locator("text", has_text="ice")
     label.scroll_into_view_if_needed()
     box = label.bounding_box()
-    page.mouse.click(box["x"] - 9, box["y"] + box["height"] / 2)
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(claims(card(page, "“ice”: American"))).to_have_text(
         quoted("Americans love ice.", "Americans hate ice.")
     )
@@ -85,8 +85,8 @@ def test_a_click_on_a_node_expands_the_graph(visit, sample_original):
     place = canvas.evaluate("""drawing => drawing._cyreg.cy.$('[name = "bread"]').renderedPosition()""")
     canvas.click(position=place)
     expect(card(page, "Concept in claims about 2 groups")).to_contain_text("bread")
-    card(page, "Nodes").get_by_role("link", name="German").press("Enter")
-    expect(card(page, "Nodes")).to_contain_text("Claims (14)")
+    card(page, "Nodes").get_by_role("link", name="German", exact=True).press("Enter")
+    expect(card(page, "Nodes")).to_contain_text("Claims (13)")
 
 
 def test_markup_and_addresses_in_posts_stay_text(visit, sample_workspace):

@@ -5,12 +5,12 @@ from playwright.sync_api import expect
 from folkgraph.jobs.worker import background_worker
 from tests.explorer.pages import card, claims, quoted
 
-POSTS = b"""words,url
-Why do Germans collect old tractors?,https://example.org/1
-Why do Germans collect old tractors?,https://example.org/2
-Why do Germans collect old farm machines?,https://example.org/3
-Why do French people eat snails?,https://example.org/4
-Americans love baseball.,https://example.org/5
+POSTS = b"""words,id
+Why do Germans collect old tractors?,1
+Why do Germans collect old tractors?,2
+Why do Germans collect old farm machines?,3
+Why do French people eat snails?,4
+Americans love baseball.,5
 """
 
 

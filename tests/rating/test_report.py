@@ -9,7 +9,7 @@ from folkgraph.rating.studies import create_study
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.rubrics import Rubric, Scale, Subject
 from folkgraph.workspace.ratings import claim_ratings
-from tests.api.client import ask
+from tests.api.client import ask, client
 from tests.rating.sheets import SCALES, random_scores, read, run, run_json, write
 
 
@@ -53,9 +53,8 @@ def test_table_3_of_three_raters(sample_workspace, blank, tmp_path):
     for text, claim in claims.items():
         assert (claim["ratingCount"], claim["cohMean"]) == (3, pytest.approx(means[text]["COH"]))
     assert f"{report['all']['means']['COH']:.2f}" in run(sample_workspace, "rate", "report").stdout
-    assert (
-        ask(sample_workspace, "{ studies { nodes { report } } }")["studies"]["nodes"][0]["report"] == report
-    )
+    served = client(sample_workspace).post("/graphql", json={"query": "{ studies { nodes { report } } }"})
+    assert served.json()["data"]["studies"]["nodes"] == [{"report": report}]
 
 
 def test_people_and_models_are_never_mixed(sample_workspace, blank, tmp_path):

@@ -7,7 +7,14 @@ import { go, link, useRoute } from "./lib/route.js";
 import { Loaded } from "./parts/frame.js";
 import { Brand, Notice } from "./parts/notice.js";
 
-const MENU = { "": "Overview", search: "Claims", compare: "Compare", graph: "Graph", ratings: "Ratings", sandbox: "Sandbox" };
+const MENU = {
+  "": "Overview",
+  search: "Claims",
+  compare: "Compare",
+  graph: "Graph",
+  ratings: "Ratings",
+  sandbox: "Sandbox",
+};
 const VIEWS = [...Object.keys(MENU), "entity", "claim", "hypothesis", "sign-in"];
 
 function App() {
@@ -25,8 +32,13 @@ function App() {
 
   const content = ({ reader, owner }) =>
     reader
-      ? html`<${View} key=${place} ...${route} owner=${owner} /><${Follower} />`
-      : html`<${View} key="private" ...${route} view="sign-in" />`;
+      ? html`
+          <${View} key=${place} ...${route} owner=${owner} />
+          <${Follower} />
+        `
+      : html`
+          <${View} key="private" ...${route} view="sign-in" />
+        `;
 
   return html`
     <button class="skip" onClick=${() => main.current.focus()}>Skip to the content</button>
@@ -36,7 +48,15 @@ function App() {
     <footer class="frame">
       <a href="graphql">GraphQL</a>
       <a href="docs">REST API</a>
-      ${session.data?.owner ? html`<a href=${link("")} onClick=${() => (signOut(), reloadAll())}>Sign out</a>` : html`<a href=${link("sign-in")}>Sign in</a>`}
+      ${
+        session.data?.owner
+          ? html`
+              <a href=${link("")} onClick=${() => (signOut(), reloadAll())}>Sign out</a>
+            `
+          : html`
+              <a href=${link("sign-in")}>Sign in</a>
+            `
+      }
     </footer>
   `;
 }
@@ -47,25 +67,45 @@ function Masthead({ view }) {
     event.preventDefault();
     document.querySelector("[name=q]").focus();
   });
-  return html`<header class="masthead">
-    <div class="frame">
-      <${Brand} href=${link("")} />
-      <nav aria-label="Views">
-        ${Object.entries(MENU).map(
-          ([name, text]) => html`<a href=${link(name)} aria-current=${name === view ? "page" : null}>${text}</a>`,
-        )}
-      </nav>
-      ${view !== "search" &&
-      html`<form role="search" onSubmit=${submitting((fields) => go(link("search", "", fields)))}>
-        <input type="search" name="q" placeholder="Search claims" aria-label="Search claims" aria-keyshortcuts="/" />
-      </form>`}
-    </div>
-  </header>`;
+  return html`
+    <header class="masthead">
+      <div class="frame">
+        <${Brand} href=${link("")} />
+        <nav aria-label="Views">
+          ${Object.entries(MENU).map(
+            ([name, text]) => html`
+              <a href=${link(name)} aria-current=${name === view ? "page" : null}>${text}</a>
+            `,
+          )}
+        </nav>
+        ${
+          view !== "search" &&
+          html`
+            <form role="search" onSubmit=${submitting((fields) => go(link("search", "", fields)))}>
+              <input
+                type="search"
+                name="q"
+                placeholder="Search claims"
+                aria-label="Search claims"
+                aria-keyshortcuts="/"
+              />
+            </form>
+          `
+        }
+      </div>
+    </header>
+  `;
 }
 
 function View({ view, ...rest }) {
   const module = useLoad(() => import(`./views/${VIEWS.includes(view) ? view || "overview" : "missing"}.js`));
-  return html`<${Loaded} from=${module}>${(loaded) => html`<${loaded.default} ...${rest} />`}<//>`;
+  return html`
+    <${Loaded} from=${module}>
+      ${(loaded) => html`
+        <${loaded.default} ...${rest} />
+      `}
+    <//>
+  `;
 }
 
 /** Loads the page's data again when another graph has been published. */
@@ -97,4 +137,9 @@ async function redeemCode() {
 
 addEventListener("hashchange", redeemCode);
 await redeemCode();
-render(html`<${App} />`, document.body);
+render(
+  html`
+    <${App} />
+  `,
+  document.body,
+);

@@ -3,7 +3,7 @@
 import { json, request } from "./lib/api.js";
 import { counted } from "./lib/format.js";
 import { submitting, useAction, useListener, useLoad } from "./lib/hooks.js";
-import { html, render, useLayoutEffect, useRef, useState } from "./lib/html.js";
+import { html, prose, render, useLayoutEffect, useRef, useState } from "./lib/html.js";
 import { Empty, Loaded, Problem } from "./parts/frame.js";
 import { Brand } from "./parts/notice.js";
 
@@ -12,10 +12,21 @@ const token = location.hash.replace(/\W/g, "");
 
 function Page() {
   const assignment = useLoad(() => json("rating", { token }));
-  return html`<header class="masthead">
-      <div class="frame"><${Brand} /><small>You can stop at any time; this link resumes.</small></div>
+  return html`
+    <header class="masthead">
+      <div class="frame">
+        <${Brand} />
+        <small>You can stop at any time; this link resumes.</small>
+      </div>
     </header>
-    <main class="frame"><${Loaded} from=${assignment}>${(data) => html`<${Study} ...${data} />`}<//></main>`;
+    <main class="frame">
+      <${Loaded} from=${assignment}>
+        ${(data) => html`
+          <${Study} ...${data} />
+        `}
+      <//>
+    </main>
+  `;
 }
 
 function Study({ rubric, items, scores: earlier }) {
@@ -35,28 +46,53 @@ function Study({ rubric, items, scores: earlier }) {
     setPlace(unrated(rated, place));
   }
 
-  const back = html`<button type="button" disabled=${!place} onClick=${() => setPlace(place - 1)}>Previous item</button>`;
-  return html`<h1 class="unseen">Rate ${rubric.name}</h1>
+  const back = html`
+    <button type="button" disabled=${!place} onClick=${() => setPlace(place - 1)}>Previous item</button>
+  `;
+  return html`
+    <h1 class="unseen">Rate ${rubric.name}</h1>
     <small>${rubric.instructions}</small>
     <label>
       <span role="status">${item && `Item ${place + 1} of ${items.length} · `}${done} saved</span>
       <progress max=${items.length} value=${done}></progress>
     </label>
-    ${item
-      ? html`<${Item} key=${item.id} item=${item} scales=${rubric.scales} saved=${scores[item.id]} save=${save} back=${back} />`
-      : html`<section class="card">
-          <${Empty} title="Thank you: that was the last item">${counted(done, "rating is", "ratings are")} saved. You can close this page.<//>
-          <div class="row">${back}</div>
-        </section>`}`;
+    ${
+      item
+        ? html`
+            <${Item}
+              key=${item.id}
+              item=${item}
+              scales=${rubric.scales}
+              saved=${scores[item.id]}
+              save=${save}
+              back=${back}
+            />
+          `
+        : html`
+            <section class="card">
+              <${Empty} title="Thank you: that was the last item">
+                ${counted(done, "rating is", "ratings are")} saved. You can close this page.
+              <//>
+              <div class="row">${back}</div>
+            </section>
+          `
+    }
+  `;
 }
 
 function Item({ item, scales, saved, save, back }) {
   const form = useRef(null);
-  const saving = useAction((fields) => save(Object.fromEntries(scales.map(({ name }) => [name, Number(fields[name])]))));
+  const saving = useAction((fields) =>
+    save(Object.fromEntries(scales.map(({ name }) => [name, Number(fields[name])]))),
+  );
   const groups = () => [...form.current.querySelectorAll("[role=radiogroup]")];
   function focus(place) {
     const group = groups()[place];
-    (group?.querySelector(":checked") ?? group?.querySelector("input") ?? form.current.querySelector(".primary")).focus();
+    (
+      group?.querySelector(":checked") ??
+      group?.querySelector("input") ??
+      form.current.querySelector(".primary")
+    ).focus();
   }
   useLayoutEffect(() => focus(0), []);
 
@@ -74,32 +110,67 @@ function Item({ item, scales, saved, save, back }) {
     }
   });
 
-  return html`<form class="card" ref=${form} onSubmit=${submitting((fields) => saving.busy || saving.run(fields))} aria-labelledby="item">
-    <blockquote class="item" id="item">${item.text}</blockquote>
-    <div class="answers">${scales.map((scale) => html`<${Scale} ...${scale} saved=${saved?.[scale.name]} />`)}</div>
-    <${Problem} error=${saving.error && new Error(`not saved, since ${saving.error.message}`)} />
-    <div class="pages">
-      <small>Type each answer's number, then <kbd>Enter</kbd>. <kbd>Backspace</kbd> goes up.</small>
-      ${back}
-      <button class="primary">Save and go on</button>
-    </div>
-  </form>`;
+  return html`
+    <form
+      class="card"
+      ref=${form}
+      onSubmit=${submitting((fields) => saving.busy || saving.run(fields))}
+      aria-labelledby="item"
+    >
+      <blockquote class="item" id="item">${item.text}</blockquote>
+      <div class="answers">
+        ${scales.map(
+          (scale) => html`
+            <${Scale} ...${scale} saved=${saved?.[scale.name]} />
+          `,
+        )}
+      </div>
+      <${Problem} error=${saving.error && new Error(`not saved, since ${saving.error.message}`)} />
+      <div class="pages">
+        <small>
+          ${prose`Type each answer's number, then <kbd>Enter</kbd>. <kbd>Backspace</kbd> goes up.`}
+        </small>
+        ${back}
+        <button class="primary">Save and go on</button>
+      </div>
+    </form>
+  `;
 }
 
 function Scale({ name, title, question, labels, lowest, saved }) {
-  return html`<div class="scale" role="radiogroup" aria-label="${title}: ${question}">
-    <div>${question}<small>${title}</small></div>
-    <div class="row">
-      ${labels.map(
-        (label, step) => html`<label>
-          <input class="unseen" type="radio" name=${name} value=${lowest + step} defaultChecked=${lowest + step === saved} required />
-          <kbd>${lowest + step}</kbd> ${label}
-        </label>`,
-      )}
+  return html`
+    <div class="scale" role="radiogroup" aria-label="${title}: ${question}">
+      <div>
+        ${question}
+        <small>${title}</small>
+      </div>
+      <div class="row">
+        ${labels.map(
+          (label, step) => html`
+            <label>
+              <input
+                class="unseen"
+                type="radio"
+                name=${name}
+                value=${lowest + step}
+                defaultChecked=${lowest + step === saved}
+                required
+              />
+              <kbd>${lowest + step}</kbd>
+              ${label}
+            </label>
+          `,
+        )}
+      </div>
     </div>
-  </div>`;
+  `;
 }
 
 // Another rater's link, pasted into this tab, changes only the fragment.
 addEventListener("hashchange", () => location.reload());
-render(html`<${Page} />`, document.body);
+render(
+  html`
+    <${Page} />
+  `,
+  document.body,
+);

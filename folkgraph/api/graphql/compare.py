@@ -55,14 +55,18 @@ class Comparison(graphene.ObjectType):
         connection_type(TermContrast),
         required=True,
         description="The most distinctive first.",
+        commonest=graphene.Boolean(description="Put the most used first instead."),
         **page_arguments(),
     )
 
     @staticmethod
     def resolve_terms(
-        sides: Sides, _info: GraphQLResolveInfo, **paging: Any
+        sides: Sides, _info: GraphQLResolveInfo, commonest: bool = False, **paging: Any
     ) -> Page[comparison.TermContrast]:
-        return list_page(comparison.contrast(sides["a"], sides["b"]), **paging)
+        terms = comparison.contrast(sides["a"], sides["b"])
+        if commonest:
+            terms.sort(key=lambda term: -term.count_a - term.count_b)
+        return list_page(terms, **paging)
 
 
 class Query(graphene.ObjectType):

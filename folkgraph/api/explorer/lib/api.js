@@ -46,7 +46,9 @@ export function upload(path, form, onProgress) {
     sending.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     sending.onerror = () => reject(unreachable());
     sending.onload = () =>
-      sending.status < 300 ? resolve(sending.response) : reject(new Refusal(sending.status, sending.response));
+      sending.status < 300
+        ? resolve(sending.response)
+        : reject(new Refusal(sending.status, sending.response));
     sending.send(form);
   });
 }

@@ -1,6 +1,16 @@
 // From the parameters of an address to the API's filters.
 
-const EQUAL = ["entity", "predicate", "sentiment", "derivation", "community", "platform", "mode", "template", "quantifier"];
+const EQUAL = [
+  "entity",
+  "predicate",
+  "sentiment",
+  "derivation",
+  "community",
+  "platform",
+  "mode",
+  "template",
+  "quantifier",
+];
 const AT_LEAST = ["support", "authors", "ratingCount", "cohMean", "comMean", "domMean", "cr1Mean", "cr2Mean"];
 
 /** A ClaimWhere. Given only an entity, a community and dates, it is a StatementWhere too. */
@@ -20,6 +30,8 @@ export function whereOf(params) {
 
 /** The entities and communities that there are to choose from. */
 export const CHOICES = `{
-  entities(where: { claimCount: { gt: 0 } }, sort: [{ name: ASC }], first: 1000) { nodes { id name claimCount } }
+  entities(where: { claimCount: { gt: 0 } }, sort: [{ name: ASC }], first: 1000) {
+    nodes { id name claimCount }
+  }
   communities(first: 1000) { nodes { name support } }
 }`;

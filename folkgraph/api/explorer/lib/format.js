@@ -3,7 +3,7 @@
 const NOTHING = "–";
 
 const formatter = (options) => {
-  const { format } = new Intl.NumberFormat("en", options);
+  const { format } = new Intl.NumberFormat("en", { signDisplay: "negative", ...options });
   return (value) => (value == null ? NOTHING : format(value).replace("-", "−"));
 };
 
@@ -11,15 +11,18 @@ export const whole = formatter({ maximumFractionDigits: 0 });
 export const decimal = formatter({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
 export const rounded = formatter({ maximumSignificantDigits: 2 });
 export const percent = formatter({ style: "percent" });
+export const share = formatter({ style: "percent", maximumSignificantDigits: 2 });
 
 export const probability = (value) => (value != null && value < 0.001 ? "< 0.001" : rounded(value));
 export const between = ([low, high], format) => `${format(low)}–${format(high)}`;
 export const counted = (count, one, many = `${one}s`) => `${whole(count)} ${count === 1 ? one : many}`;
+export const postsClaim = (support) => `${counted(support, "post claims", "posts claim")} that`;
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
 /** The API's times are in UTC, with or without saying so. */
-export const instant = (time) => new Date(/(Z|[+-]\d\d:\d\d)$/.test(time) || time.length <= 10 ? time : `${time}Z`);
+export const instant = (time) =>
+  new Date(/(Z|[+-]\d\d:\d\d)$/.test(time) || time.length <= 10 ? time : `${time}Z`);
 
 export function day(time) {
   return time ? instant(time).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" }) : NOTHING;

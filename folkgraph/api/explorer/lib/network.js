@@ -2,11 +2,11 @@
 
 import { graphql } from "./api.js";
 
-const CLAIM = "id text predicate object negated support sentiment about { id name } concept { id name entityCount }";
+const CLAIM = "id text object support sentiment about { id name } concept { id name entityCount }";
 const claimsOf = (count) => `claims(sort: [{ support: DESC }], first: ${count}) { nodes { ${CLAIM} } }`;
 
 const SHARED = `{
-  concepts(where: { entityCount: { gte: 2 } }, sort: [{ entityCount: DESC }, { claimCount: DESC }], first: 7) {
+  concepts(where: { entityCount: { gte: 2 } }, sort: [{ entityCount: DESC }, { claimCount: DESC }], first: 6) {
     nodes { ${claimsOf(4)} }
   }
   ${claimsOf(10)}
@@ -16,15 +16,17 @@ const SHARED = `{
 async function claimsAround(key, times) {
   const [kind, id] = key.split(/:(.*)/);
   if (kind === "claim") {
-    const others = `nodes { ${CLAIM} }`;
+    const against = `contradictions(first: 8) { nodes { ${CLAIM} } }`;
     const { claim } = await graphql(
-      `query ($id: ID!) { claim(id: $id) { ${CLAIM} concept { ${claimsOf(8)} } contradictions(first: 8) { ${others} } } }`,
+      `query ($id: ID!) { claim(id: $id) { ${CLAIM} concept { ${claimsOf(8)} } ${against} } }`,
       { id },
     );
     return claim ? [claim, ...claim.contradictions.nodes, ...(claim.concept?.claims.nodes ?? [])] : [];
   }
   if (kind !== "entity" && kind !== "concept") return [];
-  const { node } = await graphql(`query ($id: ID!) { node: ${kind}(id: $id) { ${claimsOf(Math.min(12 * times, 240))} } }`, { id });
+  const { node } = await graphql(`query ($id: ID!) { node: ${kind}(id: $id) { ${claimsOf(8 * times)} } }`, {
+    id,
+  });
   return node?.claims.nodes ?? [];
 }
 
@@ -40,17 +42,34 @@ export async function loadNetwork(start, expanded) {
   return networkOf((await Promise.all([start ? [] : sharedClaims(), ...around])).flat());
 }
 
+/** A claim's words between its group and its object, so that a path through it reads as its sentence. */
+function middleOf({ text, object, about }) {
+  const end = object ? text.toLowerCase().lastIndexOf(object.toLowerCase()) : -1;
+  const start = text.startsWith(`${about.name} `) ? about.name.length : 0;
+  // A long one loses its start, since the verb and its negation come last.
+  return text
+    .slice(start, end > start ? end : undefined)
+    .trim()
+    .replace(/^.+?\s(.{1,40})$/, (all, tail) => (all.length > 42 ? `…${tail}` : all));
+}
+
 function networkOf(claims) {
   const nodes = new Map();
   const edges = new Map();
-  const add = (kind, id, data) => nodes.set(`${kind}:${id}`, { ...data, kind, key: `${kind}:${id}`, id }).get(`${kind}:${id}`);
-  const join = (source, target, kind) => edges.set([source, target].sort().join(" "), { source, target, kind });
+  const add = (kind, id, data) =>
+    nodes.set(`${kind}:${id}`, { ...data, kind, key: `${kind}:${id}`, id }).get(`${kind}:${id}`);
+  const join = (source, target, kind) =>
+    edges.set([source, target].sort().join(" "), { source, target, kind });
   for (const claim of claims) {
     const { about, concept, support, sentiment } = claim;
-    const label = `${claim.negated ? "not " : ""}${claim.predicate}`;
-    const { key } = add("claim", claim.id, { name: claim.text, label, support, sentiment });
+    const { key } = add("claim", claim.id, { name: claim.text, label: middleOf(claim), support, sentiment });
     join(add("entity", about.id, { name: about.name }).key, key, "about");
-    if (concept) join(key, add("concept", concept.id, { name: concept.name, shared: concept.entityCount }).key, "object");
+    if (concept)
+      join(
+        key,
+        add("concept", concept.id, { name: concept.name, shared: concept.entityCount }).key,
+        "object",
+      );
     for (const other of claim.contradictions?.nodes ?? []) join(key, `claim:${other.id}`, "contradicts");
   }
   return { nodes: [...nodes.values()], edges: [...edges.values()] };

@@ -6,7 +6,12 @@ import { shortened } from "../lib/format.js";
 import { html, useEffect, useLayoutEffect, useRef } from "../lib/html.js";
 
 const { d3 } = globalThis;
-const ROOM = { entity: 52, concept: 46, claim: 28 };
+const LETTER = 7.2; // about how wide one is
+const WRAP = 110;
+const READABLE = 0.7; // the least zoom to start at; the rest is reached by dragging
+
+const lines = (label) => Math.ceil((LETTER * label.length) / (WRAP + 10));
+const breadth = (label) => Math.min(LETTER * label.length, WRAP);
 
 export function Canvas({ network, chosen, onPick }) {
   const holder = useRef(null);
@@ -16,7 +21,13 @@ export function Canvas({ network, chosen, onPick }) {
 
   useLayoutEffect(() => {
     const container = holder.current;
-    const cy = (drawing.current = cytoscape({ container, style: styles(container), minZoom: 0.2, maxZoom: 1.4, autounselectify: true }));
+    const cy = (drawing.current = cytoscape({
+      container,
+      style: styles(container),
+      minZoom: 0.2,
+      maxZoom: 1.25,
+      autounselectify: true,
+    }));
     cy.on("tap", "node", (event) => pick.current(event.target.id()));
     cy.on("mouseover mouseout", "node", ({ type, target }) => {
       container.style.cursor = type === "mouseover" ? "pointer" : "";
@@ -27,41 +38,68 @@ export function Canvas({ network, chosen, onPick }) {
     return () => ((scheme.onchange = null), cy.destroy());
   }, []);
 
-  useLayoutEffect(() => draw(drawing.current, network), [JSON.stringify(network)]);
+  useLayoutEffect(() => draw(drawing.current, network, chosen), [JSON.stringify(network)]);
 
   useEffect(() => {
     const cy = drawing.current;
     cy.elements().removeClass("chosen near");
-    cy.getElementById(chosen ?? "").addClass("chosen").connectedEdges().addClass("near");
+    cy.getElementById(chosen ?? "")
+      .addClass("chosen")
+      .connectedEdges()
+      .addClass("near");
   }, [chosen, network]);
 
-  return html`<div class="canvas" role="img" aria-label="The graph. Its nodes are listed beside it." ref=${holder}></div>`;
+  return html`
+    <div
+      class="canvas"
+      role="img"
+      aria-label="The graph. Its nodes are listed beside it."
+      ref=${holder}
+    ></div>
+  `;
 }
 
 /** Nodes that were drawn before start where they are, so that an expansion does not reshuffle the picture. */
-function draw(cy, { nodes, edges }) {
+function draw(cy, { nodes, edges }, chosen) {
   const before = new Map(cy.nodes().map((node) => [node.id(), { ...node.position() }]));
-  const points = nodes.map((node) => ({ ...node, ...before.get(node.key) }));
+  const points = nodes.map((node) => ({
+    ...node,
+    label: shortened(node.label ?? node.name, 42),
+    ...before.get(node.key),
+  }));
   const wide = cy.width() / cy.height();
   d3.forceSimulation(points)
-    .force("links", d3.forceLink(edges.map((edge) => ({ ...edge }))).id((point) => point.key).distance(70).strength(0.6))
-    .force("apart", d3.forceManyBody().strength(-260))
-    .force("room", d3.forceCollide((point) => ROOM[point.kind]).iterations(2))
-    .force("x", d3.forceX().strength(0.06 / wide))
-    .force("y", d3.forceY().strength(0.06 * wide))
+    .force(
+      "links",
+      d3
+        .forceLink(edges.map((edge) => ({ ...edge })))
+        .id((point) => point.key)
+        .distance(70)
+        .strength(0.6),
+    )
+    .force("apart", d3.forceManyBody().strength(-220))
+    .force("x", d3.forceX().strength(0.08 / wide))
+    .force("y", d3.forceY().strength(0.08 * wide))
     .alpha(before.size ? 0.4 : 1)
     .stop()
-    .tick(250);
+    .tick(120)
+    // Nodes get their size only now, or they could not pass each other to untangle.
+    .force(
+      "room",
+      d3.forceCollide((point) => breadth(point.label) / 2 + (point.kind === "claim" ? 14 : 20)).iterations(2),
+    )
+    .tick(130);
   cy.elements().remove();
   cy.add(
     points.map(({ key, kind, name, label, sentiment = "", support = 1, shared, x, y }) => ({
-      data: { id: key, name, label: shortened(label ?? name, 30), size: Math.min(8 + 3 * Math.sqrt(support), 26) },
+      data: { id: key, name, label, size: Math.min(8 + 3 * Math.sqrt(support), 26) },
       classes: [kind, sentiment, shared > 1 ? "shared" : ""].filter(Boolean),
       position: { x, y },
     })),
   );
   cy.add(edges.map(({ source, target, kind }) => ({ data: { source, target }, classes: kind })));
   cy.fit(24);
+  if (cy.zoom() < READABLE) cy.zoom(READABLE).center(chosen ? cy.getElementById(chosen) : cy.nodes());
 }
 
 function styles(container) {
@@ -70,14 +108,50 @@ function styles(container) {
     container.style.color = `var(--${name})`;
     return getComputedStyle(container).color;
   }
-  const boxed = { shape: "round-rectangle", width: (node) => 7.4 * node.data("label").length, height: 12, padding: 8, "text-valign": "center" };
+  const boxed = {
+    shape: "round-rectangle",
+    width: (node) => breadth(node.data("label")),
+    height: (node) => 13 * lines(node.data("label")),
+    padding: 8,
+    "text-valign": "center",
+  };
   const rules = {
-    node: { label: "data(label)", color: colour("ink"), "font-family": "Inter, sans-serif", "font-size": 13 },
-    ".entity": { ...boxed, padding: 12, "font-weight": 600, "font-size": 14, "background-color": colour("accent"), color: colour("card") },
-    ".concept": { ...boxed, "background-color": colour("card"), "border-width": 1, "border-color": colour("neutral") },
+    node: {
+      label: "data(label)",
+      color: colour("ink"),
+      "font-family": "Inter, sans-serif",
+      "font-size": 13,
+      "text-wrap": "wrap",
+      "text-max-width": WRAP + 10,
+    },
+    ".entity": {
+      ...boxed,
+      padding: 12,
+      "font-weight": 600,
+      "font-size": 14,
+      "background-color": colour("accent"),
+      color: colour("card"),
+    },
+    ".concept": {
+      ...boxed,
+      "background-color": colour("card"),
+      "border-width": 1,
+      "border-color": colour("neutral"),
+    },
     ".shared": { "border-width": 2, "border-color": colour("second") },
-    ".claim": { width: "data(size)", height: "data(size)", "font-size": 12, color: colour("soft"), "text-valign": "bottom", "text-margin-y": 3, "text-outline-color": colour("page"), "text-outline-width": 2 },
-    ...Object.fromEntries(["negative", "neutral", "positive"].map((name) => [`.${name}`, { "background-color": colour(name) }])),
+    ".claim": {
+      width: "data(size)",
+      height: "data(size)",
+      "font-size": 12,
+      color: colour("soft"),
+      "text-valign": "bottom",
+      "text-margin-y": 3,
+      "text-outline-color": colour("page"),
+      "text-outline-width": 2,
+    },
+    ...Object.fromEntries(
+      ["negative", "neutral", "positive"].map((name) => [`.${name}`, { "background-color": colour(name) }]),
+    ),
     ".chosen": { "outline-width": 2, "outline-offset": 3, "outline-color": colour("ink") },
     edge: { width: 1.2, "line-color": colour("neutral"), opacity: 0.55 },
     ".near": { width: 2, opacity: 1, "line-color": colour("accent") },

@@ -6,7 +6,9 @@ import { html, useLayoutEffect, useRef } from "../lib/html.js";
 
 export const { Plot, d3 } = globalThis;
 
-/** `options(width)` gives Plot's options; `onPick` gets the datum that was pointed at when clicked. */
+const REACH = 40; // in pixels, as for Plot's tips
+
+/** `options(width)` gives Plot's options and, for `onPick`, the `targets`: rows with an x and a y. */
 export function Chart({ label, options, onPick }) {
   const holder = useRef(null);
   useLayoutEffect(() => {
@@ -16,11 +18,10 @@ export function Chart({ label, options, onPick }) {
       const width = element.clientWidth;
       if (width === drawn) return;
       drawn = width;
-      const plot = Plot.plot({ width, ...options(width) });
-      // Plot marks a datum on pointerdown and may let go of it again before the click.
-      let picked;
-      plot.addEventListener("pointerdown", () => (picked = plot.value), { capture: true });
-      plot.addEventListener("click", () => (picked ??= plot.value) && onPick?.(picked));
+      const { targets, ...rest } = options(width);
+      const plot = Plot.plot({ width, ...rest });
+      plot.ariaHidden = true; // the label says what it shows
+      if (onPick) plot.onclick = (event) => pick(plot, event, targets, onPick);
       element.replaceChildren(plot);
     }
     draw();
@@ -28,18 +29,18 @@ export function Chart({ label, options, onPick }) {
     observer.observe(element);
     return () => observer.disconnect();
   });
-  return html`<div class="chart" role="img" aria-label=${label} ref=${holder}></div>`;
+  return html`
+    <div class="chart" role="img" aria-label=${label} ref=${holder}></div>
+  `;
+}
+
+/** Plot's own pointer needs a hover first, which a tap or a quick click does not give it. */
+function pick(plot, event, targets, onPick) {
+  const [left, top] = d3.pointer(event, plot);
+  const [x, y] = [plot.scale("x"), plot.scale("y")];
+  const distance = (row) => Math.hypot(x.apply(row.x) - left, y.apply(row.y) - top);
+  const nearest = d3.least(targets, distance);
+  if (distance(nearest) < REACH) onPick(nearest);
 }
 
 export const GRID = { stroke: "var(--line)", strokeOpacity: 1 };
-
-/** Keeps the most important labels that fit: `box(row)` is where one would stand, as [left, top, width]. */
-export function uncrowded(rows, box) {
-  const LINE = 13;
-  const taken = [];
-  return rows.filter((row) => {
-    const [left, top, width] = box(row);
-    const overlaps = ([x, y, w]) => left < x + w && x < left + width && Math.abs(top - y) < LINE;
-    return !taken.some(overlaps) && taken.push([left, top, width]);
-  });
-}

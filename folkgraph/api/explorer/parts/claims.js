@@ -9,15 +9,26 @@ export const CLAIM = "id text support sentiment";
 export const PAGE = "totalCount pageInfo { hasNextPage endCursor }";
 
 export function Claims({ claims }) {
-  return html`<ol class="list claims">
-    ${claims.map(
-      (claim) => html`<li key=${claim.id}>
-        <span class="dot ${claim.sentiment}" role="img" aria-label=${claim.sentiment} title=${claim.sentiment}></span>
-        <a class="quote" href=${link("claim", claim.id)}>“${claim.text}”</a>
-        <small>${claim.similarity != null && `${decimal(claim.similarity)} · `}${counted(claim.support, "post")}</small>
-      </li>`,
-    )}
-  </ol>`;
+  return html`
+    <ol class="list claims">
+      ${claims.map(
+        (claim) => html`
+          <li key=${claim.id}>
+            <span
+              class="dot ${claim.sentiment}"
+              role="img"
+              aria-label=${claim.sentiment}
+              title=${claim.sentiment}
+            ></span>
+            <a class="quote" href=${link("claim", claim.id)}>“${claim.text}”</a>
+            <small>
+              ${claim.similarity != null && `${decimal(claim.similarity)} · `}${counted(claim.support, "post")}
+            </small>
+          </li>
+        `,
+      )}
+    </ol>
+  `;
 }
 
 /** Where one is in a connection. A change of `selection` leads back to its start. */
@@ -37,9 +48,13 @@ export function Pages({ pages, of: { totalCount, pageInfo } }) {
   if (!pages.start && !pageInfo.hasNextPage) return null;
   const end = Math.min(pages.start + pages.variables.first, totalCount);
   const repeated = pageInfo.endCursor === pages.variables.after; // the page asked for has not come yet
-  return html`<div class="pages">
-    <small>${whole(pages.start + 1)}–${whole(end)} of ${whole(totalCount)}</small>
-    <button disabled=${!pages.start} onClick=${pages.previous}>Previous</button>
-    <button disabled=${!pageInfo.hasNextPage} onClick=${() => repeated || pages.next(pageInfo.endCursor)}>Next</button>
-  </div>`;
+  return html`
+    <div class="pages">
+      <small>${whole(pages.start + 1)}–${whole(end)} of ${whole(totalCount)}</small>
+      <button disabled=${!pages.start} onClick=${pages.previous}>Previous</button>
+      <button disabled=${!pageInfo.hasNextPage} onClick=${() => repeated || pages.next(pageInfo.endCursor)}>
+        Next
+      </button>
+    </div>
+  `;
 }

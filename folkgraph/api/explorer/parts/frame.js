@@ -6,101 +6,200 @@ import { varied } from "../lib/route.js";
 
 export function Heading({ above, title, lead, children }) {
   useEffect(() => void (document.title = `${title} · folkgraph`), [title]);
-  return html`<div class="heading">
-    <div>
-      ${above && html`<p>${above}</p>`}
-      <h1>${title}</h1>
-      ${lead && html`<p>${lead}</p>`}
+  return html`
+    <div class="heading">
+      <div>
+        ${
+          above &&
+          html`
+            <p>${above}</p>
+          `
+        }
+        <h1>${title}</h1>
+        ${
+          lead &&
+          html`
+            <p>${lead}</p>
+          `
+        }
+      </div>
+      ${
+        children &&
+        html`
+          <div class="row">${children}</div>
+        `
+      }
     </div>
-    ${children && html`<div class="row">${children}</div>`}
-  </div>`;
+  `;
 }
 
 export function Card({ title, note, tools, children }) {
-  return html`<section class="card" aria-label=${title}>
-    <header>
-      <div>
-        <h2>${title}</h2>
-        ${note && html`<small>${note}</small>`}
-      </div>
-      ${tools && html`<div class="row">${tools}</div>`}
-    </header>
-    ${children}
-  </section>`;
+  return html`
+    <section class="card" aria-label=${title}>
+      <header>
+        <div>
+          <h2>${title}</h2>
+          ${
+            note &&
+            html`
+              <small>${note}</small>
+            `
+          }
+        </div>
+        ${
+          tools &&
+          html`
+            <div class="row">${tools}</div>
+          `
+        }
+      </header>
+      ${children}
+    </section>
+  `;
 }
 
 /** Shows `children(data)` once a `useLoad` has answered. */
 export function Loaded({ from, waiting = "Loading…", children }) {
   if (from.error && !from.busy) {
-    return html`<div class="state" role="alert">
-      <strong>${capitalized(from.error.message)}</strong>
-      <button onClick=${from.reload}>Try again</button>
-    </div>`;
+    return html`
+      <div class="state" role="alert">
+        <strong>${capitalized(from.error.message)}</strong>
+        <button onClick=${from.reload}>Try again</button>
+      </div>
+    `;
   }
-  if (!from.data) return html`<div class="state loading" role="status" aria-busy="true">${waiting}</div>`;
-  return html`<div class="loaded" aria-busy=${from.busy}>${children(from.data)}</div>`;
+  if (!from.data)
+    return html`
+      <div class="state loading" role="status" aria-busy="true">${waiting}</div>
+    `;
+  return html`
+    <div class="loaded" aria-busy=${from.busy}>${children(from.data)}</div>
+  `;
 }
 
 export function Empty({ title, children }) {
-  return html`<div class="state">
-    ${title && html`<strong>${title}</strong>`}
-    <p>${children}</p>
-  </div>`;
+  return html`
+    <div class="state">
+      ${
+        title &&
+        html`
+          <strong>${title}</strong>
+        `
+      }
+      <p>${children}</p>
+    </div>
+  `;
 }
 
 export const Problem = ({ error }) =>
-  error && html`<p class="problem" role="alert">${capitalized(error.message)}</p>`;
+  error &&
+  html`
+    <p class="problem" role="alert">${capitalized(error.message)}</p>
+  `;
 
 /** Names with their values; one without a value is left out. */
 export function Facts({ of, large }) {
   const known = Object.entries(of).filter(([, value]) => value || value === 0);
-  return html`<dl class=${large ? "figures" : "facts"}>
-    ${known.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}
-  </dl>`;
+  return html`
+    <dl class=${large ? "figures" : "facts"}>
+      ${known.map(
+        ([name, value]) => html`
+          <div>
+            <dt>${name}</dt>
+            <dd>${value}</dd>
+          </div>
+        `,
+      )}
+    </dl>
+  `;
 }
 
 /** Links that set one parameter of the address. */
 export function Tabs({ label, name, value, options }) {
-  return html`<div class="tabs" role="group" aria-label=${label}>
-    ${Object.entries(options).map(
-      ([key, text]) => html`<a href=${varied({ [name]: key })} aria-current=${key === value || null}>${text}</a>`,
-    )}
-  </div>`;
+  return html`
+    <div class="tabs" role="group" aria-label=${label}>
+      ${Object.entries(options).map(
+        ([key, text]) => html`
+          <a href=${varied({ [name]: key })} aria-current=${key === value || null}>${text}</a>
+        `,
+      )}
+    </div>
+  `;
 }
 
 /** A ranked list. Each row has a label, a value, and perhaps an address. */
 export function Bars({ rows, format = whole, most = Math.max(...rows.map((row) => row.value)) }) {
-  return html`<ul class="bars">
-    ${rows.map(
-      ({ label, value, href, current, hint }) => html`<li>
-        <${href ? "a" : "div"} href=${href} title=${hint} aria-current=${current || null}>
-          <span>${label}</span>
-          <span class="bar" style=${{ width: `${most > 0 ? (100 * Math.max(value, 0)) / most : 0}%` }}></span>
-          <small>${format(value)}</small>
-        <//>
-      </li>`,
-    )}
-  </ul>`;
+  return html`
+    <ul class="bars">
+      ${rows.map(
+        ({ label, value, href, current, hint }) => html`
+          <li>
+            <${href ? "a" : "div"} href=${href} title=${hint} aria-current=${current || null}>
+              <span>${label}</span>
+              <span
+                class="bar"
+                style=${{ width: `${most > 0 ? (100 * Math.max(value, 0)) / most : 0}%` }}
+              ></span>
+              <small>${format(value)}</small>
+            <//>
+          </li>
+        `,
+      )}
+    </ul>
+  `;
 }
 
 /** Each row's first cell heads it. */
 export function Table({ label, head, rows }) {
-  return html`<div class="scrolls" role="group" aria-label=${label} tabindex="0">
-    <table>
-      <thead><tr>${head.map((cell) => html`<th scope="col">${cell}</th>`)}</tr></thead>
-      <tbody>
-        ${rows.map(
-          ([first, ...rest]) => html`<tr><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>`,
-        )}
-      </tbody>
-    </table>
-  </div>`;
+  return html`
+    <div class="scrolls" role="group" aria-label=${label} tabindex="0">
+      <table>
+        <thead>
+          <tr>
+            ${head.map(
+              (cell) => html`
+                <th scope="col">${cell}</th>
+              `,
+            )}
+          </tr>
+        </thead>
+        <tbody>
+          ${rows.map(
+            ([first, ...rest]) => html`
+              <tr>
+                <th scope="row">${first}</th>
+                ${rest.map(
+                  (cell) => html`
+                    <td>${cell}</td>
+                  `,
+                )}
+              </tr>
+            `,
+          )}
+        </tbody>
+      </table>
+    </div>
+  `;
 }
 
-export const Legend = ({ of }) =>
-  html`<ul class="legend">
-    ${Object.entries(of).map(([tone, text]) => html`<li><span class="dot ${tone}"></span>${text}</li>`)}
-  </ul>`;
+export const Legend = ({ of }) => html`
+  <ul class="legend">
+    ${Object.entries(of).map(
+      ([tone, text]) => html`
+        <li>
+          <span class="dot ${tone}"></span>
+          ${text}
+        </li>
+      `,
+    )}
+  </ul>
+`;
 
-export const Estimate = ({ value, interval, format }) =>
-  html`${format(value)}${value != null && html`<small>${between(interval, format)}</small>`}`;
+export const Estimate = ({ value, interval, format }) => html`
+  ${format(value)}${
+    value != null &&
+    html`
+      <small>${between(interval, format)}</small>
+    `
+  }
+`;

@@ -6,7 +6,9 @@ import { PAGE, Pages, usePages } from "./claims.js";
 import { Card, Empty, Loaded, Problem } from "./frame.js";
 
 const QUERY = `query ($first: Int, $after: String) {
-  jobs(first: $first, after: $after) { ${PAGE} nodes { id kind name state stage progress funnel error created } }
+  jobs(first: $first, after: $after) {
+    ${PAGE} nodes { id kind name state stage progress funnel error created }
+  }
 }`;
 
 /** What the owner can do to a job in each state. */
@@ -18,35 +20,74 @@ export function Jobs({ owner }) {
   const answer = useQuery(QUERY, pages.variables);
   const working = answer.data?.jobs.nodes.some((job) => UNFINISHED.includes(job.state));
   useInterval(answer.reload, working ? 700 : 5000);
-  const acting = useAction((action, id) => graphql(`mutation ($id: ID!) { ${action}Job(id: $id) { id } }`, { id }).then(answer.reload));
-  return html`<${Card} title="Jobs" note="Uploads and training runs">
-    <${Problem} error=${acting.error} />
-    <${Loaded} from=${answer}>
-      ${({ jobs }) =>
-        jobs.totalCount
-          ? html`<ol class="list">
-                ${jobs.nodes.map((job) => html`<${Job} key=${job.id} ...${job} act=${owner && acting.run} />`)}
-              </ol>
-              <${Pages} pages=${pages} of=${jobs} />`
-          : html`<${Empty}>None yet. A file that you add appears here.<//>`}
+  const acting = useAction((action, id) =>
+    graphql(`mutation ($id: ID!) { ${action}Job(id: $id) { id } }`, { id }).then(answer.reload),
+  );
+  return html`
+    <${Card} title="Jobs" note="Uploads and training runs">
+      <${Problem} error=${acting.error} />
+      <${Loaded} from=${answer}>
+        ${({ jobs }) =>
+          jobs.totalCount
+            ? html`
+                <ol class="list">
+                  ${jobs.nodes.map(
+                    (job) => html`
+                      <${Job} key=${job.id} ...${job} act=${owner && acting.run} />
+                    `,
+                  )}
+                </ol>
+                <${Pages} pages=${pages} of=${jobs} />
+              `
+            : html`
+                <${Empty}>None yet. A file that you add appears here.<//>
+              `}
+      <//>
     <//>
-  <//>`;
+  `;
 }
 
 function Job({ id, kind, name, state, stage, progress, funnel, error, created, act }) {
   const action = act && ACTIONS[state];
   const outcome = funnel && `the graph has ${counted(funnel.claims, "claim")}`;
+  const about = [capitalized(state), state === "running" && stage, outcome, day(created)];
   const problems = funnel?.sources?.flatMap((source) => source.problems) ?? [];
-  return html`<li>
-    <div class="pages">
-      <div>
-        ${name ?? kind}<br />
-        <small>${[capitalized(state), state === "running" && stage, outcome, day(created)].filter(Boolean).join(" · ")}</small>
+  return html`
+    <li>
+      <div class="pages">
+        <div>
+          ${name ?? kind}
+          <br />
+          <small>${about.filter(Boolean).join(" · ")}</small>
+        </div>
+        ${
+          action &&
+          html`
+            <button onClick=${() => act(action, id)}>${capitalized(action)}</button>
+          `
+        }
       </div>
-      ${action && html`<button onClick=${() => act(action, id)}>${capitalized(action)}</button>`}
-    </div>
-    ${state === "running" && html`<progress key=${progress == null} aria-label=${stage} ...${progress != null && { value: progress }}></progress>`}
-    ${state === "failed" && html`<small class="problem">${error}</small>`}
-    ${problems.slice(0, 3).map((problem) => html`<small>${problem}</small>`)}
-  </li>`;
+      ${
+        state === "running" &&
+        html`
+          <progress
+            key=${progress == null}
+            aria-label=${stage}
+            ...${progress != null && { value: progress }}
+          ></progress>
+        `
+      }
+      ${
+        state === "failed" &&
+        html`
+          <small class="problem">${error}</small>
+        `
+      }
+      ${problems.slice(0, 3).map(
+        (problem) => html`
+          <small>${problem}</small>
+        `,
+      )}
+    </li>
+  `;
 }

@@ -8,42 +8,78 @@ export const SHARES = "sentimentShares { sentiment count share low high }";
 
 const SENTIMENTS = ["negative", "neutral", "positive"];
 
-const described = (row) => `${percent(row.share)} ${row.sentiment} (${between([row.low, row.high], percent)})`;
+const described = (row) =>
+  `${percent(row.share)} ${row.sentiment} (${between([row.low, row.high], percent)})`;
 
 export function SentimentFigure({ entities }) {
-  const rows = entities.flatMap(({ id, name, sentimentShares }) => sentimentShares.map((row) => ({ id, name, ...row })));
+  const rows = entities.flatMap(({ id, name, sentimentShares }) =>
+    sentimentShares.map((row) => ({ id, name, ...row })),
+  );
   const names = new Map(entities.map(({ id, name }) => [id, name]));
+  const most = Math.max(0.5, ...rows.map((row) => Math.ceil(4 * row.high) / 4));
+  const quarters = [0, 0.25, 0.5, 0.75, 1].filter((share) => share <= most);
   const place = { y: "id", fx: "sentiment" };
   const title = (row) => `${row.name}: ${described(row)}`;
   const options = (width) => ({
     height: 52 + 29 * entities.length,
-    marginLeft: width < 480 ? 76 : 100,
+    marginLeft: width < 480 ? 92 : 100,
     marginRight: 8,
     marginTop: 24,
     marginBottom: 28,
-    x: { domain: [0, 1], ticks: [0, 0.5], tickFormat: percent, tickSize: 0, label: null },
-    y: { domain: names.keys(), tickFormat: (id) => shortened(names.get(id), 14), tickSize: 0, label: null, padding: 0.45 },
-    fx: { domain: SENTIMENTS, tickFormat: capitalized, label: null, padding: 0.08 },
+    x: {
+      domain: [0, most],
+      ticks: width < 480 ? [0, 0.5] : quarters.slice(0, -1),
+      tickFormat: percent,
+      tickSize: 0,
+      label: null,
+    },
+    y: {
+      domain: names.keys(),
+      tickFormat: (id) => shortened(names.get(id), 14),
+      tickSize: 0,
+      label: null,
+      padding: 0.45,
+    },
+    fx: { domain: SENTIMENTS, tickFormat: capitalized, label: null, padding: 0.12 },
     marks: [
-      Plot.gridX([0, 0.25, 0.5, 0.75, 1], GRID),
-      Plot.barX(rows, { ...place, x: "share", fill: (row) => `var(--${row.sentiment})`, fillOpacity: 0.85, rx2: 2 }),
+      Plot.gridX(quarters, GRID),
+      Plot.barX(rows, {
+        ...place,
+        x: "share",
+        fill: (row) => `var(--${row.sentiment})`,
+        fillOpacity: 0.85,
+        rx2: 2,
+      }),
       Plot.ruleY(rows, { ...place, x1: "low", x2: "high", strokeWidth: 1.25, marker: "tick" }),
       Plot.tip(rows, Plot.pointerY({ ...place, x: "share", title })),
     ],
   });
-  return html`<${Chart} label=${rows.map(title).join("; ")} options=${options} />`;
+  return html`
+    <${Chart} label=${rows.map(title).join("; ")} options=${options} />
+  `;
 }
 
 export function SentimentBar({ shares }) {
-  return html`<div class="shares" aria-hidden="true">
-      ${shares.map((row) => row.count > 0 && html`<span class=${row.sentiment} style=${{ flex: row.count }}></span>`)}
+  return html`
+    <div class="shares" aria-hidden="true">
+      ${shares.map(
+        (row) =>
+          row.count > 0 &&
+          html`
+            <span class=${row.sentiment} style=${{ flex: row.count }}></span>
+          `,
+      )}
     </div>
     <ul class="legend spread">
       ${shares.map(
-        (row) => html`<li>
-          <span class="dot ${row.sentiment}"></span>${percent(row.share)} ${row.sentiment}
-          <small>${between([row.low, row.high], percent)}</small>
-        </li>`,
+        (row) => html`
+          <li>
+            <span class="dot ${row.sentiment}"></span>
+            ${percent(row.share)} ${row.sentiment}
+            <small>${between([row.low, row.high], percent)}</small>
+          </li>
+        `,
       )}
-    </ul>`;
+    </ul>
+  `;
 }

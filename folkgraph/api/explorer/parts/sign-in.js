@@ -1,6 +1,6 @@
 import { json, signIn } from "../lib/api.js";
 import { reloadAll, submitting, useAction } from "../lib/hooks.js";
-import { html } from "../lib/html.js";
+import { html, prose } from "../lib/html.js";
 import { Problem } from "./frame.js";
 
 export function SignIn({ to = "continue" }) {
@@ -11,12 +11,22 @@ export function SignIn({ to = "continue" }) {
     signIn(token);
     reloadAll();
   });
-  return html`<p>
-      To ${to}, open the sign-in link that <code>folkgraph serve</code> prints, or paste the token from <code>secrets/token</code> in the workspace's folder.
+  return html`
+    <p>
+      ${prose`To ${to}, open the sign-in link that <code>folkgraph serve</code> prints, or paste the
+        token from <code>secrets/token</code> in the workspace's folder.`}
     </p>
     <form class="inquiry" onSubmit=${submitting(attempt.run)}>
-      <input type="password" name="token" aria-label="Token" placeholder="Token" autocomplete="off" required />
+      <input
+        type="password"
+        name="token"
+        aria-label="Token"
+        placeholder="Token"
+        autocomplete="off"
+        required
+      />
       <button>Sign in</button>
     </form>
-    <${Problem} error=${attempt.error} />`;
+    <${Problem} error=${attempt.error} />
+  `;
 }

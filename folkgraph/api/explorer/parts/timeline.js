@@ -1,6 +1,6 @@
 // Change over time. A raw count mostly shows how much was read, so the rate comes first.
 
-import { counted, instant, rounded } from "../lib/format.js";
+import { counted, instant, rounded, whole } from "../lib/format.js";
 import { useQuery } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { Chart, GRID, Plot, d3 } from "./chart.js";
@@ -9,6 +9,8 @@ import { Card, Empty, Loaded, Tabs } from "./frame.js";
 const QUERY = `query ($id: ID!, $by: Period) {
   entity(id: $id) { timeline(by: $by) { period support scanned perThousand } }
 }`;
+
+const FEW = 10;
 
 const MEASURES = {
   rate: { field: "perThousand", note: "Posts with a claim, per thousand posts read" },
@@ -24,14 +26,23 @@ export function Timeline({ entity, params }) {
     <${Tabs} label="Measure" name="show" value=${show} options=${{ rate: "Rate", count: "Count" }} />
     <${Tabs} label="Period" name="by" value=${by} options=${{ year: "Years", month: "Months" }} />
   `;
-  return html`<${Card} title="Change over time" note=${note} tools=${tools}>
-    <${Loaded} from=${answer}>
-      ${({ entity: { timeline } }) =>
-        timeline.some((row) => row.support)
-          ? html`<${Columns} rows=${timeline} by=${by} field=${field} />`
-          : html`<${Empty}>None of its posts has a date. Ingest a file with times to see change.<//>`}
+  return html`
+    <${Card} title="Change over time" note=${note} tools=${tools}>
+      <${Loaded} from=${answer}>
+        ${({ entity: { timeline } }) =>
+          timeline.some((row) => row.support)
+            ? html`
+                <${Columns} rows=${timeline} by=${by} field=${field} />
+                <small>
+                  A pale column rests on fewer than ${FEW} posts. Where the baseline breaks, nothing was read.
+                </small>
+              `
+            : html`
+                <${Empty}>None of its posts has a date. Ingest a file with times to see change.<//>
+              `}
+      <//>
     <//>
-  <//>`;
+  `;
 }
 
 function Columns({ rows, by, field }) {
@@ -40,7 +51,11 @@ function Columns({ rows, by, field }) {
   const start = (row) => instant(row.period);
   const middle = (row) => new Date((+start(row) + +interval.offset(start(row))) / 2);
   const title = (row) =>
-    `${name(start(row))}\n${counted(row.support, "post")} of ${counted(row.scanned, "read", "read")}\n${rounded(row.perThousand)} per thousand`;
+    [
+      name(start(row)),
+      `${counted(row.support, "post")} of ${whole(row.scanned)} read`,
+      `${rounded(row.perThousand)} per thousand`,
+    ].join("\n");
   const periods = interval.count(start(rows[0]), start(rows.at(-1))) + 1;
   const gap = (width) => (0.12 * width) / periods;
   const options = (width) => ({
@@ -48,18 +63,37 @@ function Columns({ rows, by, field }) {
     marginLeft: 36,
     marginRight: 12,
     marginTop: 10,
-    x: by === "year" ? { type: "utc", axis: null } : { type: "utc", tickSize: 0, label: null, ticks: width / 90 },
+    x:
+      by === "year"
+        ? { type: "utc", axis: null }
+        : { type: "utc", tickSize: 0, label: null, ticks: width / 90 },
     y: { tickSize: 0, label: null, ticks: 4, nice: true },
     marginBottom: 32,
     marks: [
       Plot.gridY({ ...GRID, ticks: 4 }),
       by === "year" && yearAxis(rows.map(start), width),
-      Plot.rectY(rows, { x: start, interval, y: field, fill: "var(--accent)", fillOpacity: 0.8, insetLeft: gap(width), insetRight: gap(width) }),
-      Plot.ruleY([0], { stroke: "var(--edge)" }),
+      Plot.rectY(rows, {
+        x: start,
+        interval,
+        y: field,
+        fill: "var(--accent)",
+        fillOpacity: (row) => (row.support < FEW ? 0.35 : 0.8),
+        insetLeft: gap(width),
+        insetRight: gap(width),
+      }),
+      Plot.ruleY(rows, { y: 0, x: start, interval, stroke: "var(--edge)", strokeWidth: 2 }),
       Plot.tip(rows, Plot.pointerX({ x: middle, y: field, title })),
     ],
   });
-  return html`<${Chart} label=${rows.filter((row) => row.support).map(title).join("; ")} options=${options} />`;
+  return html`
+    <${Chart}
+      label=${rows
+        .filter((row) => row.support)
+        .map(title)
+        .join("; ")}
+      options=${options}
+    />
+  `;
 }
 
 /** A year's name stands under the middle of its column. */

@@ -5,12 +5,32 @@ import { html, useRef, useState } from "../lib/html.js";
 import { Card, Problem } from "./frame.js";
 import { SignIn } from "./sign-in.js";
 
-const COLUMNS = { text: "Text", id: "Id", author: "Author", community: "Community", time: "Time", url: "Link" };
+const COLUMNS = {
+  text: "Text",
+  id: "Id",
+  author: "Author",
+  community: "Community",
+  time: "Time",
+  url: "Link",
+};
 
 export function Upload({ owner }) {
-  return html`<${Card} title="Add posts" note="Reddit dumps, X exports, CSV, xlsx, Parquet or plain text, compressed or not">
-    ${owner ? html`<${Chooser} />` : html`<${SignIn} to="upload a file" />`}
-  <//>`;
+  return html`
+    <${Card}
+      title="Add posts"
+      note="Reddit dumps, X exports, CSV, xlsx, Parquet or plain text, compressed or not"
+    >
+      ${
+        owner
+          ? html`
+              <${Chooser} />
+            `
+          : html`
+              <${SignIn} to="upload a file" />
+            `
+      }
+    <//>
+  `;
 }
 
 function Chooser() {
@@ -37,18 +57,40 @@ function Chooser() {
     send(target.files);
     target.value = ""; // so that the same file can be chosen again
   }
-  return html`<label class="drop ${over ? "over" : ""}" onDragOver=${drag} onDragLeave=${drag} onDrop=${drag}>
+  return html`
+    <label class="drop ${over ? "over" : ""}" onDragOver=${drag} onDragLeave=${drag} onDrop=${drag}>
       <strong>Choose files, or drop them here</strong>
       <span>Authors' names become pseudonyms as the posts are read.</span>
       <input class="unseen" type="file" multiple onChange=${choose} />
     </label>
-    ${sending.busy && sent && html`<label><span>Sending ${sent.name}: ${percent(sent.share)}</span><progress value=${sent.share}></progress></label>`}
-    ${sending.done && html`<small role="status">${sent.name} was received. Its job shows how far it has come.</small>`}
+    ${
+      sending.busy &&
+      sent &&
+      html`
+        <label>
+          <span>Sending ${sent.name}: ${percent(sent.share)}</span>
+          <progress value=${sent.share}></progress>
+        </label>
+      `
+    }
+    ${
+      sending.done &&
+      html`
+        <small role="status">${sent.name} was received. Its job shows how far it has come.</small>
+      `
+    }
     <${Problem} error=${sending.error} />
     <details>
       <summary>Name a table's columns first, if they are unusual</summary>
       <form class="fields" ref=${columns}>
-        ${Object.entries(COLUMNS).map(([name, label]) => html`<label><span>${label}</span><input name=${name} /></label>`)}
+        ${Object.entries(COLUMNS).map(
+          ([name, label]) => html`
+            <label>
+              <span>${label}</span>
+              <input name=${name} />
+            </label>
+          `,
+        )}
         <label>
           <span>Dates such as 01/02/2024</span>
           <select name="date_format">
@@ -58,5 +100,6 @@ function Chooser() {
           </select>
         </label>
       </form>
-    </details>`;
+    </details>
+  `;
 }

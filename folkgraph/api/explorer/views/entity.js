@@ -11,9 +11,11 @@ import Missing from "./missing.js";
 const QUERY = `query ($id: ID!, $sort: [AssociationSort!], $where: ClaimWhere, $first: Int, $after: String) {
   entity(id: $id) {
     id name kind claimCount statementCount ${SHARES}
-    claims(where: $where, sort: [{ support: DESC }], first: $first, after: $after) { ${PAGE} nodes { ${CLAIM} } }
-    predicates(first: 10) { nodes { lemma claimCount } }
-    associations(sort: $sort, where: { count: { gte: 2 } }, first: 12) { nodes { term count z alpha pmi } }
+    claims(where: $where, sort: [{ support: DESC }], first: $first, after: $after) {
+      ${PAGE} nodes { ${CLAIM} }
+    }
+    predicates(first: 8) { nodes { lemma claimCount } }
+    associations(sort: $sort, where: { count: { gte: 2 } }, first: 10) { nodes { term count z alpha pmi } }
   }
 }`;
 
@@ -28,32 +30,55 @@ export default function Entity({ id, params }) {
   const where = params.predicate ? { predicate: { eq: params.predicate } } : null;
   const pages = usePages(10, where);
   const answer = useQuery(QUERY, { id, where, sort: [{ [measure]: "DESC" }], ...pages.variables });
-  return html`<${Loaded} from=${answer}>
-    ${({ entity }) =>
-      entity
-        ? html`<${Profile} entity=${entity} params=${params} measure=${measure} pages=${pages} />`
-        : html`<${Missing} what="group" why="The overview lists the groups of this workspace." />`}
-  <//>`;
+  return html`
+    <${Loaded} from=${answer}>
+      ${({ entity }) =>
+        entity
+          ? html`
+              <${Profile} entity=${entity} params=${params} measure=${measure} pages=${pages} />
+            `
+          : html`
+              <${Missing} what="group" why="The overview lists the groups of this workspace." />
+            `}
+    <//>
+  `;
 }
 
 function Profile({ entity, params, measure, pages }) {
   const { id, claims } = entity;
   const size = `${counted(entity.claimCount, "claim")} from ${counted(entity.statementCount, "statement")}`;
-  const heading = html`<${Heading} title=${entity.name} lead="${capitalized(entity.kind)} · ${size}">
-    <a class="button" href=${link("search", "", { entity: id })}>Search and download</a>
-    <a class="button" href=${link("compare", "", { "a.entity": id })}>Compare</a>
-    <a class="button" href=${link("graph", "", { from: `entity:${id}` })}>Show in the graph</a>
-  <//>`;
+  const heading = html`
+    <${Heading} title=${entity.name} lead="${capitalized(entity.kind)} · ${size}">
+      <a class="button" href=${link("search", "", { entity: id })}>Search and download</a>
+      <a class="button" href=${link("compare", "", { "a.entity": id })}>Compare</a>
+      <a class="button" href=${link("graph", "", { from: `entity:${id}` })}>Show in the graph</a>
+    <//>
+  `;
   if (!entity.claimCount) {
-    return html`${heading}<${Empty} title="No post makes a claim about this group">Add more posts on the overview.<//>`;
+    return html`
+      ${heading}
+      <${Empty} title="No post makes a claim about this group">Add more posts on the overview.<//>
+    `;
   }
-  const filter = params.predicate && html`<a class="chip" href=${varied({ predicate: "" })} aria-label="Show every predicate">${params.predicate} ×</a>`;
-  return html`${heading}
+  const filter =
+    params.predicate &&
+    html`
+      <a class="chip" href=${varied({ predicate: "" })} aria-label="Show every predicate">
+        ${params.predicate} ×
+      </a>
+    `;
+  return html`
+    ${heading}
     <div class="columns">
       <div class="stack">
         <${Card} title="Top claims" note="By the number of posts that make them" tools=${filter}>
           <${Claims} claims=${claims.nodes} />
-          ${!claims.totalCount && html`<${Empty}>No claim has this predicate. Choose another from the list.<//>`}
+          ${
+            !claims.totalCount &&
+            html`
+              <${Empty}>No claim has this predicate. Choose another from the list.<//>
+            `
+          }
           <${Pages} pages=${pages} of=${claims} />
         <//>
         <${Timeline} entity=${id} params=${params} />
@@ -65,7 +90,8 @@ function Profile({ entity, params, measure, pages }) {
         <${Terms} entity=${id} terms=${entity.associations.nodes} measure=${measure} />
         <${Predicates} predicates=${entity.predicates.nodes} chosen=${params.predicate} />
       </div>
-    </div>`;
+    </div>
+  `;
 }
 
 function Terms({ entity, terms, measure }) {
@@ -75,10 +101,22 @@ function Terms({ entity, terms, measure }) {
     hint: `Used ${whole(row.count)} times`,
     href: link("search", "", { q: row.term, entity }),
   }));
-  const tabs = html`<${Tabs} label="Measure" name="measure" value=${measure} options=${{ z: "z", alpha: "α", pmi: "PMI" }} />`;
-  return html`<${Card} title="Associated terms" note=${MEASURES[measure]} tools=${tabs}>
-    ${rows.length ? html`<${Bars} rows=${rows} format=${decimal} />` : html`<${Empty}>No term occurs twice yet. Add more posts.<//>`}
-  <//>`;
+  const tabs = html`
+    <${Tabs} label="Measure" name="measure" value=${measure} options=${{ z: "z", alpha: "α", pmi: "PMI" }} />
+  `;
+  return html`
+    <${Card} title="Associated terms" note=${MEASURES[measure]} tools=${tabs}>
+      ${
+        rows.length
+          ? html`
+              <${Bars} rows=${rows} format=${decimal} />
+            `
+          : html`
+              <${Empty}>No term occurs twice yet. Add more posts.<//>
+            `
+      }
+    <//>
+  `;
 }
 
 function Predicates({ predicates, chosen }) {
@@ -88,5 +126,9 @@ function Predicates({ predicates, chosen }) {
     current: lemma === chosen,
     href: varied({ predicate: lemma === chosen ? "" : lemma }),
   }));
-  return html`<${Card} title="Claims by predicate" note="Choose one to narrow the top claims"><${Bars} rows=${rows} /><//>`;
+  return html`
+    <${Card} title="Claims by predicate" note="Choose one to narrow the top claims">
+      <${Bars} rows=${rows} />
+    <//>
+  `;
 }

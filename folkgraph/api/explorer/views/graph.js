@@ -1,12 +1,19 @@
-import { counted } from "../lib/format.js";
+import { counted, postsClaim } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
-import { html } from "../lib/html.js";
+import { html, prose } from "../lib/html.js";
 import { loadNetwork } from "../lib/network.js";
 import { go, link, varied } from "../lib/route.js";
 import { Canvas } from "../parts/canvas.js";
 import { Card, Empty, Heading, Legend, Loaded } from "../parts/frame.js";
 
 const KINDS = { entity: "Groups", concept: "Concepts", claim: "Claims" };
+const LEGEND = {
+  first: "group",
+  second: "shared concept",
+  negative: "negative claim",
+  neutral: "neutral claim",
+  positive: "positive claim",
+};
 const MOST_EXPANSIONS = 40;
 
 export default function Graph({ params }) {
@@ -14,25 +21,39 @@ export default function Graph({ params }) {
   const answer = useLoad(() => loadNetwork(params.from, expanded), `${params.from} ${params.open}`);
   const expanding = (key) => varied({ open: [...expanded, key].slice(-MOST_EXPANSIONS).join(",") });
   const chosen = expanded.at(-1) ?? params.from;
-  const lead = "Claims join groups to concepts, and a shared concept joins groups. Click a node to expand it.";
-  return html`<${Heading} title="Graph" lead=${lead}>
-      ${chosen && html`<a class="button" href=${link("graph")}>Start again</a>`}
+  const lead =
+    "Claims join groups to concepts, which groups may share. Click a node to expand it; drag to move.";
+  return html`
+    <${Heading} title="Graph" lead=${lead}>
+      ${
+        chosen &&
+        html`
+          <a class="button" href=${link("graph")}>Start again</a>
+        `
+      }
     <//>
     <${Loaded} from=${answer}>
       ${(network) =>
         network.nodes.length
-          ? html`<div class="columns narrow-last">
-              <section class="card" aria-label="Drawing">
-                <${Canvas} network=${network} chosen=${chosen} onPick=${(key) => go(expanding(key))} />
-                <${Legend} of=${{ first: "group", second: "shared concept", negative: "negative claim", neutral: "neutral claim", positive: "positive claim" }} />
-              </section>
-              <div class="stack">
-                <${Chosen} node=${network.nodes.find((node) => node.key === chosen)} />
-                <${Index} nodes=${network.nodes} expanding=${expanding} />
+          ? html`
+              <div class="columns narrow-last">
+                <section class="card" aria-label="Drawing">
+                  <${Canvas} network=${network} chosen=${chosen} onPick=${(key) => go(expanding(key))} />
+                  <${Legend} of=${LEGEND} />
+                </section>
+                <div class="stack">
+                  <${Chosen} node=${network.nodes.find((node) => node.key === chosen)} />
+                  <${Index} nodes=${network.nodes} expanding=${expanding} />
+                </div>
               </div>
-            </div>`
-          : html`<${Empty} title="There is nothing to draw">Start again, or add posts on the <a href=${link("")}>overview</a>.<//>`}
-    <//>`;
+            `
+          : html`
+              <${Empty} title="There is nothing to draw">
+                ${prose`Start again, or add posts on the <a href=${link("")}>overview</a>.`}
+              <//>
+            `}
+    <//>
+  `;
 }
 
 function Chosen({ node }) {
@@ -41,23 +62,35 @@ function Chosen({ node }) {
   const [title, address] = {
     entity: ["Group", link("entity", id)],
     concept: [`Concept in claims about ${counted(node.shared, "group")}`, link("search", "", { q: name })],
-    claim: [`${counted(node.support, "post claims", "posts claim")} that`, link("claim", id)],
+    claim: [postsClaim(node.support), link("claim", id)],
   }[kind];
-  return html`<${Card} title=${title}>
-    <p class="quote">${kind === "claim" ? `“${name}”` : name}</p>
-    <a href=${address}>${kind === "claim" ? "See its statements" : "See its claims"}</a>
-  <//>`;
+  return html`
+    <${Card} title=${title}>
+      <p class="quote">${kind === "claim" ? `“${name}”` : name}</p>
+      <a href=${address}>${kind === "claim" ? "See its statements" : "See its claims"}</a>
+    <//>
+  `;
 }
 
 /** The same nodes as links, for the keyboard. */
 function Index({ nodes, expanding }) {
-  return html`<${Card} title="Nodes" note="Choose one to expand it">
-    ${Object.entries(KINDS).map(([kind, title]) => {
-      const some = nodes.filter((node) => node.kind === kind).sort((a, b) => a.name.localeCompare(b.name));
-      return html`<details open=${kind !== "claim"}>
-        <summary>${title} (${some.length})</summary>
-        <div class="row">${some.map(({ key, name }) => html`<a class="chip" key=${key} href=${expanding(key)}>${name}</a>`)}</div>
-      </details>`;
-    })}
-  <//>`;
+  return html`
+    <${Card} title="Nodes" note="Choose one to expand it">
+      ${Object.entries(KINDS).map(([kind, title]) => {
+        const some = nodes.filter((node) => node.kind === kind).sort((a, b) => a.name.localeCompare(b.name));
+        return html`
+          <details open=${kind === "entity" || some.length <= 10}>
+            <summary>${title} (${some.length})</summary>
+            <div class="row">
+              ${some.map(
+                ({ key, name }) => html`
+                  <a class="chip" key=${key} href=${expanding(key)}>${name}</a>
+                `,
+              )}
+            </div>
+          </details>
+        `;
+      })}
+    <//>
+  `;
 }

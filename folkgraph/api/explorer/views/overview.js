@@ -1,6 +1,6 @@
 import { whole } from "../lib/format.js";
 import { useQuery } from "../lib/hooks.js";
-import { html } from "../lib/html.js";
+import { html, prose } from "../lib/html.js";
 import { link } from "../lib/route.js";
 import { CLAIM, Claims, PAGE, Pages, usePages } from "../parts/claims.js";
 import { Bars, Card, Empty, Facts, Heading, Loaded } from "../parts/frame.js";
@@ -20,13 +20,26 @@ const QUERY = `query ($first: Int, $after: String) {
 export default function Overview({ owner }) {
   const pages = usePages(15);
   const answer = useQuery(QUERY, pages.variables);
-  return html`<${Heading} title="What people claim about social groups" />
+  return html`
+    <${Heading} title="What people claim about social groups" />
     <${Loaded} from=${answer}>
       ${(data) => html`
-        ${data.status.counts.claims ? html`<${Findings} ...${data} pages=${pages} />` : html`<${Nothing} ...${data.status} />`}
-        <div class="columns level"><${Upload} owner=${owner} /><${Jobs} owner=${owner} /></div>
+        ${
+          data.status.counts.claims
+            ? html`
+                <${Findings} ...${data} pages=${pages} />
+              `
+            : html`
+                <${Nothing} ...${data.status} />
+              `
+        }
+        <div class="columns level">
+          <${Upload} owner=${owner} />
+          <${Jobs} owner=${owner} />
+        </div>
       `}
-    <//>`;
+    <//>
+  `;
 }
 
 function Findings({ status, entities, claims, pages }) {
@@ -36,10 +49,18 @@ function Findings({ status, entities, claims, pages }) {
     groups: whole(entities.totalCount),
     "posts read": status.postsScanned ? whole(status.postsScanned) : null,
   };
-  const groups = entities.nodes.map(({ id, name, claimCount }) => ({ label: name, value: claimCount, href: link("entity", id) }));
-  return html`<${Facts} large of=${figures} />
+  const groups = entities.nodes.map(({ id, name, claimCount }) => ({
+    label: name,
+    value: claimCount,
+    href: link("entity", id),
+  }));
+  return html`
+    <${Facts} large of=${figures} />
     <div class="columns level">
-      <${Card} title="Sentiment of claims" note="Scored with the group's name masked. Lines are 95% intervals.">
+      <${Card}
+        title="Sentiment of claims"
+        note="Scored with the group's name masked. Lines are 95% intervals."
+      >
         <${SentimentFigure} entities=${entities.nodes} />
       <//>
       <${Card} title="Groups" note="By number of claims. Open one to see what is said of it.">
@@ -48,17 +69,31 @@ function Findings({ status, entities, claims, pages }) {
       <//>
     </div>
     <div class="columns level">
-      <${Card} title="Most repeated claims" note="By the number of posts that make them" tools=${html`<a class="button" href=${link("search")}>All claims</a>`}>
+      <${Card}
+        title="Most repeated claims"
+        note="By the number of posts that make them"
+        tools=${html`
+          <a class="button" href=${link("search")}>All claims</a>
+        `}
+      >
         <${Claims} claims=${claims.nodes} />
       <//>
       <${Funnel} funnel=${status.funnel} />
-    </div>`;
+    </div>
+  `;
 }
 
 function Nothing({ funnel }) {
-  return html`<${Empty} title="There are no claims yet">
-      Add a file of posts below, or run <code>folkgraph ingest FILE</code>. To look around first, run${" "}
-      <code>folkgraph demo</code>.
+  return html`
+    <${Empty} title="There are no claims yet">
+      ${prose`Add a file of posts below, or run <code>folkgraph ingest FILE</code>. To look around first,
+        run <code>folkgraph demo</code>.`}
     <//>
-    ${funnel?.posts > 0 && html`<${Funnel} funnel=${funnel} />`}`;
+    ${
+      funnel?.posts > 0 &&
+      html`
+        <${Funnel} funnel=${funnel} />
+      `
+    }
+  `;
 }

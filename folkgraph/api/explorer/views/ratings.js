@@ -1,13 +1,15 @@
 import { graphql } from "../lib/api.js";
 import { counted, day, decimal, percent, whole } from "../lib/format.js";
 import { useAction, useQuery } from "../lib/hooks.js";
-import { html } from "../lib/html.js";
+import { html, prose } from "../lib/html.js";
 import { PAGE, Pages, usePages } from "../parts/claims.js";
 import { Card, Empty, Estimate, Heading, Loaded, Problem, Table } from "../parts/frame.js";
 
 const STUDIES = `query ($first: Int, $after: String) {
   studies(first: $first, after: $after) {
-    ${PAGE} nodes { number rubric items scales { name title span } people: report(kind: PERSON) models: report(kind: MODEL) }
+    ${PAGE} nodes {
+      number rubric items scales { name title span } people: report(kind: PERSON) models: report(kind: MODEL)
+    }
   }
 }`;
 
@@ -22,77 +24,161 @@ const AGREEMENT = { observed: "Observed agreement", alpha: "Krippendorff's α" }
 export default function Ratings({ owner }) {
   const pages = usePages(3);
   const answer = useQuery(STUDIES, pages.variables);
-  return html`<${Heading} title="Ratings" lead="What raters make of a random sample of the claims." />
+  return html`
+    <${Heading} title="Ratings" lead="What raters make of a random sample of the claims." />
     <${Loaded} from=${answer}>
       ${({ studies }) => html`
-        ${studies.nodes.map((study) => html`<${Study} ...${study} />`)}
-        ${!studies.totalCount && html`<${HowTo} />`}
+        ${studies.nodes.map(
+          (study) => html`
+            <${Study} ...${study} />
+          `,
+        )}
+        ${
+          !studies.totalCount &&
+          html`
+            <${HowTo} />
+          `
+        }
         <${Pages} pages=${pages} of=${studies} />
       `}
     <//>
-    ${owner && html`<${Hidden} />`}`;
+    ${
+      owner &&
+      html`
+        <${Hidden} />
+      `
+    }
+  `;
 }
 
-const HowTo = () =>
-  html`<${Card} title="There is no study yet" note="Three commands measure the quality of this graph">
+const HowTo = () => html`
+  <${Card} title="There is no study yet" note="Three commands measure the quality of this graph">
     <ol class="list">
-      <li><code>folkgraph rate sample sheet.csv --size 100</code><small>Draws singletons and clusters in equal numbers, with hidden repeats.</small></li>
-      <li><code>folkgraph rate link Ann</code><small>Prints a personal link for rating in the browser. Or send the sheet, and read it back with rate import.</small></li>
-      <li><code>folkgraph rate report</code><small>Gives means, the success rate and agreement. They appear here too.</small></li>
+      <li>
+        <code>folkgraph rate sample sheet.csv --size 100</code>
+        <small>Draws singletons and clusters in equal numbers, with hidden repeats.</small>
+      </li>
+      <li>
+        <code>folkgraph rate link Ann</code>
+        <small>
+          Prints a personal link for rating in the browser. Or send the sheet, and read it back with rate
+          import.
+        </small>
+      </li>
+      <li>
+        <code>folkgraph rate report</code>
+        <small>Gives means, the success rate and agreement. They appear here too.</small>
+      </li>
     </ol>
-  <//>`;
+  <//>
+`;
 
 function Study({ number, rubric, items, scales, people, models }) {
   const title = `Study ${number}: ${rubric}`;
   if (!people && !models) {
-    return html`<${Card} title=${title} note=${counted(items, "item")}>
-      <${Empty}>Nobody has rated it yet. Invite a rater with <code>folkgraph rate link NAME --study ${number}</code>.<//>
-    <//>`;
+    return html`
+      <${Card} title=${title} note=${counted(items, "item")}>
+        <${Empty}>
+          ${prose`Nobody has rated it yet. Invite a rater with
+            <code>folkgraph rate link NAME --study ${number}</code>.`}
+        <//>
+      <//>
+    `;
   }
   return Object.entries({ people, models }).map(
-    ([who, report]) => report && html`<${Report} title="${title}, rated by ${who}" report=${report} scales=${scales} />`,
+    ([who, report]) =>
+      report &&
+      html`
+        <${Report} title="${title}, rated by ${who}" report=${report} scales=${scales} />
+      `,
   );
 }
 
 function Report({ title, report, scales }) {
   const success = "success_rate" in report.all;
-  const estimate = (value, interval, format) => html`<${Estimate} ...${{ value, interval, format }} />`;
+  const estimate = (value, interval, format) => html`
+    <${Estimate} ...${{ value, interval, format }} />
+  `;
   const last = (cell) => (success ? [cell] : []);
-  const head = ["Sample", "Items", ...scales.map(({ name, title, span }) => html`${title}<small>${name}, ${span}</small>`), ...last("Success")];
+  const head = [
+    "Sample",
+    "Items",
+    ...scales.map(
+      ({ name, title, span }) => html`
+        ${title}
+        <small>${name}, ${span}</small>
+      `,
+    ),
+    ...last("Success"),
+  ];
   const means = Object.keys(ROWS)
     .filter((key) => report[key])
     .map((key) => {
       const row = report[key];
       const cells = scales.map(({ name }) => estimate(row.means[name], row.intervals[name], decimal));
-      return [ROWS[key], whole(row.items), ...cells, ...last(estimate(row.success_rate, row.success_interval, percent))];
+      return [
+        ROWS[key],
+        whole(row.items),
+        ...cells,
+        ...last(estimate(row.success_rate, row.success_interval, percent)),
+      ];
     });
-  const agreement = Object.entries(AGREEMENT).map(([key, label]) => [label, "", ...scales.map(({ name }) => decimal(report.agreement[name][key])), ...last("")]);
-  const raters = report.raters.map((row) => [row.rater, whole(row.items), whole(row.repeats), decimal(row.consistency)]);
-  const note = `Means with 95% intervals.${success ? " A claim succeeds when COH, COM and DOM are all above 1." : ""}`;
-  return html`<${Card} title=${title} note=${note}>
-    <${Table} label="Results" head=${head} rows=${[...means, ...agreement]} />
-    <details>
-      <summary>Consistency of ${counted(raters.length, "rater")} on the repeats</summary>
-      <${Table} label="Raters" head=${["Rater", "Items", "Repeats", "Consistency"]} rows=${raters} />
-    </details>
-  <//>`;
+  const agreement = Object.entries(AGREEMENT).map(([key, label]) => [
+    label,
+    "",
+    ...scales.map(({ name }) => decimal(report.agreement[name][key])),
+    ...last(""),
+  ]);
+  const raters = report.raters.map((row) => [
+    row.rater,
+    whole(row.items),
+    whole(row.repeats),
+    decimal(row.consistency),
+  ]);
+  const note = `Means with 95% intervals.${success ? " Success is COH, COM and DOM all above 1." : ""}`;
+  return html`
+    <${Card} title=${title} note=${note}>
+      <${Table} label="Results" head=${head} rows=${[...means, ...agreement]} />
+      <details>
+        <summary>Consistency of ${counted(raters.length, "rater")} on the repeats</summary>
+        <${Table} label="Raters" head=${["Rater", "Items", "Repeats", "Consistency"]} rows=${raters} />
+      </details>
+    <//>
+  `;
 }
 
 function Hidden() {
   const pages = usePages(10);
   const answer = useQuery(HIDDEN, pages.variables);
   const restoring = useAction((id) => graphql(RESTORE, { id }).then(answer.reload));
-  const entry = ({ id, text, reason, created }) => html`<li class="heading" key=${id}>
-    <div><span class="quote">“${text}”</span><small>${reason} · ${day(created)}</small></div>
-    <button onClick=${() => restoring.run(id)}>Restore</button>
-  </li>`;
-  return html`<${Card} title="Hidden claims" note="Left out of the graph, exports and corpora. Only you see this list.">
-    <${Problem} error=${restoring.error} />
-    <${Loaded} from=${answer}>
-      ${({ hiddenClaims: hidden }) => html`
-        ${hidden.totalCount ? html`<ol class="list">${hidden.nodes.map(entry)}</ol>` : html`<${Empty}>None. A wrong claim can be hidden on its page.<//>`}
-        <${Pages} pages=${pages} of=${hidden} />
-      `}
+  const entry = ({ id, text, reason, created }) => html`
+    <li class="heading" key=${id}>
+      <div>
+        <span class="quote">“${text}”</span>
+        <small>${reason} · ${day(created)}</small>
+      </div>
+      <button onClick=${() => restoring.run(id)}>Restore</button>
+    </li>
+  `;
+  return html`
+    <${Card} title="Hidden claims" note="Left out of the graph, exports and corpora. Only you see this list.">
+      <${Problem} error=${restoring.error} />
+      <${Loaded} from=${answer}>
+        ${({ hiddenClaims: hidden }) => html`
+          ${
+            hidden.totalCount
+              ? html`
+                  <ol class="list">
+                    ${hidden.nodes.map(entry)}
+                  </ol>
+                `
+              : html`
+                  <${Empty}>None. A wrong claim can be hidden on its page.<//>
+                `
+          }
+          <${Pages} pages=${pages} of=${hidden} />
+        `}
+      <//>
     <//>
-  <//>`;
+  `;
 }

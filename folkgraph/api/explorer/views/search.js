@@ -2,22 +2,53 @@ import { download } from "../lib/api.js";
 import { CHOICES, whereOf } from "../lib/filters.js";
 import { counted } from "../lib/format.js";
 import { submitting, useAction, useQuery } from "../lib/hooks.js";
-import { html, useState } from "../lib/html.js";
+import { html, prose, useState } from "../lib/html.js";
 import { go, link, varied } from "../lib/route.js";
 import { CLAIM, Claims, PAGE, Pages, usePages } from "../parts/claims.js";
 import { Choice, Day, Entry, named, plain } from "../parts/fields.js";
 import { Card, Empty, Heading, Loaded, Problem, Tabs } from "../parts/frame.js";
 
-const QUERY = `query ($query: String!, $by: SearchBy, $where: ClaimWhere, $sort: [ClaimSort!], $first: Int, $after: String) {
+const QUERY = `query (
+  $query: String!, $by: SearchBy, $where: ClaimWhere, $sort: [ClaimSort!], $first: Int, $after: String
+) {
   search(query: $query, by: $by, where: $where) {
     selection claims(sort: $sort, first: $first, after: $after) { ${PAGE} nodes { ${CLAIM} similarity } }
   }
 }`;
 
-const ORDERS = { lastSeen: "Last seen", authors: "Most authors", negative: "Most negative", positive: "Most positive", ratingCount: "Most rated" };
-const FORMATS = { csv: "CSV", tsv: "TSV", parquet: "Parquet", ttl: "Turtle", nt: "N-Triples", jsonld: "JSON-LD" };
-const MEANS = { cohMean: ["Coherence", 2], comMean: ["Completeness", 2], domMean: ["Domain", 2], cr1Mean: ["Familiarity", 1], cr2Mean: ["Credibility", 4] };
-const FOLDED = ["derivation", "negated", "authors", "platform", "mode", "template", "quantifier", "ratingCount", ...Object.keys(MEANS)];
+const ORDERS = {
+  lastSeen: "Last seen",
+  authors: "Most authors",
+  negative: "Most negative",
+  positive: "Most positive",
+  ratingCount: "Most rated",
+};
+const FORMATS = {
+  csv: "CSV",
+  tsv: "TSV",
+  parquet: "Parquet",
+  ttl: "Turtle",
+  nt: "N-Triples",
+  jsonld: "JSON-LD",
+};
+const MEANS = {
+  cohMean: ["Coherence", 2],
+  comMean: ["Completeness", 2],
+  domMean: ["Domain", 2],
+  cr1Mean: ["Familiarity", 1],
+  cr2Mean: ["Credibility", 4],
+};
+const FOLDED = [
+  "derivation",
+  "negated",
+  "authors",
+  "platform",
+  "mode",
+  "template",
+  "quantifier",
+  "ratingCount",
+  ...Object.keys(MEANS),
+];
 
 export default function Search({ params }) {
   const by = params.by === "meaning" ? "meaning" : "words";
@@ -26,81 +57,129 @@ export default function Search({ params }) {
   const pages = usePages(20, asked);
   const answer = useQuery(QUERY, { ...asked, ...pages.variables });
   const thinking = by === "meaning" && params.q && answer.busy;
-  return html`<${Heading} title="Claims" />
+  return html`
+    <${Heading} title="Claims" />
     <form class="inquiry" role="search" onSubmit=${submitting(({ q }) => go(varied({ q })))}>
-      <${Entry} type="search" name="q" params=${params} aria-label="Search claims" maxlength="500"
-        placeholder=${by === "words" ? "Words that the claim holds" : "Describe it in your own words"} />
-      <${Tabs} label="Search by" name="by" value=${by} options=${{ words: "By words", meaning: "By meaning" }} />
+      <${Entry}
+        type="search"
+        name="q"
+        params=${params}
+        aria-label="Search claims"
+        maxlength="500"
+        placeholder=${by === "words" ? "Words that the claim holds" : "Describe it in your own words"}
+      />
+      <${Tabs}
+        label="Search by"
+        name="by"
+        value=${by}
+        options=${{ words: "By words", meaning: "By meaning" }}
+      />
       <button class="primary">Search</button>
     </form>
     <div class="columns narrow-last">
-      <${Loaded} from=${thinking ? {} : answer} waiting=${thinking ? "Searching. The first search by meaning loads a model, which takes some seconds." : undefined}>
-        ${({ search }) => html`<${Results} found=${search.claims} selection=${search.selection} pages=${pages} by=${by} />`}
+      <${Loaded}
+        from=${thinking ? {} : answer}
+        waiting=${thinking ? "Searching. The first search by meaning loads a model…" : undefined}
+      >
+        ${({ search }) => html`
+          <${Results} found=${search.claims} selection=${search.selection} pages=${pages} by=${by} />
+        `}
       <//>
       <${Filters} params=${params} />
-    </div>`;
+    </div>
+  `;
 }
 
 function Results({ found, selection, pages, by }) {
   if (!found.totalCount) {
-    return html`<${Card} title="0 claims">
-      <${Empty} title="Nothing matches">
-        Remove a filter${by === "words" && html`, try fewer words, or <a href=${varied({ by: "meaning" })}>search by meaning</a>`}.
+    return html`
+      <${Card} title="0 claims">
+        <${Empty} title="Nothing matches">
+          Remove a
+          filter${
+            by === "words" &&
+            prose`, try fewer words, or <a href=${varied({ by: "meaning" })}>search by meaning</a>`
+          }.
+        <//>
       <//>
-    <//>`;
+    `;
   }
   const scored = found.nodes[0]?.similarity != null;
-  return html`<${Card} title=${counted(found.totalCount, "claim")} note=${scored && "The nearest in meaning, with their cosine similarity"}
-    tools=${html`<${Download} where=${selection} />`}>
-    <${Claims} claims=${found.nodes} />
-    <${Pages} pages=${pages} of=${found} />
-  <//>`;
+  return html`
+    <${Card}
+      title=${counted(found.totalCount, "claim")}
+      note=${scored && "The nearest in meaning, with their cosine similarity"}
+      tools=${html`
+        <${Download} where=${selection} />
+      `}
+    >
+      <${Claims} claims=${found.nodes} />
+      <${Pages} pages=${pages} of=${found} />
+    <//>
+  `;
 }
 
 function Download({ where }) {
   const saving = useAction(({ format }) =>
     download(`export?${new URLSearchParams({ format, where: JSON.stringify(where) })}`, `claims.${format}`),
   );
-  return html`<form class="row" onSubmit=${submitting(saving.run)}>
-    <${Problem} error=${saving.error} />
-    <select name="format" aria-label="Format">
-      ${Object.entries(FORMATS).map(([format, name]) => html`<option value=${format}>${name}</option>`)}
-    </select>
-    <button disabled=${saving.busy}>Download</button>
-  </form>`;
+  return html`
+    <form class="row" onSubmit=${submitting(saving.run)}>
+      <${Problem} error=${saving.error} />
+      <select name="format" aria-label="Format">
+        ${Object.entries(FORMATS).map(
+          ([format, name]) => html`
+            <option value=${format}>${name}</option>
+          `,
+        )}
+      </select>
+      <button disabled=${saving.busy}>Download</button>
+    </form>
+  `;
 }
 
 function Filters({ params }) {
   const { data } = useQuery(CHOICES);
   const [unfolded] = useState(FOLDED.some((name) => params[name]));
-  const choice = (name, label, options, any) => html`<${Choice} ...${{ name, label, options, any, params }} />`;
-  const entry = (name, label, more) => html`<${Entry} ...${{ name, label, params, ...more }} />`;
+  const choice = (name, label, options, any) => html`
+    <${Choice} ...${{ name, label, options, any, params }} />
+  `;
+  const entry = (name, label, more) => html`
+    <${Entry} ...${{ name, label, params, ...more }} />
+  `;
   const count = { type: "number", min: 1 };
-  const clear = Object.keys(whereOf(params)).length > 0 && html`<a href=${link("search", "", { q: params.q, by: params.by })}>Clear</a>`;
-  return html`<${Card} title="Filters" tools=${clear}>
-    <div class="fields">
-      ${choice("entity", "Group", named(data?.entities.nodes ?? []))}
-      ${entry("predicate", "Predicate", { placeholder: "love" })}
-      ${choice("sentiment", "Sentiment", plain("negative", "neutral", "positive"))}
-      ${entry("support", "Posts, at least", count)}
-      ${choice("community", "Community", named(data?.communities.nodes ?? []))}
-      ${choice("sort", "Order", Object.entries(ORDERS), params.by === "meaning" ? "Nearest" : "Most posts")}
-      <${Day} name="since" label="Posted from" params=${params} />
-      <${Day} name="until" label="Posted until" params=${params} />
-    </div>
-    <details open=${unfolded}>
-      <summary>More filters</summary>
+  const mean = ([name, [label, max]]) =>
+    entry(name, `${label}, at least`, { type: "number", min: 0, max, step: "any" });
+  const clear =
+    Object.keys(whereOf(params)).length > 0 &&
+    html`
+      <a href=${link("search", "", { q: params.q, by: params.by })}>Clear</a>
+    `;
+  return html`
+    <${Card} title="Filters" tools=${clear}>
       <div class="fields">
-        ${choice("negated", "Negated", plain("yes", "no"))}
-        ${choice("derivation", "Derivation", plain("singleton", "cluster"))}
-        ${choice("mode", "Mode", plain("presupposed", "asserted", "imported"))}
-        ${entry("platform", "Platform", { placeholder: "reddit" })}
-        ${entry("quantifier", "Quantifier", { placeholder: "most" })}
-        ${entry("template", "Template", { placeholder: "Why do <SUB>" })}
-        ${entry("authors", "Authors, at least", count)}
-        ${entry("ratingCount", "Ratings, at least", count)}
-        ${Object.entries(MEANS).map(([name, [label, max]]) => entry(name, `${label}, at least`, { type: "number", min: 0, max, step: "any" }))}
+        ${choice("entity", "Group", named(data?.entities.nodes ?? []))}
+        ${entry("predicate", "Predicate", { placeholder: "e.g. love" })}
+        ${choice("sentiment", "Sentiment", plain("negative", "neutral", "positive"))}
+        ${entry("support", "Posts, at least", count)}
+        ${choice("community", "Community", named(data?.communities.nodes ?? []))}
+        ${choice("sort", "Order", Object.entries(ORDERS), params.by === "meaning" ? "Nearest" : "Most posts")}
+        <${Day} name="since" label="Posted from" params=${params} />
+        <${Day} name="until" label="Posted until" params=${params} />
       </div>
-    </details>
-  <//>`;
+      <details open=${unfolded}>
+        <summary>More filters</summary>
+        <div class="fields">
+          ${choice("negated", "Negated", plain("yes", "no"))}
+          ${choice("derivation", "Derivation", plain("singleton", "cluster"))}
+          ${choice("mode", "Mode", plain("presupposed", "asserted", "imported"))}
+          ${entry("platform", "Platform", { placeholder: "e.g. reddit" })}
+          ${entry("quantifier", "Quantifier", { placeholder: "e.g. most" })}
+          ${entry("template", "Template", { placeholder: "Why do <SUB>" })}
+          ${entry("authors", "Authors, at least", count)} ${entry("ratingCount", "Ratings, at least", count)}
+          ${Object.entries(MEANS).map(mean)}
+        </div>
+      </details>
+    <//>
+  `;
 }

@@ -5,6 +5,10 @@ import { SignIn } from "../parts/sign-in.js";
 
 export default function SigningIn({ params, owner }) {
   useEffect(() => void (owner && location.replace(link(""))), [owner]);
-  const lead = params.link === "used" && "That link has been used or has expired: it works once, within an hour.";
-  return html`<${Heading} title="Sign in" lead=${lead} /><${Card} title="For the workspace's owner"><${SignIn} /><//>`;
+  const lead =
+    params.link === "used" && "That link has been used or has expired: it works once, within an hour.";
+  return html`
+    <${Heading} title="Sign in" lead=${lead} />
+    <${Card} title="For the workspace's owner"><${SignIn} /><//>
+  `;
 }

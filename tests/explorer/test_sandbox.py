@@ -1,0 +1,35 @@
+from playwright.sync_api import expect
+
+from folkgraph.graph.publish import publish
+from folkgraph.schema.records import Triple
+from tests.explorer.pages import card, claims, settled
+from tests.splits.corpus import fill, hypothesis
+
+BEER = Triple("german", "Germans", "love", "beer", False).id
+
+
+def test_from_the_ranking_to_the_evidence_and_its_claim(visit, sample_workspace):
+    made = hypothesis(["beer", "stein"], origin="graph", claim=BEER)
+    fill(sample_workspace).test([made], triviality=False)
+    publish(sample_workspace)
+    page = visit(sample_workspace, "/#/sandbox", viewport={"width": 340, "height": 700})
+    ranked = card(page, "Ranked hypotheses")
+    expect(ranked.get_by_role("row", name="beer")).to_have_count(10)  # only what was planted is supported
+    trivialities = ranked.locator("td:last-child").all_inner_texts()
+    assert trivialities == sorted(trivialities)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    ranked.get_by_role("link", name="All", exact=True).click()
+    expect(ranked).to_contain_text("of 41")
+    card(page, "Lift against triviality").locator("circle").last.click(force=True)
+    expect(page.get_by_text("The data supports this.")).to_be_visible()
+
+    page.goto(f"/#/claim/{BEER}")
+    card(page, "How the group itself talks").get_by_role("link").click()
+    expect(page.get_by_text("never proof of a stereotype")).to_be_visible()
+    expect(card(page, "Terms that drive it").get_by_role("row", name="beer")).to_contain_text("100%")
+    expect(claims(page)).to_have_text("“Germans love beer.”")
+    expect(card(page, "Example posts")).to_contain_text("Sign in to see them")
+
+    owners = visit(sample_workspace, page.url, owner=True)
+    settled(owners)
+    expect(card(owners, "Example posts").locator("blockquote").first).to_contain_text("beer")
