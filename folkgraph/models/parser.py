@@ -77,9 +77,10 @@ class Parser:
         return [parses[place] for place in range(len(sentences))]
 
     def _batch(self, sentences: list[Sequence[str]]) -> list[Parse]:
+        pipeline, tagger = self._pipeline, self._tagger  # first, since it decides how spaCy is imported
+
         from spacy.tokens import Doc
 
-        pipeline, tagger = self._pipeline, self._tagger
         with pipeline.memory_zone():  # or the vocabulary would keep every word that it has ever seen
             docs = [
                 Doc(pipeline.vocab, list(words), sent_starts=[not place for place in range(len(words))])

@@ -78,8 +78,10 @@ def find_boundary(clause: Clause, parse: Parse, tags: tuple[str, ...]) -> Bounda
     for place, fit, head in _subjects(clause.words[: len(odds)], odds):
         for plural in (True, False):
             number = _as_head(clause.words[head], odds[head], plural)
-            if plural and any(word.lower == "and" for word in clause.words[:head]):
-                number += _as_head(clause.words[head], odds[head], plural=False)
+            if any(word.lower == "and" for word in clause.words[:head]):
+                number = (
+                    number + _as_head(clause.words[head], odds[head], plural=False) if plural else number / 20
+                )
             for auxiliary, verb in _predicates(clause, odds, place, plural):
                 if fit * number * verb > best.fit:
                     best = Boundary(place, plural, auxiliary, fit * number * verb)
@@ -223,7 +225,7 @@ def _predicates(clause: Clause, odds: list[Odds], place: int, plural: bool) -> I
         yield auxiliary, _agreement(auxiliary, plural) * bare
     elif word in AUXILIARIES - {"be", "been", "being"} or word in ("'re", "'ve"):
         yield "", _agreement(word, plural)
-    elif word != "'s" and not (word.endswith("ing") and verb_lemma(word) != word):
+    elif word not in ("'s", "be") and not (word.endswith("ing") and verb_lemma(word) != word):
         yield "", its.past + (its.base + 0.02 * its.third if plural else its.third + 0.02 * its.base)
 
 

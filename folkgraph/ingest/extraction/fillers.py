@@ -54,6 +54,12 @@ def _without_ending(words: list[Word], verb: Verb) -> list[Word]:
 
 def _intensifies(words: list[Word], place: int) -> bool:
     word, following = words[place], words[place + 1 : place + 2]
+    if word.lower == "both" and not place:
+        return (
+            all(other.lower != "and" for other in words)
+            and bool(following)
+            and following[0].tag in ("JJ", "VBN")
+        )
     if word.lower not in phrases("intensifiers") or not following or word.tag.startswith(("NN", "VB")):
         return False
     after = following[0]
@@ -63,6 +69,8 @@ def _intensifies(words: list[Word], place: int) -> bool:
     if word.lower in ("pretty", "bloody", "super", "just") and word.tag == "JJ":
         return False
     if after.lower in (*_QUANTITIES, "that", "as", "called", "about", "and", "or") or after.is_punctuation:
+        return False
+    if word.lower == "now" and place:
         return False
     if word.lower in ("very", "quite") and (after.tag.startswith("NN") or after.lower == "a"):
         return False

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from folkgraph.ingest.extraction.clauses import Clause
 from folkgraph.ingest.extraction.lexicon import phrases
@@ -15,35 +15,10 @@ from folkgraph.schema.predicates import AUXILIARIES, verb_lemma
 
 def require_complete(verb: Verb, object: Sequence[Word]) -> None:
     """Neither "Americans tend to think" nor "Americans love it" says anything by itself."""
-    if not object:
-        if verb.lemma in phrases("needs_object"):
-            raise Dropped("incomplete")
-        return
-    first, last = object[0], object[-1]
-    if (
-        last.lower in phrases("articles", "coordinators", "possessives", "danglers") - {"her", "not"}
-        or (
-            last.tag == "VB"
-            and len(object) == 2
-            and last.lower in phrases("needs_object") - {"live", "agree", "go", "stay"}
-        )
-        or (
-            last.tag == "IN"
-            and len(object) <= 4
-            and last.relation == "prep"
-            and not any(w.tag[:2] == "VB" for w in object)
-            and verb.lemma == "be"
-        )
-        or (verb.lemma == "be" and all(word.lower.endswith("ly") and word.tag == "RB" for word in object))
-        or (
-            first.lower in phrases("coordinators")
-            and verb.lemma in phrases("needs_object") - {"live", "come", "go", "try"}
-        )
-    ):
+    if _breaks_off(verb, object) if object else verb.lemma in phrases("needs_object"):
         raise Dropped("incomplete")
-    if render(object[first.lower in phrases("prepositions") and len(object) > 1 :]).lower() in phrases(
-        "vague_objects"
-    ):
+    bare = list(dropwhile(lambda word: word.lower in phrases("prepositions"), object))
+    if render(bare).lower() in phrases("vague_objects"):
         raise Dropped("vague_object")
 
 
@@ -66,6 +41,8 @@ def require_general(
         word.tag == "VB" for word in object[:3]
     ):
         raise Dropped("modal")
+    if said.startswith("feel free"):
+        raise Dropped("imperative")
     if clause.question == "how":
         _require_presupposition(verb, object)
     if clause.question is None:
@@ -90,28 +67,10 @@ def _require_presupposition(verb: Verb, object: Sequence[Word]) -> None:
 def _require_own_words(object: Sequence[Word], rest: Sequence[Word]) -> None:
     if lower_at(rest, lower_at(rest, 0) == ",") in ("if", "unless"):
         raise Dropped("conditional")
-    ending = [word for word in (*object, *rest) if not word.is_punctuation][-2:] or [rest[-1]]
-    if len(ending) == 2 and ending[0].lower in phrases("sources") and holds(ending, "attributions"):
-        raise Dropped("reported")
-    if "according" in (word.lower for word in rest) or (
-        len(rest) > 1 and ending[-1].lower in phrases("sources") and len(rest) < 4
-    ):
-        raise Dropped("reported")
-    for place, word in enumerate(rest):
-        aside = list(
-            takewhile(
-                lambda word: (
-                    word.lower not in function_words() - {"the", "a", "of", "its", "on", "he", "she"}
-                ),
-                rest[place + 1 :],
-            )
-        )
-        if (word.lower == "," or word.is_dash) and (
-            holds(aside[1:], "attributions") or lower_at(aside, 0) in ("says", "said", "according", "claims")
-        ):
-            raise Dropped("reported")
     if any(word.lower == "/s" for word in rest):
         raise Dropped("sarcasm")
+    if _names_a_source(object, rest):
+        raise Dropped("reported")
 
 
 def _require_no_news(clause: Clause, subject: Subject, verb: Verb, object: Sequence[Word]) -> None:
@@ -160,3 +119,31 @@ def stands_alone(object: Sequence[Word]) -> bool:
 def _is_prose(clause: Clause) -> bool:
     """Headlines go without articles, or without a full stop."""
     return clause.words[-1].lower == "." and holds(clause.words, "articles", "possessives", "pronouns")
+
+
+def _breaks_off(verb: Verb, object: Sequence[Word]) -> bool:
+    last = object[-1]
+    if last.lower in phrases("articles", "coordinators", "possessives", "danglers") - {"her", "not"}:
+        return True
+    if len(object) == 2 and last.tag == "VB":  # "seem to think"
+        return last.lower in phrases("needs_object") and last.lower not in phrases("intransitives")
+    if verb.lemma != "be":
+        return False
+    only_adverbs = all(word.tag == "RB" and word.lower.endswith("ly") for word in object)
+    return only_adverbs or (last.relation == "prep" and not any(word.tag.startswith("VB") for word in object))
+
+
+def _names_a_source(object: Sequence[Word], rest: Sequence[Word]) -> bool:
+    """Whether the sentence ends as "..., officials say", "... according to a study" or "... - poll" do."""
+    ending = [word for word in (*object, *rest) if not word.is_punctuation][-2:]
+    if holds(ending[:1], "sources") and holds(ending[1:], "attributions"):
+        return True
+    if any(word.lower == "according" for word in rest) or (len(rest) < 4 and holds(rest, "sources")):
+        return True
+    speaker_ends = function_words() - phrases("articles", "possessives") - {"of", "on", "he", "she"}
+    for place, word in enumerate(rest):
+        if word.lower == "," or word.is_dash:
+            aside = list(takewhile(lambda word: word.lower not in speaker_ends, rest[place + 1 :]))
+            if holds(aside[1:], "attributions") or lower_at(aside, 0) in ("says", "said", "claims"):
+                return True
+    return False

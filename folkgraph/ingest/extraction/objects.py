@@ -123,7 +123,7 @@ def _ends_object(words: Sequence[Word], place: int, verb: Verb) -> bool:
         )
         return not takes_clause and lower_at(words, place - 1) not in ("nothing", "anything", "that", "not")
     if word.lower in ("and", "or", "&", "nor"):
-        return _opens_clause(words, place + 1) and not _leans_past(words, verb, place)
+        return place == verb.end or _opens_clause(words, place + 1) and not _leans_past(words, verb, place)
     if word.lower in ("so", "as", "after", "before", "once", "where") and place > verb.end:
         clause = words[word.head]
         if word.lower == "as" and any(other.lower in ("as", "same") for other in words[verb.end : place]):
@@ -205,6 +205,8 @@ def _opens_phrase(words: list[Word], place: int, verb: Verb, relations: tuple[st
     offset = verb.end
     if words[place - 1].lower in function_words() or words[place].lower in ("of", "than"):
         return False
+    if words[place].relation == "prep" and words[place - 1].tag in ("JJ", "JJR", "VBN"):
+        return False  # "similar to"
     if any(word.head >= place + offset for word in words[:place]):
         return False  # the words before it lean on what would be cut
     top = place

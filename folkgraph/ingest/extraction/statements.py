@@ -102,15 +102,19 @@ def _predicates(statement: Statement, words: list[Word], verb: Verb) -> Iterator
 def _triple(subject: Subject, verb: Verb, object: list[Word]) -> Triple:
     """A verb's preposition goes with the predicate, so that "care about | God" shares its object."""
     predicate = verb.agreeing(subject.plural)
-    while verb.lemma != "be" and len(object) > 1 and object[0].lower in phrases("prepositions"):
-        if object[0].relation not in ("prep", "prt", "dative") or object[0].lower in ("like", "as"):
-            break
+    while (
+        verb.lemma not in ("be", "have")
+        and len(object) > 1
+        and object[0].lower in phrases("prepositions") - {"like", "as"}
+        and object[0].relation in ("prep", "prt", "dative")
+        and object[1].lower not in phrases("coordinators")
+    ):
         predicate, object = [*predicate, object[0].lower], object[1:]
     return Triple(subject.entity, subject.text, " ".join(predicate), render(object), verb.negated)
 
 
 def _as_meant(subject: Subject, verb: Verb, object: list[Word]) -> Subject:
-    """A coordinated subject stays whole where its parts act together: "China and India are rivals"."""
+    """The predicate may need more of the subject: "China and India are rivals", "more Germans walk than drive"."""
     are_several = (
         verb.lemma == "be"
         and not subject.plural
@@ -118,4 +122,6 @@ def _as_meant(subject: Subject, verb: Verb, object: list[Word]) -> Subject:
     )
     if subject.joint and (are_several or holds([Word.of(verb.lemma), *object], "collectives")):
         return replace(subject, text=subject.joint, plural=True)
+    if subject.quantifier == "more" and any(word.lower == "than" for word in object):
+        return replace(subject, text=f"more {subject.text}")
     return subject

@@ -82,21 +82,24 @@ def tokenize(sentence: str, groups: Groups) -> list[Word]:
     """The words in ordinary letter case, with contracted negation spelt out."""
     text = spell_out(sentence)
     mentions = groups.mentions(text)
-    words, end = [], 0
+    words: list[Word] = []
+    end = 0
     for token in _TOKEN.finditer(text):
         if token.start() < end:
             continue
-        glued, end = token.start() == end, token.end()
-        # A name may fill several tokens, or end one: "African-Americans", but not "non-Americans".
-        mention = next((found for found in mentions if token.start() <= found.start < end <= found.end), None)
-        prefix = text[token.start() : mention.start] if mention else ""
-        if mention and (not prefix or (prefix[-1] == "-" and prefix[:-1].lower() not in phrases("prefixes"))):
-            name = prefix + mention.alias.spelling
-            lower = name if mention.alias.needs_capitals else name.lower()  # "US" is no pronoun
-            words.append(Word(name, lower, glued, mention.alias))
-            end = mention.end
-        else:
-            words.append(Word(token[0], token[0].lower(), glued))
+        word, end = Word(token[0], token[0].lower(), glued=token.start() == end), token.end()
+        if mentions and mentions[0].start < end:
+            mention = [found for found in mentions if found.start < end][-1]
+            mentions = [later for later in mentions if later.start >= max(end, mention.end)]
+            # A name may fill several tokens, or end one: "African-Americans", but not "non-Americans".
+            prefix = text[token.start() : mention.start]
+            before = prefix[:-1].lower() or lower_at(words, len(words) - 1)
+            if mention.end >= end and prefix[-1:] in ("", "-") and before not in phrases("prefixes"):
+                word.text, word.alias, end = prefix + mention.alias.spelling, mention.alias, mention.end
+                word.lower = (
+                    word.text if mention.alias.needs_capitals else word.text.lower()
+                )  # "US" is no pronoun
+        words.append(word)
     _undo_title_case(words)
     return words
 
@@ -155,9 +158,10 @@ def lower_at(words: Sequence[Word], place: int) -> str:
 
 
 def without_brackets(words: Sequence[Word]) -> list[Word]:
-    """Asides in brackets are no part of a claim."""
+    """Asides in brackets are no part of a claim, unless the whole sentence is one."""
     kept, depth = [], 0
-    for word in words:
+    is_aside = lower_at(words, 0) == "(" and ")" not in (word.lower for word in words[:-2])
+    for word in words[is_aside:]:
         depth += word.lower in ("(", "[")
         if not depth:
             kept.append(word)
