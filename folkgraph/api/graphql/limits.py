@@ -92,7 +92,8 @@ class _Walk:
         size = next((value_from_ast_untyped(value, self.variables) for value in given), None)
         if size is None or size is Undefined:
             return int(definition.args["first"].default_value or 1)
-        if not 0 <= size <= (largest := self.settings.max_page_size):
+        largest = self.settings.max_page_size
+        if not 0 <= size <= largest:
             raise GraphQLError(f"`first` must be from 0 to {largest:,}: page with `after`", node)
         return int(size)
 
