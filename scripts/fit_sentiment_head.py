@@ -4,7 +4,7 @@
 
 The table has the columns text and label. The shipped head was fitted on 47,154 tweets of SemEval 2013 to
 2016, task 4, labelled by crowd workers, and on the short claims of sentiment_claims.toml. It takes about
-a minute on two cores.
+three minutes on one core.
 """
 
 import sys
@@ -79,7 +79,7 @@ def main(path: Path) -> None:
     settings = Settings()
     table = pd.concat([tweets(path, settings), claims()], ignore_index=True)
     network = Network("sentiment", settings.models, silent)
-    states = network.run("pool", table["text"].tolist(), "")
+    states = network.run("pool", table["text"].tolist())
     labels = torch.tensor(table["label"].map(SENTIMENTS.index))
     fitted = np.flatnonzero(~table["held_out"])
     head = fit(states[fitted], labels[fitted])

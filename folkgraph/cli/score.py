@@ -1,8 +1,6 @@
 """`score`: the models' judgement of any text."""
 
-import sys
 from collections.abc import Callable, Iterable
-from itertools import islice
 
 import typer
 
@@ -32,7 +30,7 @@ def sentiment(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
 
 @group.command()
 def acceptability(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
-    """Print a JSON line for each line of standard input: acceptable or unacceptable English, and how likely."""
+    """Print a JSON line for each line of standard input: acceptable or unacceptable, and how likely."""
     from folkgraph.models.acceptability import Acceptability
     from folkgraph.models.network import VERDICTS
 
@@ -43,6 +41,8 @@ def acceptability(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
 
 
 def _answer(labels: tuple[str, ...], probabilities: Callable[[list[str]], Iterable[list[float]]]) -> None:
-    while lines := list(islice(sys.stdin.buffer, 1 if sys.stdin.isatty() else 4096)):
-        for row in probabilities([line.decode("utf-8-sig", "replace").strip() for line in lines]):
+    from folkgraph.cli.lines import line_batches
+
+    for lines in line_batches():
+        for row in probabilities([line.strip() for line in lines]):
             print_json({"label": labels[row.index(max(row))], "score": round(max(row), 4)})

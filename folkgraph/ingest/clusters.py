@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import product
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 
-from folkgraph.ingest.clustering.judge import Entails, Judge, Pair
+from folkgraph.ingest.clustering.judge import Judge, Pair
 from folkgraph.ingest.clustering.lexicon import listed_opposites
 from folkgraph.ingest.clustering.neighbours import Indices, near_pairs
 from folkgraph.ingest.clustering.stances import stance
@@ -17,8 +17,18 @@ from folkgraph.ingest.groups import groups_of
 from folkgraph.models.entailment import Entailment
 from folkgraph.models.network import Floats
 from folkgraph.schema.identifiers import digest
+from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
+
+#: Opposites lie further apart than paraphrases.
+_OPPOSITES_THRESHOLD = 0.78
+#: About how far "not" alone moves an embedding.
+_NEGATION = 0.05
+#: The length of wording that a threshold is stated for.
+_SHORT = 3
+
+_FIELDS = attrgetter("subject", "predicate", "object", "negated")
 
 
 def cluster(
@@ -26,42 +36,51 @@ def cluster(
     vectors: Floats,
     weights: Sequence[int],
     settings: Settings,
-    entails: Entails | None = None,
+    progress: Progress = silent,
 ) -> Indices:
     """A label for each triple. By the default method, any two triples with one label are paraphrases.
 
     `vectors` embed the triples' verbalizations, and `weights` count their statements. The labels do not
-    depend on the order of the triples. `entails` stands in for the entailment model, as a cache would.
+    depend on the order of the triples.
     """
-    order = sorted(range(len(triples)), key=lambda index: (-weights[index], triples[index]))
-    if settings.clustering.method == "community_detection":
-        return _communities(vectors, order, settings.clustering.threshold)
+    order = sorted(range(len(triples)), key=lambda index: (-int(weights[index]), _FIELDS(triples[index])))
+    options = settings.clustering
+    if options.method == "community_detection":
+        return _communities(vectors, order, options.threshold)
     found = wordings(triples, groups_of(settings))
     spokesmen: dict[Wording, int] = {}
     for index in order:
         spokesmen.setdefault(found[index], index)
-    pairs = _judge(triples, settings, entails).paraphrases(_near(spokesmen, vectors, settings))
+    near = _near(spokesmen, vectors, options.threshold, options.exact_search)
+    pairs = _judge(triples, settings, progress).paraphrases(near)
     labels = _cliques(list(spokesmen.values()), pairs)
     return np.array([labels[spokesmen[wording]] for wording in found], np.intp)
 
 
 def contradictions(
-    triples: Sequence[Triple], vectors: Floats, settings: Settings, entails: Entails | None = None
+    triples: Sequence[Triple], vectors: Floats, settings: Settings, progress: Progress = silent
 ) -> list[tuple[int, int]]:
     """The pairs (i, j), i < j, in which one triple is the other's negation or its opposite."""
     found = wordings(triples, groups_of(settings))
     holders: dict[Wording, list[int]] = defaultdict(list)
-    for index in sorted(range(len(triples)), key=triples.__getitem__):
+    for index in sorted(range(len(triples)), key=lambda index: _FIELDS(triples[index])):
         holders[stance(found[index])].append(index)
     opposed = [(one, other) for one in holders for other in _plainly_opposed(one) if other in holders]
 
     # The model reads each triple affirmed, so it is shown only those whose stance is their wording.
-    plain = {found[index]: index for indices in holders.values() for index in indices if found[index] in holders}
-    near = _near(plain, vectors, settings, across_negation=True)
-    affirmed = [pair for pair in near if not (found[pair.first].negated or found[pair.second].negated)]
-    mixed = [pair for pair in near if found[pair.first].negated != found[pair.second].negated]
-    judge = _judge(triples, settings, entails)
-    judged = [*judge.opposites([pair for pair in affirmed if pair.swaps_one_word]), *judge.paraphrases(mixed)]
+    plain = {
+        found[index]: index for indices in holders.values() for index in indices if found[index] in holders
+    }
+    affirmed = {wording: index for wording, index in plain.items() if not wording.negated}
+    options, judge = settings.clustering, _judge(triples, settings, progress)
+    swaps = _near(affirmed, vectors, _OPPOSITES_THRESHOLD, options.exact_search)
+    near = _near(plain, vectors, options.threshold - _NEGATION, options.exact_search, across_negation=True)
+    judged = [
+        *judge.opposites([pair for pair in swaps if pair.swaps_one_word]),
+        *judge.paraphrases(
+            [pair for pair in near if found[pair.first].negated != found[pair.second].negated]
+        ),
+    ]
     opposed += [(found[pair.first], found[pair.second]) for pair in judged]
 
     pairs = (pair for one, other in opposed for pair in product(holders[one], holders[other]))
@@ -77,32 +96,38 @@ def clustering_fingerprint(settings: Settings) -> str:
 
 def _plainly_opposed(wording: Wording) -> Iterator[Wording]:
     """Its negation and, if it is affirmed, each wording with one word turned into a listed opposite."""
-    yield replace(wording, negated=not wording.negated)
+    yield wording._replace(negated=not wording.negated)
     # "Not rich" and "not poor" can both hold.
     for place, word in enumerate(() if wording.negated else wording.said):
         for opposite in listed_opposites(word):
-            yield replace(wording, said=(*wording.said[:place], opposite, *wording.said[place + 1 :]))
+            yield wording._replace(said=(*wording.said[:place], opposite, *wording.said[place + 1 :]))
 
 
-def _judge(triples: Sequence[Triple], settings: Settings, entails: Entails | None) -> Judge:
-    return Judge(triples, entails or Entailment(settings.models).scores, settings.clustering.entailment)
+def _judge(triples: Sequence[Triple], settings: Settings, progress: Progress) -> Judge:
+    return Judge(triples, Entailment(settings.models, progress), settings.clustering.entailment)
 
 
 def _near(
-    indices: Mapping[Wording, int], vectors: Floats, settings: Settings, across_negation: bool = False
+    indices: Mapping[Wording, int],
+    vectors: Floats,
+    threshold: float,
+    exact: bool,
+    across_negation: bool = False,
 ) -> list[Pair]:
     """The pairs of wordings that share a frame, lie near each other and differ by a substitution."""
     frames: dict[Hashable, list[int]] = defaultdict(list)
     for wording, index in indices.items():
         frames[wording.frame, across_negation or wording.negated].append(index)
     said = {index: wording.said for wording, index in indices.items()}
-    options = settings.clustering
     pairs = []
     for members in (np.array(members) for members in frames.values() if len(members) > 1):
-        near = members[near_pairs(vectors[members], options.threshold, options.exact_search)]
+        near = members[near_pairs(vectors[members], threshold, exact)]
         for first, second in zip(*near.T.tolist(), strict=True):
             if difference := substitution(said[first], said[second]):
-                pairs.append(Pair(first, second, *difference))
+                # The more words two wordings share, the less any substitution moves their embeddings.
+                length = max(_SHORT, min(len(said[first]), len(said[second])))
+                if (1 - vectors[first] @ vectors[second]) * length <= (1 - threshold) * _SHORT:
+                    pairs.append(Pair(first, second, *difference))
     return pairs
 
 

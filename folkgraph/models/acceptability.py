@@ -9,8 +9,6 @@ from folkgraph.models.network import VERDICTS, Floats, Network, softmax
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.models import ModelSettings
 
-_STAGE = "Scoring acceptability"
-
 
 class Acceptability:
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
@@ -24,5 +22,5 @@ class Acceptability:
         if "T5ForConditionalGeneration" in self._network.config.get("architectures", ()):
             # CoLA was among T5's training tasks: it answers this prompt with one of the two verdicts.
             prompts = [f"cola sentence: {text}" for text in texts]
-            return softmax(self._network.run("judge", prompts, _STAGE))[:, 1]
-        return probabilities(self._network, VERDICTS, texts, _STAGE)[:, 1]
+            return softmax(self._network.run("judge", prompts))[:, 1]
+        return probabilities(self._network, VERDICTS, texts)[:, 1]

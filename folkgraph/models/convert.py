@@ -77,7 +77,7 @@ def _head(model: Any, task: Task) -> dict[str, Any]:
     if task == "classify":
         for layer, path in zip(("hidden", "output"), _HEADS[architecture], strict=True):
             for name, values in model.get_submodule(path).named_parameters():
-                head[f"{layer}_{name}"] = values.detach().numpy()
+                head[f"{layer}_{name}"] = values.detach().numpy().copy()  # the converter rounds in place
     return head
 
 

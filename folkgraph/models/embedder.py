@@ -18,6 +18,6 @@ class Embedder:
         """A unit vector for each text, so that a dot product is a cosine. No texts give no columns."""
         if not texts:
             return np.empty((0, 0), np.float32)
-        vectors = self._network.run("embed", texts, "Embedding")
+        vectors = self._network.run("embed", texts)
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, None]
         return vectors

@@ -21,4 +21,4 @@ class Entailment:
         """For each premise and hypothesis, the probabilities of `RELATIONS`."""
         if not pairs:
             return np.empty((0, len(RELATIONS)), np.float32)
-        return probabilities(self._network, RELATIONS, pairs, "Comparing wordings")
+        return probabilities(self._network, RELATIONS, pairs)

@@ -23,15 +23,16 @@ from folkgraph.workspace.files import atomically
 _FORMAT = 1
 
 
-def converted(folder: Path, task: Task, announce: Callable[[], None]) -> Path | None:
+def converted(folder: Path, task: Task, report: Callable[[int, int | None], None]) -> Path | None:
     """The int8 copy of a checkpoint, made on first use; None if it has to run in PyTorch."""
     key = digest(_FORMAT, folder, hub.version(str(folder)), task, ctranslate2.__version__)
     copy = hub.cache_folder() / f"{key}.int8"
     if not copy.exists():
-        announce()
+        report(0, None)
         with FileLock(copy.with_suffix(".lock")):
             if not copy.exists():
                 _convert(folder, task, copy)
+        report(1, 1)
     return copy if (copy / "model.bin").exists() else None
 
 

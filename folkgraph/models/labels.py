@@ -14,10 +14,10 @@ _ALIASES = {
 }
 
 
-def probabilities(network: Network, labels: Sequence[str], texts: Sequence[Text], stage: str) -> Floats:
+def probabilities(network: Network, labels: Sequence[str], texts: Sequence[Text]) -> Floats:
     """A sequence classifier's probabilities, with a column for each of `labels`."""
     columns = _columns(network, labels)
-    return softmax(network.run("classify", texts, stage))[:, columns]
+    return softmax(network.run("classify", texts))[:, columns]
 
 
 def outputs(network: Network) -> dict[str, str]:

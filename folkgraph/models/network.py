@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -43,7 +43,7 @@ class Backend(Protocol):
 
 @dataclass(frozen=True)
 class Network:
-    """The model that `settings` names for a role."""
+    """The model that `settings` names for a role. `progress` hears of its download and conversion."""
 
     role: str
     settings: ModelSettings
@@ -71,21 +71,18 @@ class Network:
     def error(self, cause: str) -> FolkgraphError:
         return hub.ModelError(self.name, f"models.{self.role}", cause)
 
-    def run(self, task: Task, texts: Sequence[Text], stage: str) -> Floats:
+    def run(self, task: Task, texts: Sequence[Text]) -> Floats:
         """One row for each of at least one text. A row is the same, bit for bit, in any company."""
         backend = self._backend(task)
         places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
         distinct = list(places)
         rows: Floats | None = None
-        done = 0
         lengths = backend.lengths(distinct)
         for batch in runtime.batches(lengths, backend.batch_tokens, filled=backend.needs_filled_batches):
             result = backend.forward([distinct[place] for place in batch])
             if rows is None:
                 rows = np.empty((len(distinct), result.shape[1]), np.float32)
             rows[batch] = result
-            done += len(set(batch))
-            self.progress(stage, done, len(distinct))
         assert rows is not None
         return rows if len(distinct) == len(texts) else rows[[places[text] for text in texts]]
 
@@ -96,14 +93,12 @@ class Network:
         try:
             converted = None
             if self.settings.precision == "auto" and runtime.device(self.settings.device) == "cpu":
-                converted = int8.converted(folder, task, lambda: self.progress(self._preparing, 0, None))
+                converted = int8.converted(
+                    folder, task, partial(self.progress, f"Preparing {self.name}, once")
+                )
             return _load(converted, folder, self._files, task, self.settings)
         except UnusableError as error:
             raise self.error(str(error)) from None
-
-    @property
-    def _preparing(self) -> str:
-        return f"Preparing {self.name} for this machine, once"
 
     @cached_property
     def _files(self) -> str:

@@ -30,7 +30,9 @@ class PyTorch:
             self.model = _sentence_transformer(folder, settings)
             self.tokenizer = self.model.tokenizer
         else:
-            options = {"num_hidden_layers": POOLED_LAYERS, "add_pooling_layer": False} if task == "pool" else {}
+            options = (
+                {"num_hidden_layers": POOLED_LAYERS, "add_pooling_layer": False} if task == "pool" else {}
+            )
             self.model, self.tokenizer = load(folder, _CLASSES[task], settings, **options)
 
     @property

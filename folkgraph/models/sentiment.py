@@ -15,8 +15,6 @@ from folkgraph.schema.settings.models import ModelSettings
 #: Made by scripts/fit_sentiment_head.py, on the states of the default model.
 HEAD = Path(__file__).with_name("sentiment_head.npz")
 
-_STAGE = "Scoring sentiment"
-
 
 class Sentiment:
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
@@ -31,8 +29,8 @@ class Sentiment:
             head = dict(file)
         # Its configuration tells a copy of the default model in a folder.
         if self._network.name == ModelSettings().sentiment or digest(self._network.config) == head["config"]:
-            return softmax(apply_head(self._network.run("pool", texts, _STAGE), head))
+            return softmax(apply_head(self._network.run("pool", texts), head))
         if len(outputs(self._network)) == 2:  # it knows no neutral, so nothing is
-            polar = probabilities(self._network, SENTIMENTS[::2], texts, _STAGE)
+            polar = probabilities(self._network, SENTIMENTS[::2], texts)
             return np.insert(polar, 1, 0, axis=1)
-        return probabilities(self._network, SENTIMENTS, texts, _STAGE)
+        return probabilities(self._network, SENTIMENTS, texts)

@@ -4,19 +4,20 @@ Embeddings cannot tell: "cheap" is as near to "expensive" as to "inexpensive". T
 that are worth showing to an entailment model, which needs no list of antonyms.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, product
 
-from folkgraph.ingest.clustering.lexicon import listed_opposites, negated_by_affix
+from folkgraph.ingest.clustering.lexicon import (
+    LIGHT,
+    differ_in_role_or_degree,
+    listed_opposites,
+    negated_by_affix,
+)
 from folkgraph.ingest.clustering.wording import Words
 from folkgraph.ingest.verbalize import verbalize
-from folkgraph.models.entailment import RELATIONS
-from folkgraph.models.network import Floats
+from folkgraph.models.entailment import RELATIONS, Entailment
 from folkgraph.schema.records import Triple
-
-#: Gives the probabilities of `RELATIONS` for premises and hypotheses, as `Entailment.scores` does.
-Entails = Callable[[Sequence[tuple[str, str]]], Floats]
 
 #: Denying one end of a scale only suggests the other, so the model is less sure of it than of a paraphrase.
 _SUGGESTED = 0.5
@@ -36,9 +37,14 @@ class Pair:
         return len(self.ours) == len(self.theirs) == 1
 
     @property
-    def looks_opposite(self) -> bool:
+    def plainly_differs(self) -> bool:
+        """Whether the words alone show a difference that the model tends to overlook."""
+        if LIGHT.issuperset(self.ours) or LIGHT.issuperset(self.theirs):
+            return {*self.ours, *self.theirs} != {"be", "get"}  # to get angry is to be angry
         return any(
-            theirs in listed_opposites(ours) or negated_by_affix(ours, theirs)
+            theirs in listed_opposites(ours)
+            or negated_by_affix(ours, theirs)
+            or differ_in_role_or_degree(ours, theirs)
             for ours, theirs in product(self.ours, self.theirs)
         )
 
@@ -46,12 +52,12 @@ class Pair:
 @dataclass(frozen=True)
 class Judge:
     triples: Sequence[Triple]
-    entails: Entails
+    model: Entailment
     sure: float  # the probability from which the model is believed
 
     def paraphrases(self, pairs: list[Pair]) -> list[Pair]:
         """The pairs in which each, affirmed, entails the other."""
-        pairs = self._holding([pair for pair in pairs if not pair.looks_opposite], "entailment", self.sure)
+        pairs = self._holding([pair for pair in pairs if not pair.plainly_differs], "entailment", self.sure)
         return self._holding(pairs, "entailment", self.sure, backwards=True)
 
     def opposites(self, pairs: list[Pair]) -> list[Pair]:
@@ -69,7 +75,7 @@ class Judge:
     ) -> list[Pair]:
         ends = [(pair.second, pair.first) if backwards else (pair.first, pair.second) for pair in pairs]
         asked = [(self._sentence(premise, denied), self._sentence(other, False)) for premise, other in ends]
-        return list(compress(pairs, self.entails(asked)[:, RELATIONS.index(relation)] >= least)) if pairs else []
+        return list(compress(pairs, self.model.scores(asked)[:, RELATIONS.index(relation)] >= least))
 
     def _sentence(self, index: int, negated: bool) -> str:
         # With a pronoun for a subject, the model's own view of the group cannot sway it.

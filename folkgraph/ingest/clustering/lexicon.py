@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product
 
@@ -31,6 +31,7 @@ def _stems(phrase: str) -> str:
 
 
 EMPTY = frozenset(map(stem, _LISTS["empty"].split()))
+LIGHT = frozenset(map(stem, _LISTS["light"].split()))
 DENYING = frozenset(map(stem, _LISTS["denying"].split()))
 HABITUAL = frozenset(map(stem, _LISTS["habitual"].split()))
 _EXACT = frozenset(map(stem, _LISTS["exact"].split()))
@@ -41,12 +42,6 @@ _USUAL_PHRASE = {
     for phrase in line.split(",")[1:]
 }
 _VARIANT = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(_USUAL_PHRASE, key=len, reverse=True))})(?!\S)")
-
-_OPPOSITES: dict[str, set[str]] = defaultdict(set)
-for _line in _LISTS["opposites"].strip().splitlines():
-    for _left, _right in product(*(_stems(end).split() for end in _line.split("|"))):
-        _OPPOSITES[_left].add(_right)
-        _OPPOSITES[_right].add(_left)
 
 
 def usual_words(words: list[str]) -> list[str]:
@@ -65,7 +60,17 @@ def is_exact(word: str) -> bool:
 
 
 def listed_opposites(word: str) -> set[str]:
-    return _OPPOSITES.get(word, set())
+    return _opposites().get(word, set())
+
+
+@cache
+def _opposites() -> dict[str, set[str]]:
+    opposites = defaultdict(set)
+    for line in _LISTS["opposites"].strip().splitlines():
+        for left, right in product(*(usual_words(end.split()) for end in line.split("|"))):
+            opposites[left].add(right)
+            opposites[right].add(left)
+    return opposites
 
 
 def negated_by_affix(one: str, other: str) -> bool:
@@ -77,3 +82,16 @@ def negated_by_affix(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=lambda word: (len(word), word))
     prefixed = long.removesuffix(short) in ("un", "in", "im", "il", "ir", "dis", "non", "a", "anti", "mis")
     return prefixed or long == short.removesuffix("ful") + "less"
+
+
+def differ_in_role_or_degree(one: str, other: str) -> bool:
+    """Whether two words have one root, and only one of them is a passive or a comparative.
+
+    >>> differ_in_role_or_degree("scared", "scary"), differ_in_role_or_degree("happy", "happier")
+    (True, True)
+    >>> differ_in_role_or_degree("hypocrite", "hypocritical")
+    False
+    """
+    root = min(4, max(3, min(len(one), len(other)) - 1))
+    endings = ("ed", "er", "est")
+    return one[:root] == other[:root] and any(one.endswith(end) != other.endswith(end) for end in endings)

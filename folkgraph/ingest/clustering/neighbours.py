@@ -14,12 +14,12 @@ NEIGHBOURS = 10
 
 _EXACT_UP_TO = 8192
 _CELL_SIZE = 256  # vectors for each centre
-_CELLS_EACH = 4  # a vector is filed under this many of its nearest centres
+_CELLS_EACH = 3  # a vector is filed under this many of its nearest centres
 _BLOCK = 1 << 22  # similarities held at a time
 
 
 def near_pairs(vectors: Floats, threshold: float, exact: bool = False) -> Indices:
-    """Sorted rows (i, j), i < j, of unit vectors within `threshold` of which one is among the other's nearest.
+    """Pairs (i, j), i < j, whose cosine reaches `threshold`, with one among the other's nearest.
 
     Many vectors are filed in overlapping cells, and compared only within a cell.
 

@@ -1,7 +1,5 @@
 """What a wording affirms or denies, however the denial is put."""
 
-from dataclasses import replace
-
 from folkgraph.ingest.clustering.lexicon import DENYING, HABITUAL
 from folkgraph.ingest.clustering.wording import Wording
 
@@ -14,7 +12,7 @@ def stance(wording: Wording) -> Wording:
     >>> stance(Wording(("they",), False, ("have", "no", "humor")))
     Wording(subject=('they',), negated=True, said=('have', 'humor'))
 
-    "Do not always tip" and "do not only eat rice" deny only the adverb, which therefore stays.
+    "Do not always tip" denies only the adverb, which therefore stays.
     """
     said, negated = wording.said, wording.negated
     if negated and "always" in said:
@@ -22,4 +20,4 @@ def stance(wording: Wording) -> Wording:
     # A later "no" may belong to something else: "like tea with no milk".
     denials = [place for place, word in enumerate(said[:2]) if word in DENYING]
     kept = (word for place, word in enumerate(said) if place not in denials and word not in HABITUAL)
-    return replace(wording, negated=negated != (len(denials) == 1), said=tuple(kept))
+    return wording._replace(negated=negated != (len(denials) == 1), said=tuple(kept))

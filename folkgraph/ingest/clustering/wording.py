@@ -2,24 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from folkgraph.ingest.clustering.lexicon import EMPTY, is_exact, usual_words
-from folkgraph.ingest.groups import Groups
+from folkgraph.ingest.groups import Alias, Groups
 from folkgraph.schema.records import Triple
 
 Words = tuple[str, ...]
 
-#: The most words that a paraphrase may replace: "are afraid of" for "fear".
-MAX_REPLACED = 3
+#: The most words, of both wordings together, that may differ: "are afraid of" and "fear".
+MAX_REPLACED = 4
 
 # Unlike in a triple's id, "1.5" is not "1 5", nor "5%" "$5".
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+(?:'\w+)*|[%$€£+#]")
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Wording:
+class Wording(NamedTuple):
     """Triples with one wording differ only in inflection, articles, intensifiers or a group's alias."""
 
     subject: Words
@@ -47,9 +46,7 @@ def _content(text: str, groups: Groups) -> Words:
     tokens, end = [], 0
     for mention in groups.mentions(text):
         if "other_senses" not in mention.alias.roles:
-            # A country is not its people, nor a religion its followers.
-            sense = "itself" if mention.alias.roles == {"names"} else "people"
-            tokens += [*_tokens(text[end : mention.start]), f"<{mention.alias.entity.id}:{sense}>"]
+            tokens += [*_tokens(text[end : mention.start]), _group_token(mention.alias)]
             end = mention.end
     found = usual_words([*tokens, *_tokens(text[end:])])
     return tuple(
@@ -59,6 +56,12 @@ def _content(text: str, groups: Groups) -> Words:
     )
 
 
+def _group_token(alias: Alias) -> str:
+    """A country is not its people, nor a religion its followers, nor are Frenchwomen all of the French."""
+    women = alias.spelling.endswith(("woman", "women"))
+    return f"<{alias.entity.id}:{'itself' if alias.roles == {'names'} else 'women' if women else 'people'}>"
+
+
 def _tokens(text: str) -> list[str]:
     return _TOKEN.findall(text.lower().replace("’", "'"))
 
@@ -66,19 +69,17 @@ def _tokens(text: str) -> list[str]:
 def substitution(one: Words, other: Words) -> tuple[Words, Words] | None:
     """The few words that each has in place of the other's, if that is all that sets them apart.
 
-    >>> substitution(("love", "big", "car"), ("adore", "big", "car"))
-    (('love',), ('adore',))
+    >>> substitution(("be", "afraid", "of", "big", "dog"), ("fear", "big", "dog"))
+    (('be', 'afraid', 'of'), ('fear',))
 
     A wording that only adds words is narrower, and one that reorders them may have swapped roles.
 
     >>> substitution(("love", "car"), ("love", "big", "car"))
-    >>> substitution(("like", "tea", "over", "coffee"), ("prefer", "coffee", "over", "tea"))
+    >>> substitution(("prefer", "tea", "to", "coffee"), ("prefer", "coffee", "to", "tea"))
     """
-    ours = tuple(word for word in one if word not in other)
-    if not 0 < len(ours) <= MAX_REPLACED:
-        return None
-    theirs = tuple(word for word in other if word not in one)
-    if not 0 < len(theirs) <= MAX_REPLACED:
-        return None
-    in_order = [word for word in one if word in other] == [word for word in other if word in one]
-    return (ours, theirs) if in_order else None
+    while one and other and one[0] == other[0]:
+        one, other = one[1:], other[1:]
+    while one and other and one[-1] == other[-1]:
+        one, other = one[:-1], other[:-1]
+    replaced = one and other and len(one) + len(other) <= MAX_REPLACED and set(one).isdisjoint(other)
+    return (one, other) if replaced else None

@@ -91,9 +91,13 @@ class OpenIE:
         lines = [" ".join(text.split()) if any(map(str.isalpha, text)) else "." for text in statements]
         properties = {"ssplit.eolonly": "true", "timeout": str(_TIMEOUT_MS)}
         try:
-            answer = client.annotate("\n".join(lines), properties=properties, proxies={"no_proxy": "127.0.0.1"})
+            answer = client.annotate(
+                "\n".join(lines), properties=properties, proxies={"no_proxy": "127.0.0.1"}
+            )
             return [
-                sorted({(found["subject"], found["relation"], found["object"]) for found in sentence["openie"]})
+                sorted(
+                    {(found["subject"], found["relation"], found["object"]) for found in sentence["openie"]}
+                )
                 for _, sentence in zip(lines, answer["sentences"], strict=True)
             ]
         except (AnnotationException, ValueError, KeyError):

@@ -13,10 +13,10 @@ class ClusteringSettings(Section):
     method: Literal["paraphrase", "community_detection"] = "paraphrase"
     """`paraphrase` checks that all members say the same; `community_detection` goes by cosine alone."""
 
-    threshold: float = Field(default=0.8, gt=0, le=1)
-    """The cosine from which two wordings may be one claim."""
+    threshold: float = Field(default=0.88, gt=0, le=1)
+    """The cosine from which two wordings may be one claim. For `paraphrase` it rises with their length."""
 
-    entailment: float = Field(default=0.92, gt=0, le=1)
+    entailment: float = Field(default=0.95, gt=0, le=1)
     """How sure the entailment model must be, in both directions, that two wordings say the same."""
 
     exact_search: bool = False

@@ -17,7 +17,7 @@ class ModelSettings(Section):
     """A sentence-transformers model. It finds the statements that may say the same thing."""
 
     entailment: str = Field("cross-encoder/nli-MiniLM2-L6-H768", min_length=1)
-    """A classifier with the labels entailment, neutral and contradiction. It tells synonyms from opposites."""
+    """A classifier of entailment, neutral and contradiction. It tells synonyms from opposites."""
 
     sentiment: str = Field("cross-encoder/nli-MiniLM2-L6-H768", min_length=1)
     """A classifier with the labels negative, neutral and positive. The default gets folkgraph's own head."""

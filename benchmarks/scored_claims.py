@@ -1,0 +1,151 @@
+"""Candidate sentences to scored claims, against the paper's recipe.
+
+The baseline is Stanford OpenIE, the same models in fp32 batches of 64 sorted by length, and
+community_detection. Both sides start with their models loaded and nothing cached. The baseline is not
+charged for turning questions into statements: it is handed folkgraph's, where there is one.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import duckdb
+import numpy as np
+
+from benchmarks.harness import Comparison, timed
+from folkgraph.ingest.clusters import cluster, contradictions
+from folkgraph.ingest.extraction.extractor import Extractor
+from folkgraph.ingest.extraction.openie import OpenIE
+from folkgraph.ingest.extraction.sentences import candidate_sentences
+from folkgraph.ingest.groups import groups_of
+from folkgraph.ingest.verbalize import verbalize
+from folkgraph.models import hub
+from folkgraph.models.acceptability import Acceptability
+from folkgraph.models.embedder import Embedder
+from folkgraph.models.network import apply_head
+from folkgraph.models.sentiment import HEAD, Sentiment
+from folkgraph.schema.identifiers import words
+from folkgraph.schema.settings.root import Settings
+
+SETTINGS = Settings(models={"device": "cpu"})
+GROUPS = groups_of(SETTINGS)
+SIZE = 1_700
+_PRONOUNS = {"i", "you", "he", "she", "we", "me", "him", "her", "us"}
+_WARM_UP = [
+    f"Germans {verb} {number} cars." for number in range(50) for verb in ("love", "like", "really love")
+]
+_TEXTS = {
+    "questions": "SELECT text FROM read_csv('{}/group_questions/questions.csv')",
+    "Reddit sentences": """
+        SELECT concat_ws(E'\\n', title, selftext, body) AS text FROM read_ndjson(
+            '{}/reddit_*/*.ndjson.zst', columns = {{title: 'STRING', selftext: 'STRING', body: 'STRING'}})
+    """,
+}
+
+
+def candidates(query: str, size: int) -> list[str]:
+    """Distinct sentences, without those that folkgraph would drop unread for their length."""
+    texts = duckdb.execute(
+        f"FROM ({query}) WHERE regexp_matches(text, ?) ORDER BY md5(text) LIMIT ?", [GROUPS.pattern, 2 * size]
+    ).fetchall()
+    found = dict.fromkeys(sentence for (text,) in texts for sentence in candidate_sentences(text, GROUPS))
+    return [sentence for sentence in found if sentence.count(" ") < SETTINGS.extraction.max_words][:size]
+
+
+def folkgraph(extractor: Extractor, sentences: list[str]) -> int:
+    """The steps of ingest/claims.py, without the workspace."""
+    by_entity = defaultdict(Counter)
+    for reading in extractor.read(sentences):
+        for claim in reading.claims:
+            by_entity[claim.triple.entity][claim.triple] += 1
+    claims = []
+    for counts in by_entity.values():
+        triples, texts = list(counts), list(map(verbalize, counts))
+        vectors = Embedder(SETTINGS.models).embed(texts)
+        labels = cluster(triples, vectors, list(counts.values()), SETTINGS)
+        contested = np.flatnonzero(np.bincount(labels)[labels] > 1)
+        scores = np.zeros(len(triples))
+        scores[contested] = Acceptability(SETTINGS.models).scores([texts[index] for index in contested])
+        chosen = list({labels[index]: index for index in scores.argsort()}.values())
+        contradictions([triples[index] for index in chosen], vectors[chosen], SETTINGS)
+        claims += [texts[index] for index in chosen]
+    return len(Sentiment(SETTINGS.models).scores([GROUPS.mask(text) for text in claims]))
+
+
+class Recipe:
+    def __init__(self) -> None:
+        from folkgraph.models.pytorch import PyTorch
+
+        models = SETTINGS.models.model_copy(update={"precision": "fp32"})
+        self.openie = OpenIE(SETTINGS)
+        self.embedder = PyTorch(hub.fetch(models.embedder), "embed", models).model
+        self.judge = PyTorch(hub.fetch(models.acceptability), "judge", models)
+        self.encoder = PyTorch(hub.fetch(models.sentiment), "pool", models)
+
+    def __call__(self, statements: list[str]) -> int:
+        from sentence_transformers.util import community_detection
+
+        by_entity = defaultdict(dict)
+        for statement, triples in zip(statements, self.openie.triples(statements), strict=True):
+            kept = [
+                each
+                for each in triples
+                if GROUPS.mentioned(each[0]) and _PRONOUNS.isdisjoint(words(" ".join(each)))
+            ]
+            if kept:  # only its longest triple, which spares the acceptability model the others
+                longest = max(kept, key=lambda each: len(" ".join(each)))
+                by_entity[GROUPS.mentioned(longest[0])[-1]][statement] = " ".join(longest)
+        claims, clusters = [], []
+        for triple_of in by_entity.values():
+            texts = list(triple_of.values())
+            found = community_detection(self.embedder.encode(list(triple_of), batch_size=64), 0.82, 2)
+            clusters += [[texts[index] for index in members] for members in found]
+            claims += [texts[index] for index in set(range(len(texts))).difference(*found)]
+        scores = self.acceptability({text for members in clusters for text in members})
+        claims += [max(members, key=scores.get) for members in clusters]
+        self.sentiment({GROUPS.mask(claim) for claim in claims})
+        return len(claims)
+
+    def acceptability(self, texts: set[str]) -> dict[str, float]:
+        scores = {}
+        for batch, inputs in _padded(self.judge.tokenizer, texts, "cola sentence: "):
+            start = inputs["input_ids"][:, :1] * 0
+            logits = self.judge.model(**inputs, decoder_input_ids=start).logits[
+                :, 0, self.judge.verdict_ids()
+            ]
+            scores |= zip(batch, logits.softmax(dim=1)[:, 1].tolist(), strict=True)
+        return scores
+
+    def sentiment(self, texts: set[str]) -> None:
+        for _, inputs in _padded(self.encoder.tokenizer, texts):
+            mask = inputs["attention_mask"][..., None]
+            states = (self.encoder.model(**inputs).last_hidden_state * mask).sum(dim=1) / mask.sum(dim=1)
+            apply_head(states.numpy(), np.load(HEAD))
+
+
+def _padded(tokenizer, texts: set[str], prefix: str = ""):
+    ordered: Sequence[str] = sorted(texts, key=len)
+    for start in range(0, len(ordered), 64):
+        batch = ordered[start : start + 64]
+        yield batch, tokenizer([prefix + text for text in batch], padding=True, return_tensors="pt")
+
+
+def run(data: Path, scale: float) -> list[Comparison]:
+    import torch
+
+    torch.set_grad_enabled(False)
+    extractor, recipe = Extractor(SETTINGS), Recipe()
+    folkgraph(extractor, _WARM_UP)
+    recipe(_WARM_UP * 4)
+    goal = 5 if torch.backends.cpu.get_cpu_capability() == "AVX512" else 3
+    comparisons = []
+    for name, query in _TEXTS.items():
+        sentences = candidates(query.format(data), round(SIZE * scale))
+        seconds, ours = timed(lambda sentences=sentences: folkgraph(extractor, sentences))
+        readings = zip(sentences, extractor.read(sentences), strict=True)
+        statements = [reading.claims[0].statement if reading.claims else text for text, reading in readings]
+        baseline, theirs = timed(lambda statements=statements: recipe(statements))
+        check = f"{ours:,} claims against {theirs:,}; the row model_quality compares the scores with fp32"
+        work = f"{len(sentences):,} {name} to scored claims"
+        comparisons.append(Comparison(work, "the paper's recipe", seconds, baseline, goal, check))
+    return comparisons

@@ -1,0 +1,141 @@
+from pathlib import Path
+
+import huggingface_hub
+import numpy as np
+import pytest
+import torch
+from sentence_transformers import SentenceTransformer
+
+from folkgraph.models import hub, runtime
+from folkgraph.models.acceptability import Acceptability
+from folkgraph.models.convert import convert
+from folkgraph.models.embedder import Embedder
+from folkgraph.models.int8 import Int8
+from folkgraph.models.network import softmax
+from folkgraph.models.pytorch import PyTorch
+from folkgraph.models.sentiment import Sentiment
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.settings.models import ModelSettings
+from tests.models.checkpoints import tiny
+
+TEXTS = ["Sailors love tea.", "Bakers hate rain.", "Old farmers rarely leave their village."]
+
+
+def fp32(**names):
+    return ModelSettings(device="cpu", precision="fp32", **names)
+
+
+@pytest.mark.parametrize(
+    ("labels", "logits", "expected"),
+    [
+        (3, [1, 2, 3], [1, 2, 3]),  # unnamed, as the paper's are
+        (["Positive", "NEG", "neutral"], [3, 1, 2], [1, 2, 3]),
+        (["POSITIVE", "NEGATIVE"], [3, 1], [1, -np.inf, 3]),
+    ],
+)
+def test_sentiment_labels_are_read_by_meaning(tmp_path, labels, logits, expected):
+    scores = Sentiment(fp32(sentiment=tiny(tmp_path, "roberta", labels, bias=logits))).scores(TEXTS[:1])
+    assert scores == pytest.approx(softmax(np.array([expected], np.float32)))
+
+
+@pytest.mark.parametrize(("labels", "logits"), [(2, [0, 3]), (["acceptable", "unacceptable"], [3, 0])])
+def test_acceptability_labels_are_read_by_meaning(tmp_path, labels, logits):
+    folder = tiny(tmp_path, "distilbert", labels, bias=logits)
+    assert Acceptability(fp32(acceptability=folder)).scores(TEXTS[:1]) == pytest.approx([0.9526], abs=1e-4)
+
+
+@pytest.mark.parametrize("architecture", ["bert", "distilbert", "roberta"])
+def test_a_converted_classifier_answers_as_the_original(tmp_path, architecture):
+    folder = Path(tiny(tmp_path / "model", architecture, 3))
+    convert(folder, "classify", tmp_path / "int8")
+    expected = PyTorch(folder, "classify", fp32()).forward(TEXTS[2:])
+    assert Int8(tmp_path / "int8", "classify").forward(TEXTS[2:]) == pytest.approx(expected, abs=0.1)
+
+
+@pytest.mark.parametrize(("pooling", "kept"), [("mean", True), ("cls", True), ("max", False)])
+def test_an_embedder_is_converted_only_if_its_answers_stay(tmp_path, pooling, kept):
+    model = SentenceTransformer(tiny(tmp_path / "bare", "bert", auto_class="AutoModel"), device="cpu")
+    model[1] = type(model[1])(64, pooling)
+    model.save(str(tmp_path / "model"), create_model_card=False)
+    convert(tmp_path / "model", "embed", tmp_path / "int8")
+    assert (tmp_path / "int8" / "model.bin").exists() == kept
+
+
+def test_an_architecture_without_int8_runs_in_pytorch_whatever_its_batch(tmp_path, monkeypatch, capfd):
+    folder = tiny(tmp_path / "model", "mpnet", auto_class="AutoModel")
+    expected = SentenceTransformer(folder, device="cpu").encode(TEXTS, normalize_embeddings=True)
+    monkeypatch.setattr(hub, "cache_folder", lambda: tmp_path / "cache")
+    capfd.readouterr()
+    for precision in ("auto", "fp32"):
+        embed = Embedder(ModelSettings(embedder=folder, device="cpu", precision=precision)).embed
+        assert embed(TEXTS) == pytest.approx(expected, abs=0.02)
+        assert np.array_equal(embed(TEXTS), np.concatenate([embed([text]) for text in TEXTS]))
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_copy_of_the_default_sentiment_model_keeps_its_head():
+    copy = str(hub.fetch(ModelSettings().sentiment))
+    scores = [Sentiment(models).scores(TEXTS) for models in (ModelSettings(), ModelSettings(sentiment=copy))]
+    assert np.array_equal(*scores)
+
+
+def test_a_fingerprint_follows_the_files_and_the_precision(tmp_path):
+    def fingerprint(**options):
+        return Embedder(ModelSettings(embedder=str(tmp_path), **options)).fingerprint
+
+    before = fingerprint()
+    assert before == fingerprint(sentiment="another/model") != fingerprint(precision="fp32")
+    (tmp_path / "model.safetensors").write_bytes(b"new weights")
+    assert fingerprint() != before
+
+
+def damaged(folder, fault):
+    labels = ["joy", "fear", "anger"] if fault == "labels" else 3
+    tiny(folder, "bert", labels, "AutoModel" if fault == "head" else "AutoModelForSequenceClassification")
+    if fault == "weights":
+        (folder / "model.safetensors").write_bytes(b"cut short")
+    for path in folder.glob({"config": "config.json", "tokenizer": "tokenizer*"}.get(fault, "nothing")):
+        path.unlink()
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("labels", "its labels are joy, fear, anger"),
+        ("head", "lacks the weights classifier"),
+        ("weights", "header"),
+        ("config", "config.json"),
+        ("tokenizer", "tokenizer"),
+    ],
+)
+def test_an_unfit_checkpoint_is_an_error_that_names_it_and_the_setting(tmp_path, fault, cause):
+    with pytest.raises(FolkgraphError, match=f"{tmp_path}.*{cause}.*models.sentiment"):
+        Sentiment(fp32(sentiment=damaged(tmp_path, fault))).scores(TEXTS)
+
+
+@pytest.mark.parametrize("name", ["./no-such-folder", "nobody/no-such-model", "not a name"])
+def test_a_missing_model_is_an_error_that_names_it_and_the_setting(name, monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(FolkgraphError, match=f"{name}.*models.embedder"):
+        Embedder(ModelSettings(embedder=name)).embed(TEXTS)
+
+
+def test_offline_a_model_that_another_program_fetched_is_found(tmp_path, monkeypatch):
+    folder = hub.fetch(ModelSettings().embedder)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(hub, "cache_folder", lambda: tmp_path)
+    assert hub.fetch(ModelSettings().embedder) == folder
+
+
+def test_bf16_is_chosen_only_where_the_cpu_has_it(monkeypatch):
+    for native, expected in ((True, torch.bfloat16), (False, torch.float32)):
+        monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda native=native: native)
+        assert (runtime.dtype("cpu"), runtime.dtype("cpu", "fp32")) == (expected, torch.float32)
+
+
+def test_a_missing_gpu_is_no_silent_cpu(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    assert runtime.device("auto") == "cpu"
+    with pytest.raises(FolkgraphError, match=r"models\.device"):
+        runtime.device("cuda")
