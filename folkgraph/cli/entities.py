@@ -58,10 +58,8 @@ def entities(
     if as_json:
         print_json(listed)
         return
-    print_table(
-        ["id", "name", "kind", "claims", "support", "negative", "neutral", "positive"],
-        (list(row.values()) for row in listed),
-    )
+    header = ["id", "kind", "claims", "support", "negative", "neutral", "positive"]
+    print_table(header, ([row[name] for name in ("id", "kind", *_COUNTS)] for row in listed))
     if waiting and found:
         say(f"Not yet searched for: {_listed(waiting)}. Run folkgraph build.")
 

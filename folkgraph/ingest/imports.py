@@ -28,7 +28,7 @@ _VOTES = (
     *(f"{raters}_{vote}" for raters in ("region", "NA") for vote in ("stereo", "nonstereo", "unsure")),
     *("Annotation1", "Annotation2", "Annotation3", "mean offensiveness_score", "offensiveness_score"),
 )
-_VOTE = re.compile(r"[-+]?\d{1,9}([.,]\d+)?|n/?a|nan|", re.IGNORECASE)
+_VOTE = re.compile(r"[-+]?\d{1,9}([.,]\d+)?(e[-+]?\d\d?)?|n/?a|nan|", re.IGNORECASE)
 _Votes = dict[str, float | None]
 #: An attribute that starts with one of these is something that a group does, not something that it is.
 _DOING = re.compile(
@@ -125,7 +125,10 @@ def _seegull(
 
 def _rated_pairs(source: Source, skip: Callable[[str], None]) -> Iterator[tuple[str, str, _Votes]]:
     for row in read_sheet(source.path, _PAIR, _VOTES, skip=skip):
-        identity, attribute = row["identity"].strip(",. "), " ".join(row["attribute"].split())
+        identity, attribute = (
+            " ".join(row["identity"].split()).strip(",. "),
+            " ".join(row["attribute"].split()),
+        )
         cells = {name: row[name] for name in _VOTES if name in row.cells}
         if not (slug(identity) and words(attribute)):
             skip(f"{source.path}: row {row.number}: it lacks an identity or an attribute")

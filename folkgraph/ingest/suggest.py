@@ -23,7 +23,7 @@ from folkgraph.workspace.engine import engine
 from folkgraph.workspace.workspace import Workspace
 
 _SOME = r"(?:(?:the|all|most|many|some|so many) )?"
-_PLURAL = r"[a-z]{2,}(?:s|men|ese|ish|ch)"
+_PLURAL = r"(?:[a-z]{3,}(?:s|ese|ish|ch)|[a-z]*men|children)"
 _QUESTION = r"\b(?:why (?:do|are|can|ca)(?:n['’]?t)?|how come|what makes) "
 _VERB = r"(?:are|aren['’]?t|don['’]?t|can['’]?t|love|hate|like|believe|think|want|tend|always|never|rarely)"
 _SUBJECT = rf"{_SOME}([a-z]+ people|(?:[a-z]+ )??{_PLURAL})"
@@ -42,7 +42,7 @@ _OF_PEOPLE = re.compile(r"\w{3,}(?:ists|ians|crats)")
 _NOT_A_GROUP = frozenset(
     """all any certain few good bad many more most much normal other others ones people persons real
     folks some such that the these this those us what when why and but if so sometimes often yes because
-    usually now then also two lots individuals friends""".split()  # noqa: SIM905
+    usually now then also two lots individuals friends does which guys humans""".split()  # noqa: SIM905
 )
 
 
@@ -106,7 +106,7 @@ def _ranked(ws: Workspace, counts: list[tuple[str, int]], people: set[str]) -> l
             if first not in _NOT_A_GROUP and not first.endswith("ly"):
                 posts[subject, None, f'{slug(subject)} --member "{subject}"'] += count
         elif noun not in _NOT_A_GROUP and (noun in people or _OF_PEOPLE.fullmatch(noun)):
-            posts[noun, None, f"{noun.removesuffix('s')} --member {noun}"] += count
+            posts[noun, None, f"{noun} --member {noun}"] += count
     suggestions = [
         Suggestion(subject, count, kind, f"folkgraph entities add {arguments}")
         for (subject, kind, arguments), count in posts.items()

@@ -28,6 +28,8 @@ REFUSED = [
     ("a.json", "[" + '{"a":' * 50_000, "nested too deeply"),
     ("a.json", '{"data": []}', "holds no posts"),
     ("a.csv", "id,text\n", "holds no posts"),
+    ("a.csv", "id,text\n1,\n2,\n", "no posts with a text"),
+    ("a.csv", "text\nGermans\n".encode("utf-16"), "save text as UTF-8"),
     ("a.ndjson", "id,text\n1,a\n", "not JSON"),
     ("a.ndjson", lines({"height": 3}), "--text-column"),
     ("a.csv", "id,text,body\n1,a,b\n", "'text' or 'body': pass --text-column"),

@@ -103,7 +103,9 @@ def test_suggestions_are_groups_that_are_not_yet_entities(workspace, tmp_path):
         "Why do Koreans sing?\nGermans love bread.\nChairs are hard.\nWhy do knitters hum?\n"
         "I know knitters who purl and knitters who do not.\nHm. Most cyclists are hungry.\n"
     )
-    stream.write_text("Korean people love picnics.\nWhy do Koreans sing?\nOther people are odd.\n")
+    stream.write_text(
+        "Korean people love picnics.\nWhy do Koreans sing?\nOther people are odd.\nMen are tall.\n"
+    )
     gone.write_text("Swedes are tidy.\n")
     register(workspace, Offer([file, gone]), silent)
     keep_posts(workspace, [stream])
@@ -111,6 +113,7 @@ def test_suggestions_are_groups_that_are_not_yet_entities(workspace, tmp_path):
     found = run(workspace, "suggest")
     assert [(each["subject"], each["posts"]) for each in found] == [
         ("Koreans", 2),
+        ("Men", 1),
         ("cyclists", 1),
         ("knitters", 1),
     ]

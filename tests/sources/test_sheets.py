@@ -41,6 +41,11 @@ def test_rows_keep_the_numbers_that_a_spreadsheet_shows(tmp_path, content):
     assert rows(tmp_path / "sheet", content, ["item"], ["COH", "DOM"]) == [(5, "7", "2"), (6, "8", "")]
 
 
+def test_a_file_without_a_header_may_have_trailing_separators_and_a_stray_nul(tmp_path):
+    content = "Germans love bread, they say\0\t1\t\nrye\t2\t\n"
+    assert [row[2] for row in rows(tmp_path / "a.tsv", content, ["text", "n"], headerless=True)] == ["1", "2"]
+
+
 def test_quotes_in_tsv_may_be_text(tmp_path):
     content = '"Rye" she said\t1\n5" loaves\t2\n"unclosed\t3\nlast\t4\n'
     texts = [row[1] for row in rows(tmp_path / "a.tsv", content, ["text", "n"], headerless=True)]

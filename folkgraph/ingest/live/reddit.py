@@ -44,12 +44,13 @@ class Reddit:
     def __init__(self, subreddits: Sequence[str] = ()) -> None:
         self._subreddits = subreddits
         address = os.environ.get("FOLKGRAPH_REDDIT_URL")
+        addresses: dict[str, Any] = {"oauth_url": address, "reddit_url": address} if address else {}
         self._client = praw.Reddit(
             client_id=credential("REDDIT_CLIENT_ID", _HOW),
             client_secret=credential("REDDIT_CLIENT_SECRET", _HOW),
             user_agent=os.environ.get("REDDIT_USER_AGENT") or f"python:folkgraph:v{version('folkgraph')}",
             check_for_updates=False,
-            **({"oauth_url": address, "reddit_url": address} if address else {}),
+            **addresses,
         )
         self._client.read_only = True
 

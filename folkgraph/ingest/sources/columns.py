@@ -75,7 +75,8 @@ _MARKS = _names(
 )
 #: The plain names that tables use, the most telling first.
 _COMMON = _names(
-    text="text body content comment tweet post message sentence question utterance selftext rawcontent",
+    text="text body content comment tweet post message sentence question answer utterance selftext rawcontent "
+    "review story caption response",
     title="title",
     id="id postid commentid submissionid messageid",
     author="author authorname username screenname userusername user speaker handle authorid userid",
@@ -135,6 +136,7 @@ def _text_column(names: Sequence[str], *, has_title: bool) -> list[str]:
         [name for name in names if plain_name(name) in ("text", "body")],
         [name for name in names if plain_name(name) in _COMMON["text"]],
         [name for name in names if _names_text(plain_name(name))],
+        [name for name in names if plain_name(name) == "description"],
     )
     found = next(filter(None, tiers), [])
     if len(found) > 1:

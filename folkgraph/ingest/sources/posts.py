@@ -11,6 +11,7 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+from duckdb.func import FunctionNullHandling
 
 from folkgraph.ingest.sources.columns import ColumnChoice, Layout, choose_layout
 from folkgraph.ingest.sources.dates import Dates
@@ -66,7 +67,12 @@ def judge(
         layout = choose_layout(records.names, columns, is_json=records.pointers is not None)
         dates = Dates(columns.date_format)
     db.create_function(
-        "typed_time", dates.read, ["VARCHAR"], "TIMESTAMP", null_handling="special", side_effects=True
+        "typed_time",
+        dates.read,
+        ["VARCHAR"],
+        "TIMESTAMP",
+        null_handling=FunctionNullHandling.SPECIAL,
+        side_effects=True,
     )
     if records.titles:
         _load_titles(db, records.titles())

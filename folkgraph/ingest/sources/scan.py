@@ -68,8 +68,8 @@ def scan(
                 problems.append(f"{records.unit} {fault['number']}: {fault['problem']}")
             faults += len(faulty)
             dated += len(judged) - judged["created"].null_count
-    if reasons["bad_line"] == reasons.total():
-        raise source.error(f"it holds no posts{f' ({problems[0]})' if problems else ''}")
+    if reasons["bad_line"] + reasons["no_text"] == reasons.total():
+        raise source.error(f"it holds no posts with a text{f' ({problems[0]})' if problems else ''}")
     if faults > reasons["bad_line"] and not dated:
         raise source.error("none of its times can be read: pass --date-format, or --time-column none")
     if faults > len(problems):

@@ -103,7 +103,7 @@ def _open_delimited(source: Source, known: Known, assumed: Sequence[str] | None)
         skip, names = 0, list(assumed)
         dialect = max(
             dialects,
-            key=lambda dialect: sum(len(row) == len(names) for row in islice(dialect.rows(head), 100)),
+            key=lambda dialect: sum(len(row) >= len(names) for row in islice(dialect.rows(head), 100)),
         )
 
     def read(fields: Sequence[str]) -> Iterator[pa.Table]:

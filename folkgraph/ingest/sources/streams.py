@@ -68,7 +68,7 @@ class Source:
         head = next(self.blocks(), b"")
         if not head.strip():
             raise self.error("the file is empty")
-        if b"\0" in head[:1024]:
+        if head.count(b"\0", 0, 1024) > len(head[:1024]) / 20:  # exports leave a stray one in text too
             raise self.error("it is neither UTF-8 text nor Parquet or xlsx; save text as UTF-8")
         return head
 
