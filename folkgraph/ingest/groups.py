@@ -20,6 +20,22 @@ _WORD = re.compile(r"[^\W_]+")
 _WITHIN_A_NAME = re.compile(r"\s+|[-.'’]|\. | ?& ?")
 _GAP = "[^a-z0-9]"
 _BEFORE_ACRONYM = ("the", "does")  # "the us" and "why does us ..." cannot be the pronoun
+_BEFORE_VERB = (
+    "to",
+    "not",
+    "t",
+    "can",
+    "will",
+    "i",
+    "we",
+    "you",
+    "they",
+    "who",
+    "people",
+    "men",
+    "women",
+    "always",
+)
 
 _HOLE = "\N{OBJECT REPLACEMENT CHARACTER}"
 _NAMING_PHRASE = re.compile(
@@ -176,6 +192,8 @@ def _scan(text: str, index: _Index) -> Iterator[Mention]:
                 continue
             if alias.needs_capitals and not _is_acronym(found, place):
                 continue
+            if _is_verb(alias, lower[place - 1] if place else ""):
+                continue
             end = run[-1].end()
             end += len(key) > 1 and len(key[-1]) == 1 == len(key[0]) and text[end : end + 1] == "."
             yield Mention(run[0].start(), end, alias)
@@ -198,3 +216,10 @@ def _people(phrase: re.Match[str]) -> str:
     article, possessive = phrase.groups()
     noun = "a person" if (article or "the").lower() != "the" else "people"
     return (noun if phrase.start() else noun.capitalize()) + ("'s" if possessive else "")
+
+
+def _is_verb(alias: Alias, before: str) -> bool:
+    """Tells "they judge" and "parents judge" from "the judge"."""
+    follows_plural = len(before) > 3 and before.endswith("s") and not before.endswith(("ss", "us", "is"))
+    is_common_noun = alias.roles == {"singulars"} and alias.spelling.islower()
+    return is_common_noun and (follows_plural or before in _BEFORE_VERB)

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
@@ -34,6 +34,7 @@ _VERSION = "3.8.0"
 _UNUSED = ("ner", "lemmatizer", "attribute_ruler", "senter")
 _TORCH_PLUGINS = ("spacy_transformers", "spacy_curated_transformers")
 _BATCH = 128
+_PARSING = threading.Lock()
 _SETTING = "set `parser` under [models] to en_core_web_sm, _md or _lg, or to a spaCy pipeline's folder"
 
 
@@ -81,7 +82,8 @@ class Parser:
 
         from spacy.tokens import Doc
 
-        with pipeline.memory_zone():  # or the vocabulary would keep every word that it has ever seen
+        # Outside a zone the vocabulary would keep every word that it has ever seen. Threads share one.
+        with _PARSING, pipeline.memory_zone():
             docs = [
                 Doc(pipeline.vocab, list(words), sent_starts=[not place for place in range(len(words))])
                 for words in sentences
@@ -107,21 +109,26 @@ class Parser:
     @cached_property
     def _pipeline(self) -> "Language":
         folder = fetch_parser(self._name, self._progress)
+        return _load(self._name, folder, device(self._device), self.fingerprint)
 
-        on_gpu = device(self._device) == "cuda"
-        with nullcontext() if on_gpu or any(map(find_spec, _TORCH_PLUGINS)) else _WithoutTorch():
-            import spacy
 
-        if on_gpu:
-            spacy.prefer_gpu()  # type: ignore[attr-defined]
-        try:
-            pipeline = spacy.load(folder, exclude=_UNUSED)
-        except (OSError, ValueError) as error:
-            cause = str(error).splitlines()[0]
-            raise FolkgraphError(f"the parser {self._name} does not load ({cause}); {_SETTING}") from None
-        if pipeline.lang != "en" or not {"tagger", "parser"} <= set(pipeline.pipe_names):
-            raise FolkgraphError(f"the parser {self._name} has no English tagger and parser; {_SETTING}")
-        return pipeline
+@cache
+def _load(name: str, folder: Path, device: str, fingerprint: str) -> "Language":
+    """Once a process, unless the files change."""
+    needs_torch = device == "cuda" or any(map(find_spec, _TORCH_PLUGINS))
+    with nullcontext() if needs_torch else _WithoutTorch():
+        import spacy
+
+    if device == "cuda":
+        spacy.prefer_gpu()  # type: ignore[attr-defined]
+    try:
+        pipeline = spacy.load(folder, exclude=_UNUSED)
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0]
+        raise FolkgraphError(f"the parser {name} does not load ({cause}); {_SETTING}") from None
+    if pipeline.lang != "en" or not {"tagger", "parser"} <= set(pipeline.pipe_names):
+        raise FolkgraphError(f"the parser {name} has no English tagger and parser; {_SETTING}")
+    return pipeline
 
 
 class _WithoutTorch:

@@ -1,6 +1,5 @@
 """Reasons why a well-formed triple is still no claim. Each check raises `Dropped` or does nothing."""
 
-import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 
@@ -9,8 +8,16 @@ from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.sentences import LINK, USER
 from folkgraph.ingest.extraction.subjects import Subject
 from folkgraph.ingest.extraction.verbs import Verb
-from folkgraph.ingest.extraction.words import Dropped, Word, function_words, holds, lower_at, render
-from folkgraph.schema.predicates import AUXILIARIES, verb_lemma
+from folkgraph.ingest.extraction.words import (
+    Dropped,
+    Word,
+    function_words,
+    holds,
+    lower_at,
+    phrase_at,
+    render,
+)
+from folkgraph.schema.predicates import verb_lemma
 
 
 def require_complete(verb: Verb, object: Sequence[Word]) -> None:
@@ -36,12 +43,10 @@ def require_general(
     clause: Clause, subject: Subject, verb: Verb, object: Sequence[Word], rest: Sequence[Word]
 ) -> None:
     """`rest` is what follows the object in the sentence."""
-    said = " ".join([verb.main, *(word.lower for word in object[:2])])
-    if re.match(r"(?:\w+ )?gonna|(?:going|\w+ about) to", said) and any(
-        word.tag == "VB" for word in object[:3]
-    ):
+    said = [Word.of(verb.main), *object[:3]]
+    if holds(said[:3], "futures") and any(word.tag == "VB" for word in said):
         raise Dropped("modal")
-    if said.startswith("feel free"):
+    if phrase_at(said, 0, "invitations"):
         raise Dropped("imperative")
     if clause.question == "how":
         _require_presupposition(verb, object)
@@ -77,48 +82,39 @@ def _require_no_news(clause: Clause, subject: Subject, verb: Verb, object: Seque
     """A headline tells of one event in the present tense, which elsewhere tells of habits."""
     if holds(object, "occasions"):
         raise Dropped("one_off")
-    if verb.negated or subject.quantifier or any(word in phrases("frequencies") for word in verb.words):
+    if verb.negated or subject.quantifier or not phrases("frequencies").isdisjoint(verb.words):
         return
     is_title = any(word.capitalised and not before.is_break for before, word in pairwise(clause.words))
-    is_ongoing = verb.finite != verb.main and verb.finite != "can" and verb.main != "been"
-    if is_ongoing and (is_title or not subject.is_people):
-        raise Dropped("one_off")
-    if verb.words[-1] == verb.finite and verb.lemma in phrases("news_verbs") and not _is_prose(clause):
+    is_habit = subject.is_people and not is_title
+    if verb.finite != verb.main:  # "is building", "has built"
+        if not (is_habit or verb.finite == "can" or verb.main == "been"):
+            raise Dropped("one_off")
+        return
+    is_prose = clause.words[-1].lower == "." and holds(clause.words, "articles", "possessives", "pronouns")
+    if verb.lemma in phrases("news_verbs") and not is_prose:
         raise Dropped("headline")
-    if verb.finite in AUXILIARIES or verb.lemma in phrases("states"):
-        if not is_title or subject.is_people or verb.lemma in ("be", "have", "need"):
-            return
-    if is_title or not subject.is_people:
+    is_state = verb.lemma in phrases("states") and (subject.is_people or not is_title)
+    if not (is_habit or is_state or verb.lemma in ("be", "have", "need")):
         raise Dropped("headline")
 
 
 def _require_self_contained(object: Sequence[Word]) -> None:
     """In running text, "take it as an insult" and "hate those people" lean on the sentence before."""
-    first = next((word for word in object[:2] if word.lower not in phrases("prepositions")), None)
-    if (
-        first is None
-        or first.relation in ("mark", "advmod")
-        or (first.relation in ("nsubj", "nsubjpass") and first.lower == "it")
-    ):
-        return
-    explained = any(
-        word.tag in ("WP", "WDT") or word.lower in ("that", "of", "when", "where") for word in object[1:]
+    first = next((word for word in object[:2] if word.lower not in phrases("prepositions")), Word.of(""))
+    is_pronoun = first.lower in ("it", "them", "this", "that") and first.relation in (
+        "dobj",
+        "pobj",
+        "attr",
+        "dative",
     )
-    is_pronoun = first.lower in ("it", "them") or (
-        first.lower in ("this", "that") and first.relation != "det"
-    )
-    if (is_pronoun or first.lower in ("these", "those")) and not explained:
+    is_explained = any(word.tag[0] == "W" or word.lower in ("that", "of") for word in object[1:] if word.tag)
+    if (is_pronoun or first.lower in ("these", "those")) and not is_explained:
         raise Dropped("vague_object")
 
 
 def stands_alone(object: Sequence[Word]) -> bool:
     """An object that points at its context ("this problem") is a poor wording of its claim."""
     return not any(word.lower in phrases("demonstratives") and word.tag == "DT" for word in object)
-
-
-def _is_prose(clause: Clause) -> bool:
-    """Headlines go without articles, or without a full stop."""
-    return clause.words[-1].lower == "." and holds(clause.words, "articles", "possessives", "pronouns")
 
 
 def _breaks_off(verb: Verb, object: Sequence[Word]) -> bool:

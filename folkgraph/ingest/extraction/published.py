@@ -20,6 +20,8 @@ def without_negation(predicate: str) -> tuple[str, bool]:
     words = spelt.split()
     if "not" not in words or len(words) == 1:
         return predicate.strip(), False
+    # Left where it is, the "still" of "still do not" would come back as "no longer".
+    words = [word for at, word in enumerate(words) if word != "still" or "not" in words[:at]]
     place = words.index("not")
     del words[place]
     verb = next((at for at in range(place, len(words)) if not is_adverb(words[at])), None)

@@ -9,7 +9,7 @@ from folkgraph.ingest.extraction.boundary import Boundary
 from folkgraph.ingest.extraction.clauses import Clause
 from folkgraph.ingest.extraction.fillers import without_fillers
 from folkgraph.ingest.extraction.lexicon import phrases
-from folkgraph.ingest.extraction.objects import alternatives, read_complement, shortened
+from folkgraph.ingest.extraction.objects import alternatives, read_complement
 from folkgraph.ingest.extraction.subjects import Subject, subjects
 from folkgraph.ingest.extraction.templates import template_of
 from folkgraph.ingest.extraction.verbs import Verb, following_verb, read_verb
@@ -43,7 +43,7 @@ def statement_of(clause: Clause, parse: Parse, boundary: Boundary) -> Statement:
     subject, predicate = tagged[: boundary.place], clause.words[boundary.place :]
     moved = [Word.of(word) for word in (boundary.auxiliary, "not" * clause.negated) if word]
     words = [Word.of("They" if boundary.plural else "It"), *clause.fronted, *moved, *predicate]
-    while words[-1].lower in ("?", "!", "."):
+    while words[-1].lower in ("?", "!", ".") and len(words) > 1:
         words.pop()
     found = subjects(subject, boundary.plural)
     template = template_of(clause, subject, predicate)
@@ -88,7 +88,7 @@ def declarative(statement: Statement, words: list[Word], verb: Verb) -> str:
 def _predicates(statement: Statement, words: list[Word], verb: Verb) -> Iterator[tuple[Verb, list[Word]]]:
     """The first predicate decides whether the clause is a claim; a later one that is none is left out."""
     complement = read_complement(words, verb)
-    object = without_fillers(shortened(complement.words, verb), verb)
+    object = without_fillers(complement.words, verb)
     filters.require_complete(verb, object)
     filters.require_impersonal(object)
     filters.require_general(statement.clause, statement.subjects[0], verb, object, words[complement.end :])
@@ -96,7 +96,10 @@ def _predicates(statement: Statement, words: list[Word], verb: Verb) -> Iterator
         yield verb, alternative
     if complement.next_verb is not None:
         with suppress(Dropped):
-            yield from _predicates(statement, words, following_verb(verb, words, complement.next_verb))
+            later = _predicates(statement, words, following_verb(verb, words, complement.next_verb))
+            yield from (
+                (verb, object) for verb, object in later if object or verb.lemma in phrases("intransitives")
+            )
 
 
 def _triple(subject: Subject, verb: Verb, object: list[Word]) -> Triple:

@@ -6,7 +6,16 @@ from itertools import pairwise
 
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.quantifiers import is_scarce, quantifier_length
-from folkgraph.ingest.extraction.words import Dropped, Word, holds, lower_at, phrase_at, render
+from folkgraph.ingest.extraction.words import (
+    Dropped,
+    Word,
+    aside_at,
+    holds,
+    lower_at,
+    phrase_at,
+    render,
+    split,
+)
 from folkgraph.schema.entities import Entity
 
 #: Groups of these kinds own a subject that they head; "Indian women" are about Indians as well as women.
@@ -33,11 +42,6 @@ def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
     conjuncts = _conjuncts(words[start:end])
     if len(conjuncts) == 1:
         return list(_subjects(words[:start], conjuncts[0], modifier, plural))
-    if any(
-        len(part) == 1 and part[0].is_("adjectives") and part[0].text.istitle() and not part[0].is_("members")
-        for part in conjuncts
-    ):
-        raise Dropped("other_sense")  # "French and German are hard"
     found, reasons = [], []
     for conjunct in conjuncts:
         own = quantifier_length(conjunct)
@@ -53,21 +57,8 @@ def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
 
 
 def _opens_modifier(words: Sequence[Word], place: int) -> bool:
-    if words[place].lower == "such":
-        return True
-    place += words[place].lower == "," and words[-1].lower == ","
-    openers = (
-        "subject_fillers",
-        "subject_adverbs",
-        "subject_prepositions",
-        "subject_participles",
-        "relatives",
-    )
-    return (
-        place >= len(words)
-        or words[place].lower in ("i", "we", "you")
-        or bool(phrase_at(words, place, *openers))
-    )
+    narrowing = ("subject_adverbs", "subject_prepositions", "subject_participles", "relative_openers")
+    return bool(aside_at(words, place) or phrase_at(words, place, "subject_fillers", *narrowing))
 
 
 def _without_fillers(words: Sequence[Word]) -> list[Word]:
@@ -81,35 +72,32 @@ def _without_fillers(words: Sequence[Word]) -> list[Word]:
 
 def _conjuncts(words: Sequence[Word]) -> list[list[Word]]:
     """An adjective shares the noun of the last: "Indian and Chinese parents"."""
-    parts: list[list[Word]] = [[]]
-    for word in words:
-        if word.lower in phrases("coordinators") or word.lower == ",":
-            parts.append([])
-        else:
-            parts[-1].append(word)
-    parts = [part for part in parts if part]
-    if len(parts) > 1 and not any(word.lower in phrases("coordinators") for word in words):
-        if any(word.tag != "JJ" for word in parts[0]) or len(parts[0]) == 1 == len(
-            parts[1]
-        ):  # "Christians, atheists have a question"
+    *parts, last = split(words, phrases("coordinators") | {","}) or [[]]
+    if parts and not holds(words, "coordinators"):
+        # "Big, loud American cars" are one subject; "Christians, atheists have a question" has two.
+        if any(word.tag != "JJ" for word in parts[0]) or len(last) == 1:
             raise Dropped("not_subject")
-        return [[word for part in parts for word in part]]
-    last = parts[-1] if parts else []
-    named = [at for at, word in enumerate(last[:-1]) if word.is_("adjectives")]
-    noun = last[named[-1] + 1 :] if named else last[1:] if len(last) == 2 and last[0].tag == "JJ" else []
-    return [part + noun if part is not last and part[-1].is_("adjectives") else part for part in parts]
+        return [list(words)]
+    if any(len(part) == 1 and _is_language(part[0]) for part in [*parts, last]) and parts and len(last) == 1:
+        raise Dropped("other_sense")
+    adjectives = [
+        at for at, word in enumerate(last[:-1]) if word.is_("adjectives") or (word.tag == "JJ" and not at)
+    ]
+    noun = last[adjectives[-1] + 1 :] if adjectives else []
+    is_shared = bool(adjectives) and last[0].lower != "other"
+    return [*(part + noun if is_shared and part[-1].is_("adjectives") else part for part in parts), last]
 
 
 def _is_plural(head: Word) -> bool:
     if head.alias:
         return not head.is_("names")
-    return head.tag in ("NNS", "NNPS") or head.lower in phrases("plural_nouns")
+    return head.tag in ("NNS", "NNPS") or head.lower in phrases("plural_nouns", "collective_nouns")
 
 
 def _subjects(
     quantifier: Sequence[Word], core: list[Word], modifier: list[Word], plural: bool
 ) -> Iterator[Subject]:
-    core = core[lower_at(core, 0) in ("we", "us", "you", "these", "those", "our") :]
+    core = core[lower_at(core, 0) in phrases("addresses") :]
     entities = _entities(core)
     _require_noun_phrase(core)
     _require_generic([*quantifier, *core], plural)
@@ -147,27 +135,33 @@ def _entities(core: Sequence[Word]) -> list[Entity]:
 
 
 def _require_generic(words: Sequence[Word], plural: bool) -> None:
-    head = words[-1]
+    """The subject must be the group, its products or the country: no one member, language or namesake."""
+    first, head = words[0].lower, words[-1]
     named = max(at for at, word in enumerate(words) if word.is_entity)
     after = words[named + 1 :]
-    if words[0].lower in phrases("numerals") or words[0].lower.isdigit():
-        if not quantifier_length(words):
-            raise Dropped("individual")
-    if after and (words[named].is_("singulars") and after[0].lower != "'s"):  # "teacher evaluations"
-        raise Dropped("not_subject")
-    if head.lower in phrases("other_topics"):
-        raise Dropped("other_sense")
-    if any(word.text.istitle() and not word.alias and not word.capitalised for word in after) and not plural:
-        raise Dropped("other_sense")  # part of a name: "the American Dream"
-    if words[0].lower in ("a", "an") and not quantifier_length(words):
-        if not head.alias:
-            raise Dropped("individual")
-    elif plural or head.is_("names") or holds(words, "generic_singulars"):
-        return
-    elif head.is_("adjectives"):
-        raise Dropped("other_sense" if words[0].lower != "the" else "individual")
-    elif head.is_("singulars") or head.lower in phrases("individuals"):
+    is_quantified = quantifier_length(words) > 0
+    if (first in phrases("numerals") or first.isdigit()) and not is_quantified:
         raise Dropped("individual")
+    if (
+        after
+        and words[named].is_("singulars")
+        and not words[named].is_("adjectives")
+        and after[0].lower != "'s"
+    ):
+        raise Dropped("not_subject")  # "teacher evaluations"
+    is_namesake = not plural and any(
+        word.text.istitle() and not (word.alias or word.capitalised) for word in after
+    )
+    if is_namesake or head.lower in phrases("other_topics"):  # "the American Dream", "German verbs"
+        raise Dropped("other_sense")
+    if first in ("a", "an") and not is_quantified:
+        if after:
+            raise Dropped("individual")
+    elif not (plural or head.is_("names") or holds(words, "generic_singulars")):
+        if head.is_("adjectives") and first != "the":
+            raise Dropped("other_sense")
+        if head.is_("adjectives") or head.is_("singulars") or head.lower in phrases("individuals"):
+            raise Dropped("individual")
 
 
 def _usual_form(core: list[Word], plural: bool) -> list[Word]:
@@ -205,3 +199,8 @@ def _require_noun_phrase(core: Sequence[Word]) -> None:
         )
         if not describes or word.lower in phrases("reports", "conditions"):
             raise Dropped("not_subject")
+
+
+def _is_language(word: Word) -> bool:
+    """As in "French and German are hard"."""
+    return word.is_("adjectives") and not word.is_("members") and word.text.istitle()

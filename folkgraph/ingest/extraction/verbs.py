@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from folkgraph.ingest.extraction.clauses import require_present
 from folkgraph.ingest.extraction.lexicon import phrases
-from folkgraph.ingest.extraction.words import Dropped, Word, lower_at, phrase_at
+from folkgraph.ingest.extraction.words import Dropped, Word, aside_at, lower_at, phrase_at
 from folkgraph.ingest.verbalize import NEGATED_ADVERBS, OUTSIDE_NEGATION
 from folkgraph.schema.predicates import (
     BE,
@@ -17,8 +18,10 @@ from folkgraph.schema.predicates import (
     verb_lemma,
 )
 
-_CONTRACTED = {"'re": "are", "'ve": "have", "'s": "is"}
-_KEPT_AS = {negative: kept for kept, negative in NEGATED_ADVERBS.items()}
+_CONTRACTED = {"'re": "are", "'ve": "have"}
+
+#: Each negation, and what it leaves in the predicate.
+_NEGATIONS = {"not": []} | {negative: [kept] for kept, negative in NEGATED_ADVERBS.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +44,12 @@ class Verb:
         return verb_lemma(self.main)
 
     def agreeing(self, plural: bool) -> list[str]:
-        base = verb_lemma(self.finite)
-        if base not in MODALS:
-            base = ("are" if base == "be" else base) if plural else third_person(base)
+        """Its words after a subject of this number."""
+        form = verb_lemma(self.finite)
+        if form not in MODALS:
+            form = ("are" if form == "be" else form) if plural else third_person(form)
         place = self.words.index(self.finite)
-        return [*self.words[:place], base, *self.words[place + 1 :]]
+        return [*self.words[:place], form, *self.words[place + 1 :]]
 
 
 def read_verb(words: Sequence[Word], place: int, inverted: bool = False) -> Verb:
@@ -54,123 +58,94 @@ def read_verb(words: Sequence[Word], place: int, inverted: bool = False) -> Verb
     Where a question was `inverted`, its "do" is certain to be an auxiliary.
     """
     kept: list[str] = []
-    negations, main, open_verb = 0, None, ""  # the verb so far, while another may still follow it
+    negated, main, helper = False, None, ""  # the verb so far, while another may still follow it
     while place < len(words):
         word = _CONTRACTED.get(words[place].lower, words[place].lower)
-        pair = f"{word} {lower_at(words, place + 1)}"
-        if aside := _aside(words, place):
-            place += aside - 1
-        elif negation := next((found for found in (pair, word) if found in ("not", *_KEPT_AS)), None):
-            kept.sort(key=lambda word: word not in OUTSIDE_NEGATION)
-            kept += [_KEPT_AS[negation]] if negation in _KEPT_AS else []
-            negations, place = negations + 1, place + negation.count(" ")
+        negation = next(filter(_NEGATIONS.__contains__, (word, f"{word} {lower_at(words, place + 1)}")), None)
+        length = _skipped(words, place)
+        if length:
+            pass
+        elif negation:
+            kept = sorted(kept, key=lambda word: word not in OUTSIDE_NEGATION) + _NEGATIONS[negation]
+            negated, length = not negated, len(negation.split())
         elif (
             is_adverb(word)
             and word != "no"
-            and (main is None or _in_predicate(words, place, open_verb, inverted))
+            and (main is None or _modifies_verb(words, place, helper, inverted))
         ):
-            under_negation = negations and word in ("all", "just") and not (inverted and word == "just")
-            kept += [word] if under_negation or word not in phrases("verb_fillers") else []
-        elif main is None or _helps(open_verb, words, place, inverted):
-            if main is None:
-                _require_present(word, lower_at(words, place + 1))
-            bare = open_verb in DO | MODALS
-            kept = [*(other for other in kept if other not in DO), verb_lemma(word) if bare else word]
-            main, open_verb = place, "" if bare and word in DO else word
+            kept += [word] if _tells(word, kept, negated, inverted) else []
+        elif main is None:
+            require_present(word, lower_at(words, place + 1) == "not")
+            if word not in BE and verb_lemma(word) != word and is_participle(word):
+                raise Dropped("past_tense")
+            kept, main, helper = [*kept, word], place, word
+        elif _helps(helper, words, place, inverted):
+            is_bare = helper in DO | MODALS
+            kept = [*(other for other in kept if other not in DO), verb_lemma(word) if is_bare else word]
+            main, helper = place, "" if word in DO else word
         else:
             break
-        place += 1
+        place += length or 1
     if main is None or all(map(is_adverb, kept)) or words[main].is_punctuation:
         raise Dropped("fragment")
-    if open_verb in MODALS:
+    if helper in MODALS:
         raise Dropped("incomplete")
-    return Verb(tuple(kept), negations % 2 == 1, main, place)
+    return Verb(tuple(kept), negated, main, place)
 
 
 def following_verb(first: Verb, words: Sequence[Word], place: int) -> Verb:
     """The verb after "and". It shares the auxiliaries of the first unless it has its own."""
     second = read_verb(words, place)
-    helpers = first.words[: first.words.index(first.main)]
-    helpers = tuple(word for word in helpers if not is_adverb(word))
     if second.negated or second.finite in MODALS | BE - {"be"}:
         return second
-    if first.negated or words[second.place].tag[:3] not in ("VB", "VBP", "VBZ", words[first.place].tag):
-        raise Dropped("incomplete")  # whether the negation reaches this far cannot be told
-    same_form = all(verb.main.endswith("ing") == first.main.endswith("ing") for verb in (first, second))
-    if not same_form or (is_participle(second.main) and not is_participle(first.main)):
+    is_alike = first.main.endswith("ing") == second.main.endswith("ing") and (
+        words[second.place].tag in ("VB", "VBP", "VBZ", words[first.place].tag)
+    )
+    if first.negated or not is_alike or second.main == "let":  # a negation may or may not reach this far
         raise Dropped("incomplete")
+    helpers = [word for word in first.words if not is_adverb(word)][:-1]
     return replace(second, words=(*helpers, *second.words))
 
 
-def _aside(words: Sequence[Word], place: int) -> int:
-    """The length of ", however," or "kind of" inside a verb group."""
-    if words[place].lower == ",":
-        length = phrase_at(words, place + 1, "lead_ins", "colloquialisms")
-        return length + 2 if length and lower_at(words, place + length + 1) == "," else 0
-    if words[place].lower in ('"', "'") and words[place - 1].lower in DO | MODALS | {"not"}:
-        return 1
-    pair = (words[place].lower, lower_at(words, place + 1))
-    return (
-        2
-        if pair in (("kind", "of"), ("sort", "of"), ("in", "fact"), ("of", "course"), ("not", "only"))
-        else 0
+def _skipped(words: Sequence[Word], place: int) -> int:
+    """The length of ", however,", "kind of" or a quotation mark inside a verb group."""
+    if words[place].lower in ('"', "'"):
+        return int(words[place - 1].lower in DO | MODALS | {"not"})
+    return aside_at(words, place) or phrase_at(words, place, "verb_asides")
+
+
+def _tells(adverb: str, before: list[str], negated: bool, inverted: bool) -> bool:
+    """Whether the claim would change without it: "really" does not matter, but "not all" and "hardly ever" do."""
+    if adverb == "ever":
+        return "ever" not in before and (negated or not phrases("frequencies").isdisjoint(before))
+    # "Why don't they just leave?" asks why they stay.
+    is_denied = negated and (adverb == "all" or (adverb == "just" and not inverted))
+    return is_denied or adverb not in phrases("verb_fillers")
+
+
+def _modifies_verb(words: Sequence[Word], place: int, helper: str, inverted: bool) -> bool:
+    """Whether an adverb after a verb belongs to the predicate, and not to its complement."""
+    following = next(
+        (at for at in range(place, len(words)) if not is_adverb(words[at].lower)), len(words) - 1
     )
-
-
-def _in_predicate(words: Sequence[Word], place: int, verb: str, inverted: bool) -> bool:
-    """Whether an adverb belongs to the predicate, and not to its complement."""
-    following = next((at for at in range(place, len(words)) if not is_adverb(words[at].lower)), len(words))
-    if following < len(words) and _helps(verb, words, following, inverted):
+    if _helps(helper, words, following, inverted):
         return True
-    if verb not in BE:
-        return False
-    before_negation = any(word.lower in ("not", "never") for word in words[place:following])
-    frequency = words[place].lower in phrases("frequencies") - {"only"} or words[place].lower == "all"
-    return before_negation or (frequency and place + 1 < len(words) and not words[place + 1].is_punctuation)
+    precedes_negation = any(word.lower in _NEGATIONS for word in words[place:following])
+    is_frequency = words[place].lower in phrases("frequencies") - {"only"} or words[place].lower == "all"
+    return helper in BE and (precedes_negation or (is_frequency and not words[place + 1].is_punctuation))
 
 
 def _helps(verb: str, words: Sequence[Word], place: int, inverted: bool) -> bool:
     """Whether the verb so far is only an auxiliary of the word at a place."""
-    word = words[place]
-    if verb in MODALS:
-        return word.lower[0].isalpha() and word.lower not in phrases("prepositions", "coordinators") - {
-            "like"
-        }
-    if verb in DO:
-        return word.lower[0].isalpha() and (
-            inverted or word.tag in ("VB", "VBP") or words[place - 1].lower == "not"
-        )
+    word, before = words[place], words[place - 1].lower
+    if verb in MODALS | DO:
+        is_closed = word.lower in phrases("prepositions", "coordinators") and word.lower != "like"
+        is_needed = verb in MODALS or inverted or before == "not" or word.tag in ("VB", "VBP")
+        return is_needed and word.lower[0].isalpha() and not is_closed
+    is_adjective = word.tag == "JJ" or word.relation in ("amod", "compound")
     if verb in HAVE:
-        return (
-            is_participle(word.lower)
-            and (word.lower == "been" or word.relation != "amod")
-            and word.tag != "JJ"
-        )
+        return word.lower == "been" or (is_participle(word.lower) and not is_adjective)
     if verb in BE and verb != "being":
-        graded = lower_at(words, place - 1) in (
-            "so",
-            "very",
-            "more",
-            "most",
-            "too",
-            "less",
-            "pretty",
-            "quite",
-        )
-        return word.lower == "being" or (
-            word.tag == "VBG"
-            and word.relation not in ("amod", "compound")
-            and not graded
-            and word.lower not in phrases("intensifiers")
-        )
+        is_adjective |= before in phrases("degrees") or word.lower in phrases("intensifiers")
+        return word.lower == "being" or (word.tag == "VBG" and not is_adjective)
     return False
-
-
-def _require_present(finite: str, following: str) -> None:
-    if finite in MODALS:
-        if finite != "can" and (finite, following) != ("will", "not"):
-            raise Dropped("modal")
-    elif finite in ("was", "were") or (
-        finite not in BE and is_participle(finite) and verb_lemma(finite) != finite
-    ):
-        raise Dropped("past_tense")

@@ -1,9 +1,10 @@
 """A sentence as words, with each group's name as one word."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby, pairwise
 
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.groups import Alias, Groups, Role
@@ -16,7 +17,6 @@ _TOKEN = re.compile(
     | [$€£]?\w+(?:(?:-|'(?!(?:s|re|ve|m|d|ll)\b))\w+)* | \.{2,} | -{2,} | \S""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PROPER_ADJECTIVE = re.compile(r"(?:afric|asi|europe|caucasi|republic)ans?|arabs?|hispanics?|latin[oa]s?")
 _DASHES = frozenset({"-", "--", "---", "–", "—"})
 
 
@@ -59,7 +59,10 @@ class Word:
     def form(self) -> str:
         """What the parser is shown. It sees one familiar group, and so treats every group alike."""
         if self.alias is None or self.is_("other_senses"):
-            return self.lower if self.text.isupper() and self.lower in function_words() - {"i"} else self.text
+            is_stressed = self.text.isupper() and self.lower in function_words() and self.lower != "i"
+            return self.lower if is_stressed else self.text
+        if not (self.alias.entity.adjectives or self.is_("names")):
+            return "people" if self.is_("members") else self.text
         if self.is_("members"):
             return "Chinese" if self.is_("adjectives") else "Americans"
         return "American" if self.is_("adjectives") else "America" if self.is_("names") else "person"
@@ -105,38 +108,40 @@ def tokenize(sentence: str, groups: Groups) -> list[Word]:
 
 
 def _undo_title_case(words: list[Word]) -> None:
-    plain = [word for word in words if word.alias is None and word.text[0].isalpha()]
-    openers = {
-        id(word) for before, word in zip([None, *words], words, strict=False) if not before or before.is_break
-    }
-    telling = [word for word in plain if id(word) not in openers and word.lower not in function_words()]
-    capitals = sum(word.text[0].isupper() for word in telling)
-    closed_capitals = any(
-        w.text.istitle() and len(w.text) > 1 and w.lower in function_words() for w in plain[1:]
+    """Capitals that only mark a title, a shout or a first word would make the tagger see names."""
+    plain = [
+        (word, before.is_break)
+        for before, word in pairwise([Word.of("!"), *words])
+        if word.alias is None and word.text[0].isalpha()
+    ]
+    inner = [word for word, is_first in plain if not is_first]
+    content = [word.text for word in inner if word.lower not in function_words()]
+    capitals = sum(text[0].isupper() for text in content)
+    has_closed_capital = any(
+        word.text.istitle() and word.lower in function_words() - {"i", "a"} for word in inner
     )
-    titled = capitals >= 0.8 * len(telling) and capitals + closed_capitals >= 2
-    shouted = titled and all(word.text.isupper() for word in telling)
-    for word in plain:
+    is_title = capitals >= 0.8 * len(content) and capitals + has_closed_capital >= 2
+    is_shout = is_title and all(text.isupper() for text in content)
+    for word, is_first in plain:
         if word.lower == "i":
             word.text = "I"
-        elif shouted or ((titled or id(word) in openers) and word.text.istitle()):
+        elif is_shout or ((is_title or is_first) and word.text.istitle()):
             word.capitalised = word.text.title()
-            word.text = word.text.title() if _PROPER_ADJECTIVE.fullmatch(word.lower) else word.lower
+            word.text = word.capitalised if word.lower in phrases("proper_adjectives") else word.lower
 
 
 def parsed(words: Sequence[Word], parse: Parse) -> list[Word]:
-    """Copies of the words that know their tags and heads."""
-    return [
-        Word(
-            word.capitalised if word.capitalised and tag.startswith("NNP") else word.text,
-            *(word.lower, word.glued, word.alias, word.capitalised, tag, relation, head),
-        )
-        for word, tag, relation, head in zip(words, parse.tags, parse.relations, parse.heads, strict=False)
-    ]
+    """Copies of the words that know their tags and heads. A name gets back its capital."""
+    copies = []
+    for word, tag, relation, head in zip(words, parse.tags, parse.relations, parse.heads, strict=False):
+        text = word.capitalised if word.capitalised and tag.startswith("NNP") else word.text
+        copies.append(Word(text, word.lower, word.glued, word.alias, word.capitalised, tag, relation, head))
+    return copies
 
 
 def render(words: Sequence[Word]) -> str:
-    return "".join(word.text if word.glued else f" {word.text}" for word in words).strip()
+    text = "".join(word.text if word.glued else f" {word.text}" for word in words)
+    return text.strip().replace(" can not ", " cannot ")
 
 
 def phrase_at(words: Sequence[Word], place: int, *lists: str) -> int:
@@ -175,3 +180,16 @@ def _entries(lists: tuple[str, ...]) -> dict[str, list[list[str]]]:
     for entry in sorted(map(str.split, phrases(*lists)), key=len, reverse=True):
         entries.setdefault(entry[0], []).append(entry)
     return entries
+
+
+def aside_at(words: Sequence[Word], place: int) -> int:
+    """The length of ", however," or ", in general,"; 0 if no such aside begins at a place."""
+    if words[place].lower != ",":
+        return 0
+    length = phrase_at(words, place + 1, "lead_ins", "subject_fillers", "colloquialisms")
+    return length + 2 if length and lower_at(words, place + length + 1) == "," else 0
+
+
+def split(words: Sequence[Word], separators: Container[str]) -> list[list[Word]]:
+    runs = groupby(words, key=lambda word: word.lower in separators)
+    return [list(run) for is_separator, run in runs if not is_separator]
