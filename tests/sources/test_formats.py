@@ -238,6 +238,13 @@ def test_plain_lines_are_not_taken_for_a_table(tmp_path, texts):
     assert scanned(tmp_path / "lines.txt", "\r\n\r\n".join(texts))["text"] == texts
 
 
+def test_a_table_of_one_column_needs_no_quotes(tmp_path):
+    assert scanned(tmp_path / "a.csv", 'Text\nWell, no.\n"Yes, well."\n')["text"] == [
+        "Well, no.",
+        "Yes, well.",
+    ]
+
+
 def test_named_columns_reach_into_json(tmp_path):
     record = {"post": {"it's/words": TEXT}, "by": "Crumb_Fan", "date": "soon"}
     result = scanned(tmp_path / "a.jsonl", lines(record), text="post.it's/words", author="BY", time="none")
@@ -268,13 +275,16 @@ def test_folders_give_each_file_of_posts_once(tmp_path, workspace):
 @pytest.mark.parametrize("form", ["ndjson", "array", "csv"])
 def test_a_file_is_read_a_little_at_a_time(tmp_path, monkeypatch, form):
     monkeypatch.setattr(streams, "BLOCK_BYTES", 500)
+    monkeypatch.setattr(streams, "MAX_LINE_BYTES", 2_000)
     monkeypatch.setattr(posts, "SLAB_BYTES", 5_000)
-    texts = [f'Line "{number}",\nand another' for number in range(600)]
+    texts = [f'Line "{number}",\nand ånother' for number in range(600)]
     records = [{"text": text} for text in texts]
     quoted = "".join('"' + text.replace('"', '""') + '"\n' for text in texts)
-    content = {"ndjson": lines(*records), "array": json.dumps(records, indent=1), "csv": f"text\n{quoted}"}[
-        form
-    ]
+    content = {
+        "ndjson": lines(*records),
+        "array": json.dumps(records, ensure_ascii=False),
+        "csv": f"text\n{quoted}",
+    }[form]
     (path := tmp_path / f"many.{form}").write_text(content)
     slabs = [slab["text"].to_pylist() for slab in posts.read_posts(path, key=KEY)]
     assert len(slabs) > 2

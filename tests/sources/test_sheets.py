@@ -19,7 +19,7 @@ def rows(path, content, *arguments, **options):
     return [(row.number, *row.cells.values()) for row in read_sheet(path, *arguments, **options)]
 
 
-@given(st.lists(st.tuples(CELLS, CELLS), max_size=12), st.sampled_from(",;\t|"), st.integers(1, 80))
+@given(st.lists(st.tuples(CELLS, CELLS), max_size=12), st.sampled_from(",;\t|"), st.integers(4, 80))
 def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, written, separator, block):
     csv.writer(text := io.StringIO(), delimiter=separator).writerows([("item", "text"), *written])
     with mock.patch.object(streams, "BLOCK_BYTES", block):

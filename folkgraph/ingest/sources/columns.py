@@ -75,8 +75,8 @@ _MARKS = _names(
 )
 #: The plain names that tables use, the most telling first.
 _COMMON = _names(
-    text="text body content comment tweet post message sentence question answer utterance selftext rawcontent "
-    "review story caption response",
+    text="text body content comment tweet post message sentence question answer utterance "
+    "selftext rawcontent review story caption response",
     title="title",
     id="id postid commentid submissionid messageid",
     author="author authorname username screenname userusername user speaker handle authorid userid",

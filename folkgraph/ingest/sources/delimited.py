@@ -84,6 +84,8 @@ def read_delimited(
                 continue
             if block is None and start > len(pending) and len(cells) < width - 1 and any(cells[1:]):
                 raise source.error("the file is truncated: its last row ends early")
+            if width == 1:  # a file of one column has no separator
+                cells = [dialect.separator.join(cells)]
             if any(cell.strip() for cell in cells[width:]):
                 problems.append((rows.tell(), f"it has {len(cells)} cells, and the header has {width}"))
             writer.writerow((cells + [""] * width)[:width])

@@ -1,5 +1,6 @@
 """JSON: one record a line, arrays of any length, and the pages that APIs wrap records in."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -49,7 +50,7 @@ def open_json(source: Source, head: bytes) -> Records:
 
 def json_values(source: Source, between: re.Pattern[str], opening: str = "") -> Iterator[Any]:
     """The values in a stream of JSON, one at a time, skipping its `opening` and what lies `between` them."""
-    decoder, blocks = json.JSONDecoder(), source.texts()
+    decoder, blocks = json.JSONDecoder(), _decoded(source)
     text, start, lines, depth = next(blocks, "").lstrip().removeprefix(opening), 0, 0, 0
     while True:
         gap = between.match(text, start)
@@ -60,8 +61,8 @@ def json_values(source: Source, between: re.Pattern[str], opening: str = "") -> 
         except (RecursionError, ValueError) as error:
             if not isinstance(error, json.JSONDecodeError):
                 raise source.error("its JSON is nested too deeply, or holds too long a number") from None
-            # Blocks end between lines, hence between tokens: any earlier fault is not for want of text.
-            if "\n" in text[error.pos :].strip():
+            # More text can mend only a string that is still open, or the last few characters.
+            if len(text[error.pos :].strip()) > 12 and not error.msg.startswith("Unterminated"):
                 raise source.error(f"line {lines + error.lineno} is not valid JSON: {error.msg}") from None
             lines += text.count("\n", 0, start)
             text, start = text[start:], 0
@@ -69,11 +70,19 @@ def json_values(source: Source, between: re.Pattern[str], opening: str = "") -> 
             if more := "".join(islice(blocks, 1 + len(text) // BLOCK_BYTES)):
                 text += more
             elif text or depth:
-                raise source.error("the file is truncated, or its last line is not valid JSON") from None
+                raise source.error("the file is truncated, or its end is not valid JSON") from None
             else:
                 return
         else:
             yield value
+
+
+def _decoded(source: Source) -> Iterator[str]:
+    """Not by lines, since a whole array is often written on one."""
+    try:
+        yield from codecs.iterdecode(source.chunks(), "utf-8")
+    except UnicodeDecodeError:
+        raise source.error("it is not UTF-8, or it is truncated") from None
 
 
 def _objects(head: bytes, limit: int) -> list[Any]:

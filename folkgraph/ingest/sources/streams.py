@@ -7,7 +7,7 @@ import lzma
 import sys
 import zipfile
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -64,31 +64,45 @@ class Source:
             return file.read(8)
 
     def head(self) -> bytes:
-        """The first block, which must be text."""
-        head = next(self.blocks(), b"")
+        """About the first megabyte, which must be text. It ends with a line, unless that is too long."""
+        chunks: list[bytes] = []
+        for chunk in self.chunks():
+            if len(chunks) * BLOCK_BYTES > MAX_LINE_BYTES or (chunks and b"\n" in chunk):
+                chunks.append(chunk[: chunk.find(b"\n") + 1])
+                break
+            chunks.append(chunk)
+        head = b"".join(chunks)
         if not head.strip():
             raise self.error("the file is empty")
         if head.count(b"\0", 0, 1024) > len(head[:1024]) / 20:  # exports leave a stray one in text too
             raise self.error("it is neither UTF-8 text nor Parquet or xlsx; save text as UTF-8")
         return head
 
-    def blocks(self) -> Generator[bytes]:
-        """About a megabyte at a time. Only the last block may end within a line."""
+    def chunks(self) -> Iterator[bytes]:
+        """The unpacked bytes, a megabyte at a time."""
         size = 0
         with self.errors(), ExitStack() as stack:
             file = stack.enter_context(self.path.open("rb"))
             stored = self.path.stat().st_size
             packed = stack.enter_context(zipfile.ZipFile(file)).open(self.member) if self.member else file
             stream = stack.enter_context(_unpacked(packed))
-            while block := stream.read(BLOCK_BYTES):
-                rest = stream.readline(MAX_LINE_BYTES)
-                if len(rest) > BLOCK_BYTES:
-                    self.check_line(len(block) - block.rfind(b"\n") - 1 + len(rest))
-                block = (block if size else block.removeprefix(codecs.BOM_UTF8)) + rest
-                size += len(block)
-                self.check_size(size)
+            while chunk := stream.read(BLOCK_BYTES):
+                self.check_size(size + len(chunk))
                 self.report(file.tell(), stored)
-                yield block
+                yield chunk if size else chunk.removeprefix(codecs.BOM_UTF8)
+                size += len(chunk)
+
+    def blocks(self) -> Iterator[bytes]:
+        """The chunks, cut between lines. Only the last block may end within one."""
+        started: list[bytes] = []
+        for chunk in self.chunks():
+            if end := chunk.rfind(b"\n") + 1:
+                yield b"".join([*started, memoryview(chunk)[:end]])
+                started = []
+            started.append(chunk[end:])
+            self.check_line(sum(map(len, started)))
+        if any(started):
+            yield b"".join(started)
 
     def decode(self, block: bytes, first_line: int = 1) -> str:
         try:
