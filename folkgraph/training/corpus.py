@@ -9,7 +9,7 @@ import pyarrow as pa
 from folkgraph.graph.exports.export import chosen_claims
 from folkgraph.schema.records import Triple
 from folkgraph.training.corpus_file import Corpus
-from folkgraph.training.partition import claim_splits, table_paths
+from folkgraph.training.partition import claim_splits, families, table_paths
 from folkgraph.training.recipe import Kind, Split
 from folkgraph.training.remote import remote_corpus
 from folkgraph.workspace.engine import engine
@@ -40,8 +40,9 @@ class Choice:
 
     def __init__(self, ws: Workspace, where: dict[str, Any] | None, seed: int, split: Split = "all") -> None:
         self.graph, ids = chosen_claims(ws, where)
-        self.where, self.seed = where, seed
-        splits = claim_splits(self.graph, seed)
+        self.where, self.seed, self._scratch = where, seed, ws.root
+        self.families = families(self.graph, ws.root)
+        splits = claim_splits(self.families, seed)
         wanted = splits if ids is None else splits.keys() & ids
         self.splits = {claim: splits[claim] for claim in wanted if split in ("all", splits[claim])}
 
@@ -62,7 +63,7 @@ class Choice:
     def _query(self, query: str) -> Iterable[pa.RecordBatch]:
         columns = {"claim": list(self.splits), "split": list(self.splits.values())}
         paths = {name: path for name, path in table_paths(self.graph).items() if f"${name}" in query}
-        with engine(self.graph.parent) as db:
+        with engine(self._scratch) as db:
             db.register(
                 "chosen", pa.table({name: pa.array(cells, pa.string()) for name, cells in columns.items()})
             )

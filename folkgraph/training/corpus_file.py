@@ -80,7 +80,7 @@ def checked_rows(records: Numbered, source: object) -> list[Row]:
         fields = {name.lower(): value for name, value in record.items()}
         if not isinstance(text := fields.get("text"), str):
             raise FolkgraphError(f"{source}: row {number} has no `text`")
-        split = str(fields.get("split") or "train").lower()
+        split = str(fields.get("split") or "train").strip().lower()
         if split not in SPLITS:
             raise FolkgraphError(f"{source}: row {number}: {unknown('split', split, SPLITS)}")
         if text.strip():

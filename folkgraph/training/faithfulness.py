@@ -57,4 +57,4 @@ def _stem(word: str) -> str:
     if word in NEGATIONS:
         return word
     stem = {"has": "hav", "does": "do"}.get(word) or _ENDING.sub("", word)
-    return word if stem in NEGATIONS else re.sub(r"y$", "i", stem)  # "note" is no negation
+    return f"{stem}e" if stem in NEGATIONS else re.sub(r"y$", "i", stem)  # "note" is no negation

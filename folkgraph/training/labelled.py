@@ -20,6 +20,8 @@ LABEL_COLUMNS = ("label", "subtask_a", "label_gold", "class")
 #: What stands in place of a label: OLID's NULL, and WSF's two ways of not deciding.
 NO_LABEL = frozenset({"", "null", "n/a", "#n/a", "nan", "idk/skip"})
 MAX_CLASSES = 100
+#: A rarer label is more likely a slip than a class, and as a class it would drag macro F1 down.
+MIN_ROWS = 5
 
 
 class Text(NamedTuple):
@@ -122,6 +124,12 @@ def _classes(rows: list[Text], table: Table) -> dict[str, str]:
         kept = classes.keys() - NO_LABEL - ({"relation"} if "nohate" in classes else set())
     if not 2 <= len(kept) <= MAX_CLASSES:
         raise FolkgraphError(f"{table.path} has {len(kept)} labels; a classifier takes 2 to {MAX_CLASSES}")
+    counts = Counter(_key(row.label) for row in rows)
+    if not table.labels and (rare := sorted(key for key in kept if counts[key] < MIN_ROWS)):
+        raise FolkgraphError(
+            f"{table.path}: too few rows ({counts[rare[0]]}) have the label {classes[rare[0]]!r}; "
+            "mend them, or name the labels to keep with --label"
+        )
     return {key: label for key, label in classes.items() if key in kept}
 
 

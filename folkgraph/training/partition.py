@@ -29,9 +29,8 @@ def split_of(family: str, seed: int) -> str:
     return "test" if lot < HELD_OUT else "validation" if lot < 2 * HELD_OUT else "train"
 
 
-def claim_splits(graph: Path, seed: int) -> dict[str, str]:
+def claim_splits(family_of: dict[str, str], seed: int) -> dict[str, str]:
     """The split of each claim."""
-    family_of = families(graph)
     sizes = Counter(family_of.values())
     # A family that would more than fill a held-out split is trained on.
     most = max(HELD_OUT * len(family_of), 1)
@@ -40,7 +39,7 @@ def claim_splits(graph: Path, seed: int) -> dict[str, str]:
 
 
 @lru_cache(maxsize=1)
-def families(graph: Path) -> dict[str, str]:
+def families(graph: Path, scratch: Path) -> dict[str, str]:
     """For each claim, the least id among the claims tied to it. A graph's folder never changes."""
     parent = {
         claim: claim for claim in pq.read_table(graph / "Claim.parquet", columns=["id"])["id"].to_pylist()
@@ -53,7 +52,7 @@ def families(graph: Path) -> dict[str, str]:
         return claim
 
     first_to_say: dict[str, str] = {}
-    with engine(graph.parent) as db:
+    with engine(scratch) as db:
         db.execute(_WORDINGS, table_paths(graph))
         while rows := db.fetchmany(10_000):
             for claim, text in rows:

@@ -16,7 +16,6 @@ from folkgraph.training.corpus import Choice, ChosenClaim
 from folkgraph.training.masked import Blank, fill_blanks
 from folkgraph.training.memory import explaining_exhaustion
 from folkgraph.training.names import machine_of
-from folkgraph.training.partition import families
 from folkgraph.training.pretrained import MASKED_LM, Pretrained, load
 from folkgraph.training.run_folder import read_record, trained_claims
 from folkgraph.workspace.workspace import Workspace
@@ -74,7 +73,7 @@ def probe(
     """
     own_seed = read_record(Path(model)).get("data", {}).get("split_seed") or 0
     choice = Choice(ws, where, own_seed if seed is None else seed)
-    claims, family_of = choice.claims(), families(choice.graph)
+    claims, family_of = choice.claims(), choice.families
     trained = trained_claims(model) or {claim.id for claim in claims if claim.split == "train"}
     touched = {family_of.get(claim) for claim in trained}
     parts = {

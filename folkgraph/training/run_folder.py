@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 from folkgraph.schema.errors import FolkgraphError
@@ -76,7 +77,10 @@ class RunFolder:
 
         if not self.checkpoint.exists():
             return None
-        state: Record = torch.load(self.checkpoint, map_location="cpu")
+        try:
+            state: Record = torch.load(self.checkpoint, map_location="cpu", weights_only=True)
+        except (RuntimeError, EOFError, UnpicklingError):
+            raise FolkgraphError(f"{self.checkpoint} is damaged; delete it to start the run again") from None
         return state
 
     def save(self, state: Record) -> None:

@@ -76,7 +76,8 @@ def test_a_test_table_is_never_trained_on(tmp_path):
     ("rows", "options", "message"),
     [
         (LABELLED[:5], {}, "has 1 labels"),
-        ([LABELLED[0], LABELLED[100]], {}, "too few"),
+        ([LABELLED[0], LABELLED[100]], {"labels": ["kind", "rude"]}, "too few to train"),
+        ([*LABELLED, ("Oh", "rood")], {}, "have the label 'rood'"),
         (LABELLED, {"labels": ["kind", "rood"]}, "unknown label 'rood'"),
         (LABELLED, {"label_column": "mood"}, "no column is named 'mood'"),
         ([], {}, "has no rows"),
@@ -88,7 +89,7 @@ def test_an_unusable_table_says_why(tmp_path, rows, options, message):
 
 
 def test_it_learns_and_reports_the_mean_of_its_seeds(cli, tiny_bert, table, tmp_path):
-    options = ("--seeds", 2, "--epochs", 4, "--learning-rate", 5e-4, "--batch-size", 16, "--json")
+    options = ("--seeds", 2, "--epochs", 4, "--learning-rate", 1e-3, "--batch-size", 8, "--json")
     result = cli("train", "classifier", table, "--model", tiny_bert, "--output", tmp_path, *options)
     assert result["complete"]["macro_f1"] > 0.9 and result["stereotype"]["rows"] > 0
     assert result["complete"]["standard_error"] == pytest.approx(sem(result["complete"]["seeds"]))

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.training.corpus import Choice
 from folkgraph.training.corpus_file import read_corpus
-from folkgraph.training.partition import claim_splits
+from folkgraph.training.partition import claim_splits, families
 from folkgraph.training.remote import linked_corpus, remote_corpus
 from tests.api.client import client
 from tests.training.examples import read_lines, serving
@@ -45,7 +45,7 @@ def test_only_the_seed_moves_a_claim(sample_original):
     assert splits("uk", GERMAN, 0) < splits("sk", None, 0) == splits("uk", None, 0) != splits("sk", None, 1)
 
 
-def graph_of(folder, claims, sentences):
+def families_of(folder, claims, sentences):
     """Claim n is worded "claim n"; `sentences` pairs claims with the sentences that make them."""
     ids, own = list(map(str, range(claims))), [f"s{number}" for number in range(len(sentences))]
     tables = {
@@ -55,7 +55,7 @@ def graph_of(folder, claims, sentences):
     }
     for name, columns in tables.items():
         pq.write_table(pa.table(columns), folder / f"{name}.parquet")
-    return folder
+    return families(folder, folder)
 
 
 @given(
@@ -64,7 +64,7 @@ def graph_of(folder, claims, sentences):
 def test_no_sentence_crosses_over(tmp_path_factory, made, seed):
     spellings = ["Why word {}?", "why the word {}"]
     sentences = [(claim, spellings[claim % 2].format(number)) for claim, number in made]
-    splits = claim_splits(graph_of(tmp_path_factory.mktemp("graph"), 60, sentences), seed)
+    splits = claim_splits(families_of(tmp_path_factory.mktemp("graph"), 60, sentences), seed)
     seen = defaultdict(set)
     for claim, number in made:
         seen[number].add(splits[str(claim)])
@@ -72,9 +72,9 @@ def test_no_sentence_crosses_over(tmp_path_factory, made, seed):
 
 
 def test_a_tenth_is_held_out_twice_and_a_huge_family_is_trained_on(tmp_path):
-    graph = graph_of(tmp_path, 4000, [(claim, "one sentence") for claim in range(1000)])
+    family_of = families_of(tmp_path, 4000, [(claim, "one sentence") for claim in range(1000)])
     for seed in range(10):
-        splits = claim_splits(graph, seed)
+        splits = claim_splits(family_of, seed)
         sizes = Counter(splits.values())
         assert splits["0"] == "train"
         assert 240 < sizes["test"] < 360 and 240 < sizes["validation"] < 360

@@ -2,7 +2,6 @@ import json
 import os
 import resource
 import signal
-import socket
 import subprocess
 import sys
 from dataclasses import replace
@@ -23,6 +22,7 @@ from folkgraph.training.mlm import MaskedLanguageModelling, train_mlm
 from folkgraph.training.pretrained import MASKED_LM, load
 from folkgraph.training.recipe import Machine, Recipe
 from folkgraph.training.run_folder import read_record
+from tests.processes import free_port
 
 EVERY_STEP = Machine(checkpoint_seconds=0)
 
@@ -117,13 +117,11 @@ def test_a_failed_write_leaves_the_run_resumable(corpus, recipe, unbroken, tmp_p
 
 BARE_MACHINE = """
 import os, signal, sys
-from pathlib import Path
-for package in "pydantic duckdb pyarrow spacy platformdirs ctranslate2 scipy sklearn pandas".split():
+from functools import partial
+for package in "pydantic duckdb pyarrow spacy platformdirs ctranslate2 scipy sklearn pandas datasets".split():
     sys.modules[package] = None
 import torch, benchmarks.mlm
-from folkgraph.training.corpus_file import read_corpus
-from folkgraph.training.mlm import train_mlm
-from folkgraph.training.recipe import Machine, Recipe
+import folkgraph.training.__main__ as trainer
 
 def save(state, path, whole=torch.save):
     whole(state, path)
@@ -132,27 +130,24 @@ def save(state, path, whole=torch.save):
         os.kill(os.getpid(), signal.SIGKILL)
 
 torch.save = save
-corpus, model, output = sys.argv[1:]
-train_mlm(read_corpus(Path(corpus)), Recipe(model, 2, 1e-3, 8), Path(output), Machine(checkpoint_seconds=0))
+trainer.Machine = partial(trainer.Machine, checkpoint_seconds=0)
+trainer.main()
 """
 
 
 def test_a_run_on_a_bare_machine_killed_in_a_checkpoint_resumes(cli, tiny_bert, unbroken, tmp_path):
     file, output = tmp_path / "sk.jsonl", tmp_path / "model"
     cli("corpus", file)
-    killed = subprocess.run(
-        [sys.executable, "-c", BARE_MACHINE, file, tiny_bert, output], capture_output=True
-    )
+    options = ("--model", tiny_bert, "--epochs", "2", "--learning-rate", "1e-3", "--batch-size", "8")
+    killed = subprocess.run([sys.executable, "-c", BARE_MACHINE, file, output, *options], capture_output=True)
     assert killed.returncode == -signal.SIGKILL, killed.stderr.decode()
-    options = ("--epochs", 2, "--learning-rate", 1e-3, "--batch-size", 8)
-    cli("train", "mlm", "--corpus", file, "--model", tiny_bert, "--output", output, *options)
+    cli("train", "mlm", "--corpus", file, "--output", output, *options)
     assert weights(output) == weights(unbroken)
     assert {path.name for path in output.iterdir()} == {path.name for path in unbroken.iterdir()}
 
 
 def test_accelerate_launch_with_two_processes(tiny_bert, sample_original, unbroken, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     launch = (
         f"accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port} -m folkgraph"
     )
