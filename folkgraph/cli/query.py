@@ -100,18 +100,18 @@ def graphql(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Run one GraphQL query or mutation, and print the response as JSON."""
-    from folkgraph.api.graphql.execution import Request, execute
+    from folkgraph.api.graphql.execution import IsMutationError, Request, execute
     from folkgraph.api.service import Service
     from folkgraph.graph.publish import publish
 
     ws = open_workspace(workspace)
     request = Request(_text(query), _object(variables, "--variables"), operation)
-    revision = ws.ledger.value("revision")
     with closing(Service(ws)) as service:
-        response = execute(service, request, owner=True, may_write=True)
-    print_json(response)
-    if ws.ledger.value("revision") != revision:  # a mutation, and there may be no server to publish it
-        publish(ws)
+        try:
+            print_json(response := execute(service, request, owner=True, may_write=False))
+        except IsMutationError:
+            print_json(response := execute(service, request, owner=True, may_write=True))
+            publish(ws)  # there may be no server to do it
     if "errors" in response:
         raise FolkgraphError(response["errors"][0]["message"])
 

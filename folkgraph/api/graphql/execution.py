@@ -33,8 +33,8 @@ class Request:
     operation_name: str | None = None
 
 
-class NotAllowedError(FolkgraphError):
-    """The request is a mutation, and its sender may only read."""
+class IsMutationError(FolkgraphError):
+    """The request is a mutation, and was to be run only if it reads."""
 
 
 def execute(service: Service, request: Request, owner: bool, may_write: bool) -> dict[str, Any]:
@@ -49,8 +49,8 @@ def execute(service: Service, request: Request, owner: bool, may_write: bool) ->
         )
         if isinstance(run, list):
             return _failure(run)
-        if run.operation.operation is not OperationType.QUERY and not may_write:
-            raise NotAllowedError
+        if run.operation.operation is OperationType.MUTATION and not may_write:
+            raise IsMutationError
         check_limits(SCHEMA, document, run.operation, run.variable_values, service.ws.settings.server)
     except GraphQLError as error:
         return _failure([error])

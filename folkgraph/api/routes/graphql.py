@@ -63,7 +63,7 @@ async def _answer(request: Request, body: Any) -> Response:
         answer = await run_in_threadpool(
             execution.execute, service_of(request), asked, owner, owner and posted
         )
-    except execution.NotAllowedError:
+    except execution.IsMutationError:
         if posted:
             raise unauthorized() from None
         raise HTTPException(405, "send a mutation by POST", {"Allow": "POST"}) from None
