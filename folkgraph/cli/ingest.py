@@ -81,8 +81,8 @@ def import_graph(
 
 @commands.command()
 def build(
-    republish: Annotated[
-        bool, typer.Option("--republish", help="Check and mend all that the store holds.")
+    force: Annotated[
+        bool, typer.Option("--force", help="Check and mend all that the store holds.")
     ] = False,
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
@@ -95,7 +95,7 @@ def build(
     ws = open_workspace(workspace)
     with show_progress() as progress:
         outcome = pipeline.build(ws, progress, scheduler)
-        if republish:
+        if force:
             publish(ws, progress, force=True)
     print_outcome(outcome, as_json)
 

@@ -1,0 +1,18 @@
+import random
+
+import pytest
+
+from tests.faults.trials import kill, refuse_writes, scenarios, trial
+
+NAMES = ["ingest", "build", "import", "publish", "rating"]  # tests/training kills a training run
+
+
+@pytest.fixture(scope="module")
+def prepared(tmp_path_factory):
+    return scenarios(tmp_path_factory.mktemp("faults"), None, NAMES)
+
+
+@pytest.mark.parametrize("fault", [kill, refuse_writes])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_rerun_gives_the_graph_of_an_undisturbed_run(prepared, name, fault, tmp_path):
+    trial(prepared[name], fault, random.Random(f"{name} {fault.__name__}"), tmp_path)

@@ -1,0 +1,47 @@
+import os
+import random
+import signal
+import sys
+from contextlib import ExitStack
+
+import pytest
+from distributed import Client
+
+from folkgraph.ingest.pipeline import DEMO_POSTS, ingest
+from folkgraph.schema.errors import FolkgraphError
+from tests.graphs import whole_graph
+from tests.processes import free_port, running
+
+LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+def test_a_cluster_builds_the_local_graph_though_a_worker_is_killed(demo_original, workspace, tmp_path):
+    lines = DEMO_POSTS.read_text(encoding="utf-8").splitlines(keepends=True)
+    random.Random(2).shuffle(lines)
+    files = [tmp_path / f"{start}.ndjson" for start in range(8)]
+    for start, file in enumerate(files):
+        file.write_text("".join(lines[start::8]), encoding="utf-8")
+    port = free_port()
+    address, dask, killed = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"], []
+
+    with ExitStack() as cluster:
+        cluster.enter_context(running(*dask, "scheduler", "--port", port, *LOCAL))
+        options = ["--nthreads", 1, "--no-nanny", "--local-directory", tmp_path, *LOCAL]
+        workers = [cluster.enter_context(running(*dask, "worker", address, *options)) for _ in range(2)]
+        with Client(address, timeout=120) as client:
+            client.wait_for_workers(2)
+
+        def kill_one_halfway(stage, done, total):
+            if stage == "Reading files" and done == 3:
+                os.kill(workers[0].pid, signal.SIGKILL)
+                killed.append(workers[0].wait())
+
+        ingest(workspace, files, progress=kill_one_halfway, scheduler=address)
+
+    assert killed == [-signal.SIGKILL]
+    assert whole_graph(workspace) == whole_graph(demo_original)
+
+
+def test_a_scheduler_that_is_not_there_is_one_line(workspace):
+    with pytest.raises(FolkgraphError, match="cannot reach the Dask scheduler at nonsense://"):
+        ingest(workspace, [DEMO_POSTS], scheduler="nonsense://127.0.0.1")
