@@ -56,7 +56,8 @@ def ours(pretrained: Pretrained, texts: list[str], recipe: Recipe, folder: str) 
 
 def validation_loss(pretrained: Pretrained, texts: list[str]) -> float:
     """By the stock recipe's own masking and loss, with the same blanks for every model."""
-    collate = DataCollatorForLanguageModeling(pretrained.tokenizer, seed=1)
+    torch.manual_seed(1)
+    collate = DataCollatorForLanguageModeling(pretrained.tokenizer)
     examples = [{"input_ids": ids} for ids in sorted(pretrained.encode(texts), key=len)]
     total = blanks = 0.0
     with pretrained.predicting():
