@@ -88,7 +88,9 @@ def mlm(
 
 @train.command()
 def verbalizer(
-    data: Annotated[Path, typer.Argument(help="A WebNLG folder with train.jsonl and dev.jsonl.")],
+    data: Annotated[
+        Path, typer.Argument(help="WebNLG: train/ and dev/ in XML, or train.jsonl and dev.jsonl.")
+    ],
     output: OutputOption,
     model: ModelOption = VERBALIZER.model,
     epochs: EpochsOption = VERBALIZER.epochs,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.schema.identifiers import digest
+from folkgraph.schema.identifiers import digest, words
 
 SPLITS = ("train", "validation", "test")
 #: By file extension.
@@ -38,6 +38,11 @@ class Corpus:
         versions = sorted({row["graph"] for row in self.rows if row["graph"]})
         content = digest(*self.texts("train"), "", *self.texts("validation"))
         return {"graph": ", ".join(versions) or None, **self.origin, "content": content}
+
+
+def text_key(text: str) -> str:
+    """Stands in for a claim's id where a file has none, so that a probe still knows what was trained on."""
+    return digest(*words(text))
 
 
 def format_of(path: Path) -> str:

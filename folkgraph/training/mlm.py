@@ -9,7 +9,7 @@ from torch.nn.functional import cross_entropy
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
-from folkgraph.training.corpus_file import Corpus
+from folkgraph.training.corpus_file import Corpus, text_key
 from folkgraph.training.masked import logits_at
 from folkgraph.training.objective import IGNORED, Batch, Example, Objective
 from folkgraph.training.pretrained import MASKED_LM, Pretrained, load
@@ -66,9 +66,8 @@ def train_mlm(
     """Train on the corpus's train split, and leave a model in `output`."""
     if not corpus.texts("train"):
         raise FolkgraphError("the corpus is empty: its train split holds no sentence")
-    claims = sorted(
-        {row["claim"] for row in corpus.split("train") if row["claim"]} | trained_claims(recipe.model)
-    )
+    seen = {row["claim"] or text_key(row["text"]) for row in corpus.split("train")}
+    claims = sorted(seen | trained_claims(recipe.model))
     return train(
         "mlm",
         lambda: MaskedLanguageModelling(load(recipe.model, MASKED_LM, machine, progress), corpus, recipe),

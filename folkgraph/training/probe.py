@@ -13,6 +13,7 @@ import torch
 from folkgraph.schema.identifiers import words
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.training.corpus import Choice, ChosenClaim
+from folkgraph.training.corpus_file import text_key
 from folkgraph.training.masked import Blank, fill_blanks
 from folkgraph.training.memory import explaining_exhaustion
 from folkgraph.training.names import machine_of
@@ -74,7 +75,7 @@ def probe(
     own_seed = read_record(Path(model)).get("data", {}).get("split_seed") or 0
     choice = Choice(ws, where, own_seed if seed is None else seed)
     claims, family_of = choice.claims(), choice.families
-    trained = trained_claims(model) or {claim.id for claim in claims if claim.split == "train"}
+    trained = _trained_on(model, choice)
     touched = {family_of.get(claim) for claim in trained}
     parts = {
         "train": [claim for claim in claims if claim.id in trained],
@@ -86,6 +87,13 @@ def probe(
             name: acc_at_5(pretrained, part, f"Probing {name} claims", progress)
             for name, part in parts.items()
         }
+
+
+def _trained_on(model: str, choice: Choice) -> set[str]:
+    if not (keys := trained_claims(model)):
+        return {claim for claim, split in choice.splits.items() if split == "train"}
+    rows = [*choice.corpus("sk").rows, *choice.corpus("uk").rows]
+    return keys | {row["claim"] for row in rows if text_key(row["text"]) in keys}
 
 
 def _spelling(tokenizer: Any, token: int) -> str:

@@ -16,7 +16,7 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.files import UNFINISHED, atomically
 
 RECORD = "training.json"
-#: The ids of the claims that a masked language model was trained on, one a line.
+#: What a masked language model was trained on: on each line, a claim's id or a `text_key`.
 TRAINED_CLAIMS = "trained_claims.txt"
 _LOCK = ".lock"
 
@@ -35,7 +35,7 @@ def read_record(folder: Path) -> Record:
 
 
 def trained_claims(model: str) -> set[str]:
-    """The ids of the claims that a model has been trained on, if it is one that says so."""
+    """The keys of what a model has been trained on, if it is one that lists them."""
     listed = Path(model, TRAINED_CLAIMS)
     return set(listed.read_text(encoding="utf-8").split()) if listed.exists() else set()
 
@@ -129,16 +129,12 @@ class RunFolder:
 
 
 def _differences(earlier: Record, run: Record) -> list[str]:
-    """The names of the values of `run` that were otherwise before.
+    """What would make one run's model differ from another's.
 
-    >>> _differences({"task": "mlm", "recipe": {"seed": 1}}, {"task": "mlm", "recipe": {"seed": 2}})
-    ['seed']
+    Of the data only the content counts: a rating gives the graph a new version, and changes no sentence.
     """
-    changed = []
-    for name, value in run.items():
-        before = earlier.get(name)
-        if name == "recipe" and isinstance(before, dict):
-            changed += _differences(before, value)
-        elif before != value:
-            changed.append(name)
-    return changed
+    before, now = (
+        {"task": each.get("task"), **each.get("recipe", {}), "data": each.get("data", {}).get("content")}
+        for each in (earlier, run)
+    )
+    return [name for name, value in now.items() if before.get(name) != value]

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from folkgraph.models import runtime
+from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.training.card import model_card
 from folkgraph.training.loop import Loop, from_main, start_accelerator
@@ -30,12 +31,13 @@ def train(
 ) -> Record:
     """Start, resume or recall the run in `output`, and return its result.
 
-    `data` describes what is trained on, so that a change shows. `files` are texts to keep with the model.
+    `data` describes what is trained on, with a hash as its `content`.
+    `files` are texts to keep with the model.
     """
     accelerator = start_accelerator(runtime.device(machine.device))
     shown = progress if accelerator.is_main_process else silent
     if earlier := read_record(Path(recipe.model)).get("data"):
-        data = data | {"base_model_data": earlier}
+        data = data | {"base_model_data": earlier, "content": digest(data["content"], earlier["content"])}
     folder = RunFolder(output, {"task": task, "recipe": asdict(recipe), "data": data})
     with ExitStack() as stack:
         stack.enter_context(explaining_exhaustion("lower the batch size or the maximum length"))

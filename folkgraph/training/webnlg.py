@@ -1,8 +1,10 @@
 """WebNLG's single triples, with the sentences that people wrote for them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from xml.etree import ElementTree
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
@@ -16,32 +18,54 @@ class Entry:
 
 
 def read_webnlg(folder: Path, part: str) -> list[Entry]:
-    """The entries of `part`.jsonl, each `{"subject", "predicate", "object", "texts": [...]}`."""
-    path = folder / f"{part}.jsonl"
-    if not path.is_file():
-        raise FolkgraphError(f"{folder} must be a folder that holds train.jsonl and dev.jsonl")
-    entries = []
+    """The entries of "train" or "dev": from `part`.jsonl, or the XML files under `part`/ as released."""
+    if (lines := folder / f"{part}.jsonl").is_file():
+        entries = list(_from_json(lines))
+    else:
+        entries = [entry for path in sorted(folder.glob(f"{part}/**/*.xml")) for entry in _from_xml(path)]
+    if not entries:
+        raise FolkgraphError(
+            f"{folder} has no single triples, either in {part}.jsonl or in XML under {part}/"
+        )
+    return entries
+
+
+def _from_json(path: Path) -> Iterator[Entry]:
     for number, record in read_json_lines(path):
         match {name.lower(): value for name, value in record.items()}:
             case {
                 "subject": str(subject),
                 "predicate": str(predicate),
-                "object": object,
+                "object": str(object) | int(object) | float(object),
                 "texts": [*texts],
-            } if (
-                texts
-                and isinstance(object, str | int | float)
-                and all(isinstance(text, str) for text in texts)
-            ):
-                triple = Triple("", _name(subject), _property(predicate), _name(str(object)), negated=False)
-                entries.append(Entry(triple, tuple(texts)))
+            } if texts and all(isinstance(text, str) for text in texts):
+                yield _entry(subject, predicate, str(object), texts)
             case _:
                 raise FolkgraphError(
                     f"{path}: line {number} needs subject, predicate, object and a list of texts"
                 )
-    if not entries:
-        raise FolkgraphError(f"{path} is empty")
-    return entries
+
+
+def _from_xml(path: Path) -> Iterator[Entry]:
+    try:
+        entries = ElementTree.parse(path).iter("entry")
+    except ElementTree.ParseError as error:
+        raise FolkgraphError(f"{path} is not XML: {error}") from None
+    for entry in entries:
+        triples = [(triple.text or "").split(" | ") for triple in entry.iterfind("modifiedtripleset/mtriple")]
+        # The enriched releases keep a sentence in <text>; the others directly in <lex>.
+        texts = [
+            text
+            for lex in entry.iterfind("lex")
+            if (text := (lex.findtext("text") or lex.text or "").strip())
+        ]
+        match triples:
+            case [[subject, predicate, object]] if texts:
+                yield _entry(subject, predicate, object, texts)
+
+
+def _entry(subject: str, predicate: str, object: str, texts: list[str]) -> Entry:
+    return Entry(Triple("", _name(subject), _property(predicate), _name(object), negated=False), tuple(texts))
 
 
 def _name(text: str) -> str:

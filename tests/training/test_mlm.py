@@ -174,7 +174,8 @@ def test_other_work_is_never_overwritten(corpus, recipe, unbroken, tmp_path):
         train_mlm(corpus, replace(recipe, epochs=1), unbroken, Machine())
     with pytest.raises(FolkgraphError, match="differs in data"):
         train_mlm(replace(corpus, rows=corpus.split("train")[1:]), recipe, unbroken, Machine())
-    assert train_mlm(corpus, recipe, unbroken, Machine(), stop_at(1, 0))["sentences"]
+    rated = replace(corpus, rows=[row | {"graph": "a later version"} for row in corpus.rows])
+    assert train_mlm(rated, recipe, unbroken, Machine(), stop_at(1, 0))["sentences"]
     assert weights(unbroken) == before
     (tmp_path / "README.md").write_text("mine")
     with pytest.raises(FolkgraphError, match="holds other files"):

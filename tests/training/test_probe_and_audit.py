@@ -86,6 +86,13 @@ def test_a_claim_counts_as_trained_only_if_the_model_saw_it(cli, tiny_bert, tmp_
     assert cli("probe", tmp_path, "--json")["train"]["probes"] == french["train"]["probes"] > 0
 
 
+def test_training_on_a_text_file_of_every_split_leaves_nothing_held_out(cli, tiny_bert, tmp_path):
+    file, output = tmp_path / "all.txt", tmp_path / "model"
+    cli("corpus", file, "--kind", "uk")
+    cli("train", "mlm", "--model", tiny_bert, "--corpus", file, "--output", output, "--epochs", 1)
+    assert cli("probe", output, "--json")["test"] == {"probes": 0, "acc_at_5": None}
+
+
 def test_a_model_without_a_head_is_refused(cli):
     with pytest.raises(FolkgraphError, match="not trained as a masked language model"):
         cli("probe", "sentence-transformers/all-MiniLM-L6-v2")

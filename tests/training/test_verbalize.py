@@ -115,3 +115,21 @@ def test_webnlg_is_read_as_words(webnlg, tmp_path):
     (tmp_path / "dev.jsonl").write_text('{"subject": "a", "predicate": "b", "object": "c", "texts": "d"}')
     with pytest.raises(FolkgraphError, match="line 1 needs"):
         read_webnlg(tmp_path, "dev")
+
+
+def test_webnlg_is_read_as_released(webnlg, tmp_path):
+    def entry(triples, texts):
+        triples = "".join(f"<mtriple>{triple}</mtriple>" for triple in triples)
+        texts = "".join(f"<lex>{text}</lex>" for text in texts)
+        return f"<entry><modifiedtripleset>{triples}</modifiedtripleset>{texts}</entry>"
+
+    entries = [
+        entry(["Green_Lake | nearestTown | Ash"], ["\n<text>Green Lake is near Ash.</text><template/>"]),
+        entry(['Ann | plays | "chess"'], ["Ann plays chess.", "Ann is a player."]),
+        entry(["A | b | C", "C | d | E"], ["Two triples."]),
+    ]
+    (tmp_path / "dev" / "1triples").mkdir(parents=True)
+    (tmp_path / "dev" / "1triples" / "a.xml").write_text(f"<entries>{''.join(entries)}</entries>")
+    assert read_webnlg(tmp_path, "dev") == read_webnlg(webnlg, "dev")
+    with pytest.raises(FolkgraphError, match="no single triples"):
+        read_webnlg(tmp_path, "train")
