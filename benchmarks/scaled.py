@@ -6,15 +6,13 @@ import duckdb
 
 from folkgraph.workspace.engine import literal
 
-# Copy n swaps common words for its own, so that it has other sentences and other claims.
+# Each copy adds a word of its own to every sentence, so that it has other sentences and other claims.
 _SWAPS = """
     regexp_replace(
-        regexp_replace(text, '\\b(are|is|have|has|love|hate|want|believe|think) ', '\\1 ' || $word || ' ', 'g'),
+        regexp_replace(text, '\\b(are|is|have|has|love|hate|want) ', '\\1 ' || $word || ' ', 'g'),
         '([.?!]( |$)|$)', ' ' || $word || '\\1', 'g')
 """
-WORDS = (
-    "abroad today locally indoors online daily openly nowadays everywhere overseas outdoors publicly".split()
-)  # noqa: SIM905
+WORDS = "abroad today locally indoors online daily openly nowadays everywhere overseas outdoors publicly"
 
 
 def write_copy(data: Path, target: Path, copy: int, share: tuple[float, float] = (0, 1)) -> int:
@@ -23,7 +21,7 @@ def write_copy(data: Path, target: Path, copy: int, share: tuple[float, float] =
     fields = dict.fromkeys(
         ("id", "author", "subreddit", "created_utc", "title", "selftext", "body"), "VARCHAR"
     )
-    text = _SWAPS.replace("$word", literal(WORDS[copy - 1])) if copy else "text"
+    text = _SWAPS.replace("$word", literal(WORDS.split()[copy - 1])) if copy else "text"
     [(count,)] = duckdb.execute(f"""
         COPY (
             SELECT id || 'c{copy}' AS id, author, subreddit, created_utc, {text} AS body FROM (

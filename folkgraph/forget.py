@@ -114,7 +114,8 @@ def _find_posts(
     for name in map(str.strip, names):
         matches = db.execute(
             """SELECT DISTINCT id FROM stored
-               WHERE $name IN (id, regexp_replace(id, '^[^:]*:', ''), regexp_extract(id, '^[^:]*:(?:t\\d_)?([^~]+)', 1))
+               WHERE $name IN (id, regexp_replace(id, '^[^:]*:', ''),
+                               regexp_extract(id, '^[^:]*:(?:t\\d_)?([^~]+)', 1))
                   OR rtrim(url, '/') = rtrim($name, '/')
                ORDER BY id""",
             {"name": name},

@@ -31,9 +31,9 @@ def table(header: list[str], rows: list[str]) -> list[str]:
 def commands() -> Iterator[str]:
     yield "# Commands\n"
     yield (
-        "Every command takes `--workspace DIR` (or `FOLKGRAPH_WORKSPACE`; by default `./folkgraph-data`, made on "
-        "first use). `--json` prints JSON on standard output. Progress and messages go to standard error, and a "
-        "failure exits non-zero with one line.\n"
+        "Every command takes `--workspace DIR` (or `FOLKGRAPH_WORKSPACE`; by default `./folkgraph-data`, "
+        "made on first use). `--json` prints JSON on standard output. Progress and messages go to standard "
+        "error, and a failure exits non-zero with one line.\n"
     )
     filters = _command_filters()
     yield from _commands(typer.main.get_command(app), "", {each.name for each in filters})
@@ -82,7 +82,7 @@ def _parameter(parameter: Any) -> str:
 
 def settings() -> Iterator[str]:
     yield "# Settings\n"
-    yield "Settings live in the workspace's `folkgraph.toml`. All are optional. After a change, run `folkgraph build`.\n"
+    yield "All are optional, in the workspace's `folkgraph.toml`. After a change, run `folkgraph build`.\n"
     yield from _section(Settings, "")
 
 

@@ -66,6 +66,6 @@ def posts_original(tmp_path_factory):
 
 @pytest.fixture
 def warm_workspace(workspace, posts_original):
-    """Empty, but with the models' answers for those posts cached, so that a new process is quick with them."""
+    """Empty, but with the models' answers for those posts cached, so that a new process is quick."""
     shutil.copytree(posts_original.root / "cache", workspace.root / "cache")
     return workspace

@@ -21,7 +21,7 @@ ENTITIES = {
 }
 COMMUNITIES = ["AskReddit", "germany", "travel"]
 
-# entity | subject | predicate | object | negated | lemma | sentiment | support | another wording of the object
+# entity | subject | predicate | object | negated | lemma | sentiment | support | another wording
 CLAIMS = """
 german | Germans | love | bread | | love | positive | 5 | their bread
 german | Germans | love | beer | | love | positive | 3 |

@@ -14,10 +14,10 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import pseudonym
 from folkgraph.workspace.workspace import Workspace
 from tests.api.client import ask
+from tests.faults.trials import rating
 from tests.graphs import POSTS, post, supports, table, write_posts
 
 CLAIM = "French people collect xylophones."
-RATE = 'mutation ($claim: ID!) { rateClaim(id: $claim, rater: "r", coh: 2, com: 2, dom: 1, cr1: 0, cr2: 1) { __typename } }'
 
 
 def holders(ws, word):
@@ -44,7 +44,7 @@ def ws(warm_workspace, tmp_path):
 def test_nothing_holds_a_forgotten_authors_text(ws, tmp_path, on_each_store):
     ws = on_each_store(ws)
     [claim] = [claim for claim in table(ws, "Claim") if claim["text"] == CLAIM]
-    ask(ws, RATE, claim=claim["id"])
+    ask(ws, rating(claim["id"], "rater"))
     submit_upload(
         ws, "more.ndjson", lambda path: write_posts(path, [POSTS[-1], post("c1", "Germans love cars.")]), {}
     )

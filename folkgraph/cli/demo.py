@@ -15,7 +15,7 @@ commands = typer.Typer()
 #: Not the usual workspace, so that invented posts do not end up among real ones.
 DEMO_WORKSPACE = Path("folkgraph-demo")
 
-_BEST = "MATCH (c:Claim) RETURN c.support AS posts, c.text AS claim, c.sentiment AS sentiment ORDER BY posts DESC, c.id"
+_BEST = "MATCH (c:Claim) RETURN c.support, c.text, c.sentiment ORDER BY c.support DESC, c.id LIMIT 10"
 
 
 @commands.command()
@@ -38,7 +38,7 @@ def demo(
     print_outcome(outcome, as_json)
     if not as_json:
         with closing(open_store(ws)) as store:
-            rows = store.query(f"{_BEST} LIMIT 10", {})
+            rows = store.query(_BEST, {})
         print_table(["Posts", "Claim that", "Sentiment"], (list(row.values()) for row in rows))
     say(f"Try: folkgraph claims --entity german --workspace {shlex.quote(str(workspace))}")
     if serve:

@@ -25,9 +25,10 @@ def publish(ws: Workspace, progress: Progress = silent, force: bool = False) -> 
     With `force`, nothing is assumed about what the store holds, which repairs it.
     """
     with ws.lock("publish"), closing(open_store(ws)) as store:
+        previous = ws.graph_folder()
+        force = force or (previous is not None and not previous.exists())
         if not (force or ws.pending() or store.pending()):
             return
-        previous = ws.graph_folder()
         folder, revision = _write_graph(ws, progress)
         store.publish(folder, None if force else previous, progress)
         if previous and previous.exists():

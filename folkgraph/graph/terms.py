@@ -27,5 +27,5 @@ def define_terms(db: "duckdb.DuckDBPyConnection") -> None:
             IF length(word) <= 60 AND NOT list_contains({FUNCTION_WORDS}, word)
         ];
         CREATE OR REPLACE TEMP MACRO concept(object) AS
-            left(regexp_replace(array_to_string(words(object), ' '), '^((a|an|the|so|very|such) )+', ''), 500);
+            regexp_replace(array_to_string(words(object), ' '), '^((a|an|the|so|very|such) )+', '')[:500];
     """)

@@ -35,10 +35,12 @@ def embed_triples(run: Run, stages: Stages) -> None:
             SELECT triple AS id, count(DISTINCT post) AS weight, bool_or(complete) AS complete
             FROM statements WHERE pinned IS NULL GROUP BY triple
         ), exported AS (
-            SELECT DISTINCT claim AS id, unnest(claim_triple), true AS exported FROM imported WHERE stated IS NOT NULL
+            SELECT DISTINCT claim AS id, unnest(claim_triple), true AS exported
+            FROM imported WHERE stated IS NOT NULL
         )
         SELECT id, {_FIELDS}, weight, complete, if(weight IS NULL, stated, NULL) AS stated
-        FROM spellings LEFT JOIN exported USING (id, {_FIELDS}) LEFT JOIN stated USING (id) LEFT JOIN found USING (id)
+        FROM spellings LEFT JOIN exported USING (id, {_FIELDS})
+        LEFT JOIN stated USING (id) LEFT JOIN found USING (id)
         QUALIFY row_number() OVER (PARTITION BY id ORDER BY exported, uses DESC, {_FIELDS}) = 1
     """).to_arrow_table()
     rows = rows.append_column("wording", pa.array(map(verbalize, _triples(rows)), pa.string()))
@@ -69,7 +71,8 @@ def choose_representatives(run: Run, stages: Stages) -> Counter[str]:
     """
     run.db.execute("""
         CREATE TABLE contenders AS
-        SELECT id, entity, label, weight, key, text, count(*) OVER (PARTITION BY entity, label) > 1 AS contested
+        SELECT id, entity, label, weight, key, text,
+               count(*) OVER (PARTITION BY entity, label) > 1 AS contested
         FROM members JOIN triples USING (id, entity) WHERE complete;
         CREATE VIEW contested AS FROM contenders WHERE contested;
     """)
@@ -82,7 +85,8 @@ def choose_representatives(run: Run, stages: Stages) -> Counter[str]:
             PARTITION BY entity, label ORDER BY round(acceptability, 2) DESC, weight DESC, id
         ) = 1;
 
-        CREATE TABLE claim_of AS SELECT id AS triple, claim FROM members JOIN representatives USING (entity, label);
+        CREATE TABLE claim_of AS SELECT id AS triple, claim
+        FROM members JOIN representatives USING (entity, label);
         -- Imported triples keep the claims they came with, except that a triple has only one claim.
         INSERT INTO claim_of SELECT DISTINCT pinned, pinned FROM statements
         WHERE pinned IS NOT NULL AND pinned NOT IN (SELECT triple FROM claim_of);
@@ -92,7 +96,8 @@ def choose_representatives(run: Run, stages: Stages) -> Counter[str]:
 
         INSERT INTO built_statements BY NAME
         SELECT * EXCLUDE (statement, complete, pinned), statement AS text
-        FROM statements JOIN claim_of USING (triple) JOIN (SELECT id AS triple, lemma FROM triples) USING (triple);
+        FROM statements JOIN claim_of USING (triple)
+        JOIN (SELECT id AS triple, lemma FROM triples) USING (triple);
     """)
     return Counter(incomplete=run.count("statements") - run.count("built_statements"))
 

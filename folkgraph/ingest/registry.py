@@ -81,7 +81,7 @@ def store_sources(ws: Workspace, sources: Iterable[Source]) -> None:
 
 def _source(row: sqlite3.Row) -> Source:
     columns, scope = ColumnChoice(**json.loads(row["columns"])), frozenset(json.loads(row["scope"]))
-    return Source(**(dict(row) | {"columns": columns, "scope": scope}))
+    return Source(row["path"], row["fingerprint"], row["stamp"], row["kind"], columns, scope, row["part"])
 
 
 def _files(path: Path) -> list[Path]:

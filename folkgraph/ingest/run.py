@@ -41,7 +41,7 @@ class Run:
     caches: list[tuple[Cache, str]] = field(default_factory=list)  # each with the table of its inputs
 
     def apply(self, stage: Stage, inputs: str) -> None:
-        """Define the view of a stage's results, computing those that the `key, text` rows of `inputs` lack."""
+        """Define the view of a stage's results, computing any that the `key, text` rows of `inputs` lack."""
         cache = Cache(self.ws.root / "cache" / f"{stage.name}-{stage.fingerprint}", stage.schema)
         tasks = cache.tasks(self.db, inputs, stage.compute, stage.shard_size, self.scratch)
         if tasks and stage.fetch and not self.scheduler:

@@ -19,7 +19,6 @@ from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.schema.settings.root import Settings
 from folkgraph.workspace.cache import Row
 
-
 TRIPLE = [(name, pa.string()) for name in ("entity", "subject", "predicate", "object")] + [
     ("negated", pa.bool_())
 ]

@@ -25,7 +25,8 @@ def gather_posts(run: Run, sources: Sequence[Source]) -> Counter[str]:
     run.db.execute(f"""
         CREATE VIEW imported AS FROM stored_imported WHERE id NOT IN (FROM forgotten_posts);
         CREATE VIEW remembered AS
-        FROM stored_posts ANTI JOIN forgotten_posts USING (id) ANTI JOIN forgotten_authors ON author = forgotten_authors.id;
+        FROM stored_posts ANTI JOIN forgotten_posts USING (id)
+        ANTI JOIN forgotten_authors ON author = forgotten_authors.id;
 
         CREATE TABLE copies AS SELECT * EXCLUDE (text), md5(text) AS key, length(text) AS size
         FROM remembered WHERE regexp_matches(text, {literal(run.groups.pattern)}, 'i');

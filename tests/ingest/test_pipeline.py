@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
@@ -11,6 +12,7 @@ from folkgraph.ingest.pipeline import DEMO_POSTS, build, ingest, remove_source
 from folkgraph.ingest.sources.columns import ColumnChoice
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.workspace import Workspace
+from tests.conftest import copy_of
 from tests.graphs import POSTS, post, supports, table, whole_graph, write_posts
 
 KOREAN = '[entities]\nadd = ["korean"]\n'
@@ -63,6 +65,15 @@ def test_a_rerun_does_no_work(workspace, posts):
     assert stages_run(lambda progress: ingest(workspace, [posts], progress=progress)) == set()
     assert asdict(ingest(workspace, [posts])) == asdict(first)
     assert workspace.graph_folder() == graph
+
+
+@pytest.mark.parametrize("folder", ["cache", "builds", "graphs"])
+def test_build_makes_a_deleted_folder_again(posts_original, tmp_path, folder):
+    ws = copy_of(posts_original, tmp_path)
+    shutil.rmtree(ws.root / folder)
+    build(ws)
+
+    assert whole_graph(ws) == whole_graph(posts_original)
 
 
 def test_shuffled_divided_and_overlapping_input_gives_the_same_graph(demo_original, workspace, tmp_path):

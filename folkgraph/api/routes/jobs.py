@@ -27,7 +27,7 @@ _POSTS = {
     "items": {"type": "object"},
     "examples": [[{"text": "Germans love bread."}]],
 }
-_BODIES = {
+_BODIES: dict[str, dict[str, object]] = {
     "multipart/form-data": {"file": {"type": "string", "format": "binary"}},
     "application/json": {"posts": _POSTS},
 }
@@ -42,7 +42,7 @@ _BODY = {
 
 @router.post("/ingest", status_code=202, dependencies=[OWNER], openapi_extra={"requestBody": _BODY})
 async def ingest(request: Request, ws: WorkspaceDep, columns: Annotated[ColumnChoice, Depends()]) -> Job:
-    """Queue a file in any format that `folkgraph ingest` reads, or a batch of posts. It is on disk on return."""
+    """Queue a file in any format that `folkgraph ingest` reads, or a batch of posts. It is stored at once."""
     if request.headers.get("content-type", "").startswith("multipart/form-data"):
         async with request.form(max_files=1, max_fields=10) as form:
             upload = form.get("file")
