@@ -33,7 +33,7 @@ def share_in_top(scores: NDArray[np.float32], cut: int) -> NDArray[np.float64]:
         return np.ones(len(scores))
     edge = np.partition(scores, -cut)[-cut]
     above, tied = scores > edge, scores == edge
-    shares = above.astype(np.float64)
+    shares: NDArray[np.float64] = above.astype(np.float64)
     shares[tied] = (cut - np.count_nonzero(above)) / np.count_nonzero(tied)
     return shares
 

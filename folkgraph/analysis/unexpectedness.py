@@ -42,7 +42,7 @@ def icc_2k(ratings: NDArray[np.float64]) -> float | None:
 
 
 def _centred(values: NDArray[np.float64], groups: NDArray[np.integer]) -> NDArray[np.float64]:
-    return values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+    return np.asarray(values - (np.bincount(groups, values) / np.bincount(groups))[groups])
 
 
 @dataclass(frozen=True)

@@ -60,28 +60,30 @@ def run_batch(
 
 
 def refresh(work: Work) -> None:
-    """After the splits change, test again each batch that used them. The caller holds their lock.
+    """After the splits change, test again each batch that used them. The caller is inside `changing`.
 
     A hypothesis is withdrawn when a split of it has gone. So is one that was found in the data, since the
     halves of the authors have changed with the posts.
     """
-    ws, splits = work.ws, Splits(work.ws)
-    version = cache(splits.version)
-    with ws.ledger.read() as db:
-        rows = [decoded(row) for row in db.execute("SELECT * FROM hypothesis_tests ORDER BY number")]
-    for batch, members in groupby(rows, lambda row: str(row.pop("batch"))):
-        results = list(members)
-        stale = {each["id"] for each in results if each["evidence"] != version(*_comparison(each))}
-        if not stale:
-            continue
-        kept = [
-            each
-            for each in results
-            if each["id"] not in stale or (each["origin"] != "data" and all(splits.sides(*_comparison(each))))
-        ]
-        _measure(splits, kept, work.progress)
-        with ws.ledger.write() as db:
-            save_batch(db, batch, kept)
+    with work.ws.lock("splits"):
+        splits = Splits(work.ws)
+        version = cache(splits.version)
+        with work.ws.ledger.read() as db:
+            rows = [
+                decoded(row) for row in db.execute("SELECT * FROM hypothesis_tests ORDER BY batch, number")
+            ]
+        for batch, members in groupby(rows, lambda row: str(row.pop("batch"))):
+            results = list(members)
+            stale = {each["id"] for each in results if each["evidence"] != version(*_comparison(each))}
+            if stale:
+                kept = [each for each in results if each["id"] not in stale or _repeatable(splits, each)]
+                _measure(splits, kept, work.progress)
+                with work.ws.ledger.write() as db:
+                    save_batch(db, batch, kept)
+
+
+def _repeatable(splits: Splits, result: Result) -> bool:
+    return result["origin"] != "data" and all(splits.sides(*_comparison(result)))
 
 
 def _resolved(splits: Splits, hypotheses: Mapping[str, Hypothesis]) -> Iterator[Result]:

@@ -56,9 +56,10 @@ def build_splits(
             _retrieve(work, db, split, topics, scratch)
         report = pd.concat(_choose(work, db, name, topics[name], list(users)) for name in topics)
         splits = index_splits(work, db, "chosen", "build", scratch)
-        save_demographics(ws, demographics)
-        replace_splits(ws, replaced, splits)
-        refresh(work)
+        if splits:  # a build that finds nothing, as from the wrong dumps, destroys nothing
+            save_demographics(ws, demographics)
+            replace_splits(ws, replaced, splits)
+            refresh(work)
     return Built(summary(users), overlap(users), report.reset_index(drop=True))
 
 

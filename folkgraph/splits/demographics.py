@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.documents import Terms, Written, json_object
+from folkgraph.splits.segment import tokens
 from folkgraph.splits.store import OTHERS, folded
 from folkgraph.workspace.workspace import Workspace
 
@@ -58,8 +59,7 @@ def subreddit(name: str) -> str:
 
 @cache
 def paper_demographics() -> dict[str, Demographic]:
-    tables = tomllib.loads(Path(__file__).with_name("paper.toml").read_text(encoding="utf-8"))
-    return {name: Demographic(**table) for name, table in tables.items()}
+    return {name: Demographic.model_validate(table) for name, table in _paper().items()}
 
 
 def read_demographics(source: Path | str | Mapping[str, Any] | None) -> dict[str, Demographic]:
@@ -76,7 +76,7 @@ def read_demographics(source: Path | str | Mapping[str, Any] | None) -> dict[str
         given = Demographic.read(
             {"seed_set": fields} if isinstance(fields, list) else fields, f"{where}: {name}"
         )
-        if preset := paper_demographics().get(folded(name)):
+        if preset := _in_the_paper(name):
             # The authors' file leaves these to the paper.
             unset = {"percentile", "seed_terms", "label", "entity"} - given.model_fields_set
             given = given.model_copy(update=preset.model_dump(include=unset))
@@ -94,12 +94,7 @@ def describe(ws: Workspace, name: str) -> Demographic:
     """A split's demographic: as the user defined it, or as the paper did, or by its name alone."""
     with ws.ledger.read() as db:
         row = db.execute("SELECT definition FROM demographics WHERE name = ?", [folded(name)]).fetchone()
-    presets = (
-        each
-        for key, each in paper_demographics().items()
-        if folded(name) in map(folded, [key, each.label, *each.seed_terms[:3]])
-    )
-    found = Demographic.model_validate_json(row[0]) if row else next(presets, Demographic())
+    found = Demographic.model_validate_json(row[0]) if row else _in_the_paper(name) or Demographic()
     spaced = name.replace("_", " ")
     return found.model_copy(
         update={"label": found.label or spaced, "seed_terms": found.seed_terms or (spaced,)}
@@ -117,6 +112,18 @@ def entity_of(ws: Workspace, name: str) -> str | None:
         each for each in groups_of(ws.settings).entities if spaced in map(folded, [each.id, *each.aliases])
     )
     return next((entity.id for entity in named), None)
+
+
+def _in_the_paper(name: str) -> Demographic | None:
+    for key, each in paper_demographics().items():
+        if tokens(name) in map(tokens, [key, each.label, *_paper()[key]["also_named"]]):
+            return each
+    return None
+
+
+@cache
+def _paper() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("paper.toml").read_text(encoding="utf-8"))
 
 
 def _framed(frames: tuple[str, ...], identities: tuple[str, ...]) -> list[str]:

@@ -82,6 +82,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """JSON's own rule, that the last one wins, would drop a topic or a demographic without a word."""
     fields: dict[str, Any] = {}
     for name, value in pairs:
-        if fields.setdefault(name, value) != value:
+        if name in fields:
             raise ValueError(f"{name!r} is given twice")
+        fields[name] = value
     return fields

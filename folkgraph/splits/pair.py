@@ -91,6 +91,6 @@ class Pair:
 
 def _numbered(pseudonyms: NDArray[np.uint64]) -> NDArray[np.int64]:
     known = pseudonyms != 0
-    numbers = np.cumsum(~known) - 1
+    numbers: NDArray[np.int64] = np.cumsum(~known) - 1
     numbers[known] = np.unique(pseudonyms[known], return_inverse=True)[1] + np.count_nonzero(~known)
     return numbers

@@ -1,6 +1,7 @@
 """The paper's figures 3 and 5, drawn from the sandbox's frames."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -51,7 +52,7 @@ def lift_against_triviality(results: pd.DataFrame, max_q: float = 0.05, share: f
     }
     for label, (points, colour) in layers.items():
         many = len(results) > 2000
-        look = {"s": 5 if many else 18, "color": colour, "linewidths": 0, "rasterized": many}
+        look: dict[str, Any] = {"s": 5 if many else 18, "color": colour, "linewidths": 0, "rasterized": many}
         axes.scatter(points["triviality"], points["lift"], label=f"{label} ({len(points):,})", **look)
     axes.axhline(1, color="black", linewidth=0.6)
     axes.set(xlabel="Triviality", ylabel="Lift at 0.5%")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from itertools import chain
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -34,7 +35,7 @@ def tokens(text: str) -> tuple[str, ...]:
     >>> tokens("The rabbi’s _very_ well-read; I can't😂")
     ('the', 'rabbi', 's', 'very', 'well', 'read', 'i', "can't", '😂')
     """
-    return tuple(_TOKEN.findall(text.lower().replace("’", "'")))
+    return tuple(_TOKEN.findall(normalize("NFKC", text).lower().replace("’", "'")))
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
+from unicodedata import normalize
 
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.identifiers import digest
@@ -35,8 +36,8 @@ class Split:
 
 
 def folded(name: str) -> str:
-    """Names that differ only in case or spacing are one name."""
-    return " ".join(name.casefold().split())
+    """Names that differ only in how they were typed are one name."""
+    return " ".join(normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def spelt(kind: str, name: str, known: Iterable[str]) -> str:
@@ -58,7 +59,7 @@ class Splits:
         self._folder = index_folder(ws)
         with ws.ledger.read() as db:
             rows = db.execute("SELECT * FROM splits ORDER BY topic, demographic").fetchall()
-        self.all = [Split(**dict(row) | {"segments": tuple(json.loads(row["segments"]))}) for row in rows]
+        self.all = [replace(Split(**row), segments=tuple(json.loads(row["segments"]))) for row in rows]
         self.topics: dict[str, dict[str, Split]] = {}
         for split in self.all:
             self.topics.setdefault(split.topic, {})[split.demographic] = split
@@ -118,8 +119,11 @@ class Splits:
 
 @contextmanager
 def changing(ws: Workspace) -> Iterator[Path]:
-    """Hold the lock of the splits, with a scratch folder. Afterwards, no unused segment is left."""
-    with ws.lock("splits"):
+    """One change at a time, with a scratch folder. Afterwards, no unused segment is left.
+
+    Tests go on meanwhile: they hold the lock `splits`, which a change takes only to commit.
+    """
+    with ws.lock("splits-change"):
         index_folder(ws).mkdir(parents=True, exist_ok=True)
         try:
             yield Path(tempfile.mkdtemp(prefix=UNFINISHED, dir=ws.root / "splits"))
@@ -128,13 +132,14 @@ def changing(ws: Workspace) -> Iterator[Path]:
             for folder in set(index_folder(ws).iterdir()) - used:
                 # Renamed first: a half-deleted segment must not pass for a whole one.
                 folder.rename(Path(tempfile.mkdtemp(prefix=UNFINISHED, dir=ws.root / "splits"), folder.name))
-            for folder in list((ws.root / "splits").rglob(f"{UNFINISHED}*")):
-                shutil.rmtree(folder, ignore_errors=True)
+            for within in ("splits", "splits/dumps/*/*"):
+                for folder in list(ws.root.glob(f"{within}/{UNFINISHED}*")):
+                    shutil.rmtree(folder, ignore_errors=True)
 
 
 def replace_splits(ws: Workspace, old: Iterable[Split], new: Iterable[Split]) -> None:
     """One commit makes the change visible. The caller is inside `changing`."""
-    with ws.ledger.write() as db:
+    with ws.lock("splits"), ws.ledger.write() as db:
         db.executemany(
             "DELETE FROM splits WHERE demographic = :demographic AND topic = :topic", map(vars, old)
         )

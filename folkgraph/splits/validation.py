@@ -75,7 +75,7 @@ def _identifications(work: Work, db: duckdb.DuckDBPyConnection, phrases: list[st
     found = db.execute(
         """SELECT min(author), min(text) FROM posts SEMI JOIN users USING (author)
            WHERE regexp_matches(text, ?) GROUP BY id""",
-        [pattern],
+        [pattern.replace(r"\b", "")],  # DuckDB knows only the boundaries of ASCII words
     ).fetchall()
     question, texts = ("identifies", judge.fingerprint, pattern), [text for _, text in found]
     verdicts = answers(

@@ -20,7 +20,7 @@ PUBLISHED = pd.DataFrame(
     for text, group, topic, author in ROWS
 )
 UNTIDY = "Survey\r\n\r\nTopic;AUTHOR; Text ;Demographic\r\nDrink;Ann;Tea, please;a\r\n;;;\r\n"
-UNTIDY += "Drink;Bo;Coffee now;b\r\n drink ;u/ann;More tea;A \r\nDrink;Cy;;b\r\n"
+UNTIDY += "Drink;Bo;Coffee now;b\r\n drink ;u/ann;More tea;\uff21. \r\nDrink;Cy;;b\r\n"
 WRITERS = {
     "plain.csv": FRAME.to_csv,
     "plain.xlsx": FRAME.to_excel,
@@ -45,8 +45,7 @@ def test_every_form_of_a_table_gives_the_same_splits(workspace, tmp_path, name):
     found = json.loads(command(workspace, "splits", "import", tmp_path / name, "--json").stdout)
     assert found["dropped"] == ({"no_text": 1} if name == "untidy.csv" else {})
     assert [
-        (each["demographic"].lower(), each["topic"], each["posts"], each["authors"])
-        for each in found["splits"]
+        (each["demographic"], each["topic"], each["posts"], each["authors"]) for each in found["splits"]
     ] == [
         ("a", "Drink", 2, 1),
         ("b", "Drink", 1, 1),

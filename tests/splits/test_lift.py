@@ -79,6 +79,12 @@ def test_a_phrase_needs_its_words_in_order_within_one_post():
     assert matched.tolist() == [2]
 
 
+def test_words_match_however_they_are_encoded():
+    posts = segment(["cafe\u0301\u00a0noir", "CAFÉ NOIR", "cafe noir"])
+    [(matched, _)] = Ranking([posts]).search(parse_lexica([["café noir"]]))
+    assert sorted(matched) == [0, 1]
+
+
 @pytest.mark.parametrize("lexicon", [["absent"], ["?!"], ['"a" OR (b*']])
 def test_a_lexicon_that_matches_nothing_has_no_lift(lexicon):
     [found] = evidence(segment(["a"] * 700, [*range(1, 701)]), segment(["b"] * 1400), lexicon)

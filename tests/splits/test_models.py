@@ -1,9 +1,9 @@
 """The sandbox's models: the real defaults, and a real OpenAI-compatible server."""
 
 import json
+import socket
 import sys
 
-import httpx
 import pytest
 import torch
 from safetensors.torch import load_file
@@ -20,7 +20,7 @@ from folkgraph.splits.triviality import trivialities
 from folkgraph.splits.work import Work
 from folkgraph.workspace.workspace import Workspace
 from tests.api.client import ask
-from tests.processes import free_port, running
+from tests.processes import eventually, free_port, running
 from tests.splits.corpus import command, hypothesis
 
 MODELS = Settings().models
@@ -108,14 +108,18 @@ def test_the_judge_knows_who_is_speaking():
     assert [verdict >= 0.5 for verdict in verdicts] == list(posts.values())
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.fixture(scope="module")
 def server():
     """The [splits] settings for transformers' own server."""
     port, model = free_port(), str(hub.fetch(SMALL_CHAT))
     serve = [sys.executable, "-m", "transformers.cli.transformers", "serve", model]
     with running(*serve, "--host", "127.0.0.1", "--port", port):
-        transport = httpx.HTTPTransport(retries=9)  # backs off for minutes in all
-        httpx.Client(transport=transport).get(f"http://127.0.0.1:{port}/health").raise_for_status()
+        eventually(lambda: is_listening(port))
         yield {"server": f"http://127.0.0.1:{port}/v1", "server_judge": model, "server_generator": model}
 
 

@@ -49,7 +49,7 @@ def propose(
             topic=topic,
             count=count,
             context=context,
-            paper=paper and _paper_text(paper),
+            paper=_paper_text(paper) if paper else None,
             where=where,
         )
         if found.empty:

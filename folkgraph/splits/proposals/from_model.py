@@ -41,6 +41,8 @@ _WORDS = (
 _PAPER_CHARACTERS = 12_000  # in one prompt
 _LONGEST_TERM = 4  # words
 _FEWEST_TERMS = 3
+_FEWEST_THEMES = 3  # asked for a list of one, a small model writes an essay
+_MOST_TOKENS = 4000
 
 _ITEM = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+(.+)", re.MULTILINE)
 _GLOSS = re.compile(r":|\s[-–—]\s|\(")
@@ -50,21 +52,23 @@ def from_model(
     work: Work, comparisons: Sequence[tuple[str, str, str]], count: int, context: str, paper: str | None
 ) -> Iterator[Hypothesis]:
     """Up to `count` lexica for each comparison. With a `paper`, its findings are the themes."""
-    prompts = {}
+    prompts, asked = {}, max(count, _FEWEST_THEMES)
     for target, contrast, topic in comparisons:
         others = "other people" if contrast == OTHERS else describe(work.ws, contrast).label
         names = {
             "target": describe(work.ws, target).label,
             "contrast": others,
             "topic": topic,
-            "count": count,
+            "count": asked,
         }
         prompts[target, contrast, topic] = (
             [_FINDINGS.format(paper=part, **names) for part in textwrap.wrap(paper, _PAPER_CHARACTERS)]
             if paper
             else [_THEMES.format(context=CONTEXTS[context].format(**names), **names)]
         )
-    said = _ask(work, "Asking for themes", list(chain(*prompts.values())), max_tokens=40 + 40 * count)
+    said = _ask(
+        work, "Asking for themes", list(chain(*prompts.values())), max_tokens=min(40 * asked, _MOST_TOKENS)
+    )
     themes = {}
     for comparison, own in prompts.items():
         in_turn = chain(*zip_longest(*(items(said[prompt]) for prompt in own)))
