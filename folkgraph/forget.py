@@ -27,7 +27,7 @@ from folkgraph.workspace.workspace import Workspace
 
 OUT_OF_REACH = (
     "source files, exports, corpora and rating sheets written earlier, trained models, backups, "
-    "and Neo4j's logs and freed pages"
+    "Neo4j's logs and freed pages, and a Neo4j that is not in use now"
 )
 
 _POST_FILES = (

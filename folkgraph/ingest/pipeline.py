@@ -33,6 +33,8 @@ from folkgraph.workspace.workspace import Workspace
 
 DEMO_POSTS = Path(__file__).parent / "demo" / "posts.ndjson"
 
+_MODEL_ROLES = ("parser", "embedder", "entailment", "acceptability", "sentiment")
+
 
 def ingest(
     ws: Workspace,
@@ -177,10 +179,9 @@ def _build_name(ws: Workspace, sources: list[Source]) -> str:
 
 def _provenance(ws: Workspace) -> dict[str, Any]:
     """The settings that shape the graph. Exports carry them, so they hold no address and no local path."""
-    shaping = {"preset", "entities", "extraction", "clustering"}
+    shaping: Any = dict.fromkeys(["preset", "entities", "extraction", "clustering"], True)
+    shaping["models"] = {"device", "precision"}
     settings = ws.settings.model_dump(mode="json", include=shaping, exclude={"extraction": {"corenlp_url"}})
-    models = {
-        role: Path(name).name if Path(name).expanduser().is_dir() else name
-        for role, name in ws.settings.models
-    }
+    names = {role: Path(getattr(ws.settings.models, role)) for role in _MODEL_ROLES}
+    models = {role: name.name if name.expanduser().is_dir() else str(name) for role, name in names.items()}
     return {"version": version("folkgraph"), "settings": settings, "models": models}
