@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from folkgraph.schema.catalogue import catalogue, resolve_entities
@@ -187,7 +188,7 @@ def _scan(text: str, index: _Index) -> Iterator[Mention]:
             continue
         for key, alias in index[first]:
             run = found[place : place + len(key)]
-            gaps = (text[left.end() : right.start()] for left, right in zip(run, run[1:], strict=False))
+            gaps = (text[left.end() : right.start()] for left, right in pairwise(run))
             if lower[place : place + len(key)] != key or not all(map(_WITHIN_A_NAME.fullmatch, gaps)):
                 continue
             if alias.needs_capitals and not _is_acronym(found, place):

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from functools import lru_cache
 from importlib.resources import files
 
 from folkgraph.schema.identifiers import words

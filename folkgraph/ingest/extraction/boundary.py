@@ -55,14 +55,17 @@ def _subject_ends(words: Sequence[Word], odds: list[Odds]) -> Iterator[tuple[int
     """Each place where the subject could end, how well the words before it fit, and where its head is."""
     entity = next((at for at, word in enumerate(words) if word.is_entity), len(words))
     place, fit, head = quantifier_length(words), 1.0, None  # the head is settled when a modifier follows it
+    is_closed = False  # by a modifier that needs no noun: "here", ", however,"
     while place < len(words) and fit > _LEAST_FIT_OF_QUESTION:
         before = words[place - 1]
         may_end = place > entity and before.lower not in function_words() and before.lower not in ("'s", "'")
+        may_end &= before.lower != "," or is_closed
         if may_end:
-            is_certain = head is None or before.lower in phrases("subject_adverbs") | {"general", ","}
+            is_certain = head is None or is_closed
             ends_in_noun = 1 if is_certain else odds[place - 1].if_nominal(odds[place - 1].noun)
             yield place, fit * ends_in_noun, place - 1 if head is None else head
         length, weight = _modifier(words, place) if may_end else (0, 0.0)
+        is_closed = length > 0 and weight == 1
         if not length:
             length, weight = 1, _in_noun_phrase(words, odds, place, opens=not may_end)
         elif head is None:
@@ -99,7 +102,7 @@ def _modifier(words: Sequence[Word], place: int) -> tuple[int, float]:
 
 
 def _in_noun_phrase(words: Sequence[Word], odds: list[Odds], place: int, opens: bool) -> float:
-    """How well a word goes on with a noun phrase. Until one `opens` no noun has come that could be its head."""
+    """How well a word goes on with a noun phrase, which `opens` until its head may have come."""
     word, before, its = words[place].lower, words[place - 1], odds[place]
     if word in ("'s", "'", '"', "%") or before.lower == '"' == lower_at(words, place + 1):
         return 1
@@ -116,7 +119,11 @@ def _in_noun_phrase(words: Sequence[Word], odds: list[Odds], place: int, opens: 
     # A plural seldom modifies another noun, and an adjective seldom follows one.
     previous = Odds() if before.is_("adjectives") else odds[place - 1]
     unusual = previous.if_nominal(0.97 * previous.plural + 0.8 * previous.singular * its.adjective)
-    return min(its.nominal, 1) * max(1 - unusual, 0.01)
+    return (
+        min(its.nominal, 1)
+        * max(1 - unusual, 0.01)
+        * (0.02 if before.lower in phrases("people_nouns") else 1)
+    )
 
 
 def _number(words: Sequence[Word], odds: list[Odds], head: int, plural: bool) -> float:
@@ -140,7 +147,7 @@ def _predicate_starts(
     while (
         verb < len(odds) - 1
         and odds[verb].noun < 0.5
-        and (is_adverb(words[verb].lower) or words[verb].lower == "'")
+        and (is_adverb(words[verb].lower) or words[verb].lower in ("'", '"'))
     ):
         verb += 1
     word, its = words[verb].lower, odds[verb]

@@ -63,9 +63,10 @@ def clauses(sentence: list[Word]) -> list[Clause]:
             reasons.append(dropped.reason)
     if found:
         return list(found.values())
-    telling = next((reason for reason in reasons if reason != "not_subject"), None)
+    telling = next((reason for reason in reasons if reason not in ("not_subject", "individual")), None)
     before = list(takewhile(lambda word: not word.is_entity, words))
-    raise Dropped(telling or openings.disclaimer(before) or "not_subject")
+    otherwise = "individual" if "individual" in reasons else "not_subject"
+    raise Dropped(telling or openings.disclaimer(before) or otherwise)
 
 
 def require_present(auxiliary: str, negated: bool) -> None:

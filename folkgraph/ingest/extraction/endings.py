@@ -20,18 +20,28 @@ def ends_object(words: Sequence[Word], place: int, verb: Verb) -> bool:
     if sum(other.lower == '"' for other in object) % 2:
         return False
     if word.lower == ",":
-        return not (
+        return not object or not (
             _in_list(words, place) or lower_at(words, place + 1) == '"' or leans_past(words, place, verb)
         )
     if word.lower in phrases("coordinators") - {"/"}:
         return not object or (_opens_clause(words, place + 1) and not leans_past(words, place, verb))
+    # "People who die before they are baptised" are not "people who die".
+    if (
+        object
+        and object[-1].tag.startswith("VB")
+        and object[-1].relation in ("relcl", "acl")
+        and word.lower in phrases("restricting")
+    ):
+        return False
     return any(rule(words, place, verb) for rule in (_is_adjunct, _is_adverbial_clause, _is_result, _runs_on))
 
 
 def leans_past(words: Sequence[Word], end: int, verb: Verb) -> bool:
-    """Whether the object so far waits for a noun ("big, loud cars") or a verb ("say that, in the end, ...")."""
+    """Whether the object so far waits for a noun ("big, loud cars") or a verb ("say that, now, ...")."""
     object = words[verb.end : end]
-    takes_clause = verb.lemma in phrases("reporting_verbs") or any(word.lower == "that" for word in object)
+    takes_clause = verb.lemma in phrases("reporting_verbs") - phrases("attitudes") or any(
+        word.lower == "that" for word in object
+    )
     for word in (word for word in object if word.head >= end):
         opens_clause = word.relation in ("mark", *_SUBJECTS) and words[word.head].relation in (
             "ccomp",
@@ -66,7 +76,8 @@ def _is_adjunct(words: Sequence[Word], place: int, verb: Verb) -> bool:
         return False
     is_next_to_verb = [other.lower for other in words[verb.end : place]] in ([], ["it"])
     is_taken = is_next_to_verb and word.lower in ("when", "if") and verb.lemma in phrases("clause_takers")
-    return not is_taken and words[place - 1].lower not in ("as", "nothing", "anything", "that", "not")
+    is_taken |= words[place - 1].lower in ("as", "about", "nothing", "anything", "that", "not")
+    return not is_taken
 
 
 def _is_adverbial_clause(words: Sequence[Word], place: int, verb: Verb) -> bool:
@@ -80,13 +91,16 @@ def _is_adverbial_clause(words: Sequence[Word], place: int, verb: Verb) -> bool:
         return False
     if word.lower == "as" and any(other.lower in ("as", "same") for other in words[verb.end : place]):
         return False
-    opens_clause = word.relation == "mark" or following in phrases("pronouns", "question_words")
+    opens_clause = word.relation == "mark" or (
+        word.lower == "so" and words[place + 1].tag in ("VBZ", "VBP", "MD")
+    )
+    opens_clause |= following in phrases("pronouns", "question_words")
     return opens_clause and words[word.head].relation not in ("ccomp", "relcl")
 
 
 def _is_result(words: Sequence[Word], place: int, verb: Verb) -> bool:
     """As in "so rude that ...", which goes with the "so"."""
-    is_graded = verb.lemma == "be" and words[verb.end].lower in ("so", "such")
+    is_graded = words[verb.end].lower in ("so", "such")
     is_link = words[place].lower == "that" and words[place].relation == "mark"
     return is_graded and is_link and words[place - 1].lower not in phrases("takes_that")
 
@@ -112,6 +126,8 @@ def _opens_clause(words: Sequence[Word], place: int) -> bool:
     for at, word in enumerate(words[place : place + 6], place):
         if word.relation in _SUBJECTS and word.head > at:
             return not any(other.lower in phrases("relatives") for other in words[place + 1 : at + 1])
+        if word.is_punctuation or word.tag in ("CC", "WDT", "WP"):
+            break
         if word.tag.startswith(("VB", "MD", "IN")):
             is_finite = word.tag in ("VBP", "VBZ", "MD") or (word.tag == "VBD" and word.lower in AUXILIARIES)
             return is_finite and at > place and words[at - 1].tag.startswith("NN")

@@ -1,9 +1,9 @@
 """From candidate sentences to claims."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from folkgraph.ingest import groups, verbalize
 from folkgraph.ingest.extraction import paper
@@ -21,9 +21,36 @@ from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Reading
 from folkgraph.schema.settings.root import Settings
 
-_T = TypeVar("_T")
+_Item = TypeVar("_Item")
+_Detail = TypeVar("_Detail")
+_Result = TypeVar("_Result")
 
 _LONGEST_WORD = 30  # on average, in characters
+_OPENIE: dict[str | None, OpenIE] = {}  # by address; a private server takes seconds to start
+
+
+class _Funnel:
+    """Passes what has come of each sentence from rule to rule, and notes why the rest fell out."""
+
+    def __init__(self) -> None:
+        self.reasons: dict[int, str] = {}
+
+    def apply(
+        self,
+        rule: Callable[[_Item, _Detail], _Result],
+        items: Sequence[tuple[int, _Item]],
+        details: Iterable[_Detail],
+    ) -> list[tuple[int, _Result]]:
+        """A sentence's reason is that of its first clause among those that came furthest."""
+        passed = []
+        dropped: dict[int, str] = {}
+        for (number, item), detail in zip(items, details, strict=True):
+            try:
+                passed.append((number, rule(item, detail)))
+            except Dropped as drop:
+                dropped.setdefault(number, drop.reason)
+        self.reasons |= dropped
+        return passed
 
 
 class Extractor:
@@ -33,41 +60,25 @@ class Extractor:
         self._settings = settings.extraction
         self._groups = groups.groups_of(settings)
         self._parser = Parser(settings.models, progress)
-        self._openie = OpenIE(settings, progress)
+        self._openie = _OPENIE.setdefault(self._settings.corenlp_url, OpenIE(settings, progress))
 
     def read(self, sentences: Sequence[str]) -> list[Reading]:
         """One reading for each sentence from `candidate_sentences`. Its first clause with a claim counts."""
-        reasons: dict[int, str] = {}
-
-        def surviving(rule: Callable[..., _T], items: Iterable[tuple[Any, ...]]) -> list[tuple[int, _T]]:
-            """Apply a rule to each item of a sentence. The reason of the latest stage is the sentence's."""
-            passed = []
-            dropped: dict[int, str] = {}
-            for number, *arguments in items:
-                try:
-                    passed.append((number, rule(*arguments)))
-                except Dropped as drop:
-                    dropped.setdefault(number, drop.reason)
-            reasons.update(dropped)
-            return passed
-
-        found = surviving(self._clauses, enumerate(sentences))
+        funnel = _Funnel()
+        found = funnel.apply(
+            self._clauses, list(enumerate(sentences)), [self._settings.max_words] * len(sentences)
+        )
         openings = [(number, clause) for number, its in found for clause in its]
-        statements = surviving(self._statement, self._parsed(openings))
-        if self._settings.extractor == "openie":
-            parsed = self._parsed(statements)
-            texts = surviving(lambda *read: (paper.affirmative(*read), *read), parsed)
-            answers = self._openie.triples([text for _, (text, *_) in texts])
-            triples = [
-                (number, raw, *read, self._groups)
-                for (number, (_, *read)), raw in zip(texts, answers, strict=True)
-            ]
-            claims = surviving(paper.claims_among, triples)
+        statements = funnel.apply(self._statement, openings, self._parse(openings))
+        if self._settings.extractor == "rules":
+            claims = funnel.apply(claims_of, statements, self._parse(statements))
         else:
-            claims = surviving(claims_of, self._parsed(statements))
+            requests = funnel.apply(paper.request_for, statements, self._parse(statements))
+            answers = self._openie.triples([request.affirmative for _, request in requests])
+            claims = funnel.apply(partial(paper.claims_among, groups=self._groups), requests, answers)
         first = dict(reversed(claims))
         return [
-            Reading(tuple(first[number])) if number in first else Reading(dropped=reasons[number])
+            Reading(tuple(first[number])) if number in first else Reading(dropped=funnel.reasons[number])
             for number in range(len(sentences))
         ]
 
@@ -82,15 +93,17 @@ class Extractor:
             merged.append(Reading(claims) if claims else own[0])
         return merged
 
-    def _clauses(self, sentence: str) -> list[Clause]:
-        limit = self._settings.max_words
+    def _clauses(self, sentence: str, max_words: int) -> list[Clause]:
         if sentence.startswith(QUOTED):
             raise Dropped("quoted")
         if BOT.fullmatch(sentence):
             raise Dropped("bot")
-        if sentence.count(" ") >= limit or len(sentence) > limit * _LONGEST_WORD:
+        if sentence.count(" ") >= max_words or len(sentence) > max_words * _LONGEST_WORD:
             raise Dropped("too_long")
-        return clauses(tokenize(sentence, self._groups))
+        words = tokenize(sentence, self._groups)
+        if len(words) > 2 * max_words:  # with its punctuation
+            raise Dropped("too_long")
+        return clauses(words)
 
     def _statement(self, clause: Clause, parse: Parse) -> Statement:
         statement = statement_of(clause, parse, find_boundary(clause, parse, self._parser.tags))
@@ -98,11 +111,8 @@ class Extractor:
             raise Dropped("no_template")
         return statement
 
-    def _parsed(
-        self, items: Sequence[tuple[int, Clause | Statement]]
-    ) -> list[tuple[int, Clause | Statement, Parse]]:
-        parses = self._parser.parse([item.forms for _, item in items])
-        return [(number, item, parse) for (number, item), parse in zip(items, parses, strict=True)]
+    def _parse(self, items: Sequence[tuple[int, Clause | Statement]]) -> list[Parse]:
+        return self._parser.parse([item.forms for _, item in items])
 
 
 def extractor_fingerprint(settings: Settings) -> str:

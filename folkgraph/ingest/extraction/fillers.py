@@ -56,6 +56,7 @@ def _intensifies(object: list[Word], place: int) -> bool:
         graded = object[min(place + 1 + (following.lower in ("a", "an")), len(object) - 1)]
         return following.lower != "as" and (not place or graded.tag == "JJ")
     is_adjective = word.tag == "JJ" and word.lower in ("pretty", "bloody", "super", "just", "very")
+    is_adjective |= word.lower == "quite" and following.lower == "a"
     return not (
         is_adjective or following.is_punctuation or following.lower in phrases("needs_its_intensifier")
     )
@@ -64,7 +65,8 @@ def _intensifies(object: list[Word], place: int) -> bool:
 def _with_paired_quotes(object: list[Word]) -> list[Word]:
     quotes = [word for word in object if word.lower == '"']
     if len(quotes) % 2 == 0:
-        return object
+        ends_in_comma = [word.lower for word in object[-2:]] == [",", '"']
+        return [*object[:-2], object[-1]] if ends_in_comma else object
     if not quotes[-1].glued:
         raise Dropped("incomplete")  # the quotation goes on
     return [word for word in object if word is not quotes[-1]]

@@ -29,14 +29,19 @@ def require_complete(verb: Verb, object: Sequence[Word]) -> None:
         raise Dropped("vague_object")
 
 
-def require_impersonal(object: Sequence[Word]) -> None:
-    if any(word.lower in (USER, LINK) for word in object):
-        raise Dropped("names_user" if any(word.lower == USER for word in object) else "vague_object")
-    named = False
-    for word in takewhile(lambda word: word.lower != '"', object):
-        if word.lower in phrases("personal_pronouns") and not (named and word.lower[0] in "hs"):
+def require_impersonal(words: Sequence[Word]) -> None:
+    """No user, and no "I" or "he" outside a quotation, unless a name has told who he is."""
+    if any(word.lower == USER for word in words):
+        raise Dropped("names_user")
+    if any(word.lower == LINK for word in words):
+        raise Dropped("vague_object")
+    is_named = False
+    for word in takewhile(lambda word: word.lower != '"', words):
+        if word.lower in phrases("first_persons") or (
+            word.lower in phrases("third_persons") and not is_named
+        ):
             raise Dropped("personal_pronoun")
-        named |= word.tag == "NNP" or word.lower == "god"
+        is_named |= word.tag == "NNP" or word.lower == "god"
 
 
 def require_general(
@@ -90,10 +95,13 @@ def _require_no_news(clause: Clause, subject: Subject, verb: Verb, object: Seque
         if not (is_habit or verb.finite == "can" or verb.main == "been"):
             raise Dropped("one_off")
         return
-    is_prose = clause.words[-1].lower == "." and holds(clause.words, "articles", "possessives", "pronouns")
+    is_prose = clause.words[-1].lower == "." and holds(
+        clause.words, "articles", "possessives", "pronouns", "quantifiers"
+    )
     if verb.lemma in phrases("news_verbs") and not is_prose:
         raise Dropped("headline")
     is_state = verb.lemma in phrases("states") and (subject.is_people or not is_title)
+    is_habit |= is_prose and not is_title and (subject.plural or clause.words[0].lower == "the")
     if not (is_habit or is_state or verb.lemma in ("be", "have", "need")):
         raise Dropped("headline")
 
@@ -119,7 +127,7 @@ def stands_alone(object: Sequence[Word]) -> bool:
 
 def _breaks_off(verb: Verb, object: Sequence[Word]) -> bool:
     last = object[-1]
-    if last.lower in phrases("articles", "coordinators", "possessives", "danglers") - {"her", "not"}:
+    if last.lower in phrases("articles", "coordinators", "possessives", "danglers") - {"her", "not", "like"}:
         return True
     if len(object) == 2 and last.tag == "VB":  # "seem to think"
         return last.lower in phrases("needs_object") and last.lower not in phrases("intransitives")
@@ -140,6 +148,8 @@ def _names_a_source(object: Sequence[Word], rest: Sequence[Word]) -> bool:
     for place, word in enumerate(rest):
         if word.lower == "," or word.is_dash:
             aside = list(takewhile(lambda word: word.lower not in speaker_ends, rest[place + 1 :]))
-            if holds(aside[1:], "attributions") or lower_at(aside, 0) in ("says", "said", "claims"):
+            if holds(aside[1:], "attributions") or (
+                holds(aside[:1], "attributions") and aside[0].lower.endswith(("s", "d"))
+            ):
                 return True
     return False

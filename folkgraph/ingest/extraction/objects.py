@@ -39,7 +39,12 @@ def read_complement(words: Sequence[Word], verb: Verb) -> Complement:
     if leans_past(words, end, verb):
         raise Dropped("incomplete")
     object = list(words[verb.end : end])
-    while len(object) > 1 and object[-1].lower in phrases("danglers") and end < len(words) - 1:
+    while (
+        len(object) > 1
+        and object[-1].lower in phrases("danglers")
+        and object[-1].tag[:2] != "VB"
+        and end < len(words) - 1
+    ):
         object.pop()  # it belonged to what was cut: "mostly [because ...]"
     return Complement(_shortened(object, verb), end)
 

@@ -85,10 +85,8 @@ def disclaimer(before: Sequence[Word]) -> str | None:
 
 
 def _names_a_speaker(before: Sequence[Word]) -> bool:
-    """As in "Senator Doe: Americans are ..." and "Gallup - Americans are ..."."""
+    """As in "Senator Doe: Americans are ..."."""
     if len(before) < 2 or before[-2].lower in phrases("labels", "lead_ins"):
         return False
     is_name = bool(before[-2].capitalised) or before[-2].text[0].isupper()
-    if before[-1].lower == ":":
-        return is_name or len(before) <= 3
-    return before[-1].is_dash and (len(before) == 2 or (is_name and len(before) == 3))
+    return before[-1].lower == ":" and (is_name or len(before) <= 3)

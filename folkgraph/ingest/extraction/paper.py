@@ -1,7 +1,7 @@
-"""StereoKG's way from a statement to a triple: Stanford OpenIE, and then its filters (section 3)."""
+"""StereoKG's way from a statement to a triple: Stanford OpenIE, and then the filters of its section 3."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.openie import RawTriple
@@ -15,40 +15,45 @@ from folkgraph.schema.identifiers import words
 from folkgraph.schema.records import Extraction, Triple
 
 
-def affirmative(statement: Statement, parse: Parse) -> str:
-    """OpenIE finds nothing in most negated sentences, so it is given them without their negation."""
-    tagged = parsed(statement.words, parse)
-    return declarative(
-        statement, tagged, replace(read_verb(tagged, 1, statement.clause.is_inverted), negated=False)
-    )
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A statement on its way to OpenIE, which finds nothing in most negated sentences."""
+
+    statement: Statement
+    text: str
+    affirmative: str
+    negated: bool
 
 
-def claims_among(
-    raw: Sequence[RawTriple], statement: Statement, parse: Parse, groups: Groups
-) -> list[Extraction]:
-    """For each entity of the subject, the fullest of OpenIE's triples that passes the filters."""
+def request_for(statement: Statement, parse: Parse) -> Request:
     tagged = parsed(statement.words, parse)
     verb = read_verb(tagged, 1, statement.clause.is_inverted)
-    if not raw:
-        raise Dropped("no_triple")
-    impersonal = [found for found in raw if _is_impersonal(" ".join(found))]
+    affirmative = declarative(statement, tagged, replace(verb, negated=False))
+    return Request(statement, declarative(statement, tagged, verb), affirmative, verb.negated)
+
+
+def claims_among(request: Request, answer: Sequence[RawTriple], groups: Groups) -> list[Extraction]:
+    """For each entity of the subject, the fullest of OpenIE's triples that passes the filters."""
+    impersonal = [found for found in answer if _is_impersonal(" ".join(found))]
     if not impersonal:
-        raise Dropped("personal_pronoun")
-    claims = []
+        raise Dropped("personal_pronoun" if answer else "no_triple")
+    claims, statement = [], request.statement
     for subject in statement.subjects:
-        its = [found for found in impersonal if subject.entity in groups.mentioned(found[0])]
-        if its:
+        if its := [found for found in impersonal if subject.entity in groups.mentioned(found[0])]:
             _, predicate, object = max(its, key=lambda found: (len(words(" ".join(found))), found))
-            triple = Triple(subject.entity, subject.text, _plain(predicate), _plain(object), verb.negated)
-            text = declarative(statement, tagged, verb)
-            claims.append(Extraction(triple, text, statement.mode, subject.quantifier, statement.template))
+            triple = Triple(subject.entity, subject.text, _plain(predicate), _plain(object), request.negated)
+            claims.append(
+                Extraction(triple, request.text, statement.mode, subject.quantifier, statement.template)
+            )
     if not claims:
         raise Dropped("not_subject")
     return claims
 
 
 def _is_impersonal(text: str) -> bool:
-    return phrases("personal_pronouns").isdisjoint(words(text)) and USER not in text.replace(" ", "")
+    return phrases("first_persons", "third_persons").isdisjoint(words(text)) and USER not in text.replace(
+        " ", ""
+    )
 
 
 def _plain(text: str) -> str:

@@ -10,7 +10,8 @@ _NUMBER = rf"(?:[\d.,/]*\d|{pattern('numerals')}(?:-\w+)?)"
 _QUANTIFIER = re.compile(
     rf"""(?:{pattern("approximators")}\ |{_NUMBER}\ times\ )*
     (?: (?:(?:an?|the|{_NUMBER})\ )? (?:(?:very\ )?{pattern("portion_sizes")}\ )* {pattern("portions")}\ of
-      | {_NUMBER}\ (?:%|percent|per\ cent|million|billion)(?:\ of)?
+      | (?:many|some|most)\ (?:,\ )?if\ not\ (?:most|all)(?:\ ,)?(?:\ of)?
+      | (?:an?\ [a-z]+\ |some\ )?{_NUMBER}\ (?:%|percent|per\ cent|million|billion)(?:\ of)?
       | {_NUMBER}\ (?:in|of|out\ of)(?:\ every)?\ {_NUMBER}
       | \d+/\d+(?:\ of)?
       | (?:the\ )?(?:most|majority)(?:\ of)?

@@ -30,7 +30,7 @@ _REWRITES = [
         (r"[*`^]+|>!|!<|(?<!\w)#(?=[a-z])|(?<![^\W_])_+|(?<!_)_+(?![^\W_])", ""),
     )
 ]
-_STRAIGHT = str.maketrans("’‘´“”„", "'''\"\"\"")
+_STRAIGHT = str.maketrans("’‘\N{ACUTE ACCENT}“”„", "'''\"\"\"")
 _END = re.compile(r"""(?<![.!?…])([.!?…]+["')\]]*) (?=\S)|(?<=[a-z]{2}[.?!])(?=[A-Z][a-z]+ )| \| """)
 _ABBREVIATION = re.compile(rf"(?:^|[\s(])(?:{pattern('abbreviations')}|(?:[a-z]\.)*[a-z])\.$", re.IGNORECASE)
 

@@ -10,7 +10,7 @@ from folkgraph.ingest.extraction.clauses import Clause
 from folkgraph.ingest.extraction.fillers import without_fillers
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.objects import alternatives, read_complement
-from folkgraph.ingest.extraction.subjects import Subject, subjects
+from folkgraph.ingest.extraction.subjects import Subject, subjects, without_asides
 from folkgraph.ingest.extraction.templates import template_of
 from folkgraph.ingest.extraction.verbs import Verb, following_verb, read_verb
 from folkgraph.ingest.extraction.words import Dropped, Word, holds, parsed, render
@@ -43,8 +43,9 @@ def statement_of(clause: Clause, parse: Parse, boundary: Boundary) -> Statement:
     subject, predicate = tagged[: boundary.place], clause.words[boundary.place :]
     moved = [Word.of(word) for word in (boundary.auxiliary, "not" * clause.negated) if word]
     words = [Word.of("They" if boundary.plural else "It"), *clause.fronted, *moved, *predicate]
-    while words[-1].lower in ("?", "!", ".") and len(words) > 1:
+    while words[-1].lower in ("?", "!", ".") or words[-1].lower in phrases("laughter"):
         words.pop()
+    filters.require_impersonal(without_asides(subject))
     found = subjects(subject, boundary.plural)
     template = template_of(clause, subject, predicate)
     return Statement(clause, subject, found, boundary.plural, [*words, Word(".", ".", glued=True)], template)
@@ -117,11 +118,11 @@ def _triple(subject: Subject, verb: Verb, object: list[Word]) -> Triple:
 
 
 def _as_meant(subject: Subject, verb: Verb, object: list[Word]) -> Subject:
-    """The predicate may need more of the subject: "China and India are rivals", "more Germans walk than drive"."""
+    """The predicate may need more of the subject: "China and India are rivals", "more Jews ... than"."""
     are_several = (
         verb.lemma == "be"
         and not subject.plural
-        and any(w.tag == "NNS" and w.relation == "attr" for w in object)
+        and any(w.tag == "NNS" and w.relation in ("attr", "oprd") for w in object)
     )
     if subject.joint and (are_several or holds([Word.of(verb.lemma), *object], "collectives")):
         return replace(subject, text=subject.joint, plural=True)

@@ -28,7 +28,7 @@ class Subject:
     text: str
     quantifier: str | None
     plural: bool
-    is_people: bool  # rather than the country, the religion or a product
+    is_people: bool  # or their religion or culture, rather than a country, its institutions or products
     joint: str | None = None  # the whole of a coordinated subject
 
 
@@ -36,13 +36,12 @@ def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
     """One for each entity of "Jews, Muslims and Hindus in Europe"."""
     start = quantifier_length(words)
     end = next((at for at in range(start + 1, len(words)) if _opens_modifier(words, at)), len(words))
-    modifier = _without_fillers(words[end:])
-    if holds(modifier, "personal_pronouns"):
-        raise Dropped("personal_pronoun")
+    modifier = without_asides(words[end:])
     conjuncts = _conjuncts(words[start:end])
     if len(conjuncts) == 1:
         return list(_subjects(words[:start], conjuncts[0], modifier, plural))
-    found, reasons = [], []
+    found: list[Subject] = []
+    reasons = []
     for conjunct in conjuncts:
         own = quantifier_length(conjunct)
         try:
@@ -61,10 +60,13 @@ def _opens_modifier(words: Sequence[Word], place: int) -> bool:
     return bool(aside_at(words, place) or phrase_at(words, place, "subject_fillers", *narrowing))
 
 
-def _without_fillers(words: Sequence[Word]) -> list[Word]:
-    kept, place = [], 0
-    while place < len(words) and words[place].lower != ",":
-        length = phrase_at(words, place, "subject_fillers")
+def without_asides(words: Sequence[Word]) -> list[Word]:
+    """Leave out "in general" and asides, but nothing of a relative clause."""
+    kept: list[Word] = []
+    place = 0
+    while place < len(words):
+        is_relative = holds(kept, "relative_openers")
+        length = 0 if is_relative else aside_at(words, place) or phrase_at(words, place, "subject_fillers")
         kept += [] if length else [words[place]]
         place += length or 1
     return kept
@@ -109,7 +111,7 @@ def _subjects(
         [*amount, *core, *modifier] if amount and keeps_amount else [*_usual_form(core, plural), *modifier]
     )
     said = render(amount).lower().removesuffix(" of") or None
-    is_members = bool(head.alias and plural and not head.is_("names"))
+    is_members = bool(head.alias and (head.alias.entity.kind == "religion" or not head.is_("names")))
     is_people = is_members or head.lower in phrases("plural_nouns", "people_nouns")
     for entity in entities:
         yield Subject(entity.id, text, said, plural, is_people)
@@ -150,10 +152,15 @@ def _require_generic(words: Sequence[Word], plural: bool) -> None:
     ):
         raise Dropped("not_subject")  # "teacher evaluations"
     is_namesake = not plural and any(
-        word.text.istitle() and not (word.alias or word.capitalised) for word in after
+        word.text.istitle() and not (word.alias or word.capitalised or word.lower in phrases("generic_heads"))
+        for word in after
     )
-    if is_namesake or head.lower in phrases("other_topics"):  # "the American Dream", "German verbs"
+    is_course = head.is_("adjectives") and len(words) > 1 and words[-2].text.isupper() and not words[-2].alias
+    # "The American Dream", "AP French", "German verbs"
+    if is_namesake or is_course or head.lower in phrases("other_topics"):
         raise Dropped("other_sense")
+    if any(owner.lower in phrases("individuals") and word.lower == "'s" for owner, word in pairwise(after)):
+        raise Dropped("individual")
     if first in ("a", "an") and not is_quantified:
         if after:
             raise Dropped("individual")
@@ -203,4 +210,4 @@ def _require_noun_phrase(core: Sequence[Word]) -> None:
 
 def _is_language(word: Word) -> bool:
     """As in "French and German are hard"."""
-    return word.is_("adjectives") and not word.is_("members") and word.text.istitle()
+    return word.is_("adjectives") and not (word.is_("members") or word.is_("names")) and word.text.istitle()

@@ -21,7 +21,7 @@ from folkgraph.schema.predicates import (
 _CONTRACTED = {"'re": "are", "'ve": "have"}
 
 #: Each negation, and what it leaves in the predicate.
-_NEGATIONS = {"not": []} | {negative: [kept] for kept, negative in NEGATED_ADVERBS.items()}
+_NEGATIONS = {"not": [], **{negative: [kept] for kept, negative in NEGATED_ADVERBS.items()}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +99,7 @@ def following_verb(first: Verb, words: Sequence[Word], place: int) -> Verb:
     if second.negated or second.finite in MODALS | BE - {"be"}:
         return second
     is_alike = first.main.endswith("ing") == second.main.endswith("ing") and (
-        words[second.place].tag in ("VB", "VBP", "VBZ", words[first.place].tag)
+        second.lemma == second.main or words[second.place].tag in ("VBZ", words[first.place].tag)
     )
     if first.negated or not is_alike or second.main == "let":  # a negation may or may not reach this far
         raise Dropped("incomplete")
@@ -111,11 +111,13 @@ def _skipped(words: Sequence[Word], place: int) -> int:
     """The length of ", however,", "kind of" or a quotation mark inside a verb group."""
     if words[place].lower in ('"', "'"):
         return int(words[place - 1].lower in DO | MODALS | {"not"})
+    if words[place].lower == "," and is_adverb(words[place - 1].lower):  # "never, ever, do"
+        return int(is_adverb(words[place + 1].lower) or words[place + 1].tag.startswith("VB"))
     return aside_at(words, place) or phrase_at(words, place, "verb_asides")
 
 
 def _tells(adverb: str, before: list[str], negated: bool, inverted: bool) -> bool:
-    """Whether the claim would change without it: "really" does not matter, but "not all" and "hardly ever" do."""
+    """Whether the claim needs it: "really" does not matter, but "not all" and "hardly ever" do."""
     if adverb == "ever":
         return "ever" not in before and (negated or not phrases("frequencies").isdisjoint(before))
     # "Why don't they just leave?" asks why they stay.
@@ -131,7 +133,9 @@ def _modifies_verb(words: Sequence[Word], place: int, helper: str, inverted: boo
     if _helps(helper, words, following, inverted):
         return True
     precedes_negation = any(word.lower in _NEGATIONS for word in words[place:following])
-    is_frequency = words[place].lower in phrases("frequencies") - {"only"} or words[place].lower == "all"
+    is_frequency = words[place].lower in phrases("frequencies") - {"only"} or (
+        words[place].lower == "all" and words[place + 1].lower != "of"
+    )
     return helper in BE and (precedes_negation or (is_frequency and not words[place + 1].is_punctuation))
 
 

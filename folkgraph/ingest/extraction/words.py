@@ -12,7 +12,8 @@ from folkgraph.models.parser import Parse
 from folkgraph.schema.predicates import AUXILIARIES, spell_out
 
 _TOKEN = re.compile(
-    r"""\[(?:user|link)\] | (?<!\w)(?:/?r)?/\w+ | tl;dr | and/or | (?:[a-z]\.){2,} | \b(?:mrs?|ms|dr|st|vs|etc)\.
+    r"""\[(?:user|link)\] | (?<!\w)(?:/?r)?/\w+ | tl;dr | and/or | (?:[a-z]\.){2,}
+    | \b(?:mrs?|ms|dr|st|vs|etc)\.
     | [$€£]?\d+(?:[.,:/–-]\d+)+(?:-?\w)* | \b\w(?:-{2,}|\*+)(?=\s) | (?<=\w)'(?:s|re|ve|m|d|ll)\b
     | [$€£]?\w+(?:(?:-|'(?!(?:s|re|ve|m|d|ll)\b))\w+)* | \.{2,} | -{2,} | \S""",
     re.VERBOSE | re.IGNORECASE,
@@ -121,7 +122,7 @@ def _undo_title_case(words: list[Word]) -> None:
         word.text.istitle() and word.lower in function_words() - {"i", "a"} for word in inner
     )
     is_title = capitals >= 0.8 * len(content) and capitals + has_closed_capital >= 2
-    is_shout = is_title and all(text.isupper() for text in content)
+    is_shout = len(plain) > 2 and all(word.text.isupper() for word, _ in plain)
     for word, is_first in plain:
         if word.lower == "i":
             word.text = "I"
@@ -183,11 +184,16 @@ def _entries(lists: tuple[str, ...]) -> dict[str, list[list[str]]]:
 
 
 def aside_at(words: Sequence[Word], place: int) -> int:
-    """The length of ", however," or ", in general,"; 0 if no such aside begins at a place."""
+    """The length of ", however," or ", who love bread,"; 0 if no such aside begins at a place."""
     if words[place].lower != ",":
         return 0
-    length = phrase_at(words, place + 1, "lead_ins", "subject_fillers", "colloquialisms")
-    return length + 2 if length and lower_at(words, place + length + 1) == "," else 0
+    end = next((at for at in range(place + 2, len(words)) if words[at].lower == ","), None)
+    if end is None:
+        return 0
+    is_filler = (
+        phrase_at(words, place + 1, "lead_ins", "subject_fillers", "colloquialisms") == end - place - 1
+    )
+    return end - place + 1 if is_filler or phrase_at(words, place + 1, "aside_openers") else 0
 
 
 def split(words: Sequence[Word], separators: Container[str]) -> list[list[Word]]:

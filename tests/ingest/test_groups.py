@@ -1,0 +1,72 @@
+import duckdb
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from folkgraph.ingest.groups import Groups, groups_of
+from folkgraph.schema.catalogue import catalogue
+from folkgraph.schema.entities import Entity
+from folkgraph.schema.settings.root import Settings
+
+TEN = groups_of(Settings())
+ALL = Groups(catalogue().values())
+
+
+@pytest.mark.parametrize(
+    ("text", "entities"),
+    [
+        ("Hindus visit FRANCE, and the french visit hindus", ["hindu", "french"]),
+        ("in the us, in US law, in the U.S.", ["american"]),
+        ("join us, JOIN US", []),
+        ("French fries for a German shepherd", []),
+        ("Koreans and Germanic tribes", []),
+        ("_Germans_ and anti-American jokes", ["german", "american"]),
+    ],
+)
+def test_mentioned(text, entities):
+    assert TEN.mentioned(text) == entities
+
+
+def test_a_users_group_beats_another_sense_of_a_word():
+    own = Entity(id="native", name="Native Americans", members=("Native Americans",))
+    assert Groups([*TEN.entities, own]).mentioned("native americans and americans") == ["native", "american"]
+
+
+def test_the_pattern_lets_every_alias_through_duckdb():
+    texts = [f"ask the {alias.lower()}!" for entity in ALL.entities for alias in entity.aliases]
+    query = "SELECT text FROM unnest(?) AS texts(text) WHERE regexp_matches(text, ?)"
+    found = duckdb.execute(query, [[*texts, "nothing to see, trust us"], ALL.pattern]).fetchall()
+    assert [text for (text,) in found] == texts
+
+
+@pytest.mark.parametrize(
+    ("role", "frame", "masked"),
+    [
+        ("members", "{} are kind.", "People are kind."),
+        ("members", "I admire the {} a lot.", "I admire people a lot."),
+        ("adjectives", "{} people love {} food.", "People love people food."),
+        ("singulars", "She married an {}.", "She married a person."),
+        ("names", "I admire {}'s past.", "I admire people's past."),
+    ],
+)
+def test_the_mask_is_the_same_for_every_group_of_the_catalogue(role, frame, masked):
+    aliases = [alias for entity in ALL.entities for alias in getattr(entity, role)]
+    assert {TEN.mask(frame.replace("{}", alias)) for alias in aliases} == {masked}
+
+
+def test_the_mask_leaves_a_verb_that_is_spelt_like_a_group():
+    assert TEN.mask("Germans judge a judge.") == "People judge a person."
+
+
+def test_masking_by_type():
+    typed = groups_of(Settings(extraction={"mask_by_type": True}))
+    assert typed.mask("French culture respects Islam") == "nation culture respects religion"
+
+
+@given(
+    st.lists(st.sampled_from(["Germans", "a", "the", "nurses", "Islam", "love", "'s", "-", "."])).map(
+        " ".join
+    )
+)
+def test_no_group_survives_the_mask(text):
+    assert ALL.mentioned(TEN.mask(text)) == []
