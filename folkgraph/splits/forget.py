@@ -38,7 +38,7 @@ def forget(ws: Workspace, posts: set[str], authors: set[str]) -> None:
             rewrite(db, file, gone)
 
         for split in Splits(ws).all:
-            db.execute(f"CREATE OR REPLACE VIEW stored AS {stored_posts(ws, split)}")
+            db.execute(f"CREATE OR REPLACE VIEW stored AS {stored_posts(ws, [split])}")
             if db.execute(f"SELECT 1 FROM stored WHERE {gone} LIMIT 1").fetchone():
                 db.execute(f"CREATE OR REPLACE VIEW kept AS FROM stored WHERE {gone} IS NOT TRUE")
                 replace_splits(ws, [split], index_splits(work, db, "kept", split.origin, scratch))

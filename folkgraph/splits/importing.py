@@ -60,9 +60,8 @@ def import_tables(work: Work, paths: Sequence[Path]) -> Imported:
         touched = [split for split in before.all if (split.demographic, split.topic) in names]
         new = """SELECT its_demographic AS demographic, its_topic AS topic, id, author, text, source
                  FROM rows JOIN names USING (demographic, topic) WHERE dropped IS NULL"""
-        old = [stored_posts(ws, split) for split in touched]
-        db.execute(f"SET max_expression_depth = {2 * MOST_SPLITS}")
-        db.execute(f"CREATE VIEW posts AS {' UNION ALL '.join([new, *old])}")
+        old = f"UNION ALL {stored_posts(ws, touched)}" if touched else ""
+        db.execute(f"CREATE VIEW posts AS {new} {old}")
         splits = index_splits(work, db, "posts", "import", scratch)
         replace_splits(ws, touched, splits)
         refresh(work)

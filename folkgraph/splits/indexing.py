@@ -1,6 +1,7 @@
 """Turning labelled posts into segments, a bounded number of bytes at a time."""
 
 import tempfile
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -71,11 +72,17 @@ def index_splits(
     return splits
 
 
-def stored_posts(ws: Workspace, split: Split) -> str:
-    """A query for a split's posts, with the columns that `index_splits` takes."""
-    files = ", ".join(literal(index_folder(ws) / name / POSTS_FILE) for name in split.segments)
-    return f"""SELECT {literal(split.demographic)} AS demographic, {literal(split.topic)} AS topic,
-                      id, author, text, 0 AS source FROM read_parquet([{files}])"""
+def stored_posts(ws: Workspace, splits: Sequence[Split]) -> str:
+    """A query for the posts of one split or more, with the columns that `index_splits` takes."""
+    segments = [(split, index_folder(ws) / name / POSTS_FILE) for split in splits for name in split.segments]
+    files = ", ".join(literal(file) for _, file in segments)
+    labels = ", ".join(
+        f"({number}, {literal(split.demographic)}, {literal(split.topic)})"
+        for number, (split, _) in enumerate(segments)
+    )
+    return f"""SELECT demographic, topic, id, author, text, 0 AS source
+               FROM (SELECT *, file_index AS file FROM read_parquet([{files}], hive_partitioning = false))
+               JOIN (VALUES {labels}) labels(file, demographic, topic) USING (file)"""
 
 
 def _index_shard(shard: Path, folder: Path) -> str:

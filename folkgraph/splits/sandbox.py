@@ -106,14 +106,7 @@ class Sandbox:
         if not (demographic or topic):
             raise FolkgraphError("name the demographic or the topic to remove")
         with changing(self.ws):
-            splits = Splits(self.ws)
-            demographics = (
-                [spelt("demographic", demographic, splits.demographics)]
-                if demographic
-                else splits.demographics
-            )
-            topics = [spelt("topic", topic, splits.topics)] if topic else splits.topics
-            gone = [each for each in splits.all if each.demographic in demographics and each.topic in topics]
+            gone = Splits(self.ws).select(demographic, topic)
             replace_splits(self.ws, gone, [])
             refresh(self._work)
         self._publish()

@@ -79,16 +79,20 @@ class Splits:
             raise FolkgraphError(f"only {target!r} has posts on the topic {topic!r}")
         return target, contrast, topic
 
+    def select(self, demographic: str | None, topic: str | None) -> list[Split]:
+        """The splits with the names given; None stands for any."""
+        whose = [spelt("demographic", demographic, self.demographics)] if demographic else self.demographics
+        about = [spelt("topic", topic, self.topics)] if topic else self.topics
+        return [split for split in self.all if split.demographic in whose and split.topic in about]
+
     def comparisons(self, target: str | None, contrast: str, topic: str | None) -> list[tuple[str, str, str]]:
-        """Every comparison that can be made with the names given; None stands for any."""
+        """Every comparison that can be made with the names given."""
         self._require_some()
         if target and topic:
             return [self.names(target, contrast, topic)]
-        targets = [spelt("demographic", target, self.demographics)] if target else self.demographics
-        topics = [spelt("topic", topic, self.topics)] if topic else self.topics
         contrast = contrast if contrast == OTHERS else spelt("demographic", contrast, self.demographics)
-        wanted = [(each, contrast, about) for each in targets for about in topics if each != contrast]
-        if not (possible := [names for names in wanted if all(self.sides(*names))]):
+        wanted = [(split.demographic, contrast, split.topic) for split in self.select(target, topic)]
+        if not (possible := [names for names in wanted if names[0] != contrast and all(self.sides(*names))]):
             raise FolkgraphError("no topic has posts of both the target and the contrast")
         return possible
 

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from folkgraph.schema.errors import FolkgraphError
@@ -28,6 +28,15 @@ def save_batch(db: sqlite3.Connection, batch: str, tests: Sequence[Mapping[str, 
             ),
         )
     mark_changed(db)
+
+
+def withdraw_derived(db: sqlite3.Connection, triples: Iterable[str]) -> list[str]:
+    """Delete the hypotheses made from some claims, whose words they hold, and return their ids."""
+    derived, chosen = "triple IN (SELECT value FROM json_each(?))", [json.dumps(list(triples))]
+    # The q-values of the rest of their batches are now out of date.
+    batches = f"SELECT batch FROM hypothesis_tests WHERE {derived}"
+    db.execute(f"UPDATE hypothesis_tests SET evidence = '' WHERE batch IN ({batches})", chosen)
+    return [id for (id,) in db.execute(f"DELETE FROM hypothesis_tests WHERE {derived} RETURNING id", chosen)]
 
 
 def decoded(row: sqlite3.Row) -> dict[str, Any]:

@@ -11,8 +11,10 @@ from scipy.stats import fisher_exact
 from folkgraph.graph.exports.export import export
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.documents import json_values
+from folkgraph.splits.forget import forget
 from folkgraph.splits.hypotheses import Hypothesis, read_hypotheses
 from folkgraph.splits.sandbox import Sandbox
+from folkgraph.workspace.hypotheses import withdraw_derived
 from tests.api.client import ask, client
 from tests.splits.corpus import PLANTED, command, hypothesis, posts
 
@@ -176,6 +178,21 @@ def test_a_claim_becomes_a_lexicon_whose_result_is_attached_to_it(filled, on_eac
     export(filled.ws, tmp_path / "graph.ttl", None)
     assert found["name"] in map(str, Graph().parse(tmp_path / "graph.ttl").objects())
     assert "_name_" not in (tmp_path / "graph.ttl").read_text()
+
+
+def test_a_hypothesis_goes_with_its_claim_and_its_batch_is_tested_again(filled):
+    batch = [
+        hypothesis(["beer"], origin="graph", claim="gone"),
+        hypothesis(["pretzel"]),
+        hypothesis(["absent"]),
+    ]
+    before = filled.test(batch, triviality=False)
+    with filled.ws.ledger.write() as db:
+        assert withdraw_derived(db, ["gone"]) == [before["id"][0]]
+    forget(filled.ws, set(), set())
+    after = filled.results().tail(2)
+    assert after["id"].tolist() == before["id"][1:].tolist()
+    assert after["q_value"].iloc[0] == pytest.approx(2 * before["author_p_value"][1])
 
 
 def test_graphql_shows_evidence_to_all_and_posts_to_the_owner(filled_original):
