@@ -47,8 +47,10 @@ def restore(claim: ClaimArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE
     from folkgraph.rating import curation
 
     ws = open_workspace(workspace)
-    restored = curation.restore(ws, claim)
-    publish(ws)
+    try:
+        restored = curation.restore(ws, claim)
+    finally:  # a run that was killed may have restored it without publishing
+        publish(ws)
     say(f"Restored: “{restored.text}”")
 
 

@@ -44,7 +44,6 @@ def claim_ratings(db: sqlite3.Connection) -> list[dict[str, Any]]:
 def rating_properties(rating: Rating) -> dict[str, Any]:
     return {
         "id": rating.id,
-        "name": " ".join(f"{scale} {score}" for scale, score in rating.scores.items()),
         "rater": rating.rater,
         "kind": rating.kind,
         "triple": rating.subject.id,

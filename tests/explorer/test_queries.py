@@ -24,10 +24,11 @@ def texts(connection):
     return [claim["text"] for claim in connection["nodes"]]
 
 
-def test_an_entity_against_all_others_gives_its_published_associations(sample_original):
+def test_an_entity_against_all_others_gives_its_published_associations(on_each_store, sample_workspace):
+    ws = on_each_store(sample_workspace)
     german = {"entity": {"eq": "german"}}
-    found = ask(sample_original, COMPARE, a=german, b={"NOT": german})["compare"]
-    published = ask(sample_original, '{ entity(id: "german") { associations { nodes { term count z } } } }')
+    found = ask(ws, COMPARE, a=german, b={"NOT": german})["compare"]
+    published = ask(ws, '{ entity(id: "german") { associations { nodes { term count z } } } }')
     assert {row["term"]: (row["countA"], row["z"]) for row in found["terms"]["nodes"] if row["countA"]} == {
         row["term"]: (row["count"], pytest.approx(row["z"], abs=1e-4))
         for row in published["entity"]["associations"]["nodes"]
@@ -83,7 +84,8 @@ def test_search_by_words_and_its_selection(sample_original, query, where, found)
     assert texts(ask(sample_original, selected, where=search["selection"])["claims"]) == found
 
 
-def test_similar_claims_are_ranked_filtered_and_never_hidden(sample_workspace):
+def test_similar_claims_are_ranked_filtered_and_never_hidden(on_each_store, sample_workspace):
+    sample_workspace = on_each_store(sample_workspace)
     ids = [Triple("german", "Germans", "love", object, False).id for object in ("bread", "beer", "rules")]
     vectors = sample_workspace.build_folder() / "vectors.parquet"
     placed = f"[[1, 0, 0], [0.6, 0.8, 0], [0.8, 0.6, 0]][list_position({ids}, id)]"

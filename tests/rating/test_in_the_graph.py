@@ -6,6 +6,7 @@ import pytest
 
 from folkgraph.api.service import Service
 from folkgraph.graph.publish import publish
+from folkgraph.rating.curation import restore
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
 from tests.api.client import ask, client, respond
@@ -33,7 +34,8 @@ def rate(ws, rater, coh, kind="PERSON"):
     return ask(ws, RATE, id=PUNCTUAL, rater=rater, coh=coh, kind=kind)["rateClaim"]
 
 
-def test_means_count_each_person_once_and_no_model(sample_workspace):
+def test_means_count_each_person_once_and_no_model(on_each_store, sample_workspace):
+    sample_workspace = on_each_store(sample_workspace)
     for rating in [("Ann", 0), ("Ann", 1), ("Bo", 2), ("a model", 0, "MODEL")]:
         rate(sample_workspace, *rating)
     publish(sample_workspace)
@@ -43,7 +45,8 @@ def test_means_count_each_person_once_and_no_model(sample_workspace):
     assert ask(sample_workspace, query)["ratings"]["nodes"] == [{"coh": 2}, {"coh": 1}]
 
 
-def test_a_rating_is_in_cypher_and_rdf_under_a_pseudonym(sample_workspace, tmp_path):
+def test_a_rating_is_in_cypher_and_rdf_under_a_pseudonym(on_each_store, sample_workspace, tmp_path):
+    sample_workspace = on_each_store(sample_workspace)
     saved = rate(sample_workspace, "Annabel", 2)
     publish(sample_workspace)
     cypher = run(sample_workspace, "cypher", "MATCH (r:Rating)-[:RATES]->(c:Claim) RETURN r, c.id").stdout
@@ -105,3 +108,11 @@ def test_only_the_owner_sees_what_is_hidden(sample_workspace):
     asked = {"query": "{ hiddenClaims { nodes { reason } } }"}
     answers = [client(sample_workspace, owner).post("/graphql", json=asked).text for owner in (True, False)]
     assert ["misread" in answer for answer in answers] == [True, False]
+
+
+def test_a_rerun_publishes_what_a_killed_restore_left_pending(sample_workspace):
+    run(sample_workspace, "hide", PUNCTUAL, "--reason", "misread")
+    restore(sample_workspace, PUNCTUAL)
+    with pytest.raises(FolkgraphError, match="is not hidden"):
+        run(sample_workspace, "restore", PUNCTUAL)
+    assert ask(sample_workspace, CLAIM, id=PUNCTUAL)["claim"]["text"] == "Germans are punctual."

@@ -153,7 +153,16 @@ function styles(container) {
       ["negative", "neutral", "positive"].map((name) => [`.${name}`, { "background-color": colour(name) }]),
     ),
     ".chosen": { "outline-width": 2, "outline-offset": 3, "outline-color": colour("ink") },
-    edge: { width: 1.2, "line-color": colour("neutral"), opacity: 0.55 },
+    // An edge that ran under a node would seem to end there.
+    "node, edge": { "z-index-compare": "manual" },
+    edge: {
+      "curve-style": "straight",
+      width: 1.2,
+      "line-color": colour("neutral"),
+      opacity: 0.55,
+      "z-index": 1,
+      events: "no",
+    },
     ".near": { width: 2, opacity: 1, "line-color": colour("accent") },
     ".contradicts": { "line-style": "dashed", "line-color": colour("negative"), opacity: 1 },
   };

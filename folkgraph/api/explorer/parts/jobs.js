@@ -83,6 +83,12 @@ function Job({ id, kind, name, state, stage, progress, funnel, error, created, a
           <small class="problem">${error}</small>
         `
       }
+      ${
+        /--(\w+-column|date-format)/.test(error) &&
+        html`
+          <small>Name the columns under “Add posts”, then add the file again.</small>
+        `
+      }
       ${problems.slice(0, 3).map(
         (problem) => html`
           <small>${problem}</small>

@@ -10,7 +10,7 @@ const QUERY = `query ($id: ID!, $by: Period) {
   entity(id: $id) { timeline(by: $by) { period support scanned perThousand } }
 }`;
 
-const FEW = 10;
+const FEW = 5;
 
 const MEASURES = {
   rate: { field: "perThousand", note: "Posts with a claim, per thousand posts read" },
@@ -81,7 +81,7 @@ function Columns({ rows, by, field }) {
         insetLeft: gap(width),
         insetRight: gap(width),
       }),
-      Plot.ruleY(rows, { y: 0, x: start, interval, stroke: "var(--edge)", strokeWidth: 2 }),
+      Plot.ruleY(rows, { y: 0, x: start, interval, inset: 0, stroke: "var(--edge)", strokeWidth: 1.5 }),
       Plot.tip(rows, Plot.pointerX({ x: middle, y: field, title })),
     ],
   });

@@ -57,7 +57,7 @@ function Page({ result, terms, authors, topAuthorShare, examples, claim }) {
       lead="${verdict} ${CAUTION}"
     />
     <${Facts} large of=${figures} />
-    <div class="columns">
+    <div class="columns level">
       <${Card}
         title="Terms that drive it"
         note="Each term's part in the score of the target's top posts, and the share of posts that hold it"
