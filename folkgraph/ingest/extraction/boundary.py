@@ -19,7 +19,7 @@ from folkgraph.schema.predicates import AUXILIARIES, BE, HAVE, MODALS, is_adverb
 
 # A question is sure to have a predicate somewhere; anything else may be a title or a list.
 _LEAST_FIT_OF_QUESTION = 0.002
-_LEAST_FIT_OF_STATEMENT = 0.07
+_LEAST_FIT_OF_STATEMENT = 0.095
 
 _NARROWED = 0.7  # "Indians in the US", "Jews who pray"
 _JOINED = 0.9  # "Jews and Muslims"

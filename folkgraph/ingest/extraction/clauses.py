@@ -83,6 +83,8 @@ def _clause(words: list[Word], start: int) -> Clause:
     if first in AUXILIARIES:
         raise Dropped("yes_no_question" if words[-1].lower == "?" or not start else "not_subject")
     if first == "what" and lower_at(words, place + 1) in ("makes", "make"):
+        if words[-1].lower != "?" and any(word.lower == "is" for word in words[place:]):
+            raise Dropped("not_subject")  # "What makes them great is ..." asks nothing
         clause = Clause(words[place + 2 :], "what makes", tuple(words[place : place + 2]))
     else:
         clause = (

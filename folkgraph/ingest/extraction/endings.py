@@ -25,13 +25,7 @@ def ends_object(words: Sequence[Word], place: int, verb: Verb) -> bool:
         )
     if word.lower in phrases("coordinators") - {"/"}:
         return not object or (_opens_clause(words, place + 1) and not leans_past(words, place, verb))
-    # "People who die before they are baptised" are not "people who die".
-    if (
-        object
-        and object[-1].tag.startswith("VB")
-        and object[-1].relation in ("relcl", "acl")
-        and word.lower in phrases("restricting")
-    ):
+    if object and word.lower in phrases("restricting") and _needs_narrowing(object[-1]):
         return False
     return any(rule(words, place, verb) for rule in (_is_adjunct, _is_adverbial_clause, _is_result, _runs_on))
 
@@ -48,7 +42,7 @@ def leans_past(words: Sequence[Word], end: int, verb: Verb) -> bool:
             "acl",
             "relcl",
         )
-        if word.relation in ("amod", "det", "poss", "quantmod") or (takes_clause and opens_clause):
+        if word.relation in ("amod", "det", "poss", "nummod", "quantmod") or (takes_clause and opens_clause):
             return True
     return False
 
@@ -76,6 +70,7 @@ def _is_adjunct(words: Sequence[Word], place: int, verb: Verb) -> bool:
         return False
     is_next_to_verb = [other.lower for other in words[verb.end : place]] in ([], ["it"])
     is_taken = is_next_to_verb and word.lower in ("when", "if") and verb.lemma in phrases("clause_takers")
+    is_taken |= [other.lower for other in words[place : place + 3]] == ["when", "it", "comes"]
     is_taken |= words[place - 1].lower in ("as", "about", "nothing", "anything", "that", "not")
     return not is_taken
 
@@ -95,7 +90,7 @@ def _is_adverbial_clause(words: Sequence[Word], place: int, verb: Verb) -> bool:
         word.lower == "so" and words[place + 1].tag in ("VBZ", "VBP", "MD")
     )
     opens_clause |= following in phrases("pronouns", "question_words")
-    return opens_clause and words[word.head].relation not in ("ccomp", "relcl")
+    return opens_clause and (word.lower == "so" or words[word.head].relation not in ("ccomp", "relcl"))
 
 
 def _is_result(words: Sequence[Word], place: int, verb: Verb) -> bool:
@@ -110,7 +105,7 @@ def _runs_on(words: Sequence[Word], place: int, verb: Verb) -> bool:
     word, before = words[place], words[verb.place : place]
     if word.tag != "PRP" or word.relation not in _SUBJECTS or place == verb.end:
         return False
-    is_introduced = before[-1].tag in ("IN", "CC", "``") or any(
+    is_introduced = before[-1].tag in ("IN", "CC", "``", "VB") or any(
         other.tag.startswith("W") or {other.lower, verb_lemma(other.lower)} & phrases("reporting_verbs")
         for other in before
     )
@@ -141,11 +136,15 @@ def _in_list(words: Sequence[Word], place: int) -> bool:
         return False
     if words[place - 1].lower == rest[0].lower:  # "much, much more"
         return True
+    if words[place - 2].lower == "," and words[place - 1].tag == rest[0].tag == "NNP":
+        return True
     if rest[0].lower in ("and", "or"):
         return any(word.lower == "," for word in words[max(0, place - 5) : place])
     for at, word in enumerate(rest):
         if word.lower in ("and", "or", "etc", "etc."):
             return not _opens_clause(words, place + at + 2)
+        if word.lower == "," and words[place - 1].tag == rest[at - 1].tag == "NNP" and at <= 2:
+            return True  # "Cuba, Iran, Libya"
         is_verb = word.tag.startswith(("VB", "MD")) and word.tag != "VBN"
         if (
             is_verb
@@ -155,3 +154,9 @@ def _in_list(words: Sequence[Word], place: int) -> bool:
         ):
             break
     return False
+
+
+def _needs_narrowing(last: Word) -> bool:
+    """People "who die before they are baptised" are not people "who die"."""
+    is_bare = last.relation in ("relcl", "acl") or last.lower in phrases("needs_object")
+    return last.tag.startswith("VB") and is_bare

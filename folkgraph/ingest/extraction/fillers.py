@@ -17,7 +17,7 @@ def without_fillers(object: list[Word], verb: Verb) -> list[Word]:
     kept: list[Word] = []
     negated, skipped = verb.negated, None
     for place, word in enumerate(object):
-        if not negated and _intensifies(object, place):  # "not very smart" is not "not smart"
+        if not negated and _intensifies(object, place, verb):  # "not very smart" is not "not smart"
             skipped = skipped or word
             continue
         if skipped and lower_at(kept, len(kept) - 1) in ("a", "an"):
@@ -41,7 +41,7 @@ def _filler_at_end(object: list[Word], verb: Verb) -> int:
     return int(bool(object) and object[-1].is_punctuation and object[-1].lower not in "\"'+")
 
 
-def _intensifies(object: list[Word], place: int) -> bool:
+def _intensifies(object: list[Word], place: int, verb: Verb) -> bool:
     if place + 1 == len(object):
         return False
     word, following = object[place], object[place + 1]
@@ -52,9 +52,11 @@ def _intensifies(object: list[Word], place: int) -> bool:
         return not place and not is_pair
     if word.lower not in phrases("intensifiers") or word.tag.startswith(("NN", "VB")):
         return False
+    if word.lower == "so" and following.tag.startswith(("PRP", "DT")):
+        return False
     if word.lower == "such":  # "such a big nose", but not "by such means"
         graded = object[min(place + 1 + (following.lower in ("a", "an")), len(object) - 1)]
-        return following.lower != "as" and (not place or graded.tag == "JJ")
+        return following.lower != "as" and (graded.tag == "JJ" or (not place and verb.lemma == "be"))
     is_adjective = word.tag == "JJ" and word.lower in ("pretty", "bloody", "super", "just", "very")
     is_adjective |= word.lower == "quite" and following.lower == "a"
     return not (

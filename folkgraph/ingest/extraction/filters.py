@@ -13,11 +13,10 @@ from folkgraph.ingest.extraction.words import (
     Word,
     function_words,
     holds,
-    lower_at,
     phrase_at,
     render,
 )
-from folkgraph.schema.predicates import verb_lemma
+from folkgraph.schema.predicates import HAVE, verb_lemma
 
 
 def require_complete(verb: Verb, object: Sequence[Word]) -> None:
@@ -67,7 +66,7 @@ def _require_presupposition(verb: Verb, object: Sequence[Word]) -> None:
     if lemma == "be":
         participle = next((word for word in object[:2] if word.tag == "VBN"), None)
         lemma = verb_lemma(participle.lower) if participle else ""
-        is_bare = participle is object[-1] or object[0].lower in ("in", "for", "compared", "like", "as")
+        is_bare = participle is object[-1] or object[0].lower in phrases("asks_for_manner")
     if lemma in phrases("needs_manner") or is_bare:
         raise Dropped("open_question")
     if verb.negated and verb.finite == "can":  # "How can they not see it?" doubts that they do not
@@ -75,7 +74,7 @@ def _require_presupposition(verb: Verb, object: Sequence[Word]) -> None:
 
 
 def _require_own_words(object: Sequence[Word], rest: Sequence[Word]) -> None:
-    if lower_at(rest, lower_at(rest, 0) == ",") in ("if", "unless"):
+    if next((word.lower for word in rest if not word.is_punctuation), "") in ("if", "unless"):
         raise Dropped("conditional")
     if any(word.lower == "/s" for word in rest):
         raise Dropped("sarcasm")
@@ -92,13 +91,17 @@ def _require_no_news(clause: Clause, subject: Subject, verb: Verb, object: Seque
     is_title = any(word.capitalised and not before.is_break for before, word in pairwise(clause.words))
     is_habit = subject.is_people and not is_title
     if verb.finite != verb.main:  # "is building", "has built"
-        if not (is_habit or verb.finite == "can" or verb.main == "been"):
+        is_report = verb.finite in HAVE and verb.lemma in phrases("news_verbs")
+        if is_report or not (is_habit or verb.finite == "can" or verb.main == "been"):
             raise Dropped("one_off")
         return
     is_prose = clause.words[-1].lower == "." and holds(
         clause.words, "articles", "possessives", "pronouns", "quantifiers"
     )
-    if verb.lemma in phrases("news_verbs") and not is_prose:
+    has_event = verb.lemma in phrases("news_verbs") or not (
+        object or subject.is_people or verb.lemma in phrases("states")
+    )
+    if has_event and not is_prose:
         raise Dropped("headline")
     is_state = verb.lemma in phrases("states") and (subject.is_people or not is_title)
     is_habit |= is_prose and not is_title and (subject.plural or clause.words[0].lower == "the")

@@ -10,7 +10,8 @@ from folkgraph.ingest.extraction.words import Dropped, Word, function_words, low
 from folkgraph.schema.predicates import is_adverb
 
 LONGEST_OBJECT = 15
-_SHORTEST_BELIEF = 8  # cut any shorter, what a group thinks or says becomes something else
+_SHORTEST_CUT = 6  # cut any shorter, a long object mostly says something else
+_SHORTEST_BELIEF = 9  # likewise, of what a group thinks or says
 
 #: What a long object can lose, by dependency relation: clauses first, then prepositional phrases.
 _OPTIONAL = (("relcl", "advcl", "acl", "cc", "conj"), ("prep",))
@@ -70,7 +71,11 @@ def _next_predicate(words: Sequence[Word], place: int, verb: Verb) -> int | None
 
 def _shared(words: Sequence[Word], verb: Verb, following: int) -> list[Word]:
     """In "love and respect their parents" the first verb has the object of the second."""
-    if following != verb.end + 1 or verb.lemma in phrases("intransitives"):
+    if (
+        following != verb.end + 1
+        or not words[following].tag.startswith("VB")
+        or verb.lemma in phrases("intransitives")
+    ):
         return []
     return read_complement(words, replace(verb, place=following, end=following + 1)).words
 
@@ -81,7 +86,7 @@ def _shortened(object: list[Word], verb: Verb) -> list[Word]:
         return object
     if object[0].lower == "that" and object[0].relation == "mark" and _length(object[1:]) == LONGEST_OBJECT:
         return object[1:]
-    shortest = _SHORTEST_BELIEF if verb.lemma in phrases("reporting_verbs") else 2
+    shortest = _SHORTEST_BELIEF if verb.lemma in phrases("reporting_verbs") else _SHORTEST_CUT
     ends = [end for end in range(shortest, len(object)) if _length(object[:end]) <= LONGEST_OBJECT]
     for relations in _OPTIONAL:
         for end in reversed(ends):
@@ -97,8 +102,16 @@ def _length(words: Sequence[Word]) -> int:
 def _phrase_at(object: list[Word], place: int, offset: int) -> str | None:
     """The relation of the phrase that begins at a place, if the words before it can do without it."""
     word, before = object[place], object[place - 1]
-    completes_adjective = word.relation == "prep" and before.tag in ("JJ", "JJR", "VBN")  # "similar to"
-    if completes_adjective or word.lower in ("of", "than") or before.lower in function_words():
+    is_required = word.relation == "prep" and before.tag.startswith(("JJ", "VB"))  # "similar to"
+    is_contact_clause = (
+        word.relation in ("det", "nsubj", "poss", "compound") and word.tag[0] != "W"
+    )  # "the way they"
+    if (
+        is_required
+        or is_contact_clause
+        or word.lower in ("of", "than", "to", "nor")
+        or before.lower in function_words()
+    ):
         return None
     if any(other.head - offset >= place for other in object[:place]):
         return None

@@ -20,8 +20,17 @@ def clause_starts(words: Sequence[Word]) -> Iterator[int]:
         # After a group, "and" more often joins another group than another clause.
         by_and = following == "and" and has_verb and not is_subordinate and not word.alias
         by_but = following == "but" and word.lower not in ("anything", "nothing")
-        if word.lower == "," or word.is_break or by_and or by_but:
+        if (word.lower == "," and not _parts_groups(words, place)) or word.is_break or by_and or by_but:
             yield place + 1
+
+
+def _parts_groups(words: Sequence[Word], comma: int) -> bool:
+    """As in "countries such as Taiwan, China and Japan", where no clause begins."""
+    before, after = words[comma - 1], words[comma + 1]
+    is_alike = (
+        before.alias is not None and after.alias is not None and before.alias.roles == after.alias.roles
+    )
+    return is_alike and holds(words[comma + 2 : comma + 4], "coordinators")
 
 
 def _follows_adverbial(words: Sequence[Word], place: int) -> bool:

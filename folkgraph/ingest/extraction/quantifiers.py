@@ -11,7 +11,7 @@ _QUANTIFIER = re.compile(
     rf"""(?:{pattern("approximators")}\ |{_NUMBER}\ times\ )*
     (?: (?:(?:an?|the|{_NUMBER})\ )? (?:(?:very\ )?{pattern("portion_sizes")}\ )* {pattern("portions")}\ of
       | (?:many|some|most)\ (?:,\ )?if\ not\ (?:most|all)(?:\ ,)?(?:\ of)?
-      | (?:an?\ [a-z]+\ |some\ )?{_NUMBER}\ (?:%|percent|per\ cent|million|billion)(?:\ of)?
+      | (?:an?\ [a-z]+\ |some\ )?{_NUMBER}\ (?:%|percent|per\ cent|millions?|billions?)(?:\ of)?
       | {_NUMBER}\ (?:in|of|out\ of)(?:\ every)?\ {_NUMBER}
       | \d+/\d+(?:\ of)?
       | (?:the\ )?(?:most|majority)(?:\ of)?

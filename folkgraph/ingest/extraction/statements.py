@@ -16,6 +16,7 @@ from folkgraph.ingest.extraction.verbs import Verb, following_verb, read_verb
 from folkgraph.ingest.extraction.words import Dropped, Word, holds, parsed, render
 from folkgraph.ingest.verbalize import as_sentence, negate
 from folkgraph.models.parser import Parse
+from folkgraph.schema.predicates import AUXILIARIES
 from folkgraph.schema.records import Extraction, Mode, Triple
 
 
@@ -55,12 +56,11 @@ def claims_of(statement: Statement, parse: Parse) -> list[Extraction]:
     """One claim for each subject and each predicate."""
     words = parsed(statement.words, parse)
     verb = read_verb(words, 1, statement.clause.is_inverted)
-    if (
-        not statement.clause.is_inverted
-        and not words[verb.place].tag.startswith("VB")
-        and len(verb.words) == 1
-    ):
-        raise Dropped("fragment")
+    if not statement.clause.is_inverted and verb.place == 1 and verb.finite not in AUXILIARIES:
+        if not words[1].tag.startswith("VB"):
+            raise Dropped("fragment")
+        if not statement.plural and verb.finite == verb.lemma:  # "China cut taxes"
+            raise Dropped("past_tense")
     text = declarative(statement, words, verb)
     claims = {}
     for its_verb, object in _predicates(statement, words, verb):

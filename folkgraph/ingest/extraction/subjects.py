@@ -86,6 +86,8 @@ def _conjuncts(words: Sequence[Word]) -> list[list[Word]]:
         at for at, word in enumerate(last[:-1]) if word.is_("adjectives") or (word.tag == "JJ" and not at)
     ]
     noun = last[adjectives[-1] + 1 :] if adjectives else []
+    if len(last) > 1 and last[0].is_("names") and last[1].lower != "'s":  # "US and UK schools"
+        return [*(part + last[1:] if part[-1].is_("names") else part for part in parts), last]
     is_shared = bool(adjectives) and last[0].lower != "other"
     return [*(part + noun if is_shared and part[-1].is_("adjectives") else part for part in parts), last]
 
@@ -157,7 +159,7 @@ def _require_generic(words: Sequence[Word], plural: bool) -> None:
     )
     is_course = head.is_("adjectives") and len(words) > 1 and words[-2].text.isupper() and not words[-2].alias
     # "The American Dream", "AP French", "German verbs"
-    if is_namesake or is_course or head.lower in phrases("other_topics"):
+    if is_namesake or is_course or holds(after, "other_topics") or holds(after[:1], "course_heads"):
         raise Dropped("other_sense")
     if any(owner.lower in phrases("individuals") and word.lower == "'s" for owner, word in pairwise(after)):
         raise Dropped("individual")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby, pairwise
 
@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     | [$€£]?\w+(?:(?:-|'(?!(?:s|re|ve|m|d|ll)\b))\w+)* | \.{2,} | -{2,} | \S""",
     re.VERBOSE | re.IGNORECASE,
 )
+_LONGEST_ASIDE = 7
 _DASHES = frozenset({"-", "--", "---", "–", "—"})
 
 
@@ -164,7 +165,7 @@ def lower_at(words: Sequence[Word], place: int) -> str:
 
 
 def without_brackets(words: Sequence[Word]) -> list[Word]:
-    """Asides in brackets are no part of a claim, unless the whole sentence is one."""
+    """Asides in brackets or between dashes are no part of a claim, unless the whole sentence is one."""
     kept, depth = [], 0
     is_aside = lower_at(words, 0) == "(" and ")" not in (word.lower for word in words[:-2])
     for word in words[is_aside:]:
@@ -172,6 +173,10 @@ def without_brackets(words: Sequence[Word]) -> list[Word]:
         if not depth:
             kept.append(word)
         depth -= depth > 0 and word.lower in (")", "]")
+    dashes = [at for at, word in enumerate(kept) if word.is_dash]
+    if len(dashes) == 2 and dashes[1] - dashes[0] <= _LONGEST_ASIDE and kept[-1].lower in (".", "?"):
+        following = [replace(word, glued=False) for word in kept[dashes[1] + 1 :][:1]]
+        kept[dashes[0] : dashes[1] + 2] = following
     return kept
 
 

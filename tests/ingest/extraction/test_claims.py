@@ -74,6 +74,10 @@ OBJECTS_AND_COORDINATION = {
     "Jews and Muslims avoid pork.": ["Jews | avoid | pork", "Muslims | avoid | pork"],
     "French and German trains are fast.": ["French trains | are | fast", "German trains | are | fast"],
     "China and India are old neighbours.": ["China and India | are | old neighbours"] * 2,
+    "US and UK trains are slow.": ["US trains | are | slow"],
+    "Germans are - with few exceptions - tidy.": ["Germans | are | tidy"],
+    "Germans, who love bread, hate toast.": ["Germans | hate | toast"],
+    "Germans are strict when it comes to recycling.": ["Germans | are | strict when it comes to recycling"],
     "Germans are tidy and punctual.": ["Germans | are | tidy", "Germans | are | punctual"],
     "Germans bake bread and brew beer.": ["Germans | bake | bread", "Germans | brew | beer"],
     "Indians love and respect their teachers.": [
