@@ -5,12 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-import duckdb
-
 from benchmarks.harness import Comparison, timed
 from benchmarks.memory import PeakMemory
 from benchmarks.sandbox_posts import reddit_posts
 from folkgraph.splits.sandbox import Sandbox
+from folkgraph.workspace.engine import engine
 
 POSTS, DEMOGRAPHICS, TOPICS = 9_700_000, 6, 89
 
@@ -18,7 +17,7 @@ POSTS, DEMOGRAPHICS, TOPICS = 9_700_000, 6, 89
 def write_table(data: Path, posts: int, path: Path) -> None:
     """Real posts, copied. Each copy has authors and a word of its own, and topics vary greatly in size."""
     real = reddit_posts(data / "reddit_college")[["id", "author", "text"]]
-    with duckdb.connect() as db:
+    with engine(path.parent) as db:
         db.register("real", real).execute(f"""
             COPY (SELECT text || ' copy' || copy || id[-3:] AS text, author || copy AS author,
                          'group ' || hash(author, copy) % {DEMOGRAPHICS} AS demographic,

@@ -1,10 +1,13 @@
 """Reading tables of posts that are already labelled with a demographic and a topic."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from folkgraph.ingest.sources.json_records import is_json, open_json
 from folkgraph.ingest.sources.posts import pseudonyms, slabs
@@ -12,7 +15,6 @@ from folkgraph.ingest.sources.records import Records, listing, plain_name
 from folkgraph.ingest.sources.sheets import open_sheet
 from folkgraph.ingest.sources.streams import Source
 from folkgraph.splits.work import Work
-from folkgraph.workspace.engine import literal
 
 LABELLED = pa.schema([(name, pa.string()) for name in ("demographic", "topic", "id", "author", "text")])
 
@@ -29,7 +31,7 @@ _REQUIRED = ("text", "demographic", "topic")
 _KNOWN = {plain_name(name) for names in _NAMES.values() for name in names}
 
 #: In a CSV, the metadata is JSON or a Python dictionary.
-_AUTHOR_IN_METADATA = r"""["'](?:user_id|user|author)["']\s*:\s*(?:null|None|["']?([^"',}]*))"""
+_AUTHOR_IN_METADATA = r"""["'](?:user_id|user|author)["']\s*:\s*(?:null|None|["']?(?P<name>[^"',}]*))"""
 
 
 def read_labelled(work: Work, db: duckdb.DuckDBPyConnection, path: Path) -> Iterator[pa.Table]:
@@ -41,13 +43,19 @@ def read_labelled(work: Work, db: duckdb.DuckDBPyConnection, path: Path) -> Iter
     else:
         records = open_sheet(source, _KNOWN.__contains__)
     columns = _columns(source, records)
-    query = _query(records, columns)
     for slab in slabs(records.read(list(columns.values()))):
-        rows = db.register("slab", slab).sql(query).to_arrow_table()
-        for fault in rows.select(["number", "problem"]).drop_null().slice(0, 1).to_pylist():
+        if records.pointers:
+            slab = _parsed(db, slab, [records.pointers[name] for name in columns.values()])
+        for fault in slab.select(["number", "problem"]).drop_null().slice(0, 1).to_pylist():
             raise source.error(f"{records.unit} {fault['number']}: {fault['problem']}")
-        posts = {name: rows[name] for name in LABELLED.names}
-        yield pa.table(posts | {"author": pseudonyms(work.ws.key, rows["author"])}, schema=LABELLED)
+        cells = dict.fromkeys(_NAMES, pa.chunked_array([pa.nulls(len(slab), pa.string())]))
+        cells |= {role: _stripped(slab[f"f{place}"]) for place, role in enumerate(columns)}
+        in_metadata = pc.struct_field(pc.extract_regex(cells.pop("metadata"), _AUTHOR_IN_METADATA), "name")
+        cells["author"] = pseudonyms(work.ws.key, pc.coalesce(cells["author"], in_metadata))
+        cells["text"] = pc.replace_substring(cells["text"], "\r\n", "\n")
+        # This drops empty rows, and the header that files joined end to end repeat.
+        filled = (pc.field(role) != columns[role] for role in _REQUIRED)
+        yield pa.table(cells, schema=LABELLED).filter(reduce(or_, filled))
 
 
 def _columns(source: Source, records: Records) -> dict[str, str]:
@@ -65,23 +73,14 @@ def _columns(source: Source, records: Records) -> dict[str, str]:
     return columns
 
 
-def _query(records: Records, columns: dict[str, str]) -> str:
-    if records.pointers:
-        paths = ", ".join(literal(records.pointers[name]) for name in columns.values())
-        rows = f"""SELECT number, try(json_extract_string(f0, [{paths}])) AS cells,
-                          coalesce(problem, if(cells IS NULL, 'it is not JSON', NULL)) AS problem FROM slab"""
-        cells = {role: f"cells[{place + 1}]" for place, role in enumerate(columns)}
-    else:
-        rows, cells = "FROM slab", {role: f"f{place}" for place, role in enumerate(columns)}
-    cell = {role: f"nullif(trim({cells.get(role, 'NULL')}, E' \\t\\r\\n\u00a0'), '')" for role in _NAMES}
-    in_metadata = f"regexp_extract({cell['metadata']}, {literal(_AUTHOR_IN_METADATA)}, 1)"
-    header = " AND ".join(f"{cells[role]} = {literal(columns[role])}" for role in _REQUIRED)
-    return f"""
-        SELECT number, problem, {cell["demographic"]} AS demographic, {cell["topic"]} AS topic,
-               {cell["id"]} AS id, replace({cell["text"]}, chr(13) || chr(10), chr(10)) AS text,
-               coalesce({cell["author"]}, {in_metadata}) AS author
-        FROM ({rows})
-        -- Files joined end to end repeat their header.
-        WHERE problem IS NOT NULL
-           OR (coalesce({", ".join(cell[role] for role in _REQUIRED)}) IS NOT NULL AND ({header}) IS NOT TRUE)
-    """
+def _parsed(db: duckdb.DuckDBPyConnection, lines: pa.Table, pointers: list[str]) -> pa.Table:
+    """JSON records, with a column for each field as a table's records have."""
+    fields = ", ".join(f"cells[{place + 1}] AS f{place}" for place in range(len(pointers)))
+    query = f"""SELECT number, if(cells IS NULL, 'it is not JSON', problem) AS problem, {fields}
+                FROM (SELECT *, try(json_extract_string(f0, $pointers)) AS cells FROM lines)"""
+    return db.register("lines", lines).sql(query, params={"pointers": pointers}).to_arrow_table()
+
+
+def _stripped(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    stripped = pc.utf8_trim_whitespace(cells)
+    return pc.if_else(pc.equal(stripped, ""), None, stripped)
