@@ -156,7 +156,12 @@ def _wordings(attributes: list[str], parser: Parser) -> dict[str, tuple[str, str
 
 
 def _members(entity: Entity) -> str:
-    return entity.members[0] if entity.members and entity.members[0] not in entity.adjectives else entity.name
+    """
+    >>> [_members(catalogue()[id]) for id in ("danish", "japanese")]
+    ['Danes', 'Japanese people']
+    """
+    noun = entity.members[0] if entity.members else entity.name
+    return f"{noun} people" if noun in entity.adjectives else noun
 
 
 def _plural(identity: str) -> str:
