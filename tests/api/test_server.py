@@ -73,23 +73,27 @@ def test_a_day_in_the_life_of_a_server(sample_workspace, tmp_path):
     assert not re.search(f"{token}|hush|Ann|Traceback", log.read_text())
 
 
-def test_without_a_worker_jobs_wait_and_a_kill_leaves_no_process(workspace, tmp_path):
+def test_a_server_without_a_worker_through_kills(workspace, tmp_path):
     with served(workspace, tmp_path / "log", "--no-worker") as (process, http, _):
         http.headers["Authorization"] = f"Bearer {workspace.token}"
         job = http.post("/ingest", json=[{"text": "Germans love bread."}]).json()["id"]
         time.sleep(0.6)
         assert http.get(f"/jobs/{job}").json()["state"] == "queued"
+        with pytest.raises(FolkgraphError, match=r"in use; try --port"):
+            run_server(workspace, http.base_url.port)
+
+        answering = [child for child in family_of(process)[1:] if "spawn_main" in str(child.cmdline())]
+        for child in answering:
+            child.kill()
+        eventually(lambda: ended(answering))
+        assert (
+            len(answering) == 2
+            and httpx.get(f"{http.base_url}/health", timeout=90, trust_env=False).is_success
+        )
+
         children = family_of(process)[1:]
         process.kill()
         eventually(lambda: ended(children))
-
-
-def test_a_port_in_use_is_named(workspace):
-    with (
-        socket.create_server(("127.0.0.1", 0)) as taken,
-        pytest.raises(FolkgraphError, match=r"in use; try --port"),
-    ):
-        run_server(workspace, taken.getsockname()[1])
 
 
 def test_health_says_when_publishing_is_pending(sample_workspace):
