@@ -21,6 +21,7 @@ from folkgraph.schema.progress import Progress, silent
 from folkgraph.splits.forget import forget as forget_in_splits
 from folkgraph.workspace.engine import engine, literal
 from folkgraph.workspace.files import UNFINISHED
+from folkgraph.workspace.hypotheses import withdraw_derived
 from folkgraph.workspace.ratings import forget_triples
 from folkgraph.workspace.tombstones import add_tombstones, tombstones
 from folkgraph.workspace.workspace import Workspace
@@ -59,7 +60,7 @@ def forget(
             statements, orphans = _evidence(ws, db, ids)
             with ws.ledger.write() as ledger:
                 add_tombstones(ledger, ids, pseudonyms)
-                forget_triples(ledger, orphans)
+                forget_triples(ledger, [*orphans, *withdraw_derived(ledger, orphans)])
             remove_unclaimed_parts(ws, older_than=0)
             for part in ws.root.glob("parts/[!.]*"):
                 erase_forgotten(ws, db, part)

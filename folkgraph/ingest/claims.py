@@ -13,6 +13,7 @@ from folkgraph.ingest.clusters import cluster, contradictions
 from folkgraph.ingest.run import Run
 from folkgraph.ingest.stages import Stages
 from folkgraph.ingest.verbalize import verbalize
+from folkgraph.ingest.verdicts import Verdicts
 from folkgraph.schema.catalogue import catalogue
 from folkgraph.schema.predicates import predicate_lemma
 from folkgraph.schema.records import Triple
@@ -53,11 +54,13 @@ def embed_triples(run: Run, stages: Stages) -> None:
     run.apply(stages.embeddings, "triples")
 
 
-def cluster_triples(run: Run) -> None:
+def cluster_triples(run: Run, verdicts: Verdicts) -> None:
     """Make `members`: each found triple with the number of its cluster within its entity."""
     run.db.execute("CREATE TABLE members (id STRING, entity STRING, label INT64)")
     for rows, vectors in _by_entity(run, "(FROM triples WHERE weight > 0)", "Clustering"):
-        labels = cluster(_triples(rows), vectors, rows["weight"].to_pylist(), run.ws.settings, run.progress)
+        labels = cluster(
+            _triples(rows), vectors, rows["weight"].to_pylist(), run.ws.settings, verdicts.scores
+        )
         run.db.from_arrow(rows.select(["id", "entity"]).append_column("label", [labels])).insert_into(
             "members"
         )
@@ -124,10 +127,10 @@ def score_claims(run: Run, stages: Stages) -> None:
     """)
 
 
-def link_contradictions(run: Run) -> None:
+def link_contradictions(run: Run, verdicts: Verdicts) -> None:
     for rows, vectors in _by_entity(run, "claims", "Finding contradictions"):
         ids = rows["id"].to_pylist()
-        if pairs := contradictions(_triples(rows), vectors, run.ws.settings, run.progress):
+        if pairs := contradictions(_triples(rows), vectors, run.ws.settings, verdicts.scores):
             ends = {"source": [ids[a] for a, _ in pairs], "target": [ids[b] for _, b in pairs]}
             run.db.from_arrow(pa.table(ends)).insert_into("built_contradictions")
 

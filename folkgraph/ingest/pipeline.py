@@ -24,6 +24,7 @@ from folkgraph.ingest.run import Run
 from folkgraph.ingest.sources.columns import ColumnChoice
 from folkgraph.ingest.sources.discover import source_files
 from folkgraph.ingest.stages import Stages
+from folkgraph.ingest.verdicts import Verdicts
 from folkgraph.schema.errors import unknown
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
@@ -126,11 +127,12 @@ def extracted(
 
 def finish(run: Run, dropped: Counter[str], sources: list[Source]) -> None:
     """The stages that see all the statements together. The caller holds the build lock."""
-    ws, stages = run.ws, Stages(run.ws.settings)
-    claims.cluster_triples(run)
+    ws, stages, verdicts = run.ws, Stages(run.ws.settings), Verdicts(run)
+    claims.cluster_triples(run, verdicts)
     dropped += claims.choose_representatives(run, stages)
     claims.score_claims(run, stages)
-    claims.link_contradictions(run)
+    claims.link_contradictions(run, verdicts)
+    verdicts.save()
     claims.record_origins(run)
     funnel = Funnel(
         posts=sum(read_report(ws, source).posts for source in sources),

@@ -1,0 +1,40 @@
+"""The entailment model's answers, kept between builds.
+
+Clustering asks in many small rounds, each depending on the last, so they are looked up in memory.
+"""
+
+import secrets
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from folkgraph.ingest.run import Run
+from folkgraph.models.entailment import RELATIONS, Entailment
+from folkgraph.models.network import Floats
+from folkgraph.schema.identifiers import digest
+from folkgraph.workspace.files import atomically
+
+
+class Verdicts:
+    def __init__(self, run: Run) -> None:
+        self._model = Entailment(run.ws.settings.models, run.progress)
+        self._folder = run.ws.root / "cache" / f"verdicts-{digest(self._model.fingerprint)}"
+        self._known: dict[str, list[float]] = {}
+        for part in self._folder.glob("*.parquet"):
+            self._known.update(zip(*pq.ParquetFile(part).read().to_pydict().values(), strict=True))
+        self._new: list[str] = []
+
+    def scores(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        keys = [digest(*pair) for pair in pairs]
+        missing = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in self._known}
+        self._known.update(zip(missing, self._model.scores(list(missing.values())).tolist(), strict=True))
+        self._new += missing
+        return np.array([self._known[key] for key in keys], np.float32).reshape(-1, len(RELATIONS))
+
+    def save(self) -> None:
+        if self._new:
+            table = pa.table({"key": self._new, "scores": [self._known[key] for key in self._new]})
+            with atomically(self._folder / f"{secrets.token_hex(8)}.parquet") as draft:
+                pq.write_table(table, draft)
