@@ -45,9 +45,13 @@ def model_card(run: Record, result: Record) -> str:
         f"## Intended use\n\n{use}",
         f"## Data\n\n{_facts(run['data'])}",
         f"## Training\n\n{_facts(recipe)}",
-        f"## Results\n\n{_facts(result)}",
+        f"## Results\n\n{_facts(json.loads(json.dumps(result), parse_float=_rounded))}",
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def _rounded(number: str) -> float:
+    return round(float(number), 4)
 
 
 def _facts(values: Record) -> str:
