@@ -1,7 +1,7 @@
 """Publish to a real Neo4j, against row-by-row MERGE; then publish again with 1% of the claims changed.
 
-The baselines would take most of an hour, so they write a small graph of the same shape to the same server,
-with the same constraints and indexes, and their rate is scaled. That favours them.
+The baselines would take hours, so they write a small graph of the same shape to the same server,
+with the same constraints and indexes, and their rate is scaled.
 """
 
 import tempfile

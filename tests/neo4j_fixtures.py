@@ -1,7 +1,5 @@
 """A real Neo4j server for the whole test session, and fixtures that put a workspace on it."""
 
-from contextlib import closing
-
 import pytest
 
 from folkgraph.graph.publish import publish
@@ -39,9 +37,9 @@ def run_cypher(server, cypher, **parameters):
     """Read or write as a user with a driver of their own would."""
     import neo4j
 
-    with closing(neo4j.GraphDatabase.driver(server.uri, auth=(server.user, server.password))) as driver:
-        with driver.session() as session:
-            return session.run(cypher, parameters).data()
+    driver = neo4j.GraphDatabase.driver(server.uri, auth=(server.user, server.password))
+    with driver, driver.session() as session:
+        return session.run(cypher, parameters).data()
 
 
 def point_at(ws, server):

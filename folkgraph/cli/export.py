@@ -41,9 +41,8 @@ def export(
     if as_json:
         print_json({"file": file, **asdict(exported)})
     else:
-        say(
-            f"Wrote {exported.claims:,} claim{'s' * (exported.claims != 1)} of graph {exported.graph} to {file}"
-        )
+        claims = f"{exported.claims:,} claim{'' if exported.claims == 1 else 's'}"
+        say(f"Wrote {claims} of graph {exported.graph} to {file}")
 
 
 @commands.command()

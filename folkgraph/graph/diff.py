@@ -47,7 +47,7 @@ class Difference:
 def compare(old: Version, new: Version) -> Difference:
     """Claims are matched by id, which stands for their entity, words and polarity."""
     shared = old.claims.keys() & new.claims.keys()
-    changed = [
+    changed: list[Claim] = [
         _summary(new.claims[id]) | {"changes": changes}
         for id in shared
         if (changes := _changes(old.claims[id], new.claims[id]))
@@ -67,7 +67,8 @@ def from_rdf(path: Path) -> Version:
 
 def from_table(path: Path, rows: Iterable[tuple[int, Mapping[str, str]]]) -> Version:
     """From a table's rows, each with its number. Columns that somebody has deleted are not compared."""
-    graph, claims = None, {}
+    graph = None
+    claims: dict[str, Claim] = {}
     guarded = path.suffix.lower() != ".parquet"
     for number, cells in rows:
         graph = graph or cells.get("graph") or None

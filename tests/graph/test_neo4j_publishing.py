@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from folkgraph.graph.publish import publish
-from folkgraph.graph.stores.neo4j import connection, publishing
+from folkgraph.graph.stores.neo4j import changes, connection, publishing
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
@@ -89,10 +89,15 @@ def test_only_what_differs_is_written(ws, sent):
 
 def test_revisions_in_small_batches(ws, sent, monkeypatch):
     monkeypatch.setattr(publishing, "BATCH_ROWS", 3)
+    monkeypatch.setattr(changes, "SLICE_ROWS", 10)
+    monkeypatch.setattr(changes, "PAGE_NODES", 20)
     for claims in (REVISED, CLAIMS.strip().splitlines()[0], CLAIMS):
         publish_sample(ws, claims)
         assert agree(ws)
     assert max(map(len, sent)) == 3
+    sent.clear()
+    publish(ws, force=True)
+    assert sent == []
 
 
 @pytest.mark.parametrize(
@@ -117,9 +122,11 @@ def test_what_was_deleted_by_hand_is_published_again(ws, user, deleted):
 
 
 def test_the_users_own_data_is_left_alone(ws, user):
-    user("""MATCH (a:Claim {text: 'Germans love beer.'})-[r:ABOUT]->(), (b:Claim {text: 'Americans are loud.'})
+    user("""MATCH (a:Claim {text: 'Germans love beer.'})-[r:ABOUT]->(),
+            (b:Claim {text: 'Americans are loud.'})
         SET a.note = 'mine', a:Favourite, r.note = 'mine'
-        CREATE (a)-[:CONTRADICTS]->(b), (:Note {name: 'n'})-[:ON]->(a), (:Claim {id: 'own'})-[:ABOUT]->(:Entity)""")
+        CREATE (a)-[:CONTRADICTS]->(b), (:Note {name: 'n'})-[:ON]->(a),
+            (:Claim {id: 'own'})-[:ABOUT]->(:Entity)""")
     own = """MATCH (:Note)-[:ON]->(a:Favourite:Claim {note: 'mine'})-[:ABOUT {note: 'mine'}]->(),
         (a)-[:CONTRADICTS]->(), (:Claim {id: 'own'})-[:ABOUT]->(:Entity) RETURN a.support AS support"""
     publish_sample(ws, REVISED)

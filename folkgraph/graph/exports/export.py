@@ -42,7 +42,7 @@ class Exported:
 
 
 def export(workspace: Workspace, path: Path, where: dict[str, Any] | None = None) -> Exported:
-    """Write a file in the format that its extension names. An earlier file stays until the new one is whole."""
+    """Write a file in the format that its extension names. An earlier one stays until this is whole."""
     format = FORMATS[format_of(path)]
     with _selected(workspace, where) as selection, atomically(path) as draft, draft.open("wb") as file:
         file.writelines(format.write(selection))
@@ -50,7 +50,7 @@ def export(workspace: Workspace, path: Path, where: dict[str, Any] | None = None
 
 
 def stream(workspace: Workspace, format: str, where: dict[str, Any] | None = None) -> Iterator[bytes]:
-    """An export's bytes, in memory that does not grow with the graph. A bad request fails before the first."""
+    """An export's bytes, in constant memory. A bad request fails before the first."""
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
 

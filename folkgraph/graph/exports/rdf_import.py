@@ -31,7 +31,8 @@ _VALUES: dict[Type, Callable[[str], Any]] = {
 }
 _CLASSES = {iri(f"fg:{name}"): name for name in ("Claim", "Statement", "Post")}
 _TYPES: dict[str, Type] = {name: type for label in _CLASSES.values() for name, type in columns(label).items()}
-_TYPES |= {link.name: "STRING" for link in LINKS} | {"content_hash": "STRING", "claim_count": "INT64"}
+_TYPES |= {link.name: "STRING" for link in LINKS}
+_TYPES |= {"content_hash": "STRING", "claim_count": "INT64"}
 _PROPERTIES = {iri(term(name)): (name, _VALUES[type]) for name, type in _TYPES.items()}
 
 Description = dict[str, Any]

@@ -109,7 +109,8 @@ class _Reader:
         try:
             connection, planned = self._idle.pop()
         except IndexError:
-            connection, planned = ladybug.Connection(self._database), set()
+            # Most queries are small, and take up to twice the work when they are shared between threads.
+            connection, planned = ladybug.Connection(self._database, num_threads=1), set()
         try:
             connection.set_query_timeout(round(1000 * (timeout or 0)))
             with cast(ladybug.QueryResult, connection.execute(cypher, parameters)) as result:

@@ -23,9 +23,14 @@ _LARGEST_FILE = 1 << 38
 
 
 def write_file(folder: Path, progress: Progress) -> None:
+    # The keys of a table must fit in memory while it is copied.
+    memory = max(_MEMORY, 2 * sum((folder / f"{table}.parquet").stat().st_size for table in TABLES))
     with atomically(folder / FILE_NAME) as draft:
         try:
-            with _database(draft, read_only=False) as database, ladybug.Connection(database) as connection:
+            with (
+                _database(draft, read_only=False, memory=memory) as database,
+                ladybug.Connection(database) as connection,
+            ):
                 for done, table in enumerate(TABLES.values(), start=1):
                     for statement in _statements(table, folder / f"{table.name}.parquet"):
                         connection.execute(statement)
@@ -62,8 +67,8 @@ def _seal(folder: Path) -> int:
     return (folder / "Claim.parquet").stat().st_mtime_ns
 
 
-def _database(path: Path | None, read_only: bool) -> ladybug.Database:
-    return ladybug.Database(path, read_only=read_only, buffer_pool_size=_MEMORY, max_db_size=_LARGEST_FILE)
+def _database(path: Path | None, read_only: bool, memory: int = _MEMORY) -> ladybug.Database:
+    return ladybug.Database(path, read_only=read_only, buffer_pool_size=memory, max_db_size=_LARGEST_FILE)
 
 
 def _definition(table: Node | Relationship) -> str:

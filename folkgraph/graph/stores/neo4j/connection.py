@@ -89,8 +89,8 @@ class Connection:
         match (error.code or "").split(".")[2:]:
             case ["Security", "Unauthorized" | "AuthenticationRateLimit"]:
                 return FolkgraphError(
-                    f"{server} refused the credentials of user {self.address.user!r}: check NEO4J_USERNAME and "
-                    "NEO4J_PASSWORD, or [neo4j] user and password"
+                    f"{server} refused the credentials of user {self.address.user!r}: check "
+                    "NEO4J_USERNAME and NEO4J_PASSWORD, or [neo4j] user and password"
                 )
             case ["Statement", "AccessMode"]:
                 return QueryError(READ_ONLY)

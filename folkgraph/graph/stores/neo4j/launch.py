@@ -26,7 +26,7 @@ USUAL_BOLT_PORT, USUAL_HTTP_PORT = 7687, 7474
 _OPENED = [
     f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")
 ]
-# The throughput collector publishes a quarter faster than the default one.
+# The throughput collector publishes faster than the default one.
 _TUNING = ["-XX:+UseParallelGC", "-XX:+UnlockExperimentalVMOptions", "-XX:+TrustFinalNonStaticFields"]
 _START_SECONDS = 600  # recovery after a kill replays the log
 _STOP_SECONDS = 120

@@ -58,7 +58,8 @@ def begin(connection: Connection, workspace: Workspace, seen: Marker | None) -> 
         ledger.execute("INSERT INTO publications VALUES (?)", [token])
     # Setting the name locks the node, so of two workspaces that saw the same marker only one goes on.
     claim = """MERGE (m:Folkgraph {id: 'graph'}) SET m.name = 'folkgraph'
-        WITH m WHERE coalesce(m.token, '') = $seen SET m.token = $token, m.graph = null, m.sizes = null RETURN 1"""
+        WITH m WHERE coalesce(m.token, '') = $seen
+        SET m.token = $token, m.graph = null, m.sizes = null RETURN 1"""
     if not connection.write([claim], seen=seen.token if seen else "", token=token):
         raise taken(connection)
     return token

@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO
@@ -49,6 +50,7 @@ class PrivateServer:
         The lock ends with the process and does not travel with a copy of the workspace. A process id alone
         might by then be another program's, or the server of the original.
         """
+        self._process.unlink(missing_ok=True)
         file = self._alive.open("w")
         fcntl.flock(file, fcntl.LOCK_EX)
         return file
@@ -58,13 +60,11 @@ class PrivateServer:
             draft.write_text(json.dumps(asdict(process)))
 
     def running(self) -> Process | None:
-        try:
-            with self._alive.open() as file:
+        with suppress(FileNotFoundError), self._alive.open() as file:
+            try:
                 fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except FileNotFoundError:
-            pass
-        except BlockingIOError:
-            return Process(**json.loads(self._process.read_text()))
+            except BlockingIOError:
+                return Process(**json.loads(self._process.read_text()))
         return None
 
     def in_use_since(self) -> int | None:

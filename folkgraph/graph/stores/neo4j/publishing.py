@@ -6,10 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import duckdb
-
 from folkgraph.graph.stores.neo4j import statements
-from folkgraph.graph.stores.neo4j.changes import Change, changes, hold_database, hold_folder, sizes
+from folkgraph.graph.stores.neo4j.changes import changes, compare, hold_database, hold_folder, sizes
 from folkgraph.graph.stores.neo4j.connection import Connection
 from folkgraph.graph.stores.neo4j.marker import begin, finish, read_marker, whole_graph
 from folkgraph.schema.errors import FolkgraphError
@@ -26,8 +24,8 @@ def publish_tables(
 ) -> None:
     """Bring the database to the graph in `folder`.
 
-    If it holds a whole graph whose tables are still beside `folder`, and we are `trusting`, the two are compared
-    on disk. Otherwise it is asked what it holds, which mends a publish that was cut off at any point.
+    If it holds a whole graph whose tables are still beside `folder`, and we are `trusting`, the two are
+    compared on disk. Otherwise it is asked what it holds, which mends a publish cut off at any point.
     """
     marker = read_marker(connection, workspace)
     held = whole_graph(connection, marker) if trusting else None
@@ -42,31 +40,29 @@ def publish_tables(
         else:
             hold_database(db, connection, progress)
         withdrawn = connection.read("MATCH (n:Withdrawn) RETURN n.withdrawn_from, n.id")
-        work = changes(db, folder, [[str(label), str(id)] for label, id in withdrawn])
-        done, total = 0, sum(change.count for change in work)
-        for change in work:
-            for written in _apply(connection, token, db, change):
+        compare(db, folder, [[str(label), str(id)] for label, id in withdrawn])
+        work = [(change, count) for change in changes() if (count := change.count(db))]
+        done, total = 0, sum(count for _, count in work)
+        for change, _ in work:
+            for written in _write(connection, token, change.cypher, change.batches(db, BATCH_ROWS)):
                 done += written
                 progress("Publishing to Neo4j", done, total)
         finish(connection, token, folder.name, sizes(db))
 
 
-def _apply(
-    connection: Connection, token: str, db: duckdb.DuckDBPyConnection, change: Change
-) -> Iterator[int]:
-    """Write a change's rows from a few threads, and yield the size of each batch once it is committed."""
+def _write(connection: Connection, token: str, cypher: str, batches: Iterator[list[Any]]) -> Iterator[int]:
+    """Write batches from a few threads, and yield the size of each once it is committed."""
 
     def write(rows: list[Any]) -> int:
-        if connection.write([change.cypher], token=token, rows=rows)[0][0] < len(rows):
+        if connection.write([cypher], token=token, rows=rows)[0][0] < len(rows):
             raise FolkgraphError(
                 f"something else changed the graph in Neo4j at {connection.address.uri}: run folkgraph build"
             )
         return len(rows)
 
-    result = db.execute(change.rows)
     running: deque[Future[int]] = deque()
     with ThreadPoolExecutor(_WRITERS) as writers:
-        while rows := result.fetchmany(BATCH_ROWS):
+        for rows in batches:
             if len(running) == _WRITERS:
                 yield running.popleft().result()
             running.append(writers.submit(write, rows))

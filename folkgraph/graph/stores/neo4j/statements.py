@@ -21,8 +21,8 @@ _COUNT = "RETURN count(*)"
 _INDEXED = [("Claim", "entity"), *((label, name) for label, names in INDEXED.items() for name in names)]
 
 
-def essential_links(node: Node) -> list[Relationship]:
-    return [link for link in RELATIONSHIPS if link.source == node.name and link.name in ESSENTIAL]
+def essential_links(label: str) -> list[Relationship]:
+    return [link for link in RELATIONSHIPS if link.source == label and link.name in ESSENTIAL]
 
 
 def schema() -> list[str]:
@@ -39,7 +39,7 @@ def schema() -> list[str]:
 
 def create_nodes(node: Node) -> str:
     """Each row goes on, after the fingerprint, with the target of each essential link."""
-    links = list(enumerate(essential_links(node), start=len(node.properties) + 1))
+    links = list(enumerate(essential_links(node.name), start=len(node.properties) + 1))
     targets = " ".join(f"MATCH (t{place}:{link.target} {{id: row[{place}]}})" for place, link in links)
     paths = "".join(f", (n)-[:{link.name} {{{MARK}: 0}}]->(t{place})" for place, link in links)
     return f"{_EACH} {targets} CREATE (n:{node.name} {_properties(node)}){paths} {_COUNT}"
