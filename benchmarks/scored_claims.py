@@ -29,7 +29,7 @@ from folkgraph.schema.settings.root import Settings
 
 SETTINGS = Settings(models={"device": "cpu"})
 GROUPS = groups_of(SETTINGS)
-SIZE = 1_700
+SIZES = {"questions": 1_700, "Reddit sentences": 300}  # OpenIE is slow on long sentences
 _PRONOUNS = {"i", "you", "he", "she", "we", "me", "him", "her", "us"}
 _WARM_UP = [
     f"Germans {verb} {number} cars." for number in range(50) for verb in ("love", "like", "really love")
@@ -140,7 +140,7 @@ def run(data: Path, scale: float) -> list[Comparison]:
     goal = 5 if torch.backends.cpu.get_cpu_capability() == "AVX512" else 3
     comparisons = []
     for name, query in _TEXTS.items():
-        sentences = candidates(query.format(data), round(SIZE * scale))
+        sentences = candidates(query.format(data), round(SIZES[name] * scale))
         seconds, ours = timed(lambda sentences=sentences: folkgraph(extractor, sentences))
         readings = zip(sentences, extractor.read(sentences), strict=True)
         statements = [reading.claims[0].statement if reading.claims else text for text, reading in readings]

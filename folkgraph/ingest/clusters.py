@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from folkgraph.ingest.clustering.judge import Judge, Pair
+from folkgraph.ingest.clustering.judge import Entail, Judge, Pair
 from folkgraph.ingest.clustering.lexicon import listed_opposites
 from folkgraph.ingest.clustering.neighbours import Indices, near_pairs
 from folkgraph.ingest.clustering.stances import stance
@@ -17,7 +17,6 @@ from folkgraph.ingest.groups import groups_of
 from folkgraph.models.entailment import Entailment
 from folkgraph.models.network import Floats
 from folkgraph.schema.identifiers import digest
-from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
 
@@ -36,12 +35,12 @@ def cluster(
     vectors: Floats,
     weights: Sequence[int],
     settings: Settings,
-    progress: Progress = silent,
+    entail: Entail | None = None,
 ) -> Indices:
     """A label for each triple. By the default method, any two triples with one label are paraphrases.
 
     `vectors` embed the triples' verbalizations, and `weights` count their statements. The labels do not
-    depend on the order of the triples.
+    depend on the order of the triples. `entail` stands in for the entailment model, as a cache does.
     """
     order = sorted(range(len(triples)), key=lambda index: (-int(weights[index]), _FIELDS(triples[index])))
     options = settings.clustering
@@ -52,13 +51,13 @@ def cluster(
     for index in order:
         spokesmen.setdefault(found[index], index)
     near = _near(spokesmen, vectors, options.threshold, options.exact_search)
-    pairs = _judge(triples, settings, progress).paraphrases(near)
+    pairs = _judge(triples, settings, entail).paraphrases(near)
     labels = _cliques(list(spokesmen.values()), pairs)
     return np.array([labels[spokesmen[wording]] for wording in found], np.intp)
 
 
 def contradictions(
-    triples: Sequence[Triple], vectors: Floats, settings: Settings, progress: Progress = silent
+    triples: Sequence[Triple], vectors: Floats, settings: Settings, entail: Entail | None = None
 ) -> list[tuple[int, int]]:
     """The pairs (i, j), i < j, in which one triple is the other's negation or its opposite."""
     found = wordings(triples, groups_of(settings))
@@ -72,7 +71,7 @@ def contradictions(
         found[index]: index for indices in holders.values() for index in indices if found[index] in holders
     }
     affirmed = {wording: index for wording, index in plain.items() if not wording.negated}
-    options, judge = settings.clustering, _judge(triples, settings, progress)
+    options, judge = settings.clustering, _judge(triples, settings, entail)
     swaps = _near(affirmed, vectors, _OPPOSITES_THRESHOLD, options.exact_search)
     near = _near(plain, vectors, options.threshold - _NEGATION, options.exact_search, across_negation=True)
     judged = [
@@ -103,8 +102,8 @@ def _plainly_opposed(wording: Wording) -> Iterator[Wording]:
             yield wording._replace(said=(*wording.said[:place], opposite, *wording.said[place + 1 :]))
 
 
-def _judge(triples: Sequence[Triple], settings: Settings, progress: Progress) -> Judge:
-    return Judge(triples, Entailment(settings.models, progress), settings.clustering.entailment)
+def _judge(triples: Sequence[Triple], settings: Settings, entail: Entail | None) -> Judge:
+    return Judge(triples, entail or Entailment(settings.models).scores, settings.clustering.entailment)
 
 
 def _near(

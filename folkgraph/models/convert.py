@@ -42,7 +42,9 @@ def convert(folder: Path, task: Task, out: Path) -> None:
 
 
 def _write_faithful_copy(original: PyTorch, folder: Path, out: Path) -> bool:
-    model = getattr(original.model[0], "auto_model", None) if original.task == "embed" else original.model
+    model: Any = (
+        getattr(original.model[0], "auto_model", None) if original.task == "embed" else original.model
+    )
     architecture = model and model.config.model_type
     known = ("t5",) if original.task == "judge" else _HEADS
     if architecture not in known or not hasattr(original.tokenizer, "backend_tokenizer"):
@@ -58,6 +60,8 @@ def _write_faithful_copy(original: PyTorch, folder: Path, out: Path) -> bool:
     probes: list[Text] = [*_PROBES, _PROBES[:2]] if original.task == "classify" else [*_PROBES]
     expected = np.concatenate([original.forward([probe]) for probe in probes])
 
+    if original.task == "judge":
+        _isolate_verdicts(model, original.verdict_ids())
     Converter(str(folder)).convert(str(out), quantization="int8")
     tokenizer = original.tokenizer.backend_tokenizer
     tokenizer.no_padding()
@@ -79,6 +83,19 @@ def _head(model: Any, task: Task) -> dict[str, Any]:
             for name, values in model.get_submodule(path).named_parameters():
                 head[f"{layer}_{name}"] = values.detach().numpy().copy()  # the converter rounds in place
     return head
+
+
+@torch.no_grad()
+def _isolate_verdicts(model: Any, ids: list[int]) -> None:
+    """Make T5's output layer compute only the difference of the two verdicts' logits.
+
+    Each logit is a sum of large terms that nearly cancel, and rounding those to int8 is most of the error.
+    So the difference of the weights moves into the normalisation before the layer, which stays in fp32.
+    """
+    unacceptable, acceptable = model.lm_head.weight[ids]
+    model.decoder.final_layer_norm.weight *= acceptable - unacceptable
+    model.lm_head.weight = torch.nn.Parameter(torch.full_like(model.lm_head.weight, -0.5))
+    model.lm_head.weight[ids[1]] = 0.5
 
 
 def _agree(found: Any, expected: Any, task: Task) -> bool:

@@ -1,5 +1,6 @@
 """Finding a model's files: in a folder, or on the Hugging Face hub once and in its cache ever after."""
 
+import logging
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -75,7 +76,7 @@ def _download(name: str, setting: str | None, progress: Progress) -> tuple[Path,
     import huggingface_hub as hub
     from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
-    hub.logging.set_verbosity_error()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         files = needed([file.rfilename for file in hub.model_info(name, timeout=30).siblings or ()])
         bar = _reporting_bar(f"Downloading {name}", progress)
@@ -104,7 +105,7 @@ def _reporting_bar(stage: str, progress: Progress) -> Any:
 
     class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})
+            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
             self.n += int(n or 0)

@@ -20,7 +20,7 @@ Floats = NDArray[np.float32]
 Text = str | tuple[str, str]
 
 #: What is read from a network: a sentence-transformers embedding, an encoder's mean state after
-#: `POOLED_LAYERS` layers, a classifier's logits, or T5's logits for `VERDICTS`.
+#: `POOLED_LAYERS` layers, a classifier's logits, or T5's logits for `VERDICTS`, up to a constant.
 Task = Literal["embed", "pool", "classify", "judge"]
 VERDICTS = ("unacceptable", "acceptable")
 

@@ -4,7 +4,7 @@ Embeddings cannot tell: "cheap" is as near to "expensive" as to "inexpensive". T
 that are worth showing to an entailment model, which needs no list of antonyms.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, product
 
@@ -16,8 +16,12 @@ from folkgraph.ingest.clustering.lexicon import (
 )
 from folkgraph.ingest.clustering.wording import Words
 from folkgraph.ingest.verbalize import verbalize
-from folkgraph.models.entailment import RELATIONS, Entailment
+from folkgraph.models.entailment import RELATIONS
+from folkgraph.models.network import Floats
 from folkgraph.schema.records import Triple
+
+#: Gives the probabilities of `RELATIONS` for premises and hypotheses, as `Entailment.scores` does.
+Entail = Callable[[Sequence[tuple[str, str]]], Floats]
 
 #: Denying one end of a scale only suggests the other, so the model is less sure of it than of a paraphrase.
 _SUGGESTED = 0.5
@@ -52,7 +56,7 @@ class Pair:
 @dataclass(frozen=True)
 class Judge:
     triples: Sequence[Triple]
-    model: Entailment
+    entail: Entail
     sure: float  # the probability from which the model is believed
 
     def paraphrases(self, pairs: list[Pair]) -> list[Pair]:
@@ -73,9 +77,11 @@ class Judge:
     def _holding(
         self, pairs: list[Pair], relation: str, least: float, *, backwards: bool = False, denied: bool = False
     ) -> list[Pair]:
+        if not pairs:
+            return []
         ends = [(pair.second, pair.first) if backwards else (pair.first, pair.second) for pair in pairs]
         asked = [(self._sentence(premise, denied), self._sentence(other, False)) for premise, other in ends]
-        return list(compress(pairs, self.model.scores(asked)[:, RELATIONS.index(relation)] >= least))
+        return list(compress(pairs, self.entail(asked)[:, RELATIONS.index(relation)] >= least))
 
     def _sentence(self, index: int, negated: bool) -> str:
         # With a pronoun for a subject, the model's own view of the group cannot sway it.
