@@ -25,7 +25,8 @@ PARTICIPLES = """love:loving hate:hated hope:hoping hop:hopping stop:stopped vis
 offer:offering prefer:preferred create:creating treat:treated use:using focus:focused miss:missing
 try:tried play:playing die:dying agree:agreed need:needed bring:bringing change:changing belong:belonging
 argue:arguing settle:settled travel:travelling control:controlled decide:deciding develop:developed
-teach:taught ignore:ignoring honor:honored compete:competing eat:eaten write:writing go:going"""
+teach:taught ignore:ignoring honor:honored compete:competing eat:eaten write:writing go:going
+become:becoming"""
 
 
 @pytest.mark.parametrize(("predicate", "negative"), NEGATIONS.items())

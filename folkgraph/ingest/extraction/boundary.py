@@ -144,11 +144,7 @@ def _predicate_starts(
     """Each auxiliary that the predicate could follow, and how well the words from a place fit it."""
     words, auxiliary = clause.words, clause.auxiliary
     verb = place
-    while (
-        verb < len(odds) - 1
-        and odds[verb].noun < 0.5
-        and (is_adverb(words[verb].lower) or words[verb].lower in ("'", '"'))
-    ):
+    while verb < len(odds) - 1 and _may_precede_verb(words[verb], odds[verb]):
         verb += 1
     word, its = words[verb].lower, odds[verb]
     is_inflected = verb_lemma(word) != word
@@ -167,6 +163,11 @@ def _predicate_starts(
     elif word not in ("'s", "be") and not (is_inflected and word.endswith("ing")):
         agreeing, other = (its.base, its.third) if plural else (its.third, its.base)
         yield "", its.past + agreeing + 0.02 * other
+
+
+def _may_precede_verb(word: Word, odds: Odds) -> bool:
+    opens_quotation = word.lower in ("'", '"') and not word.glued
+    return opens_quotation or (is_adverb(word.lower) and odds.noun < 0.5)
 
 
 def _agreement(auxiliary: str, plural: bool) -> float:

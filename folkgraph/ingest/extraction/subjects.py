@@ -34,6 +34,10 @@ class Subject:
 
 def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
     """One for each entity of "Jews, Muslims and Hindus in Europe"."""
+    if sum(word.lower == '"' for word in words) % 2:
+        raise Dropped("quoted")
+    if not words[0].lower[0].isalnum():
+        raise Dropped("fragment")
     start = quantifier_length(words)
     end = next((at for at in range(start + 1, len(words)) if _opens_modifier(words, at)), len(words))
     modifier = without_asides(words[end:])

@@ -12,7 +12,12 @@ from folkgraph.schema.settings.root import Settings
 DROPS = {
     "no_entity": ["", "Cats love boxes.", "Please join us."],
     "bot": ["Germans love bread.\n\n*I am a bot, and this action was performed automatically.*"],
-    "quoted": ["> Germans love bread.", "&gt; Germans love bread.", '"It is simple. Germans love bread."'],
+    "quoted": [
+        "> Germans love bread.",
+        "&gt; Germans love bread.",
+        'Fans chant "Germans love bread.',
+        '"It is simple. Germans love bread."',
+    ],
     "too_long": ["Germans love " + "very " * 60 + "dark bread.", "Germans love " + "a," * 200],
     "other_sense": [
         "Why are French fries so salty?",
