@@ -1,6 +1,7 @@
 """What changed between two exports: claims gained, lost and changed."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,6 +18,7 @@ Claim = dict[str, Any]
 #: A claim's caption only repeats its text.
 COMPARED = {name: type for name, type in columns("Claim").items() if name != "name"}
 
+_ID = re.compile("[0-9a-f]{16}")  # a spreadsheet may take one for a number
 _CELLS: dict[Type, Callable[[str], Any]] = {
     "STRING": str,
     "INT64": lambda cell: int(cell.removesuffix(".0")),
@@ -71,6 +73,8 @@ def from_table(path: Path, rows: Iterable[tuple[int, Mapping[str, str]]]) -> Ver
     claims: dict[str, Claim] = {}
     guarded = path.suffix.lower() != ".parquet"
     for number, cells in rows:
+        if not cells["text"]:  # a total or a note that somebody added
+            continue
         graph = graph or cells.get("graph") or None
         claim = {}
         for name in filter(cells.__contains__, COMPARED):
@@ -79,8 +83,8 @@ def from_table(path: Path, rows: Iterable[tuple[int, Mapping[str, str]]]) -> Ver
                 claim[name] = _even(_CELLS[COMPARED[name]](cell)) if cell else None
             except ValueError:
                 raise FolkgraphError(f"{path}: row {number}: {cell[:50]!r} is no exported {name}") from None
-        if not claim["id"] or claims.setdefault(claim["id"], claim) != claim:
-            raise FolkgraphError(f"{path}: row {number}: its id is missing, or is another row's too")
+        if not _ID.fullmatch(cells["id"]) or claims.setdefault(claim["id"], claim) != claim:
+            raise FolkgraphError(f"{path}: row {number}: its id is spoilt, or is another row's too")
     return Version(graph, claims)
 
 

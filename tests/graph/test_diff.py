@@ -52,6 +52,7 @@ def test_a_table_saved_by_a_spreadsheet_is_the_same(ws, tmp_path):
     for row in rows:
         row |= {"negated": row["negated"].upper(), "neutral": row["neutral"].replace(".", ",")}
         del row["lemma"]
+    rows.insert(0, {"id": "Total", "support": 47})
     found = run_json(
         ws, "diff", ws.root / "new.parquet", write(tmp_path / "a.csv", rows[::-1], delimiter=";")
     )
@@ -60,6 +61,9 @@ def test_a_table_saved_by_a_spreadsheet_is_the_same(ws, tmp_path):
 
 def test_a_spoilt_row_is_located(ws, tmp_path):
     rows = read(ws.root / "new.csv")
-    for spoilt, cause in (({"support": "many"}, "'many' is no exported support"), ({"id": ""}, "its id")):
+    for spoilt, cause in (
+        ({"support": "many"}, "'many' is no exported support"),
+        ({"id": "1.2E+15"}, "its id"),
+    ):
         with pytest.raises(FolkgraphError, match=f"row 3: {cause}"):
             run(ws, "diff", ws.root / "old.csv", write(tmp_path / "a.csv", [rows[0], rows[1] | spoilt]))

@@ -63,6 +63,16 @@ def test_a_spoilt_file_gets_one_line(sample_original, tmp_path, old, new, cause)
         list(read_rdf(path))
 
 
+@pytest.mark.parametrize(
+    ("name", "start", "opening", "closing"),
+    [("deep.ttl", "<a:a> <a:b> ", "<<( <a:a> <a:b> ", " )>>"), ("deep.jsonld", "", '{"a:b": ', "}")],
+)
+def test_deep_nesting_is_refused(tmp_path, name, start, opening, closing):
+    (tmp_path / name).write_text(f"{start}{opening * 50_000}1{closing * 50_000}")
+    with pytest.raises(FolkgraphError, match=name):
+        list(read_rdf(tmp_path / name))
+
+
 def test_a_remote_context_is_not_fetched(tmp_path):
     path = tmp_path / "remote.jsonld"
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
+import orjson
 from pyoxigraph import RdfFormat, parse
 
 from folkgraph.schema.errors import FolkgraphError
@@ -15,6 +16,8 @@ from folkgraph.schema.ontology import BASE, CHOICES, LINKS, REQUIRED, iri, term
 from folkgraph.schema.records import SENTIMENTS, Extraction, Imported, Origin, Stated, Triple
 
 RDF_SUFFIXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".jsonld": RdfFormat.JSON_LD}
+
+_MOST_TRIPLE_TERMS = 1000
 
 
 def _time(text: str) -> datetime:
@@ -93,6 +96,7 @@ def _parse(path: Path) -> tuple[dict[str, Description], dict[str, list[str]]]:
     is_a = iri("rdf:type")
     try:
         with path.open(encoding="utf-8-sig") as file:
+            _refuse_nesting(path, file)
             quad: Any
             for quad in parse(file, RDF_SUFFIXES[path.suffix.lower()], base_iri=BASE):
                 predicate = quad.predicate.value
@@ -107,6 +111,18 @@ def _parse(path: Path) -> tuple[dict[str, Description], dict[str, list[str]]]:
     except (ValueError, KeyError, AttributeError, OverflowError):
         raise FolkgraphError(f"{path} has a value of the wrong type in {str(quad.triple)[:300]}") from None
     return descriptions, members
+
+
+def _refuse_nesting(path: Path, file: IO[str]) -> None:
+    """The parser's stack overflows on triples within triples, and its memory on JSON within JSON."""
+    if RDF_SUFFIXES[path.suffix.lower()] == RdfFormat.JSON_LD:
+        try:
+            orjson.loads(file.read())  # which stops at a depth of 1,024
+        except orjson.JSONDecodeError as error:
+            raise SyntaxError(str(error)) from None
+    elif sum(line.count("<<(") for line in file) > _MOST_TRIPLE_TERMS:
+        raise SyntaxError(f"it has over {_MOST_TRIPLE_TERMS} triple terms")
+    file.seek(0)
 
 
 def _checked(path: Path, label: str, node: str, description: Description) -> Description:
