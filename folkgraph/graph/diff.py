@@ -83,7 +83,7 @@ def from_table(path: Path, rows: Iterable[tuple[int, Mapping[str, str]]]) -> Ver
                 claim[name] = _even(_CELLS[COMPARED[name]](cell)) if cell else None
             except ValueError:
                 raise FolkgraphError(f"{path}: row {number}: {cell[:50]!r} is no exported {name}") from None
-        if not _ID.fullmatch(cells["id"]) or claims.setdefault(claim["id"], claim) != claim:
+        if not _ID.fullmatch(cells["id"]) or claims.setdefault(cells["id"], claim) != claim:
             raise FolkgraphError(f"{path}: row {number}: its id is spoilt, or is another row's too")
     return Version(graph, claims)
 
