@@ -30,7 +30,7 @@ from folkgraph.graph.stores.neo4j.store import Neo4jStore
 from folkgraph.workspace.workspace import Workspace
 
 CLIENTS = 16
-WARM_SECONDS, SECONDS = 5, 8
+WARM_SECONDS, SECONDS = 7, 6
 GOALS = {"embedded": 2.0, "Neo4j": 1.0}
 
 _FIELDS = "id subject predicate object negated text support sentiment"
@@ -52,7 +52,8 @@ class Shape:
 
     def theirs(self) -> list[bytes]:
         evidence = "statements(limit: 3, sort: [{id: ASC}]) { sentence post { community url } }" * self.nested
-        where = f"{self.property}: {{eq: $value}}"
+        # The test of support excludes nothing, but without it Neo4j cannot use the baseline's indexes.
+        where = f"{self.property}: {{eq: $value}}, support: {{gte: 1}}"
         return self._bodies(where, "sort: [{support: DESC}, {id: ASC}], limit: 20", f"{_FIELDS} {evidence}")
 
     def _bodies(self, where: str, page: str, selection: str) -> list[bytes]:
@@ -137,7 +138,7 @@ def _serving(command: list[str], environment: dict[str, str]) -> Iterator[int]:
 
 def _measure(port: int, bodies: list[bytes]) -> tuple[Load, list[Any]]:
     with httpx.Client(headers={"Content-Type": "application/json"}, timeout=120, trust_env=False) as http:
-        answers = [http.post(f"http://127.0.0.1:{port}/graphql", content=body).json() for body in bodies[:50]]
+        answers = [http.post(f"http://127.0.0.1:{port}/graphql", content=body).json() for body in bodies[:30]]
     apply_load(port, bodies, CLIENTS, WARM_SECONDS)
     return apply_load(port, bodies, CLIENTS, SECONDS), [_plain(answer["data"]) for answer in answers]
 

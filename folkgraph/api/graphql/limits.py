@@ -15,8 +15,6 @@ from graphql import (
     OperationDefinitionNode,
     Undefined,
     get_named_type,
-    get_nullable_type,
-    is_list_type,
     value_from_ast_untyped,
 )
 
@@ -86,7 +84,7 @@ class _Walk:
 
     def size(self, node: FieldNode, definition: GraphQLField) -> int:
         if "first" not in definition.args:
-            unpaged = is_list_type(get_nullable_type(definition.type)) and node.name.value not in _ITEMS
+            unpaged = str(definition.type).startswith("[") and node.name.value not in _ITEMS
             return _UNPAGED_SIZE if unpaged else 1
         given = (argument.value for argument in node.arguments if argument.name.value == "first")
         size = next((value_from_ast_untyped(value, self.variables) for value in given), None)
