@@ -82,6 +82,7 @@ MERELY_DIFFERENT = [
     ("East Germans: are thrifty", "West Germans: are thrifty"),
     ("are rich", "Germany: is rich"),
     ("French people: are chic", "Frenchwomen: are chic"),
+    ("admire actors", "admire actresses"),
     ("eat pork", "eat beef"),
     ("eat pork", "eat meat"),
     ("love dogs", "love cats"),

@@ -57,8 +57,8 @@ def _content(text: str, groups: Groups) -> Words:
 
 
 def _group_token(alias: Alias) -> str:
-    """A country is not its people, nor a religion its followers, nor are Frenchwomen all of the French."""
-    women = alias.spelling.endswith(("woman", "women"))
+    """A country is not its people, nor a religion its followers, nor are actresses all actors."""
+    women = alias.spelling.endswith(("woman", "women", "ress", "resses"))
     return f"<{alias.entity.id}:{'itself' if alias.roles == {'names'} else 'women' if women else 'people'}>"
 
 
