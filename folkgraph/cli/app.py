@@ -1,5 +1,6 @@
 """The `folkgraph` command."""
 
+import io
 import sys
 
 import typer
@@ -36,6 +37,8 @@ for module in (extract, score, rate, curate, training, splits):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # posts are in no one locale
     try:
         app()
     except Exception as error:
