@@ -29,16 +29,21 @@ _CLAUSE = (
 
 
 def statements(data: Path, size: int) -> tuple[list[Triple], list[int]]:
-    rows = duckdb.execute(
-        """
+    rows = (
+        duckdb.connect()
+        .execute("SET enable_progress_bar = false")
+        .execute(
+            """
         SELECT clause, count(*) FROM (
             SELECT unnest(regexp_extract_all(lower(concat_ws('. ', title, selftext, body)), $clause, 1))
                 AS clause
             FROM read_ndjson($files, columns = {title: 'STRING', selftext: 'STRING', body: 'STRING'})
         ) GROUP BY clause ORDER BY md5(clause) LIMIT $size
         """,
-        {"clause": _CLAUSE, "files": str(data / "reddit_*" / "*.ndjson.zst"), "size": size},
-    ).fetchall()
+            {"clause": _CLAUSE, "files": str(data / "reddit_*" / "*.ndjson.zst"), "size": size},
+        )
+        .fetchall()
+    )
     triples = []
     for clause, _ in rows:
         said = clause.removeprefix("don't ").removeprefix("do not ")

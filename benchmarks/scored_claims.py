@@ -45,9 +45,15 @@ _TEXTS = {
 
 def candidates(query: str, size: int) -> list[str]:
     """Distinct sentences, without those that folkgraph would drop unread for their length."""
-    texts = duckdb.execute(
-        f"FROM ({query}) WHERE regexp_matches(text, ?) ORDER BY md5(text) LIMIT ?", [GROUPS.pattern, 2 * size]
-    ).fetchall()
+    texts = (
+        duckdb.connect()
+        .execute("SET enable_progress_bar = false")
+        .execute(
+            f"FROM ({query}) WHERE regexp_matches(text, ?) ORDER BY md5(text) LIMIT ?",
+            [GROUPS.pattern, 2 * size],
+        )
+        .fetchall()
+    )
     found = dict.fromkeys(sentence for (text,) in texts for sentence in candidate_sentences(text, GROUPS))
     return [sentence for sentence in found if sentence.count(" ") < SETTINGS.extraction.max_words][:size]
 
