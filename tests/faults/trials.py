@@ -2,7 +2,7 @@
 
 The test suite runs a handful. For many, with a small file system that a trial may fill:
 
-    python -m tests.faults.trials --kills 200 --full-disks 30 --disk /mnt/small
+    python -m tests.faults.trials SMALL_MASKED_MODEL --kills 200 --full-disks 30 --disk /mnt/small
 """
 
 import errno
@@ -65,6 +65,7 @@ def scenarios(folder, model, names):
         write_posts(folder / "b.ndjson", POSTS[5:]),
     )
     (folder / "rows.tsv").write_text(ROWS)
+    Workspace(base).settings_file.write_text("[training]\ncheckpoint_seconds = 0.05\n")
     succeed(base, "ingest", first)
     claim = table(Workspace(base), "Claim")[0]["id"]
     succeed(base, "graphql", rating(claim, "first"))
@@ -156,15 +157,13 @@ def ratings(root):
         return {row["id"] for row in claim_ratings(ledger)}
 
 
-def main(kills: int = 200, full_disks: int = 0, disk: Path | None = None, seed: int = 0) -> None:
-    from tests.training.tiny import tiny_masked_model
-
+def main(model: str, kills: int = 200, full_disks: int = 0, disk: Path | None = None, seed: int = 0) -> None:
     assert not full_disks or (disk and shutil.disk_usage(disk).total < 2**30), "--disk must be under 1 GB"
     dice, stopped = random.Random(seed), Counter()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         names = ["ingest", "build", "import", "publish", "rating", "training"]
-        prepared = scenarios(folder, tiny_masked_model(folder / "model"), names)
+        prepared = scenarios(folder, model, names)
         for number, fault in enumerate([kill] * kills + [fill_disk] * full_disks):
             name = names[number % len(names)]
             stopped[fault.__name__, name] += trial(prepared[name], fault, dice, disk or folder)
