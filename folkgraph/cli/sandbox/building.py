@@ -89,7 +89,7 @@ def validate(
         for name, curve in found.curves[found.curves["percentile"] % 10 == 0].groupby(
             "demographic", sort=False
         ):
-            print_frame(curve.drop(columns="demographic"), f"{name} (rates are per 1,000 posts)")
+            print_frame(curve.drop(columns="demographic"), f"{name} (users, and their posts per 1,000)")
         _print_members(found.demographics, found.overlap)
     _warn_of_absent_seeds(found.demographics)
     for row in records(found.demographics):
@@ -124,7 +124,7 @@ def build(
 
 
 def _print_members(demographics: "pd.DataFrame", overlap: "pd.DataFrame") -> None:
-    print_frame(demographics.drop(columns="absent_seeds"), "Demographics")
+    print_frame(demographics.drop(columns=["absent_seeds", "suggested"], errors="ignore"), "Demographics")
     if len(overlap):
         print_frame(overlap, "Members in common")
 

@@ -22,6 +22,8 @@ MaxQ = Annotated[float, typer.Option(min=0, max=1, help="The false discovery rat
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it, as .svg, .png or .pdf.")]
 
 _TERMS_SHOWN = 5
+# So that the widest tables fit 80 columns.
+_HEADINGS = {"percentile": "From %", "too_prolific": "Prolific", "self_users": "Self", "anti_users": "Anti"}
 
 
 @contextmanager
@@ -40,7 +42,7 @@ def records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
 
 
 def print_frame(frame: "pd.DataFrame", title: str | None = None) -> None:
-    header = [name.replace("_", " ").capitalize() for name in frame.columns]
+    header = [_HEADINGS.get(name) or name.replace("_", " ").capitalize() for name in frame.columns]
     print_table(header, ([_shown(value) for value in row.values()] for row in records(frame)), title)
 
 
