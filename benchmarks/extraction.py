@@ -19,6 +19,8 @@ from folkgraph.schema.predicates import verb_lemma
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
 
+MOST_WORDS = 15  # OpenIE can take minutes over one long sentence
+
 
 def expresses(triple: Triple, label: dict) -> bool:
     """Whether a triple has a label's group and polarity, and each of its `keep` words in some inflection."""
@@ -53,6 +55,7 @@ def run(data: Path, scale: float) -> list[Comparison]:
         sentences = [
             found for row in csv.DictReader(file) for found in candidate_sentences(row["text"], groups)
         ]
+    sentences = [sentence for sentence in sentences if len(sentence.split()) <= MOST_WORDS]
     sentences = sentences[: round(len(sentences) * scale)]
 
     server = PrivateServer()
@@ -61,10 +64,10 @@ def run(data: Path, scale: float) -> list[Comparison]:
     labelled = data / "claims_gold" / "dev.jsonl"
     check = f"rules: {quality(rules, labelled)}; with OpenIE: {quality(Extractor(theirs), labelled)}"
     seconds, _ = timed(lambda: rules.read(sentences), repeats=2)
-    baseline, _ = timed(lambda: openie.triples(sentences), repeats=2)
+    baseline, _ = timed(lambda: openie.triples(sentences))
     server.close()
     return [
         Comparison(
-            f"Extract from {len(sentences):,} questions", "Stanford OpenIE", seconds, baseline, 3, check
+            f"Extract from {len(sentences):,} short questions", "Stanford OpenIE", seconds, baseline, 3, check
         )
     ]
