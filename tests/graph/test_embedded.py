@@ -1,15 +1,17 @@
 """The embedded store's file."""
 
 import os
+import resource
 import shutil
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from folkgraph.graph.stores.embedded_file import FILE_NAME
+from folkgraph.graph.stores.embedded_file import FILE_NAME, write_file
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.progress import silent
 from folkgraph.workspace.workspace import Workspace
 from tests.graph.contents import agree, ask
 from tests.sample_graph import CLAIMS, publish_sample
@@ -47,6 +49,21 @@ def test_a_workspace_works_wherever_it_is_moved(sample_workspace, tmp_path):
     moved = Workspace(shutil.move(sample_workspace.root, tmp_path / "it's [2] a*b é"))
     (moved.graph_folder() / FILE_NAME).unlink()
     assert ask(moved, COUNT) == [{"n": 24}]
+
+
+def test_a_full_disk_is_one_line_and_the_next_try_works(sample_workspace):
+    folder = sample_workspace.graph_folder()
+    (folder / FILE_NAME).unlink()
+    before, limits = set(folder.iterdir()), resource.getrlimit(resource.RLIMIT_FSIZE)
+    for room in (100, 20_000, 200_000):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+        try:
+            with pytest.raises(FolkgraphError, match=r"^cannot write the embedded graph in .*$"):
+                write_file(folder, silent)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert set(folder.iterdir()) == before
+    assert agree(sample_workspace)
 
 
 def test_missing_tables_are_named(sample_workspace):

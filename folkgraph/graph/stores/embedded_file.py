@@ -4,7 +4,10 @@ LadybugDB copies a million rows in about a second but changes only hundreds, so 
 """
 
 import glob
+import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import ladybug
@@ -25,19 +28,20 @@ _LARGEST_FILE = 1 << 38
 def write_file(folder: Path, progress: Progress) -> None:
     # The keys of a table must fit in memory while it is copied.
     memory = max(_MEMORY, 2 * sum((folder / f"{table}.parquet").stat().st_size for table in TABLES))
+    statements = [
+        statement
+        for name, table in TABLES.items()
+        for statement in _statements(table, folder / f"{name}.parquet")
+    ]
+    statements.append("CHECKPOINT")  # closing does this too, but would hide a full disk
     with atomically(folder / FILE_NAME) as draft:
-        try:
-            with (
-                _database(draft, read_only=False, memory=memory) as database,
-                ladybug.Connection(database) as connection,
-            ):
-                for done, table in enumerate(TABLES.values(), start=1):
-                    for statement in _statements(table, folder / f"{table.name}.parquet"):
-                        connection.execute(statement)
-                    progress("Publishing", done, len(TABLES))
-                connection.execute("CHECKPOINT")  # closing does this too, but would hide a full disk
-        except RuntimeError as error:
-            raise FolkgraphError(f"cannot write the embedded graph in {folder}: {error}") from None
+        options: dict[str, object] = {
+            "database_path": str(draft),
+            "buffer_pool_size": memory,
+            "max_db_size": _LARGEST_FILE,
+        }
+        if cause := _run_writer(options, statements, progress):
+            raise FolkgraphError(f"cannot write the embedded graph in {folder}: {cause}")
         os.utime(draft, ns=(_seal(folder), _seal(folder)))
 
 
@@ -59,6 +63,24 @@ def empty_database() -> ladybug.Database:
     return database
 
 
+def _run_writer(options: dict[str, object], statements: list[str], progress: Progress) -> str | None:
+    """Run `embedded_writer`, and return why it failed, if it did."""
+    command = [sys.executable, "-P", str(Path(__file__).with_name("embedded_writer.py"))]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, text=True) as writer:
+        assert writer.stdin and writer.stdout
+        with writer.stdin:
+            json.dump([options, statements], writer.stdin)
+        done, cause = 0, None
+        for line in writer.stdout:
+            if line.strip():
+                cause = line.strip().removeprefix("what():").strip()
+            elif not cause:
+                done += 1
+                progress("Publishing", done, len(statements))
+    return (cause or f"its writer ended with status {writer.returncode}") if writer.returncode else None
+
+
 def _seal(folder: Path) -> int:
     """The modification time that a finished file is given.
 
@@ -67,8 +89,8 @@ def _seal(folder: Path) -> int:
     return (folder / "Claim.parquet").stat().st_mtime_ns
 
 
-def _database(path: Path | None, read_only: bool, memory: int = _MEMORY) -> ladybug.Database:
-    return ladybug.Database(path, read_only=read_only, buffer_pool_size=memory, max_db_size=_LARGEST_FILE)
+def _database(path: Path | None, read_only: bool) -> ladybug.Database:
+    return ladybug.Database(path, read_only=read_only, buffer_pool_size=_MEMORY, max_db_size=_LARGEST_FILE)
 
 
 def _definition(table: Node | Relationship) -> str:
