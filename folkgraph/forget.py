@@ -60,7 +60,7 @@ def forget(
             statements, orphans = _evidence(ws, db, ids)
             with ws.ledger.write() as ledger:
                 add_tombstones(ledger, ids, pseudonyms)
-                forget_triples(ledger, [*orphans, *withdraw_derived(ledger, orphans)])
+                forget_triples(ledger, [*orphans, *withdraw_derived(ledger, {*orphans, *orphans.values()})])
             remove_unclaimed_parts(ws, older_than=0)
             for part in ws.root.glob("parts/[!.]*"):
                 erase_forgotten(ws, db, part)
@@ -136,17 +136,17 @@ def _find_posts(
     return ids | unseen, len(ids)
 
 
-def _evidence(ws: Workspace, db: duckdb.DuckDBPyConnection, posts: set[str]) -> tuple[int, list[str]]:
-    """The number of statements in the posts, and the triples that no other post makes."""
+def _evidence(ws: Workspace, db: duckdb.DuckDBPyConnection, posts: set[str]) -> tuple[int, dict[str, str]]:
+    """The posts' number of statements, and the triples that no other post makes, with their claims."""
     if not (build := ws.build_folder()):
-        return 0, []
+        return 0, {}
     open_build(db, build)
     rows = db.execute(
-        """SELECT triple, count(*) FILTER (post IN $posts) AS theirs, theirs = count(*)
-           FROM built_statements GROUP BY triple HAVING theirs > 0""",
+        """SELECT triple, claim, count(*) FILTER (post IN $posts) AS theirs, theirs = count(*)
+           FROM built_statements GROUP BY triple, claim HAVING theirs > 0""",
         {"posts": sorted(posts)},
     ).fetchall()
-    return sum(count for _, count, _ in rows), [triple for triple, _, alone in rows if alone]
+    return sum(row[2] for row in rows), {triple: claim for triple, claim, _, alone in rows if alone}
 
 
 def _rebuild(ws: Workspace, progress: Progress) -> None:

@@ -166,8 +166,10 @@ def main(model: str, kills: int = 200, full_disks: int = 0, disk: Path | None = 
         prepared = scenarios(folder, model, names)
         for number, fault in enumerate([kill] * kills + [fill_disk] * full_disks):
             name = names[number % len(names)]
-            stopped[fault.__name__, name] += trial(prepared[name], fault, dice, disk or folder)
-            print(f"{number + 1} passed; stopped in time: {dict(stopped)}", flush=True)
+            while not trial(prepared[name], fault, dice, disk or folder):
+                prepared[name].seconds *= 0.9  # it had finished, so that trial does not count
+            stopped[f"{fault.__name__} {name}"] += 1
+            print(f"{number + 1} passed: {dict(stopped)}", flush=True)
 
 
 if __name__ == "__main__":
