@@ -81,9 +81,7 @@ def import_graph(
 
 @commands.command()
 def build(
-    force: Annotated[
-        bool, typer.Option("--force", help="Check and mend all that the store holds.")
-    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Check and mend all that the store holds.")] = False,
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,

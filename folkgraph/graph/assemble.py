@@ -82,9 +82,7 @@ def _table(rows: list[dict[str, Any]], node: str, *links: str) -> pa.Table:
 
 
 def _associations(db: duckdb.DuckDBPyConnection) -> pa.Table:
-    sizes = (
-        db.sql("SELECT statement_count::DOUBLE FROM Entity ORDER BY id").to_arrow_table()[0].to_numpy()
-    )
+    sizes = db.sql("SELECT statement_count::DOUBLE FROM Entity ORDER BY id").to_arrow_table()[0].to_numpy()
     pairs = db.sql("""
         SELECT entity AS source, term AS target, count, row, dense_rank() OVER (ORDER BY term) - 1 AS place
         FROM term_counts JOIN (SELECT id AS entity, row_number() OVER (ORDER BY id) - 1 AS row FROM Entity)

@@ -50,7 +50,7 @@ def export(workspace: Workspace, path: Path, where: dict[str, Any] | None = None
 
 
 def stream(workspace: Workspace, format: str, where: dict[str, Any] | None = None) -> Iterator[bytes]:
-    """An export's bytes, in constant memory. A bad request fails before the first."""
+    """An export's bytes, in bounded memory. A bad request fails before the first."""
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
 
