@@ -9,6 +9,7 @@ from folkgraph.workspace.workspace import Workspace
 pytest_plugins = ["tests.neo4j_fixtures"]
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
+settings.register_profile("long", max_examples=400, deadline=None, database=None)  # --hypothesis-profile long
 settings.load_profile("seeded")
 
 for name in [name for name in os.environ if name.startswith(("FOLKGRAPH_", "NEO4J_"))]:

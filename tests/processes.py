@@ -1,6 +1,7 @@
 """Running folkgraph and its services as real processes."""
 
 import os
+import secrets
 import signal
 import socket
 import subprocess
@@ -35,5 +36,8 @@ def eventually(condition, seconds=120):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Below the ports that the system gives to clients, one of which could take it before its server does."""
+    while True:
+        port = 20_000 + secrets.randbelow(10_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port

@@ -1,6 +1,5 @@
 """The dependency parser: a spaCy pipeline, by name or folder."""
 
-import asyncio
 import re
 import shutil
 import sys
@@ -24,6 +23,7 @@ from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.workspace.files import atomically
+from folkgraph.workspace.waiting import wait_for
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -157,7 +157,7 @@ def fetch_parser(name: str, progress: Progress = silent) -> Path:
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():  # another process may have held the lock to download it
                 with atomically(folder) as draft:
-                    asyncio.run(_download(name, draft, progress))
+                    wait_for(_download(name, draft, progress))
     return folder
 
 

@@ -1,6 +1,5 @@
 """Programs from conda-forge, installed in the user's cache on first use."""
 
-import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from platformdirs import user_cache_path
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
+from folkgraph.workspace.waiting import wait_for
 
 
 def conda_prefix(name: str, specs: Sequence[str]) -> Path:
@@ -18,7 +18,7 @@ def conda_prefix(name: str, specs: Sequence[str]) -> Path:
         # Packages are installed for their final path, so a file marks the end instead of a rename.
         if not (prefix / "installed").exists():
             try:
-                asyncio.run(_install(specs, prefix))
+                wait_for(_install(specs, prefix))
             except Exception as error:  # rattler's errors have no common base
                 raise FolkgraphError(f"cannot fetch {name} from conda-forge ({error})") from None
             (prefix / "installed").touch()

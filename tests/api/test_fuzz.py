@@ -2,7 +2,7 @@
 
 import schemathesis
 from graphql import print_schema
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 from schemathesis import checks
 
@@ -29,6 +29,10 @@ def test_the_http_api(sample_workspace):
                 request.pop("cookies")
                 if isinstance(request.get("data"), bytes | str):
                     request["content"] = request.pop("data")
+                try:
+                    server.build_request(case.method, "/", files=request.get("files")).read()
+                except (AttributeError, TypeError, ValueError):
+                    reject()  # a form that no client could send, such as a number for a file's content
                 response = server.request(**request)
                 response.request.read()
                 case.validate_response(response, checks=CHECKS)
