@@ -19,7 +19,7 @@ from folkgraph.schema.predicates import verb_lemma
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
 
-MOST_WORDS = 15  # OpenIE can take minutes over one long sentence
+QUESTIONS = 2000
 
 
 def expresses(triple: Triple, label: dict) -> bool:
@@ -55,8 +55,10 @@ def run(data: Path, scale: float) -> list[Comparison]:
         sentences = [
             found for row in csv.DictReader(file) for found in candidate_sentences(row["text"], groups)
         ]
-    sentences = [sentence for sentence in sentences if len(sentence.split()) <= MOST_WORDS]
-    sentences = sentences[: round(len(sentences) * scale)]
+    sentences = [
+        sentence for sentence in sentences if len(sentence.split()) <= Settings().extraction.max_words
+    ]
+    sentences = sentences[: round(QUESTIONS * scale)]
 
     server = PrivateServer()
     theirs = Settings(extraction={"extractor": "openie", "corenlp_url": server.url})
@@ -68,6 +70,6 @@ def run(data: Path, scale: float) -> list[Comparison]:
     server.close()
     return [
         Comparison(
-            f"Extract from {len(sentences):,} short questions", "Stanford OpenIE", seconds, baseline, 3, check
+            f"Extract from {len(sentences):,} questions", "Stanford OpenIE", seconds, baseline, 3, check
         )
     ]

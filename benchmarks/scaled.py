@@ -23,6 +23,7 @@ def write_copy(data: Path, target: Path, copy: int, share: tuple[float, float] =
     )
     text = _SWAPS.replace("$word", literal(WORDS.split()[copy - 1])) if copy else "text"
     [(count,)] = duckdb.execute(f"""
+        SET enable_progress_bar = false;
         COPY (
             SELECT id || 'c{copy}' AS id, author, subreddit, created_utc, {text} AS body FROM (
                 SELECT *, coalesce(body, concat_ws(chr(10) || chr(10), title, selftext)) AS text,

@@ -29,8 +29,7 @@ from folkgraph.schema.settings.root import Settings
 
 SETTINGS = Settings(models={"device": "cpu"})
 GROUPS = groups_of(SETTINGS)
-# Small, because OpenIE is slow on long sentences and stalls for minutes on a few.
-SIZES = {"questions": 750, "Reddit sentences": 85}
+SIZES = {"questions": 1500, "Reddit sentences": 500}
 _PRONOUNS = {"i", "you", "he", "she", "we", "me", "him", "her", "us"}
 _WARM_UP = [
     f"Germans {verb} {number} cars." for number in range(50) for verb in ("love", "like", "really love")

@@ -69,3 +69,8 @@ def test_a_server_that_is_down_is_an_error_that_names_the_setting():
 def test_written_settings_win_over_the_preset():
     models = Settings(preset="paper", models={"sentiment": "./mine"}).models
     assert (models.sentiment, models.acceptability) == ("./mine", "textattack/distilbert-base-uncased-CoLA")
+
+
+def test_more_text_than_a_pipe_holds_does_not_stall_the_server(server):
+    statements = [f"Cats chase {'m' * 200}ice."] * 400
+    assert len(OpenIE(paper(server.url)).triples(statements)) == 400

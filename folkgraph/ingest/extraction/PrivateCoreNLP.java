@@ -1,6 +1,8 @@
 import com.sun.net.httpserver.HttpServer;
 import edu.stanford.nlp.pipeline.StanfordCoreNLPServer;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Properties;
@@ -23,6 +25,8 @@ public class PrivateCoreNLP extends StanfordCoreNLPServer {
     http.setExecutor(Executors.newCachedThreadPool());
     http.start();
     System.out.println("http://127.0.0.1:" + http.getAddress().getPort() + path);
+    // CoreNLP prints every text that it is sent. Nobody reads on, and a full pipe would stall it.
+    System.setOut(new PrintStream(OutputStream.nullOutputStream()));
   }
 
   public static void main(String[] arguments) throws IOException {
