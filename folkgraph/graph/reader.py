@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 from folkgraph.graph.filters import Parameters, Where, all_of, condition, stored_value
 from folkgraph.graph.kinds import LINKS, PROPERTIES, SHORTLIST, Link, Order, value_of
 from folkgraph.graph.ordering import beyond, order_by, order_of
-from folkgraph.graph.stores.store import QueryError, Store
+from folkgraph.graph.stores.store import Query, QueryError, Store
 
 T = TypeVar("T")
 
@@ -83,7 +83,12 @@ class Graph:
 
     def __init__(self, store: Store, seconds: float | None = None) -> None:
         self.store = store
+        self._pinned: Query | None = None
         self._seconds, self._spent = seconds, 0.0
+
+    def pin(self) -> None:
+        """From now on, answer from one version of the graph, so that the parts of a response agree."""
+        self._pinned = self.store.pinned()
 
     def query(self, cypher: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
         left = None if self._seconds is None else self._seconds - self._spent
@@ -91,7 +96,7 @@ class Graph:
             raise QueryError(f"the request took longer than {self._seconds:g} seconds")
         start = time.monotonic()
         try:
-            return self.store.query(cypher, parameters, left)
+            return (self._pinned or self.store.query)(cypher, parameters, left)
         finally:
             self._spent += time.monotonic() - start
 

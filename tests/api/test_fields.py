@@ -175,7 +175,9 @@ def test_support_per_thousand_posts_scanned(service, nodes):
 
 def test_the_number_of_queries_does_not_grow_with_the_answer(embedded, monkeypatch):
     sent, send = [], embedded.store.query
-    monkeypatch.setattr(embedded.store, "query", lambda *query: sent.append(query[0]) or send(*query))
+    monkeypatch.setattr(
+        embedded.store, "pinned", lambda: lambda *query: sent.append(query[0]) or send(*query)
+    )
 
     def queries(kind, first):
         sent.clear()

@@ -127,6 +127,6 @@ def test_an_unexpected_failure_shows_no_details(embedded, monkeypatch, error):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(embedded.store, "query", fail)
+    monkeypatch.setattr(embedded.store, "pinned", lambda: fail)
     [failure] = respond(embedded, "{ claims { totalCount } }")["errors"]
     assert failure["message"].startswith("the server failed") and "secret" not in failure["message"]

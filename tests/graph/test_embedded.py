@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from folkgraph.graph.reader import Graph
 from folkgraph.graph.stores.embedded_file import FILE_NAME, write_file
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError
@@ -82,3 +83,14 @@ def test_a_reader_follows_each_publish_and_lets_old_files_go(workspace):
             descriptors.append(len(list(Path("/dev/fd").iterdir())))
     assert descriptors[2] <= descriptors[0]
     assert len(list(workspace.root.rglob(FILE_NAME))) == 2  # the present one, and the one it replaced
+
+
+def test_a_pinned_reader_keeps_to_its_version_while_others_are_published(sample_workspace):
+    with closing(open_store(sample_workspace)) as store:
+        graph = Graph(store)
+        graph.pin()
+        before = graph.count("Claim")
+        for fewer in (1, 2):
+            publish_sample(sample_workspace, "\n".join(CLAIMS.strip().splitlines()[fewer:]))
+
+        assert (graph.count("Claim"), Graph(store).count("Claim")) == (before, before - 2)

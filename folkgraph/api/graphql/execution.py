@@ -52,6 +52,8 @@ def execute(service: Service, request: Request, owner: bool, may_write: bool) ->
         if run.operation.operation is OperationType.MUTATION and not may_write:
             raise IsMutationError
         check_limits(SCHEMA, document, run.operation, run.variable_values, service.ws.settings.server)
+        if run.operation.operation is OperationType.QUERY:  # a mutation must see what it has published
+            context.graph.pin()
     except GraphQLError as error:
         return _failure([error])
     except RecursionError:

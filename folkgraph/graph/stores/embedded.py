@@ -13,7 +13,7 @@ from typing import Any, cast
 import ladybug
 
 from folkgraph.graph.stores.embedded_file import FILE_NAME, empty_database, open_file, write_file
-from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, QueryError, Row
+from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, Query, QueryError, Row
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.ledger.database import get_value
@@ -55,8 +55,18 @@ class EmbeddedStore:
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
     ) -> list[Row]:
-        _refuse_commands(cypher)
-        return self._present_reader().run(cypher, dict(parameters or {}), timeout)
+        return self.pinned()(cypher, parameters, timeout)
+
+    def pinned(self) -> Query:
+        reader: _Reader | None = None  # opened by the first query, since a request may need none
+
+        def query(cypher: str, parameters: Mapping[str, Any] | None, timeout: float | None) -> list[Row]:
+            nonlocal reader
+            _refuse_commands(cypher)
+            reader = reader or self._present_reader()
+            return reader.run(cypher, dict(parameters or {}), timeout)
+
+        return query
 
     def close(self) -> None:
         with self._lock:

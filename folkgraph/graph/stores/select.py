@@ -7,7 +7,7 @@ from typing import Any
 
 from folkgraph.graph.stores.neo4j.address import configured_address, private_address
 from folkgraph.graph.stores.neo4j.private import PrivateServer
-from folkgraph.graph.stores.store import Row, Store
+from folkgraph.graph.stores.store import Query, Row, Store
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.workspace import Workspace
 
@@ -42,6 +42,9 @@ class _StoreInUse:
         self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
     ) -> list[Row]:
         return self._present().query(cypher, parameters, timeout)
+
+    def pinned(self) -> Query:
+        return self._present().pinned()
 
     def close(self) -> None:
         with self._lock:

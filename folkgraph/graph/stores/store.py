@@ -1,6 +1,6 @@
 """What every store does."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -8,6 +8,7 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 
 Row = dict[str, Any]
+Query = Callable[[str, Mapping[str, Any] | None, float | None], list[Row]]
 
 #: The properties, other than `id`, that queries look nodes up by. Both stores index them.
 INDEXED = {"Claim": ("lemma",), "Statement": ("triple",)}
@@ -41,6 +42,9 @@ class Store(Protocol):
         Values are plain Python. A time is a naive `datetime` in UTC, a node is a dict of its properties
         that are not null, a relationship is the same with its `type`, and a path is a list of both.
         """
+
+    def pinned(self) -> Query:
+        """A `query` that keeps to one version of the graph while others are published, where it can."""
 
     def close(self) -> None:
         """Free its files and connections."""

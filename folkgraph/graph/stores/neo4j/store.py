@@ -12,7 +12,7 @@ from folkgraph.graph.stores.neo4j.address import Address
 from folkgraph.graph.stores.neo4j.connection import Connection
 from folkgraph.graph.stores.neo4j.marker import read_marker, whole_graph
 from folkgraph.graph.stores.neo4j.statements import MARK
-from folkgraph.graph.stores.store import Row
+from folkgraph.graph.stores.store import Query, Row
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.workspace import Workspace
@@ -49,6 +49,9 @@ class Neo4jStore:
         records = self._connection.read(cypher, parameters, timeout)
         names = records[0].keys() if records else []
         return [dict(zip(names, map(_plain, record), strict=True)) for record in records]
+
+    def pinned(self) -> Query:
+        return self.query  # Neo4j holds one version, which a publish changes in place
 
     def close(self) -> None:
         self._connection.close()
