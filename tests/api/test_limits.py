@@ -81,7 +81,7 @@ REFUSED = {
 
 @pytest.mark.parametrize(("query", "variables", "message"), REFUSED.values(), ids=REFUSED)
 def test_refused_without_asking_the_store(embedded, monkeypatch, query, variables, message):
-    monkeypatch.setattr(embedded, "store", None)
+    monkeypatch.setattr(embedded.store, "pinned", lambda: lambda *_: pytest.fail("the store was asked"))
     assert message in respond(embedded, query, **variables)["errors"][0]["message"]
 
 
