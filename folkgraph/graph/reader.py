@@ -6,7 +6,8 @@ request and not the size of its answer. The queries look nodes up with `UNWIND` 
 """
 
 import time
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -86,9 +87,14 @@ class Graph:
         self._pinned: Query | None = None
         self._seconds, self._spent = seconds, 0.0
 
-    def pin(self) -> None:
-        """From now on, answer from one version of the graph, so that the parts of a response agree."""
+    @contextmanager
+    def pinned(self) -> Iterator[None]:
+        """Meanwhile, answer from one version of the graph, so that the parts of a response agree."""
         self._pinned = self.store.pinned()
+        try:
+            yield
+        finally:
+            self._pinned = None  # rows and batches form cycles, which would keep an old file open
 
     def query(self, cypher: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
         left = None if self._seconds is None else self._seconds - self._spent

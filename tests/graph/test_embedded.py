@@ -86,9 +86,7 @@ def test_a_reader_follows_each_publish_and_lets_old_files_go(workspace):
 
 
 def test_a_pinned_reader_keeps_to_its_version_while_others_are_published(sample_workspace):
-    with closing(open_store(sample_workspace)) as store:
-        graph = Graph(store)
-        graph.pin()
+    with closing(open_store(sample_workspace)) as store, (graph := Graph(store)).pinned():
         before = graph.count("Claim")
         for fewer in (1, 2):
             publish_sample(sample_workspace, "\n".join(CLAIMS.strip().splitlines()[fewer:]))

@@ -52,13 +52,14 @@ def execute(service: Service, request: Request, owner: bool, may_write: bool) ->
         if run.operation.operation is OperationType.MUTATION and not may_write:
             raise IsMutationError
         check_limits(SCHEMA, document, run.operation, run.variable_values, service.ws.settings.server)
-        if run.operation.operation is OperationType.QUERY:  # a mutation must see what it has published
-            context.graph.pin()
     except GraphQLError as error:
         return _failure([error])
     except RecursionError:
         return _failure([GraphQLError("the query is nested too deeply")])
-    return _respond(run)
+    if run.operation.operation is OperationType.MUTATION:  # it must see what it has published
+        return _respond(run)
+    with context.graph.pinned():
+        return _respond(run)
 
 
 def _respond(run: ExecutionContext) -> dict[str, Any]:
