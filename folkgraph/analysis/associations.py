@@ -34,21 +34,22 @@ def alpha(counts: Matrix, statements: Matrix) -> Matrix:
     return np.asarray((own - others) * counts)
 
 
-def log_odds_z(counts: Matrix) -> Matrix:
+def log_odds_z(counts: Matrix, words: Matrix | None = None) -> Matrix:
     """The z-score of each word's log-odds in a row against all the other rows.
 
     This is Monroe, Colaresi and Quinn's measure (2008) with an informative Dirichlet prior: each side
     starts with `PRIOR_WORDS` words in the proportions of the whole, so a word seen once scores little.
+    Where `counts` has only some of the columns, `words` holds each row's sum over all of them.
     """
-    overall = counts.sum(axis=0)
-    if np.count_nonzero(overall) < 2:
-        return np.zeros_like(counts)  # the odds of the only word are undefined
-    prior = PRIOR_WORDS * overall / overall.sum()
-    here, elsewhere = counts + prior, overall - counts + prior
+    overall, own = counts.sum(axis=0), (counts.sum(axis=1) if words is None else words)[:, None]
+    total = own.sum()
     with np.errstate(divide="ignore", invalid="ignore"):
-        z = (_log_odds(here) - _log_odds(elsewhere)) / np.sqrt(1 / here + 1 / elsewhere)
-    return np.where(overall > 0, z, 0.0)
+        prior = PRIOR_WORDS * overall / total
+        here, elsewhere = counts + prior, overall - counts + prior
+        difference = _log_odds(here, own + PRIOR_WORDS) - _log_odds(elsewhere, total - own + PRIOR_WORDS)
+        z = difference / np.sqrt(1 / here + 1 / elsewhere)
+    return np.where((overall > 0) & (overall < total), z, 0.0)  # the only word has no odds
 
 
-def _log_odds(counts: Matrix) -> Matrix:
-    return np.asarray(np.log(counts / (counts.sum(axis=1, keepdims=True) - counts)))
+def _log_odds(counts: Matrix, totals: Matrix) -> Matrix:
+    return np.asarray(np.log(counts / (totals - counts)))

@@ -29,6 +29,7 @@ _ARROW: dict[Type, pa.DataType] = {
     "TIMESTAMP": pa.timestamp("us"),
     "STRING[]": pa.list_(pa.string()),
 }
+_TERMS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -86,14 +87,20 @@ def _associations(db: duckdb.DuckDBPyConnection) -> pa.Table:
     pairs = db.sql("""
         SELECT entity AS source, term AS target, count, row, dense_rank() OVER (ORDER BY term) - 1 AS place
         FROM term_counts JOIN (SELECT id AS entity, row_number() OVER (ORDER BY id) - 1 AS row FROM Entity)
-        USING (entity)
+        USING (entity) ORDER BY place
     """).to_arrow_table()
-    seen = pairs["row"].to_numpy(), pairs["place"].to_numpy()
-    counts = np.zeros((len(sizes), seen[1].max(initial=-1) + 1))
-    counts[seen] = pairs["count"].to_numpy()
-    sizes = sizes if sizes.any() else sizes + 1  # an empty graph has no shares to divide
-    scores = {"pmi": pmi(counts, sizes), "alpha": alpha(counts, sizes), "z": log_odds_z(counts)}
-    for name, matrix in scores.items():
-        # Rounded, so that a store need not rewrite a score for a change that nobody could see.
-        pairs = pairs.append_column(name, pa.array(matrix[seen].round(4)))
+    rows, places, uses = (pairs[name].to_numpy() for name in ("row", "place", "count"))
+    words = np.bincount(rows, uses, len(sizes)).astype(np.float64)
+    scores = np.empty((3, len(pairs)))
+    # Most entities never meet most terms, so the matrix is made for a few terms at a time.
+    for first in range(0, places.max(initial=-1) + 1, _TERMS_AT_ONCE):
+        part = slice(*np.searchsorted(places, [first, first + _TERMS_AT_ONCE]))
+        seen = rows[part], places[part] - first
+        counts = np.zeros((len(sizes), _TERMS_AT_ONCE))
+        counts[seen] = uses[part]
+        matrices = pmi(counts, sizes), alpha(counts, sizes), log_odds_z(counts, words)
+        scores[:, part] = [matrix[seen] for matrix in matrices]
+    # Rounded, so that a store need not rewrite a score for a change that nobody could see.
+    for name, values in zip(("pmi", "alpha", "z"), scores.round(4), strict=True):
+        pairs = pairs.append_column(name, pa.array(values))
     return pairs

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -159,7 +159,10 @@ class Groups:
 
 
 def groups_of(settings: Settings) -> Groups:
-    return Groups(resolve_entities(settings.entities), settings.extraction.mask_by_type)
+    return _shared(resolve_entities(settings.entities), settings.extraction.mask_by_type)
+
+
+_shared = lru_cache(maxsize=8)(Groups)  # its indexes take longer to make than most texts take to read
 
 
 #: Phrases by their first word, the longest first.

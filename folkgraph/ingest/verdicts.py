@@ -3,27 +3,26 @@
 Clustering asks in many small rounds, each depending on the last, so they are looked up in memory.
 """
 
-import secrets
 from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from folkgraph.ingest.run import Run
 from folkgraph.models.entailment import RELATIONS, Entailment
 from folkgraph.models.network import Floats
 from folkgraph.schema.identifiers import digest
-from folkgraph.workspace.files import atomically
+from folkgraph.workspace.cache import Cache
+
+_SCORES = pa.schema([("scores", pa.list_(pa.float64()))])
 
 
 class Verdicts:
     def __init__(self, run: Run) -> None:
         self._model = Entailment(run.ws.settings.models, run.progress)
-        self._folder = run.ws.root / "cache" / f"verdicts-{digest(self._model.fingerprint)}"
-        self._known: dict[str, list[float]] = {}
-        for part in self._folder.glob("*.parquet"):
-            self._known.update(zip(*pq.ParquetFile(part).read().to_pydict().values(), strict=True))
+        self._cache = Cache(run.ws.root / "cache" / f"verdicts-{digest(self._model.fingerprint)}", _SCORES)
+        self._cache.results(run.db, "verdicts")
+        self._known: dict[str, list[float]] = dict(run.db.execute("FROM verdicts").fetchall())
         self._new: list[str] = []
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> Floats:
@@ -35,6 +34,4 @@ class Verdicts:
 
     def save(self) -> None:
         if self._new:
-            table = pa.table({"key": self._new, "scores": [self._known[key] for key in self._new]})
-            with atomically(self._folder / f"{secrets.token_hex(8)}.parquet") as draft:
-                pq.write_table(table, draft)
+            self._cache.store([{"key": key, "scores": self._known[key]} for key in self._new])

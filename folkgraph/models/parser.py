@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 
 #: Of the pipelines that are downloaded; spaCy loads only those of its own minor version.
 _VERSION = "3.8.0"
-_UNUSED = ("ner", "lemmatizer", "attribute_ruler", "senter")
+#: The strings are the spellings of 700,000 words with vectors, which are found by their hashes.
+_UNUSED = ("ner", "lemmatizer", "attribute_ruler", "senter", "strings")
 _TORCH_PLUGINS = ("spacy_transformers", "spacy_curated_transformers")
 _BATCH = 128
 _PARSING = threading.Lock()
@@ -128,6 +129,8 @@ def _load(name: str, folder: Path, device: str, fingerprint: str) -> "Language":
         raise FolkgraphError(f"the parser {name} does not load ({cause}); {_SETTING}") from None
     if pipeline.lang != "en" or not {"tagger", "parser"} <= set(pipeline.pipe_names):
         raise FolkgraphError(f"the parser {name} has no English tagger and parser; {_SETTING}")
+    for relation in (*pipeline.pipe_labels["parser"], "dep"):
+        pipeline.vocab.strings.add(relation)
     return pipeline
 
 

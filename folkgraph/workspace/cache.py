@@ -60,6 +60,12 @@ class Cache:
             USING (key, filename)
         """)
 
+    def store(self, rows: list[Row]) -> None:
+        """Add results, each with its `key`, as one part."""
+        table = pa.Table.from_pylist(rows, self.schema.insert(0, pa.field("key", pa.string())))
+        with atomically(self.folder / f"{secrets.token_hex(8)}.parquet") as draft:
+            pq.write_table(table, draft, compression="zstd")
+
     def keep_only(self, db: duckdb.DuckDBPyConnection, inputs: str) -> None:
         """Erase the results for every key that is not in a table."""
         for part in self.folder.glob("*.parquet"):
@@ -68,15 +74,10 @@ class Cache:
     def _fill(self, compute: Compute, shard: Path) -> None:
         inputs = pq.read_table(shard).to_pydict()
         results = zip(inputs["key"], compute(inputs["text"]), strict=True)
-        self._store(shard.name, [row | {"key": key} for key, rows in results for row in rows or [{}]])
-
-    def _store(self, name: str, rows: list[Row]) -> None:
-        table = pa.Table.from_pylist(rows, self.schema.insert(0, pa.field("key", pa.string())))
-        with atomically(self.folder / name) as draft:
-            pq.write_table(table, draft, compression="zstd")
+        self.store([row | {"key": key} for key, rows in results for row in rows or [{}]])
 
     def _parts(self) -> str:
         if not any(self.folder.glob("*.parquet")):
-            self._store("empty.parquet", [])  # gives the columns their types
+            self.store([])  # gives the columns their types
         files = ", ".join(map(literal, sorted(self.folder.glob("*.parquet"))))
         return f"read_parquet([{files}], filename = true)"

@@ -51,3 +51,8 @@ def test_z_is_finite_and_opposite_for_two_sides(counts):
     z = log_odds_z(counts[:2])
     assert np.isfinite(z).all()
     assert z[0] == pytest.approx(-z[1])
+
+
+@given(matrices)
+def test_z_of_some_columns_is_their_part_of_the_whole(counts):
+    assert log_odds_z(counts[:, 1:3], counts.sum(axis=1)) == pytest.approx(log_odds_z(counts)[:, 1:3])

@@ -142,7 +142,11 @@ def parsed(words: Sequence[Word], parse: Parse) -> list[Word]:
 
 
 def render(words: Sequence[Word]) -> str:
-    text = "".join(word.text if word.glued else f" {word.text}" for word in words)
+    text = ""
+    for word in words:
+        # A word may have been glued to a quotation mark or a bracket that has since been left out.
+        is_glued = word.glued and not (text[-1:].isalnum() and word.text[:1].isalnum())
+        text += word.text if is_glued else f" {word.text}"
     return text.strip().replace(" can not ", " cannot ")
 
 
