@@ -5,7 +5,7 @@ RUN useradd --create-home --uid 1000 folkgraph \
 
 COPY pyproject.toml README.md LICENSE /source/
 COPY folkgraph /source/folkgraph
-RUN pip install --no-cache-dir "/source[redis,reddit]" && rm -r /source
+RUN pip install --no-cache-dir "/source[redis]" && rm -r /source
 
 USER folkgraph
 WORKDIR /home/folkgraph

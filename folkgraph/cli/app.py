@@ -2,13 +2,17 @@
 
 import io
 import sys
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from folkgraph.cli import (
+    corpus,
     curate,
     demo,
     entities,
+    evaluate,
     export,
     extract,
     ingest,
@@ -25,22 +29,72 @@ from folkgraph.cli import (
 from folkgraph.cli.common import say
 from folkgraph.schema.errors import one_line
 
-app = typer.Typer(
-    help="Turn social-media text into a knowledge graph of what people claim about social groups.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-)
-for module in (demo, ingest, mine, entities, query, export, serve, workers, neo4j):
-    app.add_typer(module.commands)
-for module in (extract, score, rate, curate, training, splits):
-    app.add_typer(module.commands)
+#: The headings of `--help`, each with the modules whose commands stand under it.
+_PANELS = {
+    "Build a graph": (demo, ingest, mine, entities),
+    "Ask and share": (query, export, serve, neo4j),
+    "Check its quality": (extract, score, rate, curate),
+    "Train and test": (corpus, training, evaluate, splits),
+    "Work in the background": (workers,),
+}
+
+
+class _Root(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Every command takes `--workspace` and `--json`, so they may also stand before or within its name."""
+        command: object = self
+        names: list[str] = []
+        shared: list[str] = []
+        while args and isinstance(command, TyperGroup):
+            if args[0] in ("--workspace", "-w"):
+                shared, args = shared + args[:2], args[2:]
+            elif args[0] == "--json" or args[0].startswith("--workspace="):
+                shared, args = shared + args[:1], args[1:]
+            elif args[0].startswith("-"):
+                break
+            else:
+                command, names, args = command.commands.get(args[0]), names + args[:1], args[1:]
+        return super().parse_args(ctx, [*names, *shared, *args])
+
+
+app = typer.Typer(cls=_Root, no_args_is_help=True, pretty_exceptions_enable=False)
+for panel, modules in _PANELS.items():
+    for module in modules:
+        for entry in (*module.commands.registered_commands, *module.commands.registered_groups):
+            entry.rich_help_panel = panel
+        app.add_typer(module.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"folkgraph {version('folkgraph')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Turn social-media text into a knowledge graph of what people claim about social groups."""
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # posts are in no one locale
     try:
-        app()
+        sys.exit(app(standalone_mode=False))
+    except typer.TyperException as misuse:
+        # It has no message where a command without its subcommand has shown its help.
+        if message := " ".join(misuse.format_message().split()):
+            context = getattr(misuse, "ctx", None)
+            say(f"error: {message}" + (f" (see {context.command_path} --help)" if context else ""))
+        sys.exit(misuse.exit_code)
+    except typer.Abort:  # Ctrl-C or Ctrl-D at a prompt
+        sys.exit(1)
     except Exception as error:
         if (line := one_line(error)) is None:
             raise

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress
 
 if TYPE_CHECKING:
@@ -33,6 +34,17 @@ def open_workspace(folder: Path) -> "Workspace":
     from folkgraph.workspace.workspace import Workspace
 
     return Workspace(folder)
+
+
+def spare_sources(ws: "Workspace", destination: Path) -> None:
+    """Refuse to write over an ingested file, of whose posts the workspace holds only some."""
+    if not destination.exists():
+        return
+    from folkgraph.ingest.registry import registered_sources
+
+    files = (source.path for source in registered_sources(ws) if source.kind == "file")
+    if any(destination.resolve().is_relative_to(file) for file in files):
+        raise FolkgraphError(f"{destination} is a source of this workspace's posts: choose another name")
 
 
 def say(message: str) -> None:

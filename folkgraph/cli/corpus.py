@@ -14,6 +14,7 @@ from folkgraph.cli.common import (
     print_json,
     say,
     show_progress,
+    spare_sources,
 )
 from folkgraph.cli.filters import Where, with_claim_filters
 from folkgraph.cli.training_options import Kind, KindOption, SeedOption
@@ -55,6 +56,7 @@ def corpus(
     if verbalizer and kind != Kind.sk:
         raise FolkgraphError("--verbalizer words claims, so it goes with --kind sk")
     ws = open_workspace(workspace)
+    spare_sources(ws, file)
     choice = Choice(ws, where, seed, split.value)
     batches, rejected = choice.batches(kind.value), {}
     if verbalizer:

@@ -40,8 +40,6 @@ def entities(
 ) -> None:
     """List the groups, with the number and sentiment of their claims; or add and remove groups."""
     if context.invoked_subcommand:
-        # Options before the subcommand's name are meant for it.
-        context.default_map = {context.invoked_subcommand: {"workspace": workspace, "as_json": as_json}}
         return
     from folkgraph.graph.reader import Graph
     from folkgraph.graph.stores.select import open_store

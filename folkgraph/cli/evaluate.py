@@ -14,6 +14,7 @@ from folkgraph.cli.common import (
     print_table,
     say,
     show_progress,
+    spare_sources,
 )
 from folkgraph.cli.filters import Where, with_claim_filters
 from folkgraph.cli.training_options import SeedOption
@@ -72,6 +73,8 @@ def audit(
     from folkgraph.training.audit import audit
 
     ws = open_workspace(workspace)
+    if pairs:
+        spare_sources(ws, pairs)
     models = [names.any_model(ws, name) for name in (model, baseline) if name]
     with show_progress() as progress:
         result = audit(ws, *models, where=where, sample=sample, seed=seed, export=pairs, progress=progress)

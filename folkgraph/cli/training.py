@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 import typer
 
-from folkgraph.cli import corpus, evaluate
 from folkgraph.cli.common import (
     DEFAULT_WORKSPACE,
     JsonOption,
@@ -33,9 +32,7 @@ from folkgraph.training.recipe import CLASSIFIER, MLM, SEEDS, VERBALIZER, Recipe
 
 commands = typer.Typer()
 train = typer.Typer(help="Train a model. The same command again resumes it.", no_args_is_help=True)
-commands.add_typer(corpus.commands)
 commands.add_typer(train, name="train")
-commands.add_typer(evaluate.commands)
 
 
 @train.command()

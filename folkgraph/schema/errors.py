@@ -22,13 +22,20 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> FolkgraphError:
     >>> unknown("entity", "germn", ["french", "german"])
     FolkgraphError("unknown entity 'germn'; did you mean 'german'?")
     """
-    nearest = get_close_matches(name.lower(), list(known), n=1)
-    hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
+    spellings = {each.lower(): each for each in known}
+    nearest = get_close_matches(name.lower(), spellings, n=1)
+    hint = f"; did you mean {spellings[nearest[0]]!r}?" if nearest else ""
     return FolkgraphError(f"unknown {kind} {name!r}{hint}")
 
 
 def one_line(error: BaseException) -> str | None:
-    """The message of a failure that is not folkgraph's fault, such as bad input or a full disk; else None."""
+    """The message of a failure that is not folkgraph's fault, such as bad input or a full disk; else None.
+
+    >>> one_line(FileNotFoundError(2, "No such file or directory", "posts.csv"))
+    'posts.csv: no such file or directory'
+    """
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return " ".join(f"{error.filename}: {error.strerror.lower()}".split())
     # DuckDB's classes are named, since importing them would slow every command.
     of_the_machine = type(error).__name__ in ("IOException", "OutOfMemoryException")
     if of_the_machine or isinstance(error, FolkgraphError | OSError | MemoryError | sqlite3.DatabaseError):

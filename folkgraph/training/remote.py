@@ -4,7 +4,7 @@ import json
 import os
 from typing import Any
 
-import httpx
+import httpx2
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.training.corpus_file import Corpus, checked_rows, json_lines
@@ -26,7 +26,7 @@ def remote_corpus(server: str, kind: str, where: dict[str, Any] | None, seed: in
 
 def linked_corpus(link: str) -> Corpus:
     """The JSON lines behind a signed link."""
-    rows, asked = _download(link), httpx.URL(link).params
+    rows, asked = _download(link), httpx2.URL(link).params
     seed = asked.get("seed", "")
     split_seed = int(seed) if seed.isdecimal() else None
     return Corpus(rows, {"kind": asked.get("kind"), "filters": asked.get("where"), "split_seed": split_seed})
@@ -35,10 +35,10 @@ def linked_corpus(link: str) -> Corpus:
 def _download(address: str, **request: Any) -> list[dict[str, Any]]:
     # No error repeats the address or the request: either may hold a secret.
     try:
-        response = httpx.get(address, timeout=httpx.Timeout(600, connect=15), **request)
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol):
+        response = httpx2.get(address, timeout=httpx2.Timeout(600, connect=15), **request)
+    except (httpx2.InvalidURL, httpx2.UnsupportedProtocol):
         raise FolkgraphError("a server's address must look like https://host:8000") from None
-    except (httpx.HTTPError, UnicodeError) as error:
+    except (httpx2.HTTPError, UnicodeError) as error:
         raise FolkgraphError(f"cannot get the corpus from the server ({type(error).__name__})") from None
     host = response.url.host
     if response.status_code == 401:

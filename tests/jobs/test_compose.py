@@ -6,7 +6,7 @@ import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 
 from folkgraph.workspace.conda import conda_prefix
@@ -88,7 +88,7 @@ def test_the_services_commands_work_together(programs, warm_workspace, posts_ori
             eventually(lambda name=name: is_healthy(name))
         headers = {"Authorization": f"Bearer {SECRETS['FOLKGRAPH_TOKEN']}"}
         http = stack.enter_context(
-            httpx.Client(base_url=f"http://127.0.0.1:{api_port}", headers=headers, timeout=60)
+            httpx2.Client(base_url=f"http://127.0.0.1:{api_port}", headers=headers, timeout=60)
         )
         for half in (POSTS[:5], POSTS[5:]):
             assert http.post("/ingest", json={"posts": half}).status_code == 202

@@ -2,7 +2,7 @@ import json
 from collections import Counter, defaultdict
 
 import datasets
-import httpx
+import httpx2
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -88,7 +88,7 @@ def test_datasets_loads_the_file_and_the_signed_link(cli, sample_original, tmp_p
     with serving(sample_original, bound="0.0.0.0") as address:
         asked = {"format": format, "where": '{entity: {eq: "american"}}'}
         owner = {"Authorization": f"Bearer {sample_original.token}"}
-        link = httpx.post(f"{address}/corpus/links", json=asked, headers=owner).json()["url"]
+        link = httpx2.post(f"{address}/corpus/links", json=asked, headers=owner).json()["url"]
         for source in (str(file), link):
             loaded = datasets.load_dataset(builder, data_files=source, cache_dir=str(tmp_path / "cache"))
             assert list(loaded["train"]["text"]) == [row["text"] for row in expected]

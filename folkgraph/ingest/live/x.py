@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-import httpx
+import httpx2
 
 from folkgraph.ingest.live.phrases import any_of, phrases
 from folkgraph.ingest.live.service import Bookmark, BusyError, Page, Search, credential, header_number
@@ -29,7 +29,7 @@ class X:
 
     def __init__(self) -> None:
         token = credential("X_BEARER_TOKEN", _HOW)
-        self._client = httpx.Client(
+        self._client = httpx2.Client(
             base_url=os.environ.get("FOLKGRAPH_X_URL") or "https://api.x.com",
             headers={"Authorization": f"Bearer {token}"},
             timeout=30,
@@ -57,7 +57,7 @@ class X:
                 max((int(post["id_str"]) for post in posts), default=0),
                 reply["meta"].get("next_token"),
             )
-        except (httpx.HTTPError, ValueError, KeyError, AttributeError, TypeError):
+        except (httpx2.HTTPError, ValueError, KeyError, AttributeError, TypeError):
             raise BusyError("X cannot be reached, or its reply cannot be read") from None
 
     def close(self) -> None:
@@ -75,7 +75,7 @@ def _is_within_reach(id: int) -> bool:
     return time.time() - ((id >> 22) + _FIRST_ID_MILLISECONDS) / 1000 < _REACH_SECONDS
 
 
-def _failure(response: httpx.Response) -> Exception:
+def _failure(response: httpx2.Response) -> Exception:
     status = response.status_code
     if status == 402 or "usage-capped" in response.text:
         return FolkgraphError("the X app has used up its monthly posts or its credit")
