@@ -1,5 +1,7 @@
 """The `folkgraph` command."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated, Any
@@ -41,7 +43,7 @@ _PANELS = {
 
 class _Root(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Every command takes `--workspace` and `--json`, so they may also stand before or within its name."""
+        """Let `--workspace` and `--json` stand before or within a command's name too."""
         command: object = self
         names: list[str] = []
         shared: list[str] = []
@@ -83,6 +85,10 @@ def _options(
 
 
 def main() -> None:
+    # Importing spaCy or torch makes a million lasting objects, which the collector would walk again and
+    # again, and once more at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # posts are in no one locale
     try:
