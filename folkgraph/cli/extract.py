@@ -5,17 +5,17 @@ import json
 import typer
 
 from folkgraph.cli.common import DEFAULT_WORKSPACE, WorkspaceOption, open_workspace, show_progress
+from folkgraph.cli.lines import AlwaysJsonOption, line_batches
 
 commands = typer.Typer()
 
 
 @commands.command()
-def extract(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+def extract(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Print a JSON line for each line of standard input: its claims, or why it makes none.
 
     A line is cleaned and read as `ingest` reads a post, with the workspace's entities and settings.
     """
-    from folkgraph.cli.lines import line_batches
     from folkgraph.ingest.extraction.extractor import Extractor
 
     with show_progress() as progress:

@@ -139,6 +139,8 @@ def forget(
     if as_json:
         print_json(vars(erased))
     say(f"Erased posts: {erased.posts:,}. Statements that went with them: {erased.statements:,}.")
+    if not erased.posts:
+        say("No stored post matched, so check the spelling. Any that does will stay out of later ingests.")
     say(f"Out of folkgraph's reach: {forgetting.OUT_OF_REACH}.")
 
 

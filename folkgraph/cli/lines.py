@@ -3,6 +3,11 @@
 import sys
 from collections.abc import Iterator
 from itertools import islice
+from typing import Annotated
+
+import typer
+
+AlwaysJsonOption = Annotated[bool, typer.Option("--json", help="Accepted, but the output is always JSON.")]
 
 
 def line_batches() -> Iterator[list[str]]:

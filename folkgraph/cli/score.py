@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 import typer
 
 from folkgraph.cli.common import DEFAULT_WORKSPACE, WorkspaceOption, open_workspace, print_json, show_progress
+from folkgraph.cli.lines import AlwaysJsonOption, line_batches
 
 commands = typer.Typer()
 group = typer.Typer(help="Score lines of standard input with a model.", no_args_is_help=True)
@@ -12,7 +13,7 @@ commands.add_typer(group, name="score")
 
 
 @group.command()
-def sentiment(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+def sentiment(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Print a JSON line for each line of standard input: negative, neutral or positive, and how likely.
 
     Groups are masked first, so the answer is the same whichever group a line names.
@@ -29,7 +30,7 @@ def sentiment(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
 
 
 @group.command()
-def acceptability(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+def acceptability(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Print a JSON line for each line of standard input: acceptable or unacceptable, and how likely."""
     from folkgraph.models.acceptability import Acceptability
     from folkgraph.models.network import VERDICTS
@@ -41,8 +42,6 @@ def acceptability(workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
 
 
 def _answer(labels: tuple[str, ...], probabilities: Callable[[list[str]], Iterable[list[float]]]) -> None:
-    from folkgraph.cli.lines import line_batches
-
     for lines in line_batches():
         for row in probabilities([line.strip() for line in lines]):
             print_json({"label": labels[row.index(max(row))], "score": round(max(row), 4)})

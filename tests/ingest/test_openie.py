@@ -3,7 +3,7 @@
 import socket
 from urllib.parse import urlparse
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -48,7 +48,7 @@ def test_the_private_server_answers_only_on_loopback_and_under_its_path(server):
     sockets = psutil.Process(server.process.pid).net_connections()
     assert [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
     root = f"http://{urlparse(server.url).netloc}/"
-    assert httpx.post(root, content="Cats chase mice.", trust_env=False).status_code == 404
+    assert httpx2.post(root, content="Cats chase mice.", trust_env=False).status_code == 404
 
 
 def test_the_private_server_ends_when_its_parent_lets_go():

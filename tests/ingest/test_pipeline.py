@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +9,12 @@ import pytest
 from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
+from folkgraph.ingest.leftovers import sweep
 from folkgraph.ingest.pipeline import DEMO_POSTS, build, ingest, remove_source
 from folkgraph.ingest.sources.columns import ColumnChoice
+from folkgraph.ingest.sources.discover import source_files
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.workspace.files import UNFINISHED
 from folkgraph.workspace.workspace import Workspace
 from tests.conftest import copy_of
 from tests.graphs import POSTS, post, supports, table, whole_graph, write_posts
@@ -188,3 +192,28 @@ def test_the_demo_prints_its_funnel_and_best_claims(demo_workspace):
     assert "Candidate sentences" in result.stdout
     assert max(supports(demo_workspace).items(), key=lambda item: item[1])[0] in result.stdout
     assert "invented" in result.stderr
+
+
+def test_a_folder_does_not_give_back_what_folkgraph_wrote_there(sample_workspace, tmp_path):
+    (folder := tmp_path / "work").mkdir()
+    for *command, name in (
+        ("export", "claims.csv"),
+        ("export", "claims.parquet"),
+        ("corpus", "sk.jsonl"),
+        ("rate", "sample", "--size", "2", "sheet.xlsx"),
+    ):
+        result = CliRunner().invoke(app, [*command, str(folder / name), "-w", str(sample_workspace.root)])
+        assert result.exit_code == 0, result.output
+    posts = write_posts(folder / "posts.ndjson")
+
+    assert source_files([folder]) == [posts]
+    assert source_files([folder / "claims.csv"]) == [folder / "claims.csv"]
+
+
+def test_an_old_spill_of_a_killed_command_is_swept_and_a_new_one_is_left(workspace):
+    old, new = (workspace.root / f"{UNFINISHED}{name}" for name in ("old", "new"))
+    for folder in (old, new):
+        folder.mkdir()
+    os.utime(old, (0, 0))
+    sweep(workspace)
+    assert (old.exists(), new.exists()) == (False, True)

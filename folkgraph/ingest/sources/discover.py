@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from folkgraph.ingest.sources.columns import ColumnChoice
 from folkgraph.ingest.sources.convokit import CONVERSATIONS, CORPUS_FILES, UTTERANCES
-from folkgraph.ingest.sources.formats import CONTAINER_SUFFIXES, JSON_SUFFIXES, TABLE_SUFFIXES
-from folkgraph.ingest.sources.streams import PACKED_SUFFIXES
+from folkgraph.ingest.sources.formats import CONTAINER_SUFFIXES, JSON_SUFFIXES, TABLE_SUFFIXES, open_records
+from folkgraph.ingest.sources.records import plain_name
+from folkgraph.ingest.sources.streams import PACKED_SUFFIXES, Source
 from folkgraph.schema.errors import FolkgraphError
 
 _SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, *CONTAINER_SUFFIXES, *PACKED_SUFFIXES, ".txt")
 _NOT_POSTS = (".", "~$", "__macosx", "readme", "license", "licence")
+#: Columns that tell an export, a corpus and a rating sheet. Read as posts, claims would support themselves.
+_OUR_OWN = ({"predicate", "support", "graph"}, {"claim", "split", "graph"}, {"item", "coh", "cr1"})
 
 
 def source_files(paths: Iterable[Path]) -> list[Path]:
@@ -44,5 +48,15 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
             continue
         if path.is_dir():
             yield from _walk(path, seen)
-        elif path.suffix.lower() in _SUFFIXES:
+        elif path.suffix.lower() in _SUFFIXES and not _is_our_own(path):
             yield path
+
+
+def _is_our_own(file: Path) -> bool:
+    if file.suffix.lower() in PACKED_SUFFIXES:
+        return False
+    try:
+        names = set(map(plain_name, open_records(Source(file), ColumnChoice()).names))
+    except FolkgraphError:
+        return False  # reading it will say what is wrong
+    return any(columns <= names for columns in _OUR_OWN)

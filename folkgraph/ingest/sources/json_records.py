@@ -126,12 +126,15 @@ def _whole_blocks(source: Source) -> Iterator[bytes]:
 
 
 def _lines(source: Source) -> Iterator[pa.Table]:
-    """Each line as an Arrow string that points into its block, so that nothing is copied or decoded."""
+    """Each line as an Arrow string that points into its block, so that nothing is decoded."""
     done = 0
     for block in _whole_blocks(source):
         ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
         offsets = np.concatenate([[0], ends]).astype(np.int32)
-        lines = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(block))
+        # Blocks wait for their slab. Arrow's pool reuses their pages, where Python's would fault in new ones.
+        pooled = pa.allocate_buffer(len(block))
+        pa.FixedSizeBufferWriter(pooled).write(block)
+        lines = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pooled)
         table = numbered(np.arange(done + 1, done + 1 + len(ends)), [lines])
         done += len(ends)
         short = np.flatnonzero(np.diff(offsets) < 16)
