@@ -60,22 +60,23 @@ def candidates(query: str, size: int) -> list[str]:
 
 def folkgraph(extractor: Extractor, sentences: list[str]) -> int:
     """The steps of ingest/claims.py, without the workspace."""
-    by_entity = defaultdict(Counter)
-    for reading in extractor.read(sentences):
-        for claim in reading.claims:
-            by_entity[claim.triple.entity][claim.triple] += 1
-    claims = []
-    for counts in by_entity.values():
-        triples, texts = list(counts), list(map(verbalize, counts))
-        vectors = Embedder(SETTINGS.models).embed(texts)
-        labels = cluster(triples, vectors, list(counts.values()), SETTINGS)
-        contested = np.flatnonzero(np.bincount(labels)[labels] > 1)
-        scores = np.zeros(len(triples))
-        scores[contested] = Acceptability(SETTINGS.models).scores([texts[index] for index in contested])
-        chosen = list({labels[index]: index for index in scores.argsort()}.values())
-        contradictions([triples[index] for index in chosen], vectors[chosen], SETTINGS)
-        claims += [texts[index] for index in chosen]
-    return len(Sentiment(SETTINGS.models).scores([GROUPS.mask(text) for text in claims]))
+    counts = Counter(claim.triple for reading in extractor.read(sentences) for claim in reading.claims)
+    triples, weights = np.array(list(counts)), np.array(list(counts.values()))
+    texts = np.array(list(map(verbalize, triples)), object)
+    vectors = Embedder(SETTINGS.models).embed(list(texts))
+    entities = np.array([triple.entity for triple in triples])
+    labels = np.zeros(len(triples), int)
+    for number, entity in enumerate(set(entities)):
+        its = entities == entity
+        labels[its] = number * len(triples) + cluster(triples[its], vectors[its], weights[its], SETTINGS)
+    contested = np.bincount(labels)[labels] > 1
+    scores = np.zeros(len(triples))
+    scores[contested] = Acceptability(SETTINGS.models).scores(list(texts[contested]))
+    chosen = np.array(list({labels[index]: index for index in scores.argsort()}.values()))
+    for entity in set(entities):
+        its = chosen[entities[chosen] == entity]
+        contradictions(triples[its], vectors[its], SETTINGS)
+    return len(Sentiment(SETTINGS.models).scores([GROUPS.mask(text) for text in texts[chosen]]))
 
 
 class Recipe:
@@ -102,9 +103,11 @@ class Recipe:
                 longest = max(kept, key=lambda each: len(" ".join(each)))
                 by_entity[GROUPS.mentioned(longest[0])[-1]][statement] = " ".join(longest)
         claims, clusters = [], []
+        useful = [statement for triple_of in by_entity.values() for statement in triple_of]
+        vectors = dict(zip(useful, self.embedder.encode(useful, batch_size=64), strict=True))
         for triple_of in by_entity.values():
             texts = list(triple_of.values())
-            found = community_detection(self.embedder.encode(list(triple_of), batch_size=64), 0.82, 2)
+            found = community_detection(np.array([vectors[statement] for statement in triple_of]), 0.82, 2)
             clusters += [[texts[index] for index in members] for members in found]
             claims += [texts[index] for index in set(range(len(texts))).difference(*found)]
         scores = self.acceptability({text for members in clusters for text in members})

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
 from folkgraph.forget import forget
-from folkgraph.graph.stores.select import open_store
+from folkgraph.graph.reader import open_graph
 from folkgraph.ingest.pipeline import build, ingest
 from folkgraph.jobs.queue import submit_upload
 from folkgraph.schema.errors import FolkgraphError
@@ -73,9 +73,9 @@ def test_nothing_holds_a_forgotten_authors_text(ws, tmp_path, on_each_store):
     assert holders(ws, "xylophone") == holders(ws, "zelda") == set()
     assert holders(ws, pseudonym(ws.key, "zelda_quux")) == {"ledger.sqlite"}  # the tombstone
     assert "Germans love cars." in supports(ws)  # the rest of the upload is not lost
-    with closing(open_store(ws)) as store:
+    with open_graph(ws) as graph:
         stored = [
-            store.query(f"MATCH (n:{label}) RETURN n", {})
+            graph.query(f"MATCH (n:{label}) RETURN n", {})
             for label in ("Claim", "Statement", "Term", "Concept", "Rating")
         ]
     assert "bread" in str(stored)

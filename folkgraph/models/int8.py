@@ -6,7 +6,8 @@ torch nor transformers. Each token's activations have a scale of their own, so b
 
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import ctranslate2
@@ -54,12 +55,18 @@ class Int8:
         self._task = task
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         engine = ctranslate2.Translator if task == "judge" else ctranslate2.Encoder
-        self._engine = engine(str(folder), compute_type="int8", intra_threads=runtime.threads())
+        # A batch for each core is up to twice as fast as all the cores on each of these small batches.
+        cores = runtime.threads()
+        self._engine = engine(str(folder), compute_type="int8", inter_threads=cores, intra_threads=1)
+        self._threads = ThreadPoolExecutor(cores)
         with np.load(folder / "head.npz") as head:
             self._head = dict(head)
 
     def lengths(self, texts: Sequence[Text]) -> list[int]:
         return [len(self._tokenizer.encode(*[text] if isinstance(text, str) else text)) for text in texts]
+
+    def forward_each(self, batches: Iterable[Sequence[Text]]) -> Iterator[Floats]:
+        return self._threads.map(self.forward, batches)
 
     def forward(self, texts: Sequence[Text]) -> Floats:
         encodings = self._tokenizer.encode_batch(list(texts))

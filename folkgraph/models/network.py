@@ -1,7 +1,7 @@
 """What the model roles share: a checkpoint that is fetched, loaded and run in batches when first needed."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -37,8 +37,8 @@ class Backend(Protocol):
 
     def lengths(self, texts: Sequence[Text]) -> list[int]: ...
 
-    def forward(self, texts: Sequence[Text]) -> Floats:
-        """One row for each of some texts of one length."""
+    def forward_each(self, batches: Iterable[Sequence[Text]]) -> Iterator[Floats]:
+        """For each batch of texts of one length, a row for each text."""
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,9 @@ class Network:
         distinct = list(places)
         rows: Floats | None = None
         lengths = backend.lengths(distinct)
-        for batch in runtime.batches(lengths, backend.batch_tokens, filled=backend.needs_filled_batches):
-            result = backend.forward([distinct[place] for place in batch])
+        batches = list(runtime.batches(lengths, backend.batch_tokens, filled=backend.needs_filled_batches))
+        results = backend.forward_each([distinct[place] for place in batch] for batch in batches)
+        for batch, result in zip(batches, results, strict=True):
             if rows is None:
                 rows = np.empty((len(distinct), result.shape[1]), np.float32)
             rows[batch] = result

@@ -1,6 +1,6 @@
 """Any checkpoint, run as published by transformers or sentence-transformers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,9 @@ class PyTorch:
         if self.task == "embed":
             return [self.model.preprocess([text])["input_ids"].numel() for text in texts]
         return [len(ids) for ids in self._tokenize(texts)["input_ids"]]
+
+    def forward_each(self, batches: Iterable[Sequence[Text]]) -> Iterator[Floats]:
+        return map(self.forward, batches)
 
     @torch.inference_mode()
     def forward(self, texts: Sequence[Text]) -> Floats:
