@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from folkgraph.ingest.groups import groups_of
-from folkgraph.ingest.imports import read_published
+from folkgraph.ingest.imports.formats import read_published
 from folkgraph.ingest.registry import Source
 from folkgraph.ingest.sources.scan import ScanReport, scan
 from folkgraph.ingest.stages import EXTRACTION, TRIPLE, extraction_row

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from folkgraph.ingest.groups import groups_of
-from folkgraph.ingest.imports import read_published
+from folkgraph.ingest.imports.formats import read_published
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
@@ -87,3 +87,14 @@ def test_seegull_keeps_every_identity_and_vote(tmp_path):
         imported(tmp_path / "states.csv", f"{header}offensiveness_score{rows}")[1].claim.entity
         == "georgian-us"
     )
+
+
+def test_another_spelling_of_accents_and_signs_gives_the_same_rows(tmp_path):
+    table = "identity,attribute,offensiveness_score\nTexan,love caf\u00e9s,-1\n"
+    retyped = table.replace("\u00e9", "e\u0301").replace("-", "\N{MINUS SIGN}").replace(" ", "\u00a0")
+    assert imported(tmp_path / "a.csv", retyped) == imported(tmp_path / "b.csv", table) != []
+
+
+def test_a_table_of_bad_rows_is_refused_with_the_first_cause(tmp_path):
+    with pytest.raises(FolkgraphError, match="row 1: it has 4 cells"):
+        imported(tmp_path / "a.tsv", "".join(f"{row}\tchecked\n" for row in ROWS))

@@ -1,0 +1,43 @@
+"""What the readers of published tables share."""
+
+import unicodedata
+from collections import Counter
+
+from folkgraph.graph.exports.rdf_import import RDF_SUFFIXES
+from folkgraph.ingest.sources.streams import Source
+from folkgraph.ingest.verbalize import verbalize
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.records import Extraction, Imported, Origin, Triple
+
+
+def tidy(cell: str) -> str:
+    """One spelling of spaces and accents, so that a file saved by another program has the same rows."""
+    return " ".join(unicodedata.normalize("NFKC", cell).split())
+
+
+def no_graph(source: Source, problems: list[str]) -> Exception:
+    """`problems` are the lines that locate its bad rows."""
+    first = f" ({problems[0].removeprefix(f'{source.path}: ')})" if problems else ""
+    return source.error(
+        "it is not StereoKG's table (subject, predicate, object), SeeGULL's (identity, attribute) or RDF "
+        f"in {', '.join(RDF_SUFFIXES)}{first}; for posts, use `folkgraph ingest`"
+    )
+
+
+def imported(triple: Triple, sentence: str, origin: Origin, votes: str | None = None) -> Imported:
+    return Imported(Extraction(triple, verbalize(triple), "imported"), sentence, origin, triple, votes)
+
+
+class Origins:
+    """Names a row by its content and by how many equal rows came before it.
+
+    A repeated row then adds support, while the same file again, in any order, adds nothing.
+    """
+
+    def __init__(self, platform: str) -> None:
+        self._platform = platform
+        self._seen: Counter[str] = Counter()
+
+    def next(self, *content: object) -> Origin:
+        self._seen[key := digest(*content)] += 1
+        return Origin(f"{self._platform}:{key}-{self._seen[key]}", self._platform)
