@@ -1,4 +1,4 @@
-"""Human evaluation: `rate sample`, `link`, `import`, `report` and `studies`."""
+"""Human evaluation: `rate sample`, `link`, `import`, `withdraw`, `report` and `studies`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -24,6 +24,10 @@ group = typer.Typer(help="Have a sample of the claims rated, and report the resu
 commands.add_typer(group, name="rate")
 
 KindOption = Annotated[RaterKind, typer.Option(help="Whether the rater is a person or a model.")]
+
+
+def _study(default: str) -> Any:
+    return typer.Option(min=1, max=2**31, help=f"The study's number; by default {default}.")
 
 
 @group.command()
@@ -75,9 +79,7 @@ def sample(
 @group.command()
 def link(
     raters: Annotated[list[str], typer.Argument(help="The raters' names. Only pseudonyms are published.")],
-    study: Annotated[
-        int | None, typer.Option(min=1, max=2**31, show_default="the newest", help="The study.")
-    ] = None,
+    study: Annotated[int | None, _study("the newest")] = None,
     url: Annotated[
         str, typer.Option(help="The server's address, as raters reach it.")
     ] = f"http://{DEFAULT_HOST}:{DEFAULT_PORT}",
@@ -97,6 +99,8 @@ def link(
         for name in raters:
             revoke_link(ws, chosen, name)
             say(f"The link of {name} no longer works.")
+        if as_json:
+            print_json(dict.fromkeys(raters))
         return
     links = {name: f"{url.rstrip('/')}/rate#{issue_link(ws, chosen, name, kind)}" for name in raters}
     say(f"A link to study {chosen.number} works while `folkgraph serve` runs.")
@@ -121,7 +125,7 @@ def import_(
     ws = open_workspace(workspace)
     result = import_sheet(ws, sheet, rater, kind)
     say(
-        f"{result.rated:,} ratings of study {result.study} by {result.rater}: {result.added:,} new, "
+        f"{result.rated:,} ratings of study {result.study} by {rater}: {result.added:,} new, "
         f"{result.replaced:,} changed. {result.blank:,} items were left blank."
     )
     publish(ws)
@@ -130,10 +134,27 @@ def import_(
 
 
 @group.command()
+def withdraw(
+    rater: Annotated[str, typer.Argument(help="The rater's name.")],
+    study: Annotated[int | None, _study("all")] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Delete a rater's ratings and links: at their wish, or after an import under a wrong name."""
+    from folkgraph.graph.publish import publish
+    from folkgraph.rating import records
+
+    ws = open_workspace(workspace)
+    deleted = records.withdraw(ws, rater, study)
+    say(f"Deleted {deleted:,} ratings by {rater}.")
+    publish(ws)
+    if as_json:
+        print_json({"deleted": deleted})
+
+
+@group.command()
 def report(
-    study: Annotated[
-        int | None, typer.Option(min=1, max=2**31, show_default="the one rated last", help="The study.")
-    ] = None,
+    study: Annotated[int | None, _study("the one rated last")] = None,
     kind: Annotated[
         RaterKind | None,
         typer.Option(show_default="people, if any have rated", help="Whose ratings to report."),
@@ -171,6 +192,9 @@ def studies(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption 
     if as_json:
         print_json(rows)
         return
+    if not found:
+        say("There is no study yet: draw one with folkgraph rate sample.")
+        return
     print_table(
         ["study", "of", "items", "rater", "pseudonym", "kind", "rated"],
         [
@@ -198,10 +222,11 @@ def _print_report(results: dict[str, Any]) -> None:
         rates = (_estimate(one["success_rate"], one["success_interval"], ".1%") for one in samples.values())
         rows.append(["success", *rates])
     print_table(["", *samples], rows)
-    print_table(
-        ["", "observed agreement", "Krippendorff's α", "α, interval"],
-        [[scale, *(value and round(value, 2) for value in agreement[scale].values())] for scale in agreement],
-    )
+    if len(results["raters"]) > 1:
+        rows = [
+            [scale, *(value and round(value, 2) for value in of.values())] for scale, of in agreement.items()
+        ]
+        print_table(["", "observed agreement", "Krippendorff's α, nominal", "α, interval metric"], rows)
     print_table(list(results["raters"][0]), [list(rater.values()) for rater in results["raters"]])
 
 

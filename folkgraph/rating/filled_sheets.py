@@ -10,7 +10,7 @@ from folkgraph.rating.records import enrol, record
 from folkgraph.rating.studies import Study, read_study
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import words
-from folkgraph.schema.rubrics import RaterKind, Rubric, Scale
+from folkgraph.schema.rubrics import RaterKind, Scale
 from folkgraph.workspace.workspace import Workspace
 
 _SYNONYMS = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
@@ -38,14 +38,6 @@ def import_sheet(ws: Workspace, path: Path, name: str, kind: RaterKind = "person
     return ImportedSheet(
         study.number, rater.id, len(scores), blank, len(changed - before), len(changed & before)
     )
-
-
-def holds_scores(rubric: Rubric, path: Path) -> bool:
-    names = [scale.name for scale in rubric.scales]
-    try:
-        return any(row[name] for row in read_sheet(path, ["item", *names]) for name in names)
-    except FolkgraphError:
-        return False  # it is no sheet of this kind
 
 
 def _study_of(ws: Workspace, path: Path) -> Study:

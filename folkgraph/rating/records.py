@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from folkgraph.rating.studies import Study, read_study
-from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.identifiers import digest, pseudonym
 from folkgraph.schema.rubrics import CLAIM_RUBRIC, RaterKind, Rubric, Subject
 from folkgraph.workspace.ledger.database import mark_changed
@@ -55,6 +55,23 @@ def rate_claim(
         db.execute("INSERT OR IGNORE INTO items VALUES (?, NULL, 0, ?, ?, '')", [item, claim.id, claim.text])
         record(db, rater, CLAIM_RUBRIC, item, scores)
     return Rating(claim, rater.id, kind, dict(scores))
+
+
+def withdraw(ws: Workspace, name: str, study: int | None = None) -> int:
+    """Delete a rater's ratings and links, of one study or of all, and count the ratings."""
+    with ws.ledger.write() as db:
+        names = [known for (known,) in db.execute("SELECT name FROM raters")]
+        asked = {"rater": enrol(ws, db, name, "person").id, "study": study}
+        mine = "rater = :rater AND (:study IS NULL OR study = :study)"
+        rated = f"SELECT serial FROM ratings JOIN items ON items.id = item WHERE {mine}"
+        ratings = db.execute(f"DELETE FROM ratings WHERE serial IN ({rated})", asked).rowcount
+        if not ratings + db.execute(f"DELETE FROM links WHERE {mine}", asked).rowcount:
+            raise unknown(f"rater of study {study}" if study else "rater", name, set(names) - {name})
+        db.execute(
+            "DELETE FROM raters WHERE id NOT IN (SELECT rater FROM ratings UNION SELECT rater FROM links)"
+        )
+        mark_changed(db)
+    return ratings
 
 
 def rated_study(

@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from folkgraph.graph.spreadsheets import as_text
-from folkgraph.rating.filled_sheets import holds_scores
+from folkgraph.ingest.sources.sheets import read_sheet
 from folkgraph.rating.studies import Study
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.rubrics import Rubric
@@ -17,8 +17,8 @@ def check_destination(rubric: Rubric, path: Path) -> None:
     """Refuse a path that a sheet cannot be written to without loss."""
     if path.suffix.lower() not in {*_DIALECTS, ".xlsx"}:
         raise FolkgraphError(f"{path}: a sheet's name must end in .csv, .tsv or .xlsx")
-    if path.exists() and holds_scores(rubric, path):
-        raise FolkgraphError(f"{path} holds a rater's scores: choose another name for the new sheet")
+    if path.exists() and path.stat().st_size and not _is_blank_sheet(rubric, path):
+        raise FolkgraphError(f"{path} holds a rater's scores or other data: choose another name")
 
 
 def write_sheet(study: Study, path: Path) -> None:
@@ -32,6 +32,14 @@ def write_sheet(study: Study, path: Path) -> None:
                 csv.writer(file, dialect).writerows([header, *rows])
         else:
             _write_workbook(study, header, draft)
+
+
+def _is_blank_sheet(rubric: Rubric, path: Path) -> bool:
+    names = [scale.name for scale in rubric.scales]
+    try:
+        return not any(row[name] for row in read_sheet(path, ["item", *names]) for name in names)
+    except FolkgraphError:
+        return False  # another kind of file, or a sheet that a rater has saved in a form that is not read
 
 
 def _write_workbook(study: Study, header: list[str], path: Path) -> None:

@@ -4,12 +4,14 @@ import openpyxl
 import pytest
 
 from folkgraph.rating.filled_sheets import import_sheet
+from folkgraph.rating.links import issue_link, open_link
+from folkgraph.rating.records import withdraw
 from folkgraph.rating.sheets import write_sheet
 from folkgraph.rating.studies import create_study
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.rubrics import CLAIM_RUBRIC, Subject
 from folkgraph.workspace.ratings import claim_ratings
-from tests.rating.sheets import SCALES, random_scores, write
+from tests.rating.sheets import SCALES, random_scores, run_json, write
 
 
 @pytest.fixture
@@ -118,3 +120,18 @@ def test_a_bad_row_refuses_the_whole_sheet(workspace, rows, tmp_path, change, ca
 def test_an_unusable_sheet_names_the_cause(workspace, rows, tmp_path, change, cause):
     with pytest.raises(FolkgraphError, match=cause):
         import_sheet(workspace, write(tmp_path / "s.csv", list(map(change, rows))), "Ann")
+
+
+def test_withdrawing_a_rater_leaves_the_others_and_no_name(workspace, study, rows, tmp_path):
+    sheet = write(tmp_path / "s.csv", rows)
+    for name in ("Ann", "Anne"):
+        import_sheet(workspace, sheet, name)
+    secret = issue_link(workspace, study, "Anne", "person")
+    with pytest.raises(FolkgraphError, match="unknown rater of study 2 'Anne'"):
+        withdraw(workspace, "Anne", study.number + 1)
+    assert run_json(workspace, "rate", "withdraw", "anne") == {"deleted": len(rows)}
+    assert (recorded(workspace), open_link(workspace, secret)) == (given(rows), None)
+    with pytest.raises(FolkgraphError, match="unknown rater 'Anne'; did you mean 'Ann'"):
+        withdraw(workspace, "Anne")
+    with workspace.ledger.read() as db:
+        assert [name for (name,) in db.execute("SELECT name FROM raters")] == ["Ann"]

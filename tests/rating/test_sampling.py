@@ -62,6 +62,20 @@ def test_a_filled_sheet_is_never_overwritten(sample_workspace, tmp_path):
     assert sheet.read_bytes() == filled
 
 
+@pytest.mark.parametrize(
+    "content", [b"text\nmy only posts\n", b"item,text,COH,COM,DOM,CR1,CR2\nx,caf\xe9,2,2,2,1,3\n"]
+)
+def test_only_a_blank_sheet_is_overwritten(sample_workspace, tmp_path, content):
+    sheet = tmp_path / "s.csv"
+    for size in (4, 6):
+        run(sample_workspace, "rate", "sample", sheet, "--size", size, "--repeats", 0)
+        assert len(read(sheet)) == size
+    sheet.write_bytes(content)
+    with pytest.raises(FolkgraphError, match="choose another name"):
+        run(sample_workspace, "rate", "sample", sheet)
+    assert sheet.read_bytes() == content
+
+
 @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(size=st.integers(6, 120), seed=st.integers(0, 99))
 def test_a_repeat_comes_long_after_its_first_showing(workspace, size, seed):
