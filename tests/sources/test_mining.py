@@ -97,6 +97,23 @@ def test_reddits_rate_limit_is_waited_out_with_or_without_a_time(workspace, redd
     assert waits == [42, 10]
 
 
+@pytest.mark.parametrize(
+    "faults",
+    [[(408, {}, {})] * 3, [(429, {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}, {})], [(204, {}, None)]],
+    ids=["timeouts past PRAW's retries", "a date to retry at", "no content"],
+)
+def test_reddits_passing_faults_are_waited_out(workspace, reddit, faults):
+    reddit.add(*questions(3))
+    reddit.faults = dict(enumerate(faults, 1))
+    assert mine(workspace, Reddit(["Baking"])).fetched == 3
+
+
+def test_a_blocked_client_is_not_taken_for_a_private_community(workspace, reddit):
+    reddit.faults = {1: (403, {"Content-Type": "text/html"}, "<p>Blocked</p>")}
+    with pytest.raises(FolkgraphError, match="blocks this client"):
+        mine(workspace, Reddit(["Baking"]))
+
+
 def test_a_run_that_fails_keeps_its_posts_and_the_next_goes_on(workspace, reddit):
     reddit.add(*questions(150))
     reddit.faults = dict.fromkeys(range(2, 26), (503, {}, {}))

@@ -6,6 +6,9 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
+import praw
+import prawcore
+
 from folkgraph.ingest.live.phrases import any_of, phrases
 from folkgraph.ingest.live.service import (
     Bookmark,
@@ -17,13 +20,7 @@ from folkgraph.ingest.live.service import (
     header_number,
 )
 from folkgraph.schema.entities import Entity
-from folkgraph.schema.errors import FolkgraphError, MissingExtraError
-
-try:
-    import praw
-    import prawcore
-except ModuleNotFoundError:
-    raise MissingExtraError("mine reddit", "reddit") from None
+from folkgraph.schema.errors import FolkgraphError
 
 #: Searched for a group that has no subreddits of its own.
 GENERAL_SUBREDDITS = ("AskReddit", "NoStupidQuestions", "TooAfraidToAsk", "explainlikeimfive")
@@ -33,7 +30,13 @@ _HOW = (
     "ask Reddit for API access, create a 'script' app at https://www.reddit.com/prefs/apps, and set "
     "REDDIT_CLIENT_ID and REDDIT_CLIENT_SECRET"
 )
-_CLOSED = {302: "it does not exist", 403: "it is private", 404: "it is banned or gone", 451: "it is blocked"}
+_CLOSED = {
+    301: "it has moved",
+    302: "it does not exist",
+    403: "it is private",
+    404: "it is banned or gone",
+    451: "it is blocked",
+}
 
 
 class Reddit:
@@ -70,7 +73,7 @@ class Reddit:
             found = [child["data"] for child in reply["data"]["children"] if child["kind"] == "t3"]
             times = [int(post["created_utc"]) for post in found]
             token = reply["data"]["after"]
-        except (prawcore.RequestException, prawcore.BadJSON, KeyError, TypeError):
+        except (prawcore.RequestException, prawcore.BadJSON, KeyError, TypeError, ValueError):
             raise BusyError("Reddit cannot be reached, or its reply cannot be read") from None
         except prawcore.ResponseException as error:
             raise _failure(error.response) from None
@@ -95,8 +98,11 @@ def _failure(response: Any) -> Exception:
     if status == 429:
         seconds = header_number(headers, "retry-after") or header_number(headers, "x-ratelimit-reset")
         return BusyError("Reddit's rate limit was reached", seconds)
-    if status >= 500:
+    if status == 408 or status >= 500:
         return BusyError(f"Reddit answered {status}")
+    # A closed community is explained in JSON. A web page is the answer to a client that is not let in at all.
+    if status == 403 and "html" in headers.get("content-type", ""):
+        return FolkgraphError("Reddit blocks this client: try another REDDIT_USER_AGENT, or another network")
     if status in _CLOSED and "access_token" not in response.url:
         return ClosedError("it is quarantined" if '"quarantined"' in response.text else _CLOSED[status])
     if status in (401, 403):

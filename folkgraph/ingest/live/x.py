@@ -82,7 +82,7 @@ def _failure(response: httpx2.Response) -> Exception:
     if status == 429:
         reset = header_number(response.headers, "x-rate-limit-reset")
         return BusyError("X's rate limit was reached", reset and max(reset - time.time(), 0) + 1)
-    if status >= 500:
+    if status == 408 or status >= 500:
         return BusyError(f"X answered {status}")
     if status in (401, 403):
         return FolkgraphError(f"X refused the token, or the app may not search: {_HOW}")
