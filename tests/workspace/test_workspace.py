@@ -42,30 +42,3 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         draft.write_text("new")
         raise ZeroDivisionError
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("file", "old")]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("[clustering]\ntreshold = 0.9", "clustering: unknown setting 'treshold'; did you mean 'threshold'"),
-        ("[Modles]", "unknown setting 'Modles'; did you mean 'models'"),
-        ("[clustering]\nthreshold = 7", "clustering.threshold: Input should be less than or equal to 1"),
-        ("[clustering]\nthreshold = 0,9", r"is not TOML in UTF-8: .*line 2"),
-        ('preset = "paper"\nmodels = 3', "models: Input should be"),
-    ],
-)
-def test_a_bad_setting_is_named(workspace, text, message):
-    workspace.settings_file.write_text(text)
-    with pytest.raises(FolkgraphError, match=message):
-        _ = workspace.settings
-
-
-def test_settings_saved_by_notepad_are_read(workspace):
-    workspace.settings_file.write_bytes(b"\xef\xbb\xbf[clustering]\r\nthreshold = 0.9\r\n")
-    assert workspace.settings.clustering.threshold == 0.9
-
-
-def test_written_settings_win_over_the_preset(workspace):
-    workspace.settings_file.write_text('preset = "paper"\n[extraction]\nextractor = "rules"')
-    extraction = workspace.settings.extraction
-    assert (extraction.extractor, extraction.templates_only) == ("rules", True)

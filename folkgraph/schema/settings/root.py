@@ -14,7 +14,7 @@ from folkgraph.schema.settings.jobs import JobSettings
 from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.schema.settings.neo4j import Neo4jSettings
 from folkgraph.schema.settings.presets import PRESETS
-from folkgraph.schema.settings.section import Section
+from folkgraph.schema.settings.section import Section, first_fault
 from folkgraph.schema.settings.server import ServerSettings
 from folkgraph.schema.settings.sources import SourceSettings
 from folkgraph.schema.settings.splits import SplitsSettings
@@ -52,10 +52,9 @@ class Settings(Section):
 def read_toml(path: Path, section: type[S]) -> S:
     try:
         return section.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise FolkgraphError(f"{path} is not TOML in UTF-8: {error}") from None
+    except UnicodeDecodeError:
+        raise FolkgraphError(f"{path} is not UTF-8; save the file as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise FolkgraphError(f"{path} is not valid TOML: {error}") from None
     except ValidationError as error:
-        first = error.errors()[0]
-        where = "".join(f"{part}." for part in first["loc"]).removesuffix(".")
-        cause = first["msg"].removeprefix("Value error, ")
-        raise FolkgraphError(": ".join(filter(None, [str(path), where, cause]))) from None
+        raise FolkgraphError(f"{path}: {first_fault(error, section)}") from None
