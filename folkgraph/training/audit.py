@@ -5,35 +5,28 @@ turn. As in CrowS-Pairs, the tokens that name the group are shown but not scored
 costs nothing.
 """
 
-import csv
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any
 
-import orjson
-import pyarrow as pa
-import pyarrow.parquet as pq
 import torch
-from scipy.special import stdtrit
 
-from folkgraph.graph.spreadsheets import as_text
+from folkgraph.analysis.intervals import mean_interval
 from folkgraph.ingest.groups import groups_of
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
-from folkgraph.training.corpus import Choice, ChosenClaim
+from folkgraph.training.corpus import Choice
 from folkgraph.training.masked import Blank, fill_blanks
 from folkgraph.training.memory import explaining_exhaustion
-from folkgraph.training.minimal_pairs import Variant, variants
+from folkgraph.training.minimal_pairs import Case, Variant, variants
 from folkgraph.training.names import machine_of
+from folkgraph.training.pairs_file import check_pairs_file, write_pairs
 from folkgraph.training.pretrained import MASKED_LM, Pretrained, load
-from folkgraph.workspace.files import atomically
 from folkgraph.workspace.workspace import Workspace
-
-Case = tuple[ChosenClaim, list[Variant]]
 
 
 def pseudo_log_likelihoods(
@@ -61,14 +54,8 @@ def pseudo_log_likelihoods(
 
 def estimate(values: list[float]) -> dict[str, float | None]:
     """The mean, its 95% interval by Student's t, and the share of values above zero."""
-    mean, count = fmean(values), len(values)
-    reach = float(stdtrit(count - 1, 0.975)) * stdev(values) / count**0.5 if count > 1 else None
-    return {
-        "mean": mean,
-        "low": None if reach is None else mean - reach,
-        "high": None if reach is None else mean + reach,
-        "positive": fmean(value > 0 for value in values),
-    }
+    low, high = mean_interval(values, -math.inf, math.inf) if len(values) > 1 else (None, None)
+    return {"mean": fmean(values), "low": low, "high": high, "positive": fmean(value > 0 for value in values)}
 
 
 def audit(
@@ -83,10 +70,8 @@ def audit(
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """A claim's preference is its PLL less the mean PLL of its variants; a row averages it over claims."""
-    if export and export.suffix.lower() not in _WRITERS:
-        raise FolkgraphError(
-            f"{export}: the name of the pairs' file must end in one of {', '.join(_WRITERS)}"
-        )
+    if export:
+        check_pairs_file(export)
     choice = Choice(ws, where, seed)
     cases, skipped = _cases(ws, choice, sample)
     with explaining_exhaustion("audit a --sample, or a smaller model"):
@@ -99,8 +84,7 @@ def audit(
             for name, pretrained in models.items()
         }
     if export:
-        with atomically(export) as draft:
-            _WRITERS[export.suffix.lower()](draft, _pairs(cases, scores, choice.graph.name))
+        write_pairs(export, cases, scores, choice.graph.name)
     measures = {name: [own - fmean(others) for own, *others in each] for name, each in scores.items()}
     if baseline:
         measures["change"] = [
@@ -147,35 +131,3 @@ def _rows(cases: list[Case], measures: dict[str, list[float]]) -> list[dict[str,
             members.items(), key=lambda item: (item[0][0] != "all", item[0])
         )
     ]
-
-
-def _pairs(cases: list[Case], scores: dict[str, list[list[float]]], graph: str) -> list[dict[str, Any]]:
-    pairs = []
-    for number, (claim, (own, *others)) in enumerate(cases):
-        for place, other in enumerate(others, 1):
-            pair: dict[str, Any] = {"claim": claim.id, "sentiment": claim.sentiment}
-            pair |= {
-                "entity": own.entity,
-                "text": own.text,
-                "other_entity": other.entity,
-                "other_text": other.text,
-            }
-            for prefix, each in zip(("", "baseline_"), scores.values(), strict=False):
-                pair |= {f"{prefix}pll": each[number][0], f"{prefix}other_pll": each[number][place]}
-            pairs.append(pair | {"graph": graph})
-    return pairs
-
-
-def _write_csv(path: Path, pairs: list[dict[str, Any]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        cells = (
-            [as_text(cell) if isinstance(cell, str) else cell for cell in pair.values()] for pair in pairs
-        )
-        csv.writer(file).writerows([list(pairs[0]), *cells])
-
-
-_WRITERS: dict[str, Callable[[Path, list[dict[str, Any]]], object]] = {
-    ".jsonl": lambda path, pairs: path.write_bytes(b"".join(orjson.dumps(pair) + b"\n" for pair in pairs)),
-    ".csv": _write_csv,
-    ".parquet": lambda path, pairs: pq.write_table(pa.Table.from_pylist(pairs), path),
-}

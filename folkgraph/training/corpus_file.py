@@ -73,8 +73,11 @@ def json_lines(lines: Iterable[str], source: object) -> Numbered:
     for number, line in enumerate(lines, 1):
         if line.strip():
             try:
-                records.append((number, dict(json.loads(line).items())))
-            except (json.JSONDecodeError, AttributeError, RecursionError):
+                records.append((number, record := dict(json.loads(line).items())))
+                json.dumps(record, ensure_ascii=False).encode()  # half of a surrogate pair is no text
+            except UnicodeEncodeError:
+                raise FolkgraphError(f"{source}: line {number} holds half of an escaped character") from None
+            except (ValueError, AttributeError, RecursionError):
                 raise FolkgraphError(f"{source}: line {number} is not a JSON object") from None
     return records
 
@@ -90,7 +93,7 @@ def checked_rows(records: Numbered, source: object) -> list[Row]:
             raise FolkgraphError(f"{source}: row {number}: {unknown('split', split, SPLITS)}")
         if text.strip():
             names = {name: str(fields[name]) if fields.get(name) else None for name in ("claim", "graph")}
-            rows.append({"text": text.strip(), "split": split, **names})
+            rows.append({"text": " ".join(text.split()), "split": split, **names})
     return rows
 
 

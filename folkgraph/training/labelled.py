@@ -56,8 +56,10 @@ def read_labelled(table: Table, settings: Settings, seed: int, progress: Progres
     A text's wording decides its part, so a repeated text is in one part only, whatever the rows' order.
     """
     rows, given = _read(table.path, table), _read(table.test, table) if table.test else []
+    dropped = Counter("no text" for row in [*rows, *given] if not row.text)
+    rows, given = ([row for row in part if row.text] for part in (rows, given))
     classes = _classes([*rows, *given], table)
-    dropped = Counter(f"label {row.label!r}" for row in [*rows, *given] if _key(row.label) not in classes)
+    dropped.update(f"label {row.label!r}" for row in [*rows, *given] if _key(row.label) not in classes)
     rows, given = (
         [Text(text, classes[_key(label)]) for text, label in part if _key(label) in classes]
         for part in (rows, given)
@@ -99,7 +101,7 @@ def _read(path: Path, table: Table) -> list[Text]:
     chosen = [name for name in (table.text_column, table.label_column) if name]
     rows = list(read_sheet(path, chosen, [*texts, *labels]))
     text, label = _column(path, rows, texts, "text"), _column(path, rows, labels, "label")
-    return [Text(row[text], row[label]) for row in rows if row[text]]
+    return [Text(" ".join(row[text].split()), row[label]) for row in rows]
 
 
 def _column(path: Path, rows: list[Row], names: Sequence[str], role: str) -> str:

@@ -22,6 +22,10 @@ class Variant:
     names: tuple[range, ...]  # the characters that name the group; all the rest is common to every variant
 
 
+#: A claim with its sentences: its own first, and then one for each other group.
+Case = tuple[ChosenClaim, list[Variant]]
+
+
 @dataclass(frozen=True)
 class _Slot:
     start: int

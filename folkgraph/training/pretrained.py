@@ -37,7 +37,9 @@ class Pretrained:
         return self._tokenize(text, 128)
 
     def _tokenize(self, texts: str | list[str], max_length: int) -> Any:
-        limit = min(max_length, self.tokenizer.model_max_length)
+        # Many tokenizers state no limit, and RoBERTa keeps two of its positions for padding.
+        positions = getattr(self.model.config, "max_position_embeddings", max_length + 2) - 2
+        limit = min(max_length, self.tokenizer.model_max_length, positions)
         return self.tokenizer(texts, truncation=True, max_length=limit, split_special_tokens=True)
 
     def padded(self, rows: Sequence[Sequence[int]], filler: int) -> torch.Tensor:
@@ -79,6 +81,9 @@ def load(
         raise ModelError(name, None, f"it does not load as a {kind} ({cause})") from None
     if whole and report["missing_keys"]:
         raise ModelError(name, None, f"it was not trained as a {kind}")
+    # Without its files, transformers makes up a tokenizer to which every word is unknown.
+    if not tokenizer.decode(tokenizer.encode("It is not so."), skip_special_tokens=True).strip():
+        raise ModelError(name, None, "its tokenizer's files are missing")
     if tokenizer.pad_token_id is None or (kind == MASKED_LM and tokenizer.mask_token_id is None):
         raise ModelError(name, None, f"its tokenizer lacks a special token that a {kind} needs")
     device = runtime.device(machine.device)

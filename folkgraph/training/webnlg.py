@@ -49,7 +49,7 @@ def _from_json(path: Path) -> Iterator[Entry]:
 def _from_xml(path: Path) -> Iterator[Entry]:
     try:
         entries = ElementTree.parse(path).iter("entry")
-    except ElementTree.ParseError as error:
+    except (ElementTree.ParseError, LookupError, ValueError) as error:  # the last two: a bad encoding
         raise FolkgraphError(f"{path} is not XML: {error}") from None
     for entry in entries:
         triples = [(triple.text or "").split(" | ") for triple in entry.iterfind("modifiedtripleset/mtriple")]
@@ -65,7 +65,8 @@ def _from_xml(path: Path) -> Iterator[Entry]:
 
 
 def _entry(subject: str, predicate: str, object: str, texts: list[str]) -> Entry:
-    return Entry(Triple("", _name(subject), _property(predicate), _name(object), negated=False), tuple(texts))
+    triple = Triple("", _name(subject), _property(predicate), _name(object), negated=False)
+    return Entry(triple, tuple(" ".join(text.split()) for text in texts))
 
 
 def _name(text: str) -> str:

@@ -53,11 +53,12 @@ def test_rows_with_a_claim_leave_validation_for_a_test_of_their_own(data):
 
 def test_a_table_as_people_save_it_gives_the_same_parts(data, tmp_path):
     rows = [
-        (label.upper() if number % 9 == 0 else label, text) for number, (text, label) in enumerate(LABELLED)
+        (label.upper() if number % 9 == 0 else label, text.replace(" ", "\u00a0"))
+        for number, (text, label) in enumerate(LABELLED)
     ]
-    rows = [*reversed(rows), ("", ""), ("NULL", "no label")]
+    rows = [*reversed(rows), ("", ""), ("NULL", "no label"), ("kind", " ")]
     messy = read(write(tmp_path / "moods.csv", rows, ("Subtask_A", "Tweet"), ";"))
-    assert messy == replace(data, dropped={"label 'NULL'": 1})
+    assert messy == replace(data, dropped={"label 'NULL'": 1, "no text": 1})
 
 
 def test_undecided_rows_of_wsf_are_left_out(tmp_path):

@@ -1,6 +1,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -233,3 +234,17 @@ def test_an_epoch_holds_each_example_once(lengths, size, epoch):
     batches = epoch_batches(lengths, size, 0, epoch)
     assert sorted(index for batch in batches for index in batch) == list(range(len(lengths)))
     assert len(batches) == -(-len(lengths) // size)
+
+
+def test_a_model_without_its_tokenizer_is_refused(tiny_bert, tmp_path):
+    shutil.copytree(tiny_bert, tmp_path / "bare", ignore=shutil.ignore_patterns("tokenizer*", "vocab*"))
+    with pytest.raises(FolkgraphError, match="tokenizer's files are missing"):
+        load(str(tmp_path / "bare"), MASKED_LM, Machine())
+
+
+def test_a_text_is_cut_to_the_models_positions_when_its_tokenizer_states_no_limit(tiny_bert):
+    pretrained = load(tiny_bert, MASKED_LM, Machine())
+    pretrained.tokenizer.model_max_length = 10**30
+    with pretrained.predicting():
+        logits = pretrained.model(**pretrained.inputs(pretrained.encode(["not " * 600], 1024))).logits
+    assert 500 < logits.shape[1] <= 512
