@@ -33,6 +33,10 @@ _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\N{REP
 def open_workspace(folder: Path) -> "Workspace":
     from folkgraph.workspace.workspace import Workspace
 
+    if folder.is_file():
+        raise FolkgraphError(f"{folder} is a file, and a workspace is a folder")
+    if not folder.exists() and sys.stderr.isatty():  # so that a mistyped name is noticed
+        say(f"Making a new workspace in {folder}")
     return Workspace(folder)
 
 

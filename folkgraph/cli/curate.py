@@ -1,6 +1,5 @@
 """A curator's commands: `hide`, `restore` and `hidden`."""
 
-from contextlib import closing
 from dataclasses import asdict, astuple
 from typing import Annotated
 
@@ -26,22 +25,26 @@ def hide(
     claim: ClaimArgument,
     reason: Annotated[str, typer.Option(help="What is wrong with it.")],
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
 ) -> None:
     """Keep a wrong claim out of the graph, exports and corpora, through every rebuild."""
     from folkgraph.graph.publish import publish
-    from folkgraph.graph.reader import Graph
-    from folkgraph.graph.stores.select import open_store
+    from folkgraph.graph.reader import open_graph
     from folkgraph.rating import curation
 
     ws = open_workspace(workspace)
-    with closing(open_store(ws)) as store:
-        hidden = curation.hide(ws, Graph(store), claim, reason)
+    with open_graph(ws) as graph:
+        hidden = curation.hide(ws, graph, claim, reason)
     publish(ws)
     say(f"Hidden: “{hidden.text}”\nTo undo it: folkgraph restore {hidden.id}")
+    if as_json:
+        print_json(asdict(hidden))
 
 
 @commands.command()
-def restore(claim: ClaimArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+def restore(
+    claim: ClaimArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = False
+) -> None:
     """Bring a hidden claim back, with its ratings."""
     from folkgraph.graph.publish import publish
     from folkgraph.rating import curation
@@ -52,6 +55,8 @@ def restore(claim: ClaimArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE
     finally:  # a run that was killed may have restored it without publishing
         publish(ws)
     say(f"Restored: “{restored.text}”")
+    if as_json:
+        print_json(asdict(restored))
 
 
 @commands.command()

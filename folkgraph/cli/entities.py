@@ -1,7 +1,6 @@
 """The commands that list and choose the groups that claims are collected about."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -41,13 +40,11 @@ def entities(
     """List the groups, with the number and sentiment of their claims; or add and remove groups."""
     if context.invoked_subcommand:
         return
-    from folkgraph.graph.reader import Graph
-    from folkgraph.graph.stores.select import open_store
+    from folkgraph.graph.reader import open_graph
     from folkgraph.schema.catalogue import resolve_entities
 
     ws = open_workspace(workspace)
-    with closing(open_store(ws)) as store:
-        graph = Graph(store)
+    with open_graph(ws) as graph:
         found = graph.nodes("Entity", graph.ids("Entity"))
         rows = {row["id"]: {name: row[name] for name in ("id", "name", "kind", *_COUNTS)} for row in found}
     waiting = [entity for entity in resolve_entities(ws.settings.entities) if entity.id not in rows]

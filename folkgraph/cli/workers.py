@@ -33,6 +33,7 @@ class Queue(StrEnum):
 @commands.command()
 def worker(
     queue: Annotated[Queue | None, typer.Option(help="Take jobs from this queue alone.")] = None,
+    as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Run queued ingest and training jobs until stopped."""
@@ -51,6 +52,8 @@ def worker(
     queues = [name for name in QUEUES if queue in (None, name)]
     with background_worker(open_workspace(workspace), queues):
         say(f"Waiting for {' and '.join(queues)} jobs. Ctrl-C stops.")
+        if as_json:
+            print_json({"queues": queues})
         stopped.wait()
 
 
