@@ -84,11 +84,16 @@ def _options(
     """Turn social-media text into a knowledge graph of what people claim about social groups."""
 
 
+def _skip_last_collection() -> None:
+    if "triton" not in sys.modules:  # it comes with torch, and would list its objects as leaks
+        gc.freeze()
+
+
 def main() -> None:
     # Importing spaCy or torch makes a million lasting objects, which the collector would walk again and
     # again, and once more at exit.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # posts are in no one locale
     try:

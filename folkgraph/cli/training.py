@@ -157,7 +157,7 @@ def classifier(
     if _for_people(result, output, json):
         parts = {"All": result["complete"], "With a claim": result["stereotype"]}
         rows = [(name, part["rows"], _f1(part)) for name, part in parts.items()]
-        print_table(["Test rows", "Count", "Macro F1"], rows, f"Mean and standard error of {seeds} seeds")
+        print_table(["Test rows", "Count", "Macro F1"], rows, "Mean ± standard error over seeds")
 
 
 @train.command()

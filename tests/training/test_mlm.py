@@ -160,7 +160,7 @@ def test_accelerate_launch_with_two_processes(tiny_bert, sample_original, unbrok
         text=True,
         env=os.environ | {"OMP_NUM_THREADS": "1", "CUDA_VISIBLE_DEVICES": "", "GLOO_SOCKET_IFNAME": "lo"},
     )
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0 and "leaked" not in done.stderr, done.stderr
     result = json.loads(done.stdout)
     assert result["hardware"].startswith("2 × CPU")
     assert result["epochs"][1]["loss"] < result["epochs"][0]["loss"]
