@@ -56,11 +56,8 @@ def assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotation
     db.execute((Path(__file__).parent / "assemble.sql").read_text(encoding="utf-8"))
     db.register("ASSOCIATED_WITH", _associations(db))
     # A sum of row hashes does not depend on the order of the rows.
-    sums = (
-        db.execute(f"SELECT sum(md5_number_lower(row::VARCHAR)) FROM ({_typed(table)}) row").fetchone()
-        for table in TABLES
-    )
-    return digest(*sums)
+    sums = (f"(SELECT sum(md5_number_lower(row::VARCHAR)) FROM ({_typed(table)}) row)" for table in TABLES)
+    return digest(*db.execute(f"SELECT unnest([{', '.join(sums)}])").fetchall())
 
 
 def write_tables(db: duckdb.DuckDBPyConnection, folder: Path) -> None:

@@ -17,6 +17,7 @@ from folkgraph.ingest.verdicts import Verdicts
 from folkgraph.schema.catalogue import catalogue
 from folkgraph.schema.predicates import predicate_lemma
 from folkgraph.schema.records import Triple
+from folkgraph.workspace.engine import literal
 
 _FIELDS = "entity, subject, predicate, object, negated"
 
@@ -52,6 +53,11 @@ def embed_triples(run: Run, stages: Stages) -> None:
                coalesce(stated.text, wording) AS text, md5(text) AS key FROM worded
     """)
     run.apply(stages.embeddings, "triples")
+    # In this order, one entity's vectors can be read without the others'.
+    run.db.execute("""
+        CREATE TABLE vectors AS
+        SELECT entity, id, vector FROM triples JOIN embeddings USING (key) ORDER BY entity
+    """)
 
 
 def cluster_triples(run: Run, verdicts: Verdicts) -> None:
@@ -123,7 +129,7 @@ def score_claims(run: Run, stages: Stages) -> None:
                coalesce(stated.acceptability, acceptability) AS acceptability
         FROM claims LEFT JOIN sentiment ON sentiment.key = md5(masked)
         LEFT JOIN (SELECT claim AS id, acceptability FROM representatives) USING (id);
-        INSERT INTO built_vectors SELECT id, vector FROM claims JOIN embeddings USING (key);
+        INSERT INTO built_vectors SELECT id, vector FROM vectors SEMI JOIN claims USING (id);
     """)
 
 
@@ -169,21 +175,17 @@ def _triples(rows: pa.Table) -> list[Triple]:
 
 def _by_entity(run: Run, table: str, stage: str) -> Iterator[tuple[pa.Table, NDArray[Any]]]:
     """Each entity's rows of a table of triples, in the order of their ids, with their embeddings."""
-    ordered = run.db.sql(
-        f"SELECT id, {_FIELDS}, weight, key FROM {table} ORDER BY entity, id"
-    ).to_arrow_table()
-    run.db.register("ordered", ordered.select(["entity", "id", "key"]))
-    # One pass over the cache serves all the entities, and only one entity's vectors are in memory at once.
-    run.db.execute("""
-        CREATE OR REPLACE TABLE vectors AS
-        SELECT entity, id, vector FROM ordered JOIN embeddings USING (key) ORDER BY entity
-    """)
+    ordered = run.db.sql(f"SELECT id, {_FIELDS}, weight FROM {table} ORDER BY entity, id").to_arrow_table()
+    run.db.register("ordered", ordered.select(["entity", "id"]))
     start = 0
     for entity, size in run.db.execute(
         "SELECT entity, count(*) FROM ordered GROUP BY 1 ORDER BY 1"
     ).fetchall():
         run.progress(stage, start, len(ordered))
-        vectors = run.db.sql("SELECT vector FROM vectors WHERE entity = ? ORDER BY id", params=[entity])
+        vectors = run.db.sql(f"""
+            SELECT vector FROM vectors SEMI JOIN ordered USING (entity, id)
+            WHERE entity = {literal(entity)} ORDER BY id
+        """)
         flat = vectors.to_arrow_table()["vector"].combine_chunks().flatten()
         yield ordered.slice(start, size), np.array(flat).reshape(size, -1)
         start += size

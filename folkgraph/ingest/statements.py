@@ -28,8 +28,22 @@ def gather_posts(run: Run, sources: Sequence[Source]) -> Counter[str]:
         FROM stored_posts ANTI JOIN forgotten_posts USING (id)
         ANTI JOIN forgotten_authors ON author = forgotten_authors.id;
 
-        CREATE TABLE copies AS SELECT * EXCLUDE (text), md5(text) AS key, length(text) AS size
-        FROM remembered WHERE regexp_matches(text, {literal(run.groups.pattern)}, 'i');
+        CREATE TABLE counted AS SELECT community, month, count(*) AS posts
+        FROM (SELECT min(community) AS community, min(month) AS month FROM stored_census GROUP BY key)
+        GROUP BY ALL;
+        -- "askreddit" and "AskReddit" are one community, which goes by its commonest spelling.
+        CREATE TABLE communities AS
+        SELECT lower(community) AS folded, arg_min(community, (-posts, community)) AS usual
+        FROM (SELECT community, sum(posts) AS posts FROM counted GROUP BY ALL) GROUP BY ALL;
+        INSERT INTO built_census SELECT usual, month, sum(posts)
+        FROM counted LEFT JOIN communities ON folded = lower(community) GROUP BY ALL;
+
+        CREATE TABLE copies AS
+        SELECT * EXCLUDE (text, folded, usual) REPLACE (coalesce(usual, community) AS community)
+        FROM (
+            SELECT *, md5(text) AS key, length(text) AS size
+            FROM remembered WHERE regexp_matches(text, {literal(run.groups.pattern)}, 'i')
+        ) LEFT JOIN communities ON folded = lower(community);
 
         -- Of two differing copies of a post, the longer counts, whichever came first.
         CREATE TABLE posts AS FROM copies
@@ -37,11 +51,7 @@ def gather_posts(run: Run, sources: Sequence[Source]) -> Counter[str]:
             PARTITION BY id ORDER BY size DESC, key, created, author, community, url, platform
         ) = 1;
         CREATE VIEW post_texts AS
-        FROM (SELECT md5(text) AS key, text FROM stored_posts) SEMI JOIN posts USING (key);
-
-        INSERT INTO built_census SELECT community, month, count(*)
-        FROM (SELECT min(community) AS community, min(month) AS month FROM stored_census GROUP BY key)
-        GROUP BY ALL;
+        SELECT key, text FROM posts JOIN stored_posts USING (id) WHERE md5(text) = key;
     """)
     reports = [read_report(run.ws, source) for source in sources]
     dropped = sum((Counter(report.dropped) for report in reports), Counter[str]())
@@ -68,7 +78,7 @@ def extract_statements(run: Run, stages: Stages) -> Counter[str]:
     """Make `statements`, found and imported. One that was imported has the claim it is `pinned` to."""
     run.apply(stages.readings, "candidate_texts")
     run.db.execute("""
-        CREATE TABLE outcomes AS FROM candidates JOIN readings USING (key);
+        CREATE VIEW outcomes AS FROM candidates JOIN readings USING (key);
         CREATE TABLE statements AS
         SELECT left(md5(post || triple || sentence), 16) AS id, * EXCLUDE (key, dropped) FROM (
             FROM outcomes WHERE triple IS NOT NULL

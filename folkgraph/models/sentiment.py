@@ -1,6 +1,7 @@
 """Ternary sentiment."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +17,15 @@ from folkgraph.schema.settings.models import ModelSettings
 HEAD = Path(__file__).with_name("sentiment_head.npz")
 
 
+@cache
+def _head_digest() -> str:
+    return digest(HEAD.read_bytes())
+
+
 class Sentiment:
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
         self._network = Network("sentiment", settings, progress)
-        self.fingerprint = digest(self._network.fingerprint, HEAD.read_bytes())
+        self.fingerprint = digest(self._network.fingerprint, _head_digest())
 
     def scores(self, texts: Sequence[str]) -> Floats:
         """The probabilities of `SENTIMENTS` for each text."""

@@ -217,3 +217,13 @@ def test_an_old_spill_of_a_killed_command_is_swept_and_a_new_one_is_left(workspa
     os.utime(old, (0, 0))
     sweep(workspace)
     assert (old.exists(), new.exists()) == (False, True)
+
+
+def test_letter_case_makes_no_second_community_nor_a_loose_accent_a_second_claim(workspace, tmp_path):
+    rows = ["Baking,Germans love caf\u00e9s.", "Baking,Rye.", "BAKING,Why do Germans love cafe\u0301s?"]
+    (file := tmp_path / "posts.csv").write_text("\n".join(["community,text", *rows]) + "\n")
+    ingest(workspace, [file])
+
+    assert supports(workspace) == {"Germans love caf\u00e9s.": 2}
+    assert [row["community"] for row in table(workspace, "Post")] == ["Baking", "Baking"]
+    assert table(workspace, "census") == [{"community": "Baking", "month": None, "posts": 3}]

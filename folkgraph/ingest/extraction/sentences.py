@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 from folkgraph.ingest.extraction.lexicon import pattern, phrases
 from folkgraph.ingest.groups import Groups
@@ -40,7 +41,8 @@ def candidate_sentences(text: str, groups: Groups) -> list[str]:
 
     A bot's post gives only its signature, which is then dropped and counted as a bot's.
     """
-    text = _CODE.sub("", html.unescape(html.unescape(text)))  # dumps escape "&" twice
+    text = html.unescape(html.unescape(text))  # dumps escape "&" twice
+    text = _CODE.sub("", unicodedata.normalize("NFC", text))
     lines = [line for line in text.splitlines() if groups.named_in(line)]
     if lines and (signature := BOT.search(text.replace("^", "").replace("’", "'"))):
         return [signature[0]]

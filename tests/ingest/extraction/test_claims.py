@@ -11,6 +11,7 @@ def shown(triple):
 
 QUESTIONS = {
     "Why do Germans love rye bread?": ["Germans | love | rye bread"],
+    "Why do Germans love cafe\u0301s?": ["Germans | love | caf\u00e9s"],
     "Why do Germans love rye (and spelt)bread?": ["Germans | love | rye bread"],
     "why dont germans like ice in drinks": ["Germans | NOT like | ice in drinks"],
     "Why Do Americans Water Their Lawns So Often?": ["Americans | water | their lawns so often"],
