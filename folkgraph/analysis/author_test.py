@@ -9,67 +9,65 @@ the two, and the number of distinct authors at the top says where between them a
 odds under the null hypothesis, which are 1 where both demographics' authors write equally much.
 """
 
-from functools import cache
-from math import ceil, floor
-
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.special import betaln
 
 from folkgraph.analysis.lift import upper_tail
 
 #: Concentrations of the beta distribution, from a purely personal habit to a rate that everyone shares.
-_CONCENTRATIONS = np.logspace(-2, 7, 19)[:, None]
+_CONCENTRATIONS = np.logspace(-2, 7, 19)
 _ROUNDING = 1e-9
 
-
-def share_in_top(scores: NDArray[np.float32], cut: int) -> NDArray[np.float64]:
-    """For each matching post, the chance that it is above the cut when ties are broken at random.
-
-    >>> share_in_top(np.float32([1, 2, 3, 2]), cut=2).tolist()
-    [0.0, 0.5, 1.0, 0.5]
-    """
-    if len(scores) <= cut:
-        return np.ones(len(scores))
-    edge = np.partition(scores, -cut)[-cut]
-    above, tied = scores > edge, scores == edge
-    shares: NDArray[np.float64] = above.astype(np.float64)
-    shares[tied] = (cut - np.count_nonzero(above)) / np.count_nonzero(tied)
-    return shares
+Counts = NDArray[np.int64]
 
 
 class AuthorTest:
     """Authors are numbered from 0, the target's first. The arguments give each author's number of posts."""
 
-    def __init__(self, target_posts: NDArray[np.integer], contrast_posts: NDArray[np.integer]) -> None:
+    def __init__(self, target_posts: Counts, contrast_posts: Counts, cut: int) -> None:
         self._targets, self._others = len(target_posts), len(contrast_posts)
-        self._posts = int(target_posts.sum() + contrast_posts.sum())
-        self._activity = [np.unique_counts(posts) for posts in (target_posts, contrast_posts)]
-        self._expected = cache(self._expected_authors)
-        self._tail = cache(self._null_distribution)
+        # A lexicon with few matches has fewer posts at the top than the cut. The model is slow to work out
+        # and smooth, so it is worked out for some sizes of the top and interpolated between them.
+        self._sizes = np.geomspace(1, cut + 1e-6, 2 + 2 * cut.bit_length())
+        rates = self._sizes / (target_posts.sum() + contrast_posts.sum())
+        expected = np.stack([_expected_authors(each, rates) for each in (target_posts, contrast_posts)])
+        self._authors_per_post = expected / self._sizes[:, None]
 
-    def p_value(self, authors: NDArray[np.integer], shares: NDArray[np.float64]) -> float:
-        """Given the author of each post at the top, and the post's `share_in_top`."""
-        if not len(authors):
-            return 1.0
-        distinct, whose = np.unique(authors, return_inverse=True)
-        absent = np.ones(len(distinct))
-        np.multiply.at(absent, whose, 1 - shares)
-        present = 1 - absent
-        found = floor(present[distinct < self._targets].sum() + _ROUNDING)
-        return float(self._tail(round(shares.sum()), ceil(present.sum() - _ROUNDING))[found])
+    def p_values(self, top: csr_array, authors: Counts) -> NDArray[np.float64]:
+        """For each lexicon's row of `share_in_top`, given the author of each post."""
+        with np.errstate(divide="ignore"):
+            log_absent = np.log1p(-top.data), authors[top.indices], top.indptr.copy()
+        present = csr_array(log_absent, shape=(top.shape[0], self._targets + self._others))
+        present.sum_duplicates()
+        present.data = -np.expm1(present.data)
+        found = np.floor(present[:, : self._targets].sum(axis=1) + _ROUNDING).astype(int)
+        top_posts, top_authors = np.rint(top.sum(axis=1)), np.ceil(present.sum(axis=1) - _ROUNDING)
 
-    def _null_distribution(self, top_posts: int, top_authors: int) -> NDArray[np.float64]:
-        targets, others = self._expected(top_posts)
+        # Lexica whose tops are alike share a null distribution.
+        tops = list(zip(top_posts.astype(int).tolist(), top_authors.astype(int).tolist(), strict=True))
+        distinct = list(set(tops))
+        tails = {
+            each: upper_tail(self._targets, self._others, each[1], odds)
+            for each, odds in zip(distinct, self._odds(*np.transpose(distinct)), strict=True)
+        }
+        return np.array([tails[each][count] for each, count in zip(tops, found.tolist(), strict=True)])
+
+    def _odds(self, top_posts: Counts, top_authors: Counts) -> list[float]:
+        """That an author at the top is the target's, at the concentration that gives so many authors."""
+        posts = np.maximum(top_posts, 1)[:, None]
+        place = np.interp(np.log(posts), np.log(self._sizes), np.arange(len(self._sizes)))
+        below = np.minimum(place.astype(int), len(self._sizes) - 2)
+        low, high = (self._authors_per_post[:, below[:, 0] + step] for step in (0, 1))
+        targets, others = posts * (low + (place - below) * (high - low))
         odds = targets / (self._targets - targets) / (others / (self._others - others))
-        fitted = float(np.interp(top_authors, targets + others, odds))
-        return upper_tail(self._targets, self._others, top_authors, fitted)
+        return [float(np.interp(*each)) for each in zip(top_authors, targets + others, odds, strict=True)]
 
-    def _expected_authors(self, top_posts: int) -> list[NDArray[np.float64]]:
-        """For each side and each concentration, how many of its authors would have a post at the top."""
-        rate = top_posts / self._posts
-        a, b = rate * _CONCENTRATIONS, (1 - rate) * _CONCENTRATIONS
-        return [
-            np.clip(-np.expm1(betaln(a, b + posts) - betaln(a, b)), _ROUNDING, 1 - _ROUNDING) @ authors
-            for posts, authors in self._activity
-        ]
+
+def _expected_authors(posts: Counts, rates: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each rate of posts at the top and each concentration, how many of these authors would have one."""
+    written, authors = np.unique_counts(posts)
+    a, b = (np.outer(share, _CONCENTRATIONS)[..., None] for share in (rates, 1 - rates))
+    present = -np.expm1(betaln(a, b + written) - betaln(a, b))
+    return np.asarray(np.clip(present, _ROUNDING, 1 - _ROUNDING) @ authors)

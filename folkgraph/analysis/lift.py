@@ -22,34 +22,6 @@ def cut_sizes(posts: int) -> NDArray[np.int64]:
     return np.array([max(1, posts * thousandths // 1000) for thousandths in CUTS.values()])
 
 
-def hits(
-    scores: NDArray[np.float32],
-    of_target: NDArray[np.bool_],
-    cuts: NDArray[np.int64],
-    targets: int,
-    posts: int,
-) -> NDArray[np.float64]:
-    """The target's posts above each cut, given the scores of the posts that match.
-
-    Posts tied at a cut count by their expected share, so the order of rows never matters. The posts that
-    do not match are all tied in last place.
-
-    >>> hits(np.float32([3, 1, 1]), np.array([True, True, False]), np.array([1, 2, 5]), 5, 11).tolist()
-    [1.0, 1.5, 2.75]
-    """
-    ranked, ranked_targets = np.sort(-scores), np.sort(-scores[of_target])
-    found = np.empty(len(cuts))
-    for place, cut in enumerate(cuts.tolist()):
-        if cut <= len(ranked):
-            edge = ranked[cut - 1]
-            above, through = ranked.searchsorted(edge), ranked.searchsorted(edge, "right")
-            sure, possible = ranked_targets.searchsorted(edge), ranked_targets.searchsorted(edge, "right")
-        else:
-            above, through, sure, possible = np.array([len(ranked), posts, len(ranked_targets), targets])
-        found[place] = sure + (cut - above) * (possible - sure) / (through - above)
-    return found
-
-
 def lift(
     found: NDArray[np.float64], cuts: NDArray[np.int64], targets: int, posts: int
 ) -> NDArray[np.float64]:

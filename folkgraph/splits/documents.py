@@ -1,27 +1,29 @@
 """The JSON that users write: demographics, topics and hypotheses."""
 
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.splits.store import folded
 
 
 def _listed(terms: object) -> object:
-    terms = terms.split(",") if isinstance(terms, str) else terms
-    if not isinstance(terms, Iterable) or isinstance(terms, dict):
-        return terms
-    stripped = [term.strip() if isinstance(term, str) else term for term in terms]
-    return [term for term in stripped if term != ""]
+    return terms.split(",") if isinstance(terms, str) else terms
+
+
+def _filled(terms: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(filter(None, terms))
 
 
 #: A list of words and phrases, or one text that separates them by commas.
-Terms = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Terms = Annotated[tuple[str, ...], BeforeValidator(_listed), AfterValidator(_filled)]
 
 
 class Written(BaseModel):
@@ -33,16 +35,27 @@ class Written(BaseModel):
     def read(cls, fields: object, where: str) -> Self:
         if not isinstance(fields, dict):
             raise FolkgraphError(f"{where}: expected an object with {', '.join(list(cls.model_fields)[:4])}…")
-        given = {folded(str(name)).replace(" ", "_"): value for name, value in fields.items()}
-        for name in given.keys() - cls.model_fields.keys():
-            if get_close_matches(name, cls.model_fields.keys() - given.keys(), cutoff=0.85):
-                raise FolkgraphError(f"{where}: {unknown('field', name, cls.model_fields)}")
         try:
-            return cls.model_validate({name: value for name, value in given.items() if value is not None})
+            given = zip(_field_names(cls, tuple(fields)), fields.values(), strict=True)
+            return cls.model_validate({name: value for name, value in given if value is not None})
+        except FolkgraphError as error:
+            raise FolkgraphError(f"{where}: {error}") from None
         except ValidationError as error:
             first = error.errors()[0]
             cause = first["msg"].removeprefix("Value error, ")
             raise FolkgraphError(": ".join([where, *map(str, first["loc"][:1]), cause])) from None
+
+
+@lru_cache  # the lines of a batch have the same fields
+def _field_names(model: type[Written], typed: tuple[object, ...]) -> list[str]:
+    names = [re.sub("[ -]", "_", folded(str(name))) for name in typed]
+    for name in names:
+        if name in model.model_fields:
+            if names.count(name) > 1:
+                raise FolkgraphError(f"{name!r} is given twice")
+        elif get_close_matches(name, model.model_fields.keys() - names, cutoff=0.85):
+            raise unknown("field", name, model.model_fields)
+    return names
 
 
 def json_values(content: bytes, source: str) -> Iterator[tuple[int, Any]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from folkgraph.analysis.author_test import share_in_top
+from folkgraph.analysis.ranks import Ranks, share_in_top
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.ranking import parse_lexica
 from folkgraph.splits.store import Splits
@@ -43,10 +43,11 @@ def explain(ws: Workspace, id: str, examples: int = 5) -> Explanation:
         raise FolkgraphError("the splits of this hypothesis have been removed")
     pair = splits.pair(names[0], names[1], names[2], held_out=hypothesis["origin"] == "data")
     [terms] = parse_lexica([hypothesis["lexicon"]])
-    (posts, scores), *by_term = pair.search([terms, *([term] for term in terms)])
+    [scored], by_term = pair.scores([terms]), pair.search([[term] for term in terms])
+    posts, scores = scored.indices, scored.data
 
-    in_top = np.zeros(len(pair.ranking))
-    in_top[posts] = share_in_top(scores, pair.cuts[0]) * (posts < pair.first_contrast)
+    [in_top] = share_in_top(Ranks(scored, pair.posts), pair.cuts.item(0)).toarray()
+    in_top[pair.first_contrast :] = 0
     total = float(in_top[posts] @ scores)
     uses = []
     for term, (holders, weights) in zip(terms, by_term, strict=True):

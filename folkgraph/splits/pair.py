@@ -6,15 +6,17 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from folkgraph.analysis.author_test import AuthorTest, share_in_top
-from folkgraph.analysis.lift import CUTS, cut_sizes, hits, lift, upper_tail
+from folkgraph.analysis.author_test import AuthorTest
+from folkgraph.analysis.lift import CUTS, cut_sizes, lift, upper_tail
+from folkgraph.analysis.ranks import Ranks, hits, share_in_top
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.splits.ranking import Matches, Ranking, Term
+from folkgraph.splits.ranking import Matches, Ranking, Term, each_lexicon
 from folkgraph.splits.segment import Segment
 
 
-@dataclass(frozen=True)
+@dataclass
 class Evidence:
     lifts: dict[str, float]  # at each cut
     p_values: dict[str, float]  # at each cut, with posts as the unit
@@ -45,6 +47,10 @@ class Pair:
         target, contrast = map(_numbered, np.split(self._pseudonyms, [self.first_contrast]))
         return np.concatenate([target, contrast + target.max() + 1])
 
+    @property
+    def first_contrast_author(self) -> int:
+        return int(self.authors[self.first_contrast :].min())
+
     @cached_property
     def held_out(self) -> NDArray[np.bool_]:
         """Whether each post is by the held-out half of the authors, as their texts alone decide."""
@@ -52,41 +58,44 @@ class Pair:
         coins = np.concatenate([segment.coins for segment in self.ranking.segments])
         return np.asarray(np.bincount(people, coins)[people] % 2 == 1)
 
+    def scores(self, lexica: Sequence[Sequence[Term]]) -> Iterator[csr_array]:
+        for block in self.ranking.scores(lexica):
+            if self.posts < len(self.ranking):
+                block.data *= self.included[block.indices]
+                block.eliminate_zeros()
+            yield block
+
     def search(self, lexica: Sequence[Sequence[Term]]) -> Iterator[Matches]:
-        for posts, scores in self.ranking.search(lexica):
-            kept = self.included[posts] if self.posts < len(self.ranking) else slice(None)
-            yield posts[kept], scores[kept]
+        return each_lexicon(self.scores(lexica))
 
     def test(self, lexica: Sequence[Sequence[Term]]) -> Iterator[Evidence]:
         tails = [upper_tail(self.targets, self.posts - self.targets, cut) for cut in self.cuts.tolist()]
-        for posts, scores in self.search(lexica):
-            found = hits(scores, posts < self.first_contrast, self.cuts, self.targets, self.posts)
-            lifts = lift(found, self.cuts, self.targets, self.posts).tolist()
-            p_values = [tail.item(int(count)) for tail, count in zip(tails, found.tolist(), strict=True)]
-            yield Evidence(
-                lifts=dict(zip(CUTS, lifts, strict=True)),
-                p_values=dict(zip(CUTS, p_values, strict=True)),
-                # Grouping posts by author can only take evidence away.
-                author_p_value=max(p_values[0], self._by_authors(posts, scores)),
-                matches=len(posts),
+        for block in self.scores(lexica):
+            ranks = Ranks(block, self.posts)
+            found = hits(ranks, Ranks(block[:, : self.first_contrast], self.targets), self.cuts)
+            p_values = np.array(
+                [tail[counts] for tail, counts in zip(tails, found.T.astype(int), strict=True)]
             )
+            # Grouping posts by author can only take evidence away.
+            by_authors = np.maximum(p_values[0], self._by_authors(ranks)) if self.has_authors else p_values[0]
+            lifts = lift(found, self.cuts, self.targets, self.posts)
+            columns = _by_cut(lifts), _by_cut(p_values.T), by_authors.tolist(), np.diff(block.indptr).tolist()
+            yield from map(Evidence, *columns)
 
-    def _by_authors(self, posts: NDArray[np.int32], scores: NDArray[np.float32]) -> float:
-        if not self.has_authors:
-            return 0.0
-        shares = share_in_top(scores, self.cuts[0])
-        top = np.flatnonzero(shares > 0)
+    def _by_authors(self, ranks: Ranks) -> NDArray[np.float64]:
         numbers, test = self._author_test
-        return test.p_value(numbers[posts[top]], shares[top])
+        return test.p_values(share_in_top(ranks, self.cuts.item(0)), numbers)
 
     @cached_property
     def _author_test(self) -> tuple[NDArray[np.int64], AuthorTest]:
-        numbers = np.zeros(len(self.ranking), np.int64)
-        _, numbers[self.included], posts = np.unique(
-            self.authors[self.included], return_inverse=True, return_counts=True
-        )
-        targets = numbers[: self.first_contrast].max() + 1
-        return numbers, AuthorTest(posts[:targets], posts[targets:])
+        """The test, and the posts' authors numbered without those who are left out."""
+        posts = np.bincount(self.authors[self.included], minlength=self.authors.max() + 1)
+        target, contrast = (side[side > 0] for side in np.split(posts, [self.first_contrast_author]))
+        return (np.cumsum(posts > 0) - 1)[self.authors], AuthorTest(target, contrast, self.cuts.item(0))
+
+
+def _by_cut(figures: NDArray[np.float64]) -> list[dict[str, float]]:
+    return [dict(zip(CUTS, row, strict=True)) for row in figures.tolist()]
 
 
 def _numbered(pseudonyms: NDArray[np.uint64]) -> NDArray[np.int64]:

@@ -1,6 +1,6 @@
 """Ranking the posts of some segments together, by phrase-aware BM25."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, pairwise
 
 import numpy as np
@@ -20,13 +20,19 @@ _POSTINGS_AT_ONCE = 2_000_000  # bounds the memory of a batch
 
 
 def parse_lexica(lexica: Sequence[Sequence[str]]) -> list[list[Term]]:
-    """Each lexicon's distinct terms, in a fixed order.
+    """Each lexicon's distinct terms.
 
     >>> parse_lexica([["Oy vey", "nosh", "oy, vey!"]])
-    [[('nosh',), ('oy', 'vey')]]
+    [[('oy', 'vey'), ('nosh',)]]
     """
-    terms = {text: tokens(text) for text in set(chain.from_iterable(lexica))}
-    return [sorted({terms[text] for text in lexicon} - {()}) for lexicon in lexica]
+    term = {text: tokens(text) for text in set(chain.from_iterable(lexica))}.__getitem__
+    return [list(dict.fromkeys(filter(None, map(term, lexicon)))) for lexicon in lexica]
+
+
+def each_lexicon(blocks: Iterable[csr_array]) -> Iterator[Matches]:
+    for block in blocks:
+        for start, end in pairwise(block.indptr.tolist()):
+            yield block.indices[start:end], block.data[start:end]
 
 
 class Ranking:
@@ -43,7 +49,10 @@ class Ranking:
         return len(self.penalties)
 
     def search(self, lexica: Sequence[Sequence[Term]]) -> Iterator[Matches]:
-        """Score many lexica at once, as a product of sparse matrices: lexica × terms × posts."""
+        return each_lexicon(self.scores(lexica))
+
+    def scores(self, lexica: Sequence[Sequence[Term]]) -> Iterator[csr_array]:
+        """Blocks of a row for each lexicon, as a product of sparse matrices: lexica × terms × posts."""
         query = _Query(self, list(chain.from_iterable(lexica)))
         ends = np.cumsum([0, *map(len, lexica)], dtype=np.int32)
         postings = np.append(0, query.most_matches[query.rows].cumsum())[ends[:-1]]
@@ -53,9 +62,8 @@ class Ranking:
             members = (np.ones(len(terms)), terms.astype(np.int32), ends[first : last + 1] - ends[first])
             scored = csr_array(members, shape=(last - first, len(rows))) @ query.weights(rows)
             # Single precision, as in Lucene, keeps the order of additions from breaking a tie.
-            scores = scored.data.astype(np.float32)
-            for start, end in pairwise(scored.indptr.tolist()):
-                yield scored.indices[start:end], scores[start:end]
+            scored.data = scored.data.astype(np.float32)
+            yield scored
 
     def texts(self, posts: NDArray[np.integer]) -> list[str]:
         found: dict[int, str] = {}

@@ -1,26 +1,33 @@
 """Results as frames, and the two-stage filter (SPLITS!, section 6)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from folkgraph.analysis.lift import CUTS
 
-_NAMES = ["id", "target", "contrast", "topic", "lexicon", "origin", "claim"]
-_FIGURES = ["lift", "p_value", "author_p_value", "q_value", "triviality", "matches"]
-_LATER_CUTS = [(name, cut) for cut in list(CUTS)[1:] for name in ("lift", "p_value")]
+_NAMES = ["id", "target", "contrast", "topic", "lexicon", "origin"]
+_FIGURES = ["author_p_value", "q_value", "triviality", "matches"]
 
 
-def results_frame(results: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+def results_frame(results: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
     """`lift` and `p_value` are at 0.5%; `lift_1`, `p_value_1` and so on are at the other cuts."""
-    rows = (
-        {**each, "claim": each["triple"], "lift": each["lifts"]["0.5"], "p_value": each["p_values"]["0.5"]}
-        | {f"{name}_{cut}": each[f"{name}s"][cut] for name, cut in _LATER_CUTS}
-        for each in results
-    )
-    columns = [*_NAMES, *_FIGURES, *(f"{name}_{cut}" for name, cut in _LATER_CUTS)]
-    return pd.DataFrame(rows, columns=columns).astype({"triviality": float})
+
+    def column(name: str) -> list[Any]:
+        return [each[name] for each in results]
+
+    def at(cut: str, suffix: str) -> dict[str, Any]:
+        figures = ("lift", "p_value")
+        return {name + suffix: np.array([each[cut] for each in column(f"{name}s")]) for name in figures}
+
+    first, *later = CUTS
+    columns = {name: column(name) for name in _NAMES} | {"claim": column("triple")} | at(first, "")
+    columns |= {name: np.array(column(name), int if name == "matches" else float) for name in _FIGURES}
+    for cut in later:
+        columns |= at(cut, f"_{cut}")
+    return pd.DataFrame(columns)
 
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:

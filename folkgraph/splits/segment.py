@@ -35,6 +35,8 @@ def tokens(text: str) -> tuple[str, ...]:
     >>> tokens("The rabbi’s _very_ well-read; I can't😂")
     ('the', 'rabbi', 's', 'very', 'well', 'read', 'i', "can't", '😂')
     """
+    if text.isascii() and text.replace(" ", "").isalnum():  # most terms, at a quarter of the cost
+        return tuple(text.lower().split())
     return tuple(_TOKEN.findall(normalize("NFKC", text).lower().replace("’", "'")))
 
 

@@ -82,7 +82,7 @@ def _common_words(pair: Pair) -> list[str]:
 def _users(pair: Pair, words: list[str]) -> NDArray[np.float64]:
     """For each side and word, how many authors of the open half use it."""
     users = np.zeros((2, len(words)))
-    first_contrast = pair.authors[pair.first_contrast :].min()
+    first_contrast = pair.first_contrast_author
     for place, (posts, _) in enumerate(pair.search([[(word,)] for word in words])):
         authors = np.unique(pair.authors[posts[~pair.held_out[posts]]])
         users[0, place] = authors.searchsorted(first_contrast)

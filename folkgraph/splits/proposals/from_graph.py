@@ -6,13 +6,12 @@ stereotype up in order to reject it.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 
 from folkgraph.graph.filters import Where
+from folkgraph.graph.listings import Listing
 from folkgraph.graph.ordering import order_of
-from folkgraph.graph.reader import Graph, Listing
+from folkgraph.graph.reader import Graph, open_graph
 from folkgraph.graph.selection import check_entities
-from folkgraph.graph.stores.select import open_store
 from folkgraph.graph.terms import FUNCTION_WORDS
 from folkgraph.ingest.groups import Groups, groups_of
 from folkgraph.schema.errors import FolkgraphError
@@ -50,8 +49,7 @@ def from_graph(
     if not entities:
         raise FolkgraphError(f"no entity is named {', '.join(targets)}: give a target and an entity")
     groups = groups_of(ws.settings)
-    with closing(open_store(ws)) as store:
-        graph = Graph(store)
+    with open_graph(ws) as graph:
         check_entities(graph, where)
         lexica = {
             target: dict(_lexica(graph, groups, {**(where or {}), "entity": test}, count))
