@@ -13,7 +13,7 @@ from folkgraph.splits.batches import refresh
 from folkgraph.splits.forget import forgotten
 from folkgraph.splits.indexing import index_splits, stored_posts
 from folkgraph.splits.store import OTHERS, Split, Splits, changing, folded, replace_splits
-from folkgraph.splits.tables import LABELLED, read_labelled
+from folkgraph.splits.tables import GONE, LABELLED, Labelling, read_labelled
 from folkgraph.splits.work import Work
 from folkgraph.workspace.engine import engine, literal
 from folkgraph.workspace.tombstones import tombstones
@@ -30,18 +30,18 @@ class Imported:
     splits: list[Split]  # those that the rows stand in, with the posts that they had before
 
 
-def import_tables(work: Work, paths: Sequence[Path]) -> Imported:
+def import_tables(work: Work, paths: Sequence[Path], labelling: Labelling) -> Imported:
     """Add posts to their splits. One that is there already is not added again."""
     ws, files = work.ws, source_files(paths)
     with changing(ws) as scratch, engine(scratch) as db:
         for number, file in enumerate(files, 1):
             with pq.ParquetWriter(scratch / f"{number}.parquet", LABELLED) as writer:
-                for posts in read_labelled(work, db, file):
+                for posts in read_labelled(work, db, file, labelling):
                     writer.write_table(posts)
         db.execute(f"""
             CREATE VIEW rows AS
             SELECT *, parse_filename(filename, true)::INTEGER AS source, CASE
-                WHEN text IS NULL OR text IN ('[deleted]', '[removed]') THEN 'no_text'
+                WHEN text IS NULL OR text IN {GONE} THEN 'no_text'
                 WHEN demographic IS NULL THEN 'no_demographic'
                 WHEN topic IS NULL THEN 'no_topic'
                 WHEN {forgotten(db, *tombstones(ws))} THEN 'forgotten'

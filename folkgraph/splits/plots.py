@@ -4,12 +4,16 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.errors import FolkgraphError, MissingExtraError
 from folkgraph.splits.results import promising, supported
 from folkgraph.splits.validation import Validation
 from folkgraph.workspace.files import atomically
+
+try:
+    from matplotlib.figure import Figure
+except ModuleNotFoundError:
+    raise MissingExtraError("a plot", "plots") from None
 
 _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#b0b0b0"  # told apart in every kind of colour blindness
 _FORMATS = (".svg", ".png", ".pdf")

@@ -27,6 +27,7 @@ from folkgraph.splits.results import promising, records, results_frame
 from folkgraph.splits.seeds import suggest_seeds
 from folkgraph.splits.store import OTHERS, Split, Splits, changing, replace_splits, spelt
 from folkgraph.splits.study import Unexpectedness, report
+from folkgraph.splits.tables import Labelling
 from folkgraph.splits.topics import read_topics
 from folkgraph.splits.validation import Validation, validate
 from folkgraph.splits.work import Work
@@ -82,16 +83,25 @@ class Sandbox:
         self._publish()
         return built
 
-    def import_posts(self, posts: Files | pd.DataFrame) -> pd.DataFrame:
+    def import_posts(
+        self,
+        posts: Files | pd.DataFrame,
+        *,
+        columns: Mapping[str, str | None] | None = None,
+        demographic: str | None = None,
+        topic: str | None = None,
+    ) -> pd.DataFrame:
         """Add a table of text, demographic, topic and optionally author. Returns the splits that it touched.
 
+        `columns` gives other names for those, and `demographic` or `topic` one label for every row.
         The frame's `attrs` hold the number of `rows` read, and those `dropped` for each reason.
         """
-        if isinstance(posts, pd.DataFrame):
-            with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=self.ws.root) as folder:
+        labelling = Labelling(_given(columns or {}), _given({"demographic": demographic, "topic": topic}))
+        with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=self.ws.root) as folder:
+            if isinstance(posts, pd.DataFrame):
                 posts.astype("string").to_parquet(file := Path(folder, "frame.parquet"), index=False)
-                return self.import_posts(file)
-        imported = import_tables(self._work, _paths(posts))
+                posts = file
+            imported = import_tables(self._work, _paths(posts), labelling)
         self._publish()
         frame = _splits_frame(imported.splits)
         frame.attrs = {"rows": imported.rows, "dropped": imported.dropped}
@@ -192,6 +202,10 @@ class Sandbox:
     def _publish(self) -> None:
         if self.ws.pending():
             publish(self.ws, self._work.progress)
+
+
+def _given(options: Mapping[str, str | None]) -> dict[str, str]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _several(names: str | Sequence[str]) -> list[str]:

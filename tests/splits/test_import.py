@@ -52,6 +52,22 @@ def test_every_form_of_a_table_gives_the_same_splits(workspace, tmp_path, name):
     ]
 
 
+def test_columns_can_be_named_and_a_label_given_to_every_row(workspace, tmp_path):
+    submissions = [("Tea", "Green or black?", "tea"), ("Oolong", "[removed]", "tea"), ("Mocha", "", "coffee")]
+    file = tmp_path / "submissions.jsonl"
+    frame = pd.DataFrame(submissions, columns=["title", "selftext", "subreddit"]).assign(author="Ann")
+    frame.to_json(file, orient="records", lines=True)
+    with pytest.raises(FolkgraphError, match="--demographic-column or --demographic"):
+        Sandbox(workspace).import_posts(file)
+    with pytest.raises(FolkgraphError, match="no column is named 'writer'"):
+        Sandbox(workspace).import_posts(file, columns={"author": "writer"}, demographic="a", topic="t")
+    options = ["--demographic-column", "Subreddit", "--topic", "Drink", "--author-column", "none", "--json"]
+    found = json.loads(command(workspace, "splits", "import", file, *options).stdout)["splits"]
+    assert [list(each.values())[:4] for each in found] == [["coffee", "Drink", 1, 0], ["tea", "Drink", 2, 0]]
+    batch = [hypothesis([word], "tea", "coffee", "Drink") for word in ("green", "oolong", "removed")]
+    assert Sandbox(workspace).test(batch, triviality=False)["matches"].tolist() == [1, 1, 0]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -58,6 +58,9 @@ def results(
     if as_json:
         sys.stdout.write(json_lines(records(listed)))
         return
+    if tested.empty:
+        say("No hypothesis has been tested yet. Run `folkgraph splits test`, or `splits propose --test`.")
+        return
     print_results(listed.head(limit))
     passed = len(supported(tested, max_q))
     say(f"Tested: {len(tested):,}. Supported: {passed:,}. Among the least trivial: {len(kept):,}. {EVIDENCE}")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from folkgraph.cli import columns
 from folkgraph.cli.common import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption, print_json, say
 from folkgraph.cli.sandbox.shared import open_sandbox, print_frame, records
 
@@ -13,18 +14,30 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
+DemographicColumn = Annotated[str | None, columns.option("--demographic-column", "That of the demographic.")]
+TopicColumn = Annotated[str | None, columns.option("--topic-column", "That of the topic.")]
+
 
 @commands.command("import")
 def import_posts(
     files: Annotated[
         list[Path], typer.Argument(help="Tables of text, demographic, topic and, if known, author.")
     ],
+    demographic: Annotated[str | None, typer.Option(help="One demographic for every row.")] = None,
+    topic: Annotated[str | None, typer.Option(help="One topic for every row.")] = None,
+    text_column: columns.TextColumn = None,
+    demographic_column: DemographicColumn = None,
+    topic_column: TopicColumn = None,
+    author_column: columns.AuthorColumn = None,
+    id_column: columns.IdColumn = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
     """Add posts that are already labelled, such as the published SPLITS! dataset."""
+    labels = {"demographic": demographic_column, "topic": topic_column}
+    named = labels | {"text": text_column, "author": author_column, "id": id_column}
     with open_sandbox(workspace) as sandbox:
-        splits = sandbox.import_posts(files)
+        splits = sandbox.import_posts(files, columns=named, demographic=demographic, topic=topic)
     if as_json:
         print_json(splits.attrs | {"splits": records(splits)})
         return
@@ -58,5 +71,7 @@ def remove(
 def _print(splits: "pd.DataFrame", title: str | None, as_json: bool) -> None:
     if as_json:
         print_json(records(splits))
+    elif splits.empty:
+        say("There are no splits yet. Make some with `folkgraph splits import` or `splits build`.")
     else:
         print_frame(splits, title)
