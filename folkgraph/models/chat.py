@@ -17,11 +17,11 @@ from folkgraph.schema.settings.root import Settings
 from folkgraph.schema.settings.splits import SplitsSettings
 
 if TYPE_CHECKING:
-    import httpx
+    import httpx2
 
-_ATTEMPTS = 5
-_PASSING = {408, 429, 500, 502, 503, 504}
-_LONGEST_WAIT = 60  # seconds
+_ATTEMPTS = 6
+_PASSING = {408, 429, 500, 502, 503, 504, 529}
+_FIRST_WAIT, _LONGEST_WAIT = 2.0, 60  # seconds. The waits double, and outlast a limit for each minute.
 _VERDICT = re.compile(r"\b(yes|no)\b", re.IGNORECASE)
 
 
@@ -75,11 +75,16 @@ class ServerChat:
         self.fingerprint = digest(self._address, model)
 
     def replies(self, prompts: Sequence[str], max_tokens: int) -> list[str]:
-        import httpx
+        import httpx2
 
         key = os.environ.get("FOLKGRAPH_LLM_KEY", "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise self._error("FOLKGRAPH_LLM_KEY holds a character that no key has")
         headers = {"Authorization": f"Bearer {key}"} if key else {}
-        with httpx.Client(headers=headers, timeout=300) as client, ThreadPoolExecutor(self._requests) as pool:
+        with (
+            httpx2.Client(headers=headers, timeout=300) as client,
+            ThreadPoolExecutor(self._requests) as pool,
+        ):
             return list(pool.map(partial(self._ask, client, max_tokens), prompts))
 
     def affirms(self, prompts: Sequence[str]) -> list[float]:
@@ -89,21 +94,10 @@ class ServerChat:
             raise self._error("its answers begin with neither yes nor no; is it a reasoning model?")
         return [float(bool(verdict and verdict[1].lower() == "yes")) for verdict in verdicts]
 
-    def _ask(self, client: "httpx.Client", max_tokens: int, prompt: str) -> str:
-        import httpx
-
+    def _ask(self, client: "httpx2.Client", max_tokens: int, prompt: str) -> str:
         message = {"role": "user", "content": prompt}
         request = {"model": self._model, "messages": [message], "temperature": 0, "max_tokens": max_tokens}
-        for attempt in range(1, _ATTEMPTS + 1):
-            try:
-                response = client.post(f"{self._address}/chat/completions", json=request)
-            except (httpx.HTTPError, httpx.InvalidURL) as error:
-                # The message of a refused header would show the key.
-                raise self._error(f"the request failed ({type(error).__name__})") from None
-            if response.status_code not in _PASSING or attempt == _ATTEMPTS:
-                break
-            asked = response.headers.get("Retry-After", "")
-            time.sleep(min(int(asked) if asked.isdecimal() else 2**attempt, _LONGEST_WAIT))
+        response = self._post(client, request)
         if not response.is_success:
             # Its body is not shown: servers echo keys and posts in it.
             hint = "; set FOLKGRAPH_LLM_KEY" if response.status_code in (401, 403) else ""
@@ -112,6 +106,27 @@ class ServerChat:
             return str(response.json()["choices"][0]["message"]["content"] or "")
         except (ValueError, LookupError, TypeError):
             raise self._error("its answer is not a chat completion") from None
+
+    def _post(self, client: "httpx2.Client", request: dict[str, Any]) -> "httpx2.Response":
+        """A busy server, or one that drops the connection, is asked again. One that is not there is not."""
+        import httpx2
+
+        for attempts_left in reversed(range(_ATTEMPTS)):
+            wait = _FIRST_WAIT * 2 ** (_ATTEMPTS - 1 - attempts_left)
+            try:
+                response = client.post(f"{self._address}/chat/completions", json=request)
+            except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+                dropped = isinstance(error, httpx2.ReadError | httpx2.WriteError | httpx2.RemoteProtocolError)
+                if not (dropped and attempts_left):
+                    # The message of a refused header would show the key.
+                    raise self._error(f"the request failed ({type(error).__name__})") from None
+            else:
+                if response.status_code not in _PASSING or not attempts_left:
+                    break
+                if asked := re.fullmatch(r"[0-9]+(\.[0-9]+)?", response.headers.get("Retry-After", "")):
+                    wait = float(asked[0])
+            time.sleep(min(wait, _LONGEST_WAIT))
+        return response
 
     def _error(self, cause: str) -> FolkgraphError:
         return FolkgraphError(f"cannot use the model {self._model!r} of `splits.server`: {cause}")

@@ -15,9 +15,9 @@ from folkgraph.splits.dumps import Dumps
 from folkgraph.splits.indexing import index_splits
 from folkgraph.splits.members import Users, find_users, overlap, summary
 from folkgraph.splits.ranking import Ranking, parse_lexica
+from folkgraph.splits.relevance import Relevance
 from folkgraph.splits.segment import POSTS_FILE, Segment
 from folkgraph.splits.store import Split, Splits, changing, folded, replace_splits
-from folkgraph.splits.topics import topical
 from folkgraph.splits.work import Work
 from folkgraph.workspace.engine import engine, literal
 
@@ -124,13 +124,18 @@ def _choose(
     def sizes(posts: pd.DataFrame) -> pd.Series:
         return posts["demographic"].value_counts().reindex(demographics, fill_value=0)
 
-    # No model need read a topic that cannot give two splits.
-    hopeful = (sizes(candidates) >= fewest).sum() >= 2
-    posts = topical(work, topic, keywords, candidates) if hopeful else candidates
-    large = sizes(posts) >= fewest
+    relevance = Relevance(work, topic, keywords)
+    large = sizes(candidates) >= fewest
+    for name in demographics:
+        if large[name] and large.sum() >= 2:
+            large[name] = relevance.most_topical(candidates[candidates["demographic"] == name]) >= fewest
+    on_topic = pd.Series(dtype="Int64")
+    if large.sum() >= 2:  # ColBERT need not read a topic that cannot give two splits
+        posts = relevance.topical(candidates)
+        on_topic = sizes(posts).astype("Int64")
+        large = sizes(posts) >= fewest
+        if large.sum() >= 2:
+            db.append("chosen", posts[posts["demographic"].map(large)], by_name=True)
     dropped = large.map({False: "too_few_posts", True: None if large.sum() >= 2 else "no_contrast"})
-    kept = posts[posts["demographic"].isin(dropped.index[dropped.isna()])]
-    db.append("chosen", kept[candidates.columns], by_name=True)
-    on_topic = sizes(posts).astype("Int64") if hopeful else pd.Series(dtype="Int64")
     report = {"topic": topic, "retrieved": sizes(candidates), "topical": on_topic, "dropped": dropped}
     return pd.DataFrame(report, index=pd.Index(demographics, name="demographic")).reset_index()

@@ -33,3 +33,20 @@ def test_from_the_ranking_to_the_evidence_and_its_claim(visit, sample_workspace)
     owners = visit(sample_workspace, page.url, owner=True)
     settled(owners)
     expect(card(owners, "Example posts").locator("blockquote").first).to_contain_text("beer")
+
+
+def test_the_owner_tests_a_lexicon(visit, sample_workspace):
+    sandbox = fill(sample_workspace)
+    page = visit(sample_workspace, "/#/sandbox", owner=True)
+    form = card(page, "Test a lexicon")
+    form.get_by_label("Does").select_option("german")
+    form.get_by_label("use these terms").fill("pretzel, <b>lederhosen</b>,")
+    form.get_by_label("more than").select_option("german")
+    form.get_by_role("button", name="Test").click()
+    expect(form).to_contain_text("cannot be contrasted with itself", timeout=60_000)
+
+    form.get_by_label("more than").select_option("french")
+    form.get_by_role("button", name="Test").click()
+    expect(page.get_by_text("The data supports this.")).to_be_visible(timeout=60_000)
+    expect(page.get_by_role("heading", level=1)).to_contain_text("“pretzel”, “<b>lederhosen</b>”")
+    assert sandbox.results()["lexicon"].iloc[-1] == ["pretzel", "<b>lederhosen</b>"]

@@ -1,22 +1,32 @@
 """From dumps to splits, with the real ColBERT and the real judge."""
 
 import json
+import os
 import random
 import shutil
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pandas as pd
 import pytest
-from distributed import LocalCluster
+from distributed import Client, LocalCluster
+from hypothesis import given
+from hypothesis import strategies as st
 
 from folkgraph.forget import forget
 from folkgraph.models.colbert import ColBERT
 from folkgraph.models.judge import Judge
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.demographics import paper_demographics, read_demographics
+from folkgraph.splits.passages import passages
 from folkgraph.splits.sandbox import Sandbox
+from folkgraph.splits.store import Splits
 from folkgraph.splits.topics import read_topics
 from folkgraph.workspace.workspace import Workspace
 from tests.conftest import copy_of
+from tests.processes import eventually, running
 from tests.splits.corpus import command, hypothesis
 from tests.splits.test_import import stored
 
@@ -36,7 +46,11 @@ def comments():
         for number in range(60):
             user, regular = f"{name}{number}", number < 30
             belongs = regular if name == "nurse" else number % 2
-            yield user, seeds[0], f"I'm a {name}." if belongs else f"I'm not a {name}."
+            yield (
+                user,
+                seeds[0].upper() if number % 2 else seeds[0],
+                f"I'm a {name}." if belongs else f"I'm not a {name}.",
+            )
             if regular:
                 yield user, seeds[1], f'My aunt works as a {name}. She says "I am not a {name}".'
             yield user, "food", COOKING[number % 3]
@@ -96,17 +110,61 @@ def test_a_build_keeps_members_topical_posts_and_accounts_for_the_rest(built):
     assert Sandbox(ws).test(batch, save=False, triviality=False)["matches"].tolist() == [20, 0, 0]
 
 
-def test_a_second_build_asks_no_model_and_a_cluster_gives_the_same(built, dumps, tmp_path, monkeypatch):
+def test_a_second_build_asks_no_model(built, dumps, tmp_path, monkeypatch):
     ws = copy_of(built[0], tmp_path)
-    segments = sorted(ws.root.glob("splits/index/*"))
     Sandbox(ws).remove(topic="Cooking")
-    copied = shutil.copytree(dumps, tmp_path / "dumps")
     monkeypatch.setattr(ColBERT, "scores", lambda *_: pytest.fail("ColBERT was asked again"))
     monkeypatch.setattr(Judge, "probabilities", lambda *_: pytest.fail("the judge was asked again"))
-    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1") as cluster:
-        again = Sandbox(ws, scheduler=cluster.scheduler_address).build(copied, TOPICS, DEMOGRAPHICS)
+    again = Sandbox(ws).build(shutil.copytree(dumps, tmp_path / "dumps"), TOPICS, DEMOGRAPHICS)
     pd.testing.assert_frame_equal(again.splits, built[1].splits)
-    assert sorted(ws.root.glob("splits/index/*")) == segments
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_splits(built, dumps, tmp_path):
+    ws = copy_of(built[0], tmp_path)
+    Sandbox(ws).remove(topic="Cooking")
+    shutil.rmtree(ws.root / "splits")
+    with (
+        LocalCluster(n_workers=0, dashboard_address=None, host="127.0.0.1") as cluster,
+        Client(cluster) as client,
+        ExitStack() as stack,
+        ThreadPoolExecutor() as pool,
+    ):
+        address = cluster.scheduler_address
+        worker = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--host", "127.0.0.1"]
+        for _ in range(2):
+            stack.enter_context(running(*worker, "--nthreads", 1, "--no-nanny", "--no-dashboard"))
+        client.wait_for_workers(2)
+        pids, stages = client.run(os.getpid), []
+        sandbox = Sandbox(ws, scheduler=address, progress=lambda stage, *_: stages.append(stage))
+        build = pool.submit(sandbox.build, dumps, TOPICS, DEMOGRAPHICS)
+        eventually(lambda: "Re-ranking Cooking" in stages or build.done())
+        [busy] = eventually(lambda: [name for name, tasks in client.processing().items() if tasks])
+        os.kill(pids[busy], signal.SIGKILL)
+        assert "Judging Cooking" not in stages
+        pd.testing.assert_frame_equal(build.result(120).splits, built[1].splits)
+    assert Splits(ws).all == Splits(built[0]).all  # a segment is named by its posts
+
+
+def test_a_topic_that_a_sample_shows_hopeless_is_not_re_ranked(workspace, dumps, tmp_path, monkeypatch):
+    workspace.settings_file.write_text("[splits]\nmin_posts = 70\nwindow = 3\non_topic = 0.9\n")
+    monkeypatch.setattr(ColBERT, "scores", lambda *_: pytest.fail("ColBERT was asked"))
+    (tmp_path / "topics.json").write_text(json.dumps({"Basketball": ["a", "the", "in", "my"]}))
+    (tmp_path / "groups.json").write_text(json.dumps(DEMOGRAPHICS))
+    options = ["--topics", tmp_path / "topics.json", "--demographics", tmp_path / "groups.json"]
+    with pytest.raises(FolkgraphError, match=r"no topic has two splits of 70 posts.*lower `min_posts`"):
+        command(workspace, "splits", "build", dumps, *options)
+    report = Sandbox(workspace.root).build(dumps, options[1], options[3]).splits
+    assert report["retrieved"].min() >= 70
+    assert report["topical"].isna().all()
+
+
+@given(st.text("ab ’.\n", max_size=300), st.text("ab ’.\n", max_size=300))
+def test_a_passage_is_a_short_part_of_its_post_with_the_keyword(before, after):
+    post = f"{before} Slow-cooker {after}"
+    [passage] = passages([post], ["slow cooker", "?"], 50)
+    assert "Slow-cooker" in passage
+    assert passage in " ".join(post.split())
+    assert len(" ".join(passage.split()[1:-1])) <= 50
 
 
 def test_validation_suggests_a_threshold_or_says_that_the_curves_do_not_separate(built, dumps, tmp_path):
@@ -157,6 +215,7 @@ def test_the_authors_files_take_what_they_lack_from_the_paper():
     [
         (read_topics, '{"Tea": ["a"], "Tea": ["b"]}', "'Tea' is given twice"),
         (read_topics, '{"Tea": []}', "has no keywords"),
+        (read_topics, '{"Tea": ["?"]}', "has no keywords"),
         (read_topics, '["Tea"]', "expected one JSON object"),
         (read_demographics, '{"a": {"seedset": ["x"]}}', "did you mean 'seed_set'"),
         (read_demographics, '{"a": {"percentile": 120}}', "a: percentile"),

@@ -75,9 +75,9 @@ def validate(
     as_json: JsonOption = False,
 ) -> None:
     """Check group-ness against what users say of themselves, and suggest a threshold."""
-    from folkgraph.splits import plots
-
     if plot:
+        from folkgraph.splits import plots
+
         plots.check_destination(plot)
     with open_sandbox(workspace, scheduler) as sandbox:
         found = sandbox.validate(dumps, demographics)
@@ -118,9 +118,16 @@ def build(
         _print_members(built.demographics, built.overlap)
         print_frame(built.splits, "Splits")
     _warn_of_absent_seeds(built.demographics)
-    if built.splits["dropped"].notna().all():
+    kept = built.splits["dropped"].isna().groupby(built.splits["topic"]).any()
+    if not kept.all():
         fewest = sandbox.ws.settings.splits.min_posts
-        raise FolkgraphError(f"no topic has two splits of {fewest:,} posts; see `splits.min_posts`")
+        advice = (
+            f"two splits of {fewest:,} posts. Add dumps or keywords, or lower `min_posts` under [splits] in "
+            f"{sandbox.ws.settings_file}; what the models have read is not read again"
+        )
+        if not kept.any():
+            raise FolkgraphError(f"no topic has {advice}")
+        say(f"warning: {(~kept).sum()} of {len(kept)} topics do not have {advice}.")
 
 
 def _print_members(demographics: "pd.DataFrame", overlap: "pd.DataFrame") -> None:

@@ -8,13 +8,17 @@ from folkgraph.schema.settings.section import Section
 
 
 class SplitsSettings(Section):
-    """The sandbox, in which groups' own language is compared. The defaults are those of SPLITS!."""
+    """The sandbox, in which groups' own language is compared. Most defaults are those of SPLITS!."""
 
     prolific_share: float = Field(0.01, ge=0, lt=1)
     """The share of a demographic's users, those with the most posts, left out as likely bots and spammers."""
 
     candidates: int = Field(100_000, ge=1)
     """The most posts that a topic's keywords retrieve from each demographic, for ColBERT to re-rank."""
+
+    passage: int = Field(200, ge=50)
+    """How many characters of a post ColBERT reads, around its keywords. The time of a build is in proportion,
+    up to the 180 tokens, about 800 characters, that the paper reads."""
 
     window: int = Field(100, ge=1)
     """How many consecutive posts the judge reads at each step of the search for a topic's cut-off."""

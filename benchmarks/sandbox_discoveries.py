@@ -1,6 +1,5 @@
-"""How far the sandbox can be trusted: `python -m benchmarks.sandbox_quality judge|discoveries DATA`."""
+"""False discoveries by posts and by authors: `python -m benchmarks.sandbox_discoveries DATA`."""
 
-import json
 import random
 import tempfile
 from pathlib import Path
@@ -11,40 +10,10 @@ import typer
 
 from benchmarks.sandbox_posts import reddit_posts
 from folkgraph.analysis.lift import q_values
-from folkgraph.models.judge import Judge
-from folkgraph.schema.identifiers import digest
-from folkgraph.schema.settings.root import Settings
-from folkgraph.splits.identification import identifies, phrase_pattern
 from folkgraph.splits.sandbox import Sandbox
 from folkgraph.splits.segment import tokens
-from folkgraph.splits.topics import about
-
-#: Model-labelled. A case is the hash of a post's id, the phrase or topic asked about, and the answer.
-LABELS = Path(__file__).with_name("judge_labels.json")
-
-app = typer.Typer()
 
 
-@app.command()
-def judge(data: Path, model: str = Settings().models.judge) -> None:
-    """Precision, recall and F1 on 200 cases of each task, which played no part in choosing the judge."""
-    posts = pd.concat(reddit_posts(data / folder) for folder in ("reddit_college", "reddit_top_2013"))
-    texts = dict(zip(map(digest, posts["id"]), posts["text"], strict=True))
-    asked = Judge(Settings.model_validate({"models": {"judge": model}}))
-    tasks = {
-        "identification": lambda phrase, post: identifies(asked, phrase_pattern([phrase]), [post]),
-        "topic": lambda topic, post: about(asked, topic, [post]),
-    }
-    for task, cases in json.loads(LABELS.read_bytes()).items():
-        truth = np.array([label for _, _, label in cases])
-        verdicts = np.array([tasks[task](subject, texts[key])[0] >= 0.5 for key, subject, _ in cases])
-        for name, said in ((model, verdicts), ("no judge", np.ones_like(truth))):
-            right = np.sum(said & truth)
-            figures = right / said.sum(), right / truth.sum(), 2 * right / (said.sum() + truth.sum())
-            print(f"{task}, {len(cases)} cases, {name}:", "P {:.3f}, R {:.3f}, F1 {:.3f}".format(*figures))
-
-
-@app.command()
 def discoveries(data: Path, divisions: int = 3) -> None:
     """Divide authors at random, and count the lexica of common words that pass; then plant a difference."""
     posts = reddit_posts(data / "reddit_college").dropna(subset="author")
@@ -82,4 +51,4 @@ def _divided(posts: pd.DataFrame, common: list[str], seed: int, kept: float) -> 
 
 
 if __name__ == "__main__":
-    app()
+    typer.run(discoveries)

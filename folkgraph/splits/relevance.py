@@ -1,0 +1,68 @@
+"""Finding the posts that are about a topic (SPLITS!, section 3.4 and appendix A.3)."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from folkgraph.analysis.cutoff import cutoff
+from folkgraph.analysis.intervals import wilson
+from folkgraph.models.colbert import ColBERT
+from folkgraph.models.topicality import Topicality
+from folkgraph.schema.identifiers import digest
+from folkgraph.splits.answers import answers
+from folkgraph.splits.passages import passages
+from folkgraph.splits.work import Work
+
+_WORTH_A_SAMPLE = 20  # windows of candidates. Fewer cost less to re-rank than a sample does to judge.
+_SAMPLED = 0.01  # of the candidates, or a window if that is more
+
+
+class Relevance:
+    """Its methods take frames of the `id`, `demographic` and `text` of posts that the keywords retrieved."""
+
+    def __init__(self, work: Work, topic: str, keywords: Sequence[str]) -> None:
+        self._work, self._topic, self._keywords = work, topic, keywords
+        self._settings = work.ws.settings
+
+    def most_topical(self, candidates: pd.DataFrame) -> float:
+        """An upper bound for how many `topical` would keep, from the judge's view of a random sample.
+
+        Keywords such as "net" and "center" retrieve thousands of posts where hardly any is on basketball.
+        """
+        rule = self._settings.splits
+        if len(candidates) < _WORTH_A_SAMPLE * rule.window or rule.on_topic <= rule.tolerance:
+            return len(candidates)
+        size = max(rule.window, int(_SAMPLED * len(candidates)))
+        sample = candidates.sort_values("id", key=lambda ids: ids.map(digest)).head(size)
+        _, share = wilson(self._on_topic(sample), size)
+        return share * len(candidates) / (rule.on_topic - rule.tolerance)
+
+    def topical(self, candidates: pd.DataFrame) -> pd.DataFrame:
+        """The candidates above the topic's cut-off. All demographics are ranked together, and share it."""
+        rule, colbert = self._settings.splits, ColBERT(self._settings.models, self._work.model_progress)
+        question = ("relevance", colbert.fingerprint, rule.passage, self._topic, *self._keywords)
+        score = partial(_scores, colbert, self._topic, self._keywords, rule.passage)
+        texts = list(candidates["text"])
+        scores = answers(self._work, f"Re-ranking {self._topic}", question, texts, score, float, 500)
+        ranked = candidates.assign(score=scores).sort_values(["score", "id", "demographic"], ascending=False)
+
+        def share(window: slice) -> float:
+            return self._on_topic(ranked.iloc[window]) / len(ranked.iloc[window])
+
+        kept = cutoff(len(ranked), share, rule.window, rule.on_topic, rule.tolerance)
+        return ranked.iloc[:kept].drop(columns="score")
+
+    def _on_topic(self, posts: pd.DataFrame) -> int:
+        judge = Topicality(self._settings, self._topic, self._keywords, self._work.model_progress)
+        question, texts = ("about", judge.fingerprint), list(posts["text"])
+        verdicts = answers(
+            self._work, f"Judging {self._topic}", question, texts, judge.probabilities, float, 100
+        )
+        return sum(verdict >= 0.5 for verdict in verdicts)
+
+
+def _scores(
+    colbert: ColBERT, topic: str, keywords: Sequence[str], length: int, posts: list[str]
+) -> list[float]:
+    return colbert.scores(", ".join([topic, *keywords]), passages(posts, keywords, length))
