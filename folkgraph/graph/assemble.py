@@ -31,6 +31,14 @@ _ARROW: dict[Type, pa.DataType] = {
 }
 _TERMS_AT_ONCE = 1024
 
+#: Claims lie in the order most often asked for, and their evidence in theirs, so a query reads few pages.
+_ORDERS = {
+    "Claim": "ORDER BY entity, support DESC, id",
+    "Statement": "LEFT JOIN (SELECT statement AS id, place FROM places) USING (id) ORDER BY place, id",
+    "Post": """LEFT JOIN (SELECT post AS id, min(place) AS place FROM places GROUP BY post) USING (id)
+        ORDER BY place, id""",
+}
+
 
 @dataclass(frozen=True)
 class Annotations:
@@ -62,11 +70,17 @@ def assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotation
 
 def write_tables(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
     folder.mkdir()
+    db.execute("""
+        CREATE TEMP TABLE places AS
+        SELECT s.source AS statement, f.target AS post,
+               row_number() OVER (ORDER BY c.entity, c.support DESC, c.id, s.source) AS place
+        FROM SUPPORTS s JOIN Claim c ON c.id = s.target JOIN FOUND_IN f ON f.source = s.source
+    """)
     for table, definition in TABLES.items():
-        order = "id" if isinstance(definition, Node) else "source, target"
-        if table == "Claim":
-            order = "entity, support DESC, id"  # the order most often asked for
-        db.execute(f"COPY ({_typed(table)} ORDER BY {order}) TO {literal(folder / f'{table}.parquet')}")
+        order = _ORDERS.get(
+            table, "ORDER BY id" if isinstance(definition, Node) else "ORDER BY source, target"
+        )
+        db.execute(f"COPY ({_typed(table)} {order}) TO {literal(folder / f'{table}.parquet')}")
 
 
 def _typed(table: str) -> str:

@@ -36,6 +36,7 @@ class Clause:
     auxiliary: str = ""  # that the question has moved before the subject
     negated: bool = False  # by a "not" or a "neither" before the subject
     fronted: tuple[Word, ...] = ()  # a frequency word before the subject
+    setting: tuple[Word, ...] = ()  # "in Denmark", from before the clause
 
     @property
     def is_inverted(self) -> bool:
@@ -96,7 +97,7 @@ def _clause(words: list[Word], start: int) -> Clause:
     _require_entity(clause.words[clause.is_inverted and lower_at(clause.words, 0) in ("a", "an") :])
     openings.require_unquoted(words[:place])
     _require_meant(clause, words[:start])
-    return clause
+    return replace(clause, setting=openings.setting(words[:start]))
 
 
 def _assertion(words: list[Word], place: int) -> Clause:

@@ -52,6 +52,9 @@ def _intensifies(object: list[Word], place: int, verb: Verb) -> bool:
         return not place and not is_pair
     if word.lower not in phrases("intensifiers") or word.tag.startswith(("NN", "VB")):
         return False
+    is_compared = lower_at(object, place - 1) in ("more", "less") and following.lower == "than"
+    if is_compared or sum(other.lower == '"' for other in object[:place]) % 2:  # a quotation stays whole
+        return False
     if word.lower == "so" and following.tag.startswith(("PRP", "DT")):
         return False
     if word.lower == "such":  # "such a big nose", but not "by such means"

@@ -1,6 +1,7 @@
 """Where a main clause may begin in a sentence, and what the words before it do to it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.quantifiers import quantifier_length
@@ -10,8 +11,10 @@ from folkgraph.schema.predicates import AUXILIARIES
 
 def clause_starts(words: Sequence[Word]) -> Iterator[int]:
     yield 0
-    if lower_at(words, 0) in phrases("fronted_prepositions"):
-        yield from (place for place in range(2, min(5, len(words))) if _follows_adverbial(words, place))
+    first = after_lead_ins(words, 0)
+    if lower_at(words, first) in phrases("fronted_prepositions"):
+        places = range(first + 2, min(first + 5, len(words)))
+        yield from (place for place in places if _follows_adverbial(words, place))
     has_verb = is_subordinate = False
     for place, word in enumerate(words[:-1]):
         following = words[place + 1].lower
@@ -37,6 +40,17 @@ def _follows_adverbial(words: Sequence[Word], place: int) -> bool:
     """As "Germans" does in "In my town Germans are rare"."""
     opens_subject = words[place].is_("members") or quantifier_length(words[place:]) > 0
     return opens_subject and words[place - 1].lower not in function_words()
+
+
+def setting(before: Sequence[Word]) -> tuple[Word, ...]:
+    """The country that limits a clause: "In Denmark, Jews are few" is about Jews in Denmark."""
+    phrase = [word for word in before[after_lead_ins(before, 0) :] if word.lower != ","]
+    if [word.lower for word in phrase[:-1]] not in (["in"], ["in", "the"]):
+        return ()
+    country = phrase[-1]
+    if country.alias and country.is_("names") and country.alias.entity.kind == "nationality":
+        return (*(Word.of(word.lower) for word in phrase[:-1]), replace(country, glued=False))
+    return ()
 
 
 def after_lead_ins(words: Sequence[Word], place: int) -> int:

@@ -10,7 +10,7 @@ from folkgraph.ingest.extraction.clauses import Clause
 from folkgraph.ingest.extraction.fillers import without_fillers
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.objects import alternatives, read_complement
-from folkgraph.ingest.extraction.subjects import Subject, subjects, without_asides
+from folkgraph.ingest.extraction.subjects import Subject, is_narrowed, subjects, without_asides
 from folkgraph.ingest.extraction.templates import template_of
 from folkgraph.ingest.extraction.verbs import Verb, following_verb, read_verb
 from folkgraph.ingest.extraction.words import Dropped, Word, holds, parsed, render
@@ -47,8 +47,10 @@ def statement_of(clause: Clause, parse: Parse, boundary: Boundary) -> Statement:
     while words[-1].lower in ("?", "!", ".") or words[-1].lower in phrases("laughter"):
         words.pop()
     filters.require_impersonal(without_asides(subject))
-    found = subjects(subject, boundary.plural)
     template = template_of(clause, subject, predicate)
+    if boundary.plural and not is_narrowed(subject):
+        subject += clause.setting
+    found = subjects(subject, boundary.plural)
     return Statement(clause, subject, found, boundary.plural, [*words, Word(".", ".", glued=True)], template)
 
 
@@ -126,6 +128,6 @@ def _as_meant(subject: Subject, verb: Verb, object: list[Word]) -> Subject:
     )
     if subject.joint and (are_several or holds([Word.of(verb.lemma), *object], "collectives")):
         return replace(subject, text=subject.joint, plural=True)
-    if subject.quantifier == "more" and any(word.lower == "than" for word in object):
+    if (subject.quantifier or "").endswith("more") and any(word.lower == "than" for word in object):
         return replace(subject, text=f"more {subject.text}")
     return subject

@@ -59,6 +59,11 @@ def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
     return [replace(subject, joint=render([*words[start:end], *modifier])) for subject in found]
 
 
+def is_narrowed(words: Sequence[Word]) -> bool:
+    """Whether something follows the subject's noun: "Jews who pray", "Jews in Europe"."""
+    return any(_opens_modifier(words, at) for at in range(quantifier_length(words) + 1, len(words)))
+
+
 def _opens_modifier(words: Sequence[Word], place: int) -> bool:
     narrowing = ("subject_adverbs", "subject_prepositions", "subject_participles", "relative_openers")
     return bool(aside_at(words, place) or phrase_at(words, place, "subject_fillers", *narrowing))

@@ -22,8 +22,8 @@ def fields_query(records: Records, layout: Layout) -> str:
         rows = f"SELECT * FROM slab WHERE problem IS NOT NULL OR ({filled})"
         if records.unit == "row":  # files joined end to end repeat their header
             rows += f" AND ({header}) IS NOT true"
-        # A Mac may save "é" as a letter and an accent.
-        cells = {name: f"nfc_normalize(trim({cell}))" for name, cell in cells.items()}
+        # A Mac may save "é" as a letter and an accent. Joining them would stop at a NUL.
+        cells = {name: f"nfc_normalize(trim(replace({cell}, chr(0), ' ')))" for name, cell in cells.items()}
     else:
         cells = {name: f"cells[{place}]" for place, name in enumerate(layout.fields, 1)}
         pointers = (records.pointers.get(name, "/" + name.replace(".", "/")) for name in layout.fields)

@@ -38,6 +38,13 @@ QUESTIONS = {
     "why do american love baseball": ["Americans | love | baseball"],
 }
 STATEMENTS = {
+    "In Denmark, Jews ride bicycles.": ["Jews in Denmark | ride | bicycles"],
+    "Well, in the UK most Hindus drink tea.": ["Hindus in the UK | drink | tea"],
+    "In Spain, Germans who retire buy villas.": ["Germans who retire | buy | villas"],
+    "In winter, Germans drink tea.": ["Germans | drink | tea"],
+    "Far more Germans own bikes than cars.": ["more Germans | own | bikes than cars"],
+    "Germans dress more simply than Italians.": ["Germans | dress | more simply than Italians"],
+    'Germans treat sport as "just exercise".': ['Germans | treat | sport as "just exercise"'],
     "Many Americans hate early meetings.": ["Americans | hate | early meetings"],
     "* **Germans** _love_ [hiking](https://example.org/a_(b))": ["Germans | love | hiking"],
     "Honestly, I think most atheists enjoy Christmas.": ["atheists | enjoy | Christmas"],
