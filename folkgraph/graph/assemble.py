@@ -77,9 +77,8 @@ def write_tables(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
         FROM SUPPORTS s JOIN Claim c ON c.id = s.target JOIN FOUND_IN f ON f.source = s.source
     """)
     for table, definition in TABLES.items():
-        order = _ORDERS.get(
-            table, "ORDER BY id" if isinstance(definition, Node) else "ORDER BY source, target"
-        )
+        key = "id" if isinstance(definition, Node) else "source, target"
+        order = _ORDERS.get(table, f"ORDER BY {key}")
         db.execute(f"COPY ({_typed(table)} {order}) TO {literal(folder / f'{table}.parquet')}")
 
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from folkgraph.ingest.clustering.judge import Judge, Pair
 from folkgraph.ingest.clustering.neighbours import near_pairs
 from folkgraph.ingest.clusters import cluster, clustering_fingerprint, contradictions
 from folkgraph.ingest.verbalize import verbalize
@@ -173,3 +174,17 @@ def test_search_in_cells_keeps_nearly_all_pairs():
 
 def test_pairs_stay_linear_when_everything_is_near():
     assert len(near_pairs(unit_vectors(1000, 1, 0.01), 0.9)) <= 10 * 1000
+
+
+def test_a_swap_that_opposes_nothing_is_soon_given_up_and_one_that_does_is_not():
+    objects = [f"{word} {n}" for n in range(20) for word in ("rich", "poor", "here", "there")]
+    triples = [Triple("german", "Germans", "are", object, False) for object in objects]
+    pairs = [Pair(n, n + 1, (objects[n][:4],), (objects[n + 1][:4],)) for n in range(0, len(objects), 2)]
+    asked = []
+
+    def entail(sentences):
+        asked.extend(sentences)
+        return np.array([[1, 0, 1] if "here" not in premise else [0, 1, 0] for premise, _ in sentences])
+
+    assert sorted(pair.first for pair in Judge(triples, entail, 0.9).opposites(pairs)) == [*range(0, 80, 4)]
+    assert sum("here" in premise for premise, _ in asked) == 5

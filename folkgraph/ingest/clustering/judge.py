@@ -4,6 +4,7 @@ Embeddings cannot tell: "cheap" is as near to "expensive" as to "inexpensive". T
 that are worth showing to an entailment model, which needs no list of antonyms.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, product
@@ -25,6 +26,8 @@ Entail = Callable[[Sequence[tuple[str, str]]], Floats]
 
 #: Denying one end of a scale only suggests the other, so the model is less sure of it than of a paraphrase.
 _SUGGESTED = 0.5
+#: Two words that are opposites in none of their first few sentences are not tried in the rest.
+_TRIES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,10 @@ class Pair:
     @property
     def swaps_one_word(self) -> bool:
         return len(self.ours) == len(self.theirs) == 1
+
+    @property
+    def swap(self) -> frozenset[Words]:
+        return frozenset({self.ours, self.theirs})
 
     @property
     def plainly_differs(self) -> bool:
@@ -70,6 +77,17 @@ class Judge:
         The model finds any two objects contradictory ("eat rice", "eat bread"). Denial sets opposites
         apart: who is not rich may well be poor, but who does not eat rice need not eat bread.
         """
+        seen: Counter[frozenset[Words]] = Counter()
+        first: list[Pair] = []
+        rest: list[Pair] = []
+        for pair in pairs:
+            seen[pair.swap] += 1
+            (first if seen[pair.swap] <= _TRIES else rest).append(pair)
+        found = self._opposed(first)
+        swaps = {pair.swap for pair in found}
+        return found + self._opposed([pair for pair in rest if pair.swap in swaps])
+
+    def _opposed(self, pairs: list[Pair]) -> list[Pair]:
         pairs = self._holding(pairs, "entailment", _SUGGESTED, denied=True)
         pairs = self._holding(pairs, "entailment", _SUGGESTED, denied=True, backwards=True)
         return self._holding(pairs, "contradiction", self.sure)
