@@ -1,5 +1,6 @@
 """Removing posts and authors from everything that the workspace holds."""
 
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,11 +13,11 @@ from folkgraph.ingest.leftovers import remove_unclaimed_parts
 from folkgraph.ingest.parts import erase_forgotten, register_tombstones
 from folkgraph.ingest.pipeline import extracted, finish, register
 from folkgraph.ingest.registry import registered_sources
+from folkgraph.ingest.sources.posts import author_pseudonym
 from folkgraph.jobs.queue import cancel, discard_upload
 from folkgraph.jobs.records import ACTIVE, list_jobs
 from folkgraph.jobs.runner import upload_offer
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.identifiers import pseudonym
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.splits.forget import forget as forget_in_splits
 from folkgraph.workspace.engine import engine, literal
@@ -37,6 +38,11 @@ _POST_FILES = (
     "splits/index/[!.]*/posts.parquet",
     "splits/dumps/posts/[!.]*/*.parquet",
 )
+_HOST = r"(?:https?://)?(?:\w+\.)?"
+_REDDIT_LINK = re.compile(
+    rf"{_HOST}(?:redd\.it|reddit\.com(?:/\w+/[\w-]+)?/comments)/(\w+)(?:/[^/?#]*/(\w+))?"
+)
+_X_LINK = re.compile(rf"{_HOST}(?:twitter|x)\.com/[\w/]+/status/(\d+)")
 
 
 @dataclass(frozen=True)
@@ -76,9 +82,22 @@ def forget(
 
 
 def _author(ws: Workspace, name: str) -> str:
-    if found := pseudonym(ws.key, name.strip().removeprefix("/").removeprefix("u/").removeprefix("@")):
+    if found := author_pseudonym(ws.key, name):
         return found
     raise FolkgraphError(f"{name!r} is no author's name")
+
+
+def _id_in_link(name: str) -> str:
+    """A post of Reddit or X has many links, and one id. Any other name stays as it is.
+
+    >>> _id_in_link("https://old.reddit.com/r/Baking/comments/l0af/loaves/c4ke1/?context=3")
+    'reddit:t1_c4ke1'
+    >>> _id_in_link("https://redd.it/l0af"), _id_in_link("https://twitter.com/someone/status/20?s=1")
+    ('reddit:t3_l0af', 'x:20')
+    """
+    if found := _REDDIT_LINK.match(name):
+        return f"reddit:t1_{found[2]}" if found[2] else f"reddit:t3_{found[1]}"
+    return f"x:{found[1]}" if (found := _X_LINK.match(name)) else name
 
 
 def _empty_uploads(ws: Workspace, progress: Progress) -> None:
@@ -112,7 +131,7 @@ def _find_posts(
         id for (id,) in db.execute("SELECT id FROM stored WHERE author IN ?", [sorted(authors)]).fetchall()
     }
     unseen = set()
-    for name in map(str.strip, names):
+    for name in map(_id_in_link, map(str.strip, names)):
         matches = db.execute(
             """SELECT DISTINCT id FROM stored
                WHERE $name IN (id, regexp_replace(id, '^[^:]*:', ''),

@@ -82,7 +82,9 @@ def test_nothing_holds_a_forgotten_authors_text(ws, tmp_path, on_each_store):
     assert "xylophone" not in str(stored)
 
 
-@pytest.mark.parametrize("name", ["a2", "t1_a2", "reddit:t1_a2"])
+@pytest.mark.parametrize(
+    "name", ["a2", "t1_a2", "reddit:t1_a2", "reddit.com/r/travel/comments/x1/comment/a2/"]
+)
 def test_what_depended_on_a_post_is_recomputed(ws, name):
     before = max(supports(ws).values())
     assert forget(ws, posts=[name]).posts == 1

@@ -98,8 +98,13 @@ def kept_posts(judged: pa.Table, key: bytes) -> pa.Table:
 
 def pseudonyms(key: bytes, names: pa.ChunkedArray) -> pa.Array:
     encoded = names.combine_chunks().dictionary_encode()
-    distinct = [pseudonym(key, _bare(name)) for name in encoded.dictionary.to_pylist()]
+    distinct = [author_pseudonym(key, name) for name in encoded.dictionary.to_pylist()]
     return pa.array(distinct, pa.string()).take(encoded.indices)
+
+
+def author_pseudonym(key: bytes, name: str) -> str | None:
+    """The same for "@name", "u/name" and "name"."""
+    return pseudonym(key, name.strip().removeprefix("@").removeprefix("/").removeprefix("u/"))
 
 
 def unescaped(text: str) -> str:
@@ -111,10 +116,6 @@ def unescaped(text: str) -> str:
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
     return text.replace("\r\n", "\n").strip()
-
-
-def _bare(name: str) -> str:
-    return name.removeprefix("@").removeprefix("/").removeprefix("u/")
 
 
 def slabs(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
