@@ -4,6 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import typer
+
+from folkgraph.cli.app import app
 from scripts.write_references import pages
 
 ROOT = Path(__file__).parents[1]
@@ -34,6 +37,26 @@ def test_links_lead_somewhere():
     assert broken == []
 
 
+def test_the_commands_and_options_that_the_pages_show_exist():
+    def unknown(words):
+        command, words = root, words.split()
+        while words and words[0].isalnum() and words[0].islower() and hasattr(command, "commands"):
+            if (command := command.commands.get(words.pop(0))) is None:
+                return True
+        known = {"--help", *(name for each in command.params for name in each.opts + each.secondary_opts)}
+        return any(word.startswith("--") and word not in known for word in words)
+
+    root = typer.main.get_command(app)
+    shown = [
+        (page.name, words)
+        for page in [ROOT / "README.md", *DOCS]
+        for code in re.findall(r"```.*?```|`[^`]+`", page.read_text("utf-8"), re.DOTALL)
+        for words in re.findall(r"(?:^|[ `])folkgraph ([^`'\"#|;&\n]+)", code, re.MULTILINE)
+    ]
+    assert len(shown) > 50
+    assert [(page, words) for page, words in shown if unknown(words)] == []
+
+
 def test_the_tutorial_runs(tmp_path):
     blocks = re.findall(
         r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"), re.DOTALL
@@ -46,4 +69,7 @@ def test_the_tutorial_runs(tmp_path):
     assert done.returncode == 0, done.stderr
     assert '"b.text": "Germans are not punctual."' in done.stdout
     assert "Koreans eat kimchi" in (tmp_path / "claims.jsonl").read_text()
+    assert '"lift": {"0.5": 2.0,' in done.stdout
+    assert "kettles" in (tmp_path / "after.csv").read_text()
+    assert "kettles" not in (tmp_path / "graph.ttl").read_text()
     assert "Koreans" not in (tmp_path / "before.csv").read_text()
