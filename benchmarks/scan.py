@@ -28,7 +28,7 @@ def run(data: Path, scale: float) -> list[Comparison]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         narrow = _dump(folder / "narrow.zst", lines)
-        wide = _dump(folder / "wide.zst", _widened(lines[: len(lines) // 3], data))
+        wide = _dump(folder / "wide.zst", _widened(lines, data))
         few = _dump(folder / "few.zst", lines[: len(lines) // 12])
         _scan(few, ten, folder)  # imports are no part of either side's time
         return [

@@ -131,14 +131,15 @@ def _find_posts(
         id for (id,) in db.execute("SELECT id FROM stored WHERE author IN ?", [sorted(authors)]).fetchall()
     }
     unseen = set()
-    for name in map(_id_in_link, map(str.strip, names)):
+    for given in map(str.strip, names):
+        name = _id_in_link(given)
         matches = db.execute(
             """SELECT DISTINCT id FROM stored
                WHERE $name IN (id, regexp_replace(id, '^[^:]*:', ''),
                                regexp_extract(id, '^[^:]*:(?:t\\d_)?([^~]+)', 1))
-                  OR rtrim(url, '/') = rtrim($name, '/')
+                  OR rtrim(url, '/') = rtrim($given, '/')
                ORDER BY id""",
-            {"name": name},
+            {"name": name, "given": given},
         ).fetchall()
         if len(matches) > 1:
             raise FolkgraphError(

@@ -2,15 +2,28 @@
 
 import sys
 from collections.abc import Iterator
-from itertools import islice
-from typing import Annotated
+from io import BufferedReader
+from typing import Annotated, cast
 
 import typer
 
+from folkgraph.schema.errors import FolkgraphError
+
 AlwaysJsonOption = Annotated[bool, typer.Option("--json", help="Accepted, but the output is always JSON.")]
+
+_LONGEST_LINE = 2**20
 
 
 def line_batches() -> Iterator[list[str]]:
-    """Many lines at a time from a pipe, and one at a time from a person. Only a line feed ends a line."""
-    while lines := list(islice(sys.stdin.buffer, 1 if sys.stdin.isatty() else 4096)):
-        yield [line.decode("utf-8-sig", "replace").rstrip("\r\n") for line in lines]
+    """The lines that have come so far, so that whoever waits for an answer gets it.
+
+    Only a line feed ends a line.
+    """
+    stdin, started, done = cast(BufferedReader, sys.stdin.buffer), b"", 0
+    while chunk := stdin.read1(_LONGEST_LINE) or (b"\n" if started else b""):
+        lines = (started + chunk).split(b"\n")
+        if len(lines[0]) > _LONGEST_LINE:
+            raise FolkgraphError(f"line {done + 1:,} is longer than the limit of {_LONGEST_LINE >> 20} MiB")
+        started = lines.pop()
+        done += len(lines)
+        yield [line.decode("utf-8-sig", "replace").rstrip("\r") for line in lines]

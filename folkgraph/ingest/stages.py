@@ -98,9 +98,7 @@ class Stages:
 
 def _sentences(settings: Settings, texts: list[str]) -> list[list[Row]]:
     groups = groups_of(settings)
-    return [
-        [{"sentence": each} for each in dict.fromkeys(candidate_sentences(text, groups))] for text in texts
-    ]
+    return [[{"sentence": each} for each in candidate_sentences(text, groups)] for text in texts]
 
 
 def _readings(settings: Settings, sentences: list[str]) -> list[list[Row]]:

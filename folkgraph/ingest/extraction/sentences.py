@@ -37,7 +37,7 @@ _ABBREVIATION = re.compile(rf"(?:^|[\s(])(?:{pattern('abbreviations')}|(?:[a-z]\
 
 
 def candidate_sentences(text: str, groups: Groups) -> list[str]:
-    """The sentences that hold a word of an entity, without markup, links or users' names.
+    """The distinct sentences that hold a word of an entity, without markup, links or users' names.
 
     A bot's post gives only its signature, which is then dropped and counted as a bot's.
     """
@@ -52,7 +52,7 @@ def candidate_sentences(text: str, groups: Groups) -> list[str]:
         for sentence, in_quotes in split_sentences(plain(line[quote.end() :] if quote else line)):
             if groups.named_in(sentence):
                 found.append(QUOTED + sentence if quote or in_quotes else sentence)
-    return found
+    return list(dict.fromkeys(found))
 
 
 def plain(line: str) -> str:
