@@ -17,6 +17,10 @@ from folkgraph.workspace.engine import engine
 from folkgraph.workspace.files import atomically
 from folkgraph.workspace.workspace import Workspace
 
+# Left alone, DuckDB reads and works ahead of the writing, and holds more the larger the graph is.
+_STREAMING = """SET threads = 1; SET read_ahead_depth = 0; SET disable_parquet_prefetching = true;
+    SET streaming_buffer_size = '1MB'"""
+
 
 @dataclass(frozen=True)
 class Format:
@@ -86,6 +90,7 @@ def _selected(workspace: Workspace, where: dict[str, Any] | None) -> Iterator[Se
     try:
         with engine(workspace.root) as db:
             define_tables(db, folder, claims)
+            db.execute(_STREAMING)
             yield Selection(db, folder, where)
     except (duckdb.IOException, duckdb.InvalidInputException) as error:
         raise FolkgraphError(f"cannot export the graph: {str(error).splitlines()[0]}") from None

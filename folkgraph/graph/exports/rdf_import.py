@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
 
 import orjson
 from pyoxigraph import RdfFormat, parse
 
+from folkgraph.graph.filters import utc
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.graph import Type, columns
 from folkgraph.schema.ontology import BASE, CHOICES, LINKS, REQUIRED, iri, term
@@ -19,18 +19,12 @@ RDF_SUFFIXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".jsonld":
 
 _MOST_TRIPLE_TERMS = 1000
 
-
-def _time(text: str) -> datetime:
-    time = datetime.fromisoformat(text)
-    return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
-
-
 _VALUES: dict[Type, Callable[[str], Any]] = {
     "STRING": str,
     "INT64": int,
     "DOUBLE": float,
     "BOOLEAN": {"true": True, "1": True, "false": False, "0": False}.__getitem__,
-    "TIMESTAMP": _time,
+    "TIMESTAMP": utc,
 }
 _CLASSES = {iri(f"fg:{name}"): name for name in ("Claim", "Statement", "Post")}
 _TYPES: dict[str, Type] = {name: type for label in _CLASSES.values() for name, type in columns(label).items()}
