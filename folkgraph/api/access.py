@@ -7,6 +7,8 @@ never sends a credential on another page's behalf.
 
 import hashlib
 import hmac
+from collections.abc import Iterator
+from contextlib import closing
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
@@ -75,8 +77,9 @@ async def _workspace(request: Request) -> Workspace:
     return service_of(request).ws
 
 
-def _graph(request: Request) -> Graph:
-    return service_of(request).graph()
+def _graph(request: Request) -> Iterator[Graph]:
+    with closing(service_of(request).graph()) as graph:
+        yield graph
 
 
 async def _models(request: Request) -> ModelProcess:

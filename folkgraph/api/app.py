@@ -27,6 +27,7 @@ from folkgraph.api.routes import (
     verbalize,
 )
 from folkgraph.api.service import Service, explain
+from folkgraph.api.turns import Turns
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.workspace import Workspace
 
@@ -73,7 +74,7 @@ def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
             sqlite3.DatabaseError: _failed,
         },
     )
-    app.state.service, app.state.bound = service, host
+    app.state.service, app.state.bound, app.state.turns = service, host, Turns()
     for router in ROUTERS:
         app.include_router(router)
     if settings.allowed_origins:

@@ -4,6 +4,7 @@ Each listens on a socket of its own, all on one port, so that the kernel shares 
 socket of uvicorn's supervisor, whichever process wakes first takes every waiting client and keeps it.
 """
 
+import gc
 import logging
 import multiprocessing
 import signal
@@ -88,4 +89,7 @@ def _answer(root: Path, host: str, listener: socket.socket) -> None:
             ws="none",
             timeout_graceful_shutdown=STOP_SECONDS,
         )
+        # A response is thousands of small objects, and the collector would go through the schema's too.
+        gc.freeze()
+        gc.set_threshold(20_000)
         uvicorn.Server(config).run([listener])

@@ -14,6 +14,7 @@ from folkgraph.cli.common import (
     print_json,
     print_table,
     say,
+    spare_sources,
 )
 from folkgraph.cli.filters import Where, with_claim_filters
 
@@ -35,6 +36,7 @@ def export(
     from folkgraph.graph.exports.export import export as write
 
     ws = open_workspace(workspace)
+    spare_sources(ws, file)
     exported = write(ws, file, where)
     if ws.pending():
         say("The latest changes are not published yet, and so are not in this export: run folkgraph build.")

@@ -1,10 +1,9 @@
 """Commands that read the graph."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+import textwrap
+from contextlib import closing
+from typing import Annotated, Any
 
 import typer
 
@@ -19,10 +18,6 @@ from folkgraph.cli.common import (
 )
 from folkgraph.cli.filters import Where, with_claim_filters
 from folkgraph.schema.errors import FolkgraphError, unknown
-
-if TYPE_CHECKING:
-    from folkgraph.graph.reader import Graph
-    from folkgraph.workspace.workspace import Workspace
 
 commands = typer.Typer()
 
@@ -42,16 +37,18 @@ def claims(
     """List what posts claim, best supported first."""
     from folkgraph.graph.filters import snake_case
     from folkgraph.graph.kinds import PROPERTIES
+    from folkgraph.graph.listings import Listing
     from folkgraph.graph.ordering import order_of
-    from folkgraph.graph.reader import Listing
-    from folkgraph.graph.selection import check_entities
+    from folkgraph.graph.reader import open_graph
+    from folkgraph.graph.selection import with_entity_ids
 
     properties = [name for name in PROPERTIES["Claim"] if name != "name"]
     if snake_case(sort) not in properties:
         raise unknown("property", sort, properties)
     order = order_of("Claim", [{sort: "ASC" if ascending else "DESC"}])
-    with _reading(workspace) as (ws, graph):
-        check_entities(graph, where)
+    ws = open_workspace(workspace)
+    with open_graph(ws) as graph:
+        where = with_entity_ids(graph, where)
         total = graph.count("Claim", where)
         rows = graph.find(Listing("Claim", where, order, min(limit or total, total), None, properties))
     if as_json:
@@ -62,7 +59,7 @@ def claims(
         print_table(header, ([row[name] for name in columns] for row in rows))
         say(f"{len(rows):,} of {total:,} claims, as found online: many are false or offensive.")
     else:
-        say("No claim passes these filters." if ws.graph_folder() else _EMPTY)
+        say("No claim passes these filters." if where and ws.graph_folder() else _EMPTY)
 
 
 @commands.command()
@@ -71,9 +68,12 @@ def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WOR
     from dataclasses import asdict
 
     from folkgraph.graph import status
+    from folkgraph.graph.reader import open_graph
+    from folkgraph.schema.catalogue import resolve_entities
 
-    with _reading(workspace) as (ws, graph):
-        found = status.status(ws, graph)
+    ws = open_workspace(workspace)
+    with open_graph(ws) as graph:
+        found, searched = status.status(ws, graph), graph.ids("Entity")
     if as_json:
         print_json({"workspace": str(ws.root), **asdict(found)})
         return
@@ -89,6 +89,8 @@ def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WOR
     print_table(["workspace", str(ws.root)], facts.items())
     if not found.graph:
         say(_EMPTY)
+    elif waiting := [each.id for each in resolve_entities(ws.settings.entities) if each.id not in searched]:
+        say(f"Not yet searched for: {textwrap.shorten(', '.join(waiting), 200)}. Run folkgraph build.")
 
 
 @commands.command()
@@ -124,21 +126,16 @@ def cypher(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Run one Cypher query that reads the graph, and print its rows as JSON."""
-    with _reading(workspace) as (_, graph):
-        print_json(graph.query(_text(query), _object(parameters, "--parameters")))
-
-
-_EMPTY = "The graph is empty: run folkgraph ingest on some posts, or folkgraph demo."
-
-
-@contextmanager
-def _reading(folder: Path) -> Iterator[tuple["Workspace", "Graph"]]:
-    from folkgraph.graph.reader import Graph
     from folkgraph.graph.stores.select import open_store
 
-    ws = open_workspace(folder)
-    with closing(open_store(ws)) as store:
-        yield ws, Graph(store)
+    with closing(open_store(open_workspace(workspace))) as store:
+        print_json(store.snapshot(additions=True)(_text(query), _object(parameters, "--parameters")))
+
+
+_EMPTY = (
+    "The graph is empty: run folkgraph ingest on some posts. "
+    "For a sample, run folkgraph demo, and then add -w folkgraph-demo to this command."
+)
 
 
 def _text(query: str) -> str:

@@ -4,7 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from folkgraph.cli.common import DEFAULT_WORKSPACE, WorkspaceOption, open_workspace, say
+from folkgraph.cli.common import (
+    DEFAULT_WORKSPACE,
+    JsonOption,
+    WorkspaceOption,
+    open_workspace,
+    print_json,
+    say,
+)
 
 if TYPE_CHECKING:
     from folkgraph.workspace.workspace import Workspace
@@ -24,14 +31,19 @@ def serve(
         str, typer.Option(help="The address to listen on. Off loopback, reads need the token.")
     ] = DEFAULT_HOST,
     worker: Annotated[bool, typer.Option(help="Run queued jobs here too.")] = True,
+    as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Serve the explorer at /, GraphQL at /graphql and the HTTP API's reference at /docs."""
-    run_server(open_workspace(workspace), port, host, worker)
+    run_server(open_workspace(workspace), port, host, worker, as_json)
 
 
 def run_server(
-    ws: "Workspace", port: int = DEFAULT_PORT, host: str = DEFAULT_HOST, worker: bool = True
+    ws: "Workspace",
+    port: int = DEFAULT_PORT,
+    host: str = DEFAULT_HOST,
+    worker: bool = True,
+    as_json: bool = False,
 ) -> None:
     """Serve until interrupted."""
     from folkgraph.api import server
@@ -39,5 +51,7 @@ def run_server(
     def announce(address: str, link: str) -> None:
         say(f"Explorer  {link}\n          (signs one browser in, within an hour)")
         say(f"GraphQL   {address}/graphql\nHTTP API  {address}/docs\nCtrl-C stops the server.")
+        if as_json:
+            print_json({"url": address})
 
     server.serve(ws, host, port, worker, announce)

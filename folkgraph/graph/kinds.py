@@ -20,7 +20,7 @@ ALWAYS_SET = frozenset(
 ASSOCIATION = "Association"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Link:
     arrow: str
     target: str

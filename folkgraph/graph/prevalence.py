@@ -88,7 +88,10 @@ class Scope:
 
 def count_posts(graph: Graph, where: Where | None) -> list[Cell]:
     """The posts that make a claim that passes the filter."""
-    return _count(graph, "MATCH (c:Claim)", "''", where, {})[""]
+    if where:
+        return _count(graph, "MATCH (c:Claim)", "''", where, {})[""]
+    rows = graph.query("MATCH (p:Post) RETURN p.community AS community, p.month AS month, count(*) AS posts")
+    return [Cell(**row) for row in rows]  # the graph holds no other posts
 
 
 def count_posts_of(graph: Graph, kind: str, where: Where | None, ids: list[str]) -> dict[str, list[Cell]]:

@@ -1,47 +1,33 @@
 """Reading lists of nodes and their neighbours, in the Cypher that both stores share.
 
 Neighbours are read for a whole batch of rows in one query, so the number of queries follows the shape of a
-request and not the size of its answer. The queries look nodes up with `UNWIND` and expand them with
-`OPTIONAL MATCH`: LadybugDB scans whole tables for `IN` and for a plain `MATCH` there.
+request and not the size of its answer.
 """
 
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from folkgraph.graph.filters import Parameters, Where, all_of, condition, stored_value
-from folkgraph.graph.kinds import LINKS, PROPERTIES, SHORTLIST, Link, Order, value_of
-from folkgraph.graph.ordering import beyond, order_by, order_of
+from folkgraph.graph.filters import Parameters, Where, condition
+from folkgraph.graph.kinds import ALWAYS_SET, LINKS, PROPERTIES, Link, value_of
+from folkgraph.graph.listings import (
+    SHORTLISTED,
+    Listing,
+    each,
+    expand,
+    from_shortlist,
+    is_one_test,
+    returned,
+    shortlist_holder,
+)
+from folkgraph.graph.ordering import order_by
+from folkgraph.graph.stores.select import open_store
 from folkgraph.graph.stores.store import Query, QueryError, Store
+from folkgraph.workspace.workspace import Workspace
 
 T = TypeVar("T")
-
-#: The filters that name a node with a shortlist of claims.
-_SHORTLISTED = {"predicate": "Predicate", "lemma": "Predicate", "entity": "Entity"}
-_EVERYTHING = 2**31 - 1
-
-
-@dataclass(frozen=True, slots=True)
-class Listing:
-    """The first `limit` rows of a kind that pass `where` and come after the cursor `after`."""
-
-    kind: str
-    where: Where | None
-    order: Order
-    limit: int
-    after: str | None = None
-    properties: Sequence[str] = ()  # to read at once; any other is read when first used
-
-    @property
-    def columns(self) -> list[str]:
-        return sorted({*self.properties, *dict(self.order)})
-
-    def condition(self, parameters: Parameters) -> str:
-        passes = condition(self.kind, "n", self.where, parameters)
-        return all_of([passes, beyond(self.kind, "n", self.order, self.after, parameters)])
 
 
 class Row(dict[str, Any]):
@@ -54,8 +40,10 @@ class Row(dict[str, Any]):
         if name not in PROPERTIES[self.batch.kind]:
             raise KeyError(name)
         complete = self.batch.shared("properties", partial(self.batch.graph.by_id, self.batch.kind))
-        self.update(complete.get(self["id"], {}))
-        return self.get(name)
+        if self["id"] not in complete:
+            raise QueryError("the graph changed while it was being read: ask again")
+        self.update(complete[self["id"]])
+        return self[name]
 
 
 class Batch:
@@ -72,6 +60,10 @@ class Batch:
         self._ids[row["id"]] = None
         return row
 
+    def keep(self, key: Hashable, value: object) -> None:
+        """Spare `shared` the reading of what came along with the rows."""
+        self._shared[key] = value
+
     def shared(self, key: Hashable, read: Callable[[list[str]], T]) -> T:
         """What `read` gives for the ids of all the rows. It runs once for each key."""
         if key not in self._shared:
@@ -79,30 +71,36 @@ class Batch:
         return cast(T, self._shared[key])
 
 
+@contextmanager
+def open_graph(ws: Workspace) -> Iterator["Graph"]:
+    """The workspace's present graph, in the store that it uses."""
+    with closing(open_store(ws)) as store, closing(Graph(store)) as graph:
+        yield graph
+
+
 class Graph:
-    """The graph as one request reads it. Its queries may take `seconds` in all."""
+    """The graph as one request reads it: in one version, so that the parts of an answer agree.
+
+    Its queries may take `seconds` in all. The store is opened by the first, since a request may need none.
+    """
 
     def __init__(self, store: Store, seconds: float | None = None) -> None:
         self.store = store
-        self._pinned: Query | None = None
+        self._snapshot: Query | None = None
         self._seconds, self._spent = seconds, 0.0
 
-    @contextmanager
-    def pinned(self) -> Iterator[None]:
-        """Meanwhile, answer from one version of the graph, so that the parts of a response agree."""
-        self._pinned = self.store.pinned()
-        try:
-            yield
-        finally:
-            self._pinned = None  # rows and batches form cycles, which would keep an old file open
+    def close(self) -> None:
+        """Let go of that version, and so of its file. A later query reads whichever is present then."""
+        self._snapshot = None
 
     def query(self, cypher: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
         left = None if self._seconds is None else self._seconds - self._spent
         if left is not None and left < 0.001:  # the stores count in milliseconds, and take 0 for no limit
             raise QueryError(f"the request took longer than {self._seconds:g} seconds")
+        self._snapshot = self._snapshot or self.store.snapshot()
         start = time.monotonic()
         try:
-            return (self._pinned or self.store.query)(cypher, parameters, left)
+            return self._snapshot(cypher, parameters, left)
         finally:
             self._spent += time.monotonic() - start
 
@@ -117,7 +115,7 @@ class Graph:
     def by_id(self, kind: str, ids: Sequence[str]) -> dict[str, Row]:
         if not ids:
             return {}
-        cypher = f"UNWIND $ids AS i MATCH (n:{kind} {{id: i}}) RETURN {_returned(kind, PROPERTIES[kind])}"
+        cypher = f"UNWIND $ids AS i MATCH (n:{kind} {{id: i}}) RETURN {returned(kind, PROPERTIES[kind])}"
         return {row["id"]: row for row in self._rows(kind, cypher, {"ids": list(ids)})}
 
     def claim(self, id: str) -> Row | None:
@@ -128,15 +126,15 @@ class Graph:
         [holder] = self.query(cypher, {"id": id})
         return self.node("Claim", holder["id"]) if holder["id"] else None
 
-    def ids(self, kind: str, where: Where | None = None) -> list[str]:
-        parameters: Parameters = {}
-        cypher = (
-            f"MATCH (n:{kind}) WHERE {condition(kind, 'n', where, parameters)} RETURN n.id AS id ORDER BY id"
-        )
-        return [row["id"] for row in self.query(cypher, parameters)]
+    def ids(self, kind: str, where: Where | None = None, among: Sequence[str] | None = None) -> list[str]:
+        """The ids of the nodes that pass a filter, in order: of all of them, or of those `among` some."""
+        parameters: Parameters = {} if among is None else {"ids": list(among)}
+        nodes = f"MATCH (n:{kind})" if among is None else f"UNWIND $ids AS i MATCH (n:{kind} {{id: i}})"
+        cypher = f"{nodes} WHERE {condition(kind, 'n', where, parameters)} RETURN n.id AS id ORDER BY id"
+        return [row["id"] for row in self.query(cypher, parameters)] if among is None or among else []
 
     def count(self, kind: str, where: Where | None = None) -> int:
-        if kind == "Claim" and (holder := _shortlist_holder(where)) and _is_one_test(where):
+        if kind == "Claim" and (holder := shortlist_holder(where)) and is_one_test(where):
             return sum(node["claim_count"] for node in self.nodes(holder[0], [holder[1]]))
         parameters: Parameters = {}
         cypher = f"MATCH (n:{kind}) WHERE {condition(kind, 'n', where, parameters)} RETURN count(*) AS total"
@@ -146,15 +144,15 @@ class Graph:
         parameters: Parameters = {}
         kind, passes = listing.kind, listing.condition(parameters)
         ordered = (
-            f"WHERE {passes} RETURN {_returned(kind, listing.columns)} ORDER BY {order_by(listing.order)}"
+            f"WHERE {passes} RETURN {returned(kind, listing.columns)} ORDER BY {order_by(listing.order)}"
         )
         limit = f"LIMIT {listing.limit:d}"  # as a parameter, it has LadybugDB plan the query anew each time
-        if _in_usual_claim_order(listing) and (holder := _shortlist_holder(listing.where)):
+        if listing.in_usual_claim_order and (holder := shortlist_holder(listing.where)):
             # A shortlist is the start of the whole list, so a full page from it is the right page.
-            if _is_one_test(listing.where) and not listing.after:
-                page = f"{_from_shortlist(listing.limit)} {ordered}"
+            if is_one_test(listing.where) and not listing.after:
+                page = f"{from_shortlist(listing.limit)} {ordered}"
             else:
-                page = f"{_from_shortlist()} {ordered} {limit}"
+                page = f"{from_shortlist()} {ordered} {limit}"
             rows = self._rows(
                 kind, f"MATCH (p:{holder[0]} {{id: $id}}) {page}", parameters | {"id": holder[1]}
             )
@@ -164,72 +162,42 @@ class Graph:
 
     def neighbour(self, kind: str, link: Link, properties: Sequence[str], ids: list[str]) -> dict[str, Row]:
         """For each id, the node at the end of a link that leads to at most one."""
-        returned = _returned(link.target, sorted({"id", *properties}))
-        cypher = f"{_expand(kind, link, 'true')} RETURN i AS parent, {returned}"
-        batch = Batch(self, link.target)
-        return {
-            row["parent"]: batch.add(row) for row in self.query(cypher, {"ids": ids}) if row["id"] is not None
-        }
+        cypher = (
+            f"{expand(kind, link)} RETURN i AS parent, {returned(link.target, sorted({'id', *properties}))}"
+        )
+        return self._linked(link, {row["parent"]: row for row in self.query(cypher, {"ids": ids})})
 
     def neighbours(self, kind: str, link: Link, listing: Listing, ids: list[str]) -> dict[str, list[Row]]:
         """For each id, its own page of the nodes that a link leads to."""
         parameters: Parameters = {}
-        passes = listing.condition(parameters)
-        packed = ", ".join(f"{name}: {name}" for name in listing.columns)
-        pages = (
-            f"WITH i AS parent, {_returned(listing.kind, listing.columns)} "
-            f"ORDER BY {order_by(listing.order)} LIMIT {_EVERYTHING} "
-            f"RETURN parent, collect({{{packed}}})[0..{listing.limit:d}] AS page"
-        )
+        passes, pages = listing.condition(parameters), listing.pages()
         found: dict[str, list[dict[str, Any]]] = {}
-        if kind in _SHORTLISTED.values() and link is LINKS[kind]["claims"] and _in_usual_claim_order(listing):
-            listed = _from_shortlist(listing.limit if passes == "true" else None)
-            rows = self.query(f"{_each(kind)} {listed} WHERE {passes} {pages}", parameters | {"ids": ids})
-            found = {row["parent"]: row["page"] for row in rows if len(row["page"]) == listing.limit}
+        if kind in SHORTLISTED.values() and link is LINKS[kind]["claims"] and listing.in_usual_claim_order:
+            listed = from_shortlist(listing.limit if passes == "true" else None)
+            rows = self.query(f"{each(kind)} {listed} WHERE {passes} {pages}", parameters | {"ids": ids})
+            found = {id: page for id, page in listing.read_pages(rows).items() if len(page) == listing.limit}
         if rest := [id for id in ids if id not in found]:
-            rows = self.query(f"{_expand(kind, link, passes)} {pages}", parameters | {"ids": rest})
-            found |= {row["parent"]: row["page"] for row in rows}
+            rows = self.query(f"{expand(kind, link, passes)} {pages}", parameters | {"ids": rest})
+            found |= listing.read_pages(rows)
         batch = Batch(self, listing.kind)
-        return {id: [batch.add(row) for row in page if row["id"] is not None] for id, page in found.items()}
+        for joined, ends in listing.read_joined([row for page in found.values() for row in page]):
+            batch.keep(joined, self._linked(joined, ends))
+        return {id: [batch.add(row) for row in page if _exists(row)] for id, page in found.items()}
 
     def count_neighbours(self, kind: str, link: Link, where: Where | None, ids: list[str]) -> dict[str, int]:
         parameters: Parameters = {"ids": ids}
-        expanded = _expand(kind, link, condition(link.target, "n", where, parameters))
+        expanded = expand(kind, link, condition(link.target, "n", where, parameters))
         cypher = f"{expanded} RETURN i AS parent, count({value_of(link.target, 'n', 'id')}) AS total"
         return {row["parent"]: row["total"] for row in self.query(cypher, parameters)}
 
+    def _linked(self, link: Link, ends: dict[str, dict[str, Any]]) -> dict[str, Row]:
+        batch = Batch(self, link.target)
+        return {id: batch.add(end) for id, end in ends.items() if _exists(end)}
+
     def _rows(self, kind: str, cypher: str, parameters: Parameters) -> list[Row]:
-        return list(map(Batch(self, kind).add, self.query(cypher, parameters)))
+        return list(map(Batch(self, kind).add, filter(_exists, self.query(cypher, parameters))))
 
 
-def _returned(kind: str, properties: Iterable[str]) -> str:
-    return ", ".join(f"{value_of(kind, 'n', name)} AS {name}" for name in properties)
-
-
-def _each(kind: str) -> str:
-    return f"UNWIND $ids AS i MATCH (p:{kind} {{id: i}})"
-
-
-def _expand(kind: str, link: Link, passes: str) -> str:
-    return f"{_each(kind)} OPTIONAL MATCH {link.pattern('p', 'n')} WHERE {passes}"
-
-
-def _from_shortlist(first: int | None = None) -> str:
-    listed = f"p.{SHORTLIST}" if first is None else f"p.{SHORTLIST}[0..{first:d}]"
-    return f"UNWIND {listed} AS listed MATCH (n:Claim {{id: listed}})"
-
-
-def _in_usual_claim_order(listing: Listing) -> bool:
-    return listing.kind == "Claim" and listing.order == order_of("Claim")
-
-
-def _shortlist_holder(where: Where | None) -> tuple[str, str] | None:
-    """The kind and id of a node to which all the claims that pass the filter belong."""
-    for name, kind in _SHORTLISTED.items():
-        if value := ((where or {}).get(name) or {}).get("eq"):
-            return kind, stored_value(name, value)
-    return None
-
-
-def _is_one_test(where: Where | None) -> bool:
-    return where is not None and len(where) == 1 and all(len(tests) == 1 for tests in where.values())
+def _exists(row: dict[str, Any]) -> bool:
+    """False for the nulls of a link that leads nowhere, or of a node deleted while it was read."""
+    return None not in row.values() or all(row[name] is not None for name in ALWAYS_SET.intersection(row))

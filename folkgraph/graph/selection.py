@@ -1,11 +1,8 @@
 """Which claims an export or a corpus holds."""
 
-from contextlib import closing
-
 from folkgraph.graph.filters import Where, stored_value
-from folkgraph.graph.reader import Graph
-from folkgraph.graph.stores.select import open_store
-from folkgraph.schema.errors import unknown
+from folkgraph.graph.reader import Graph, open_graph
+from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.workspace.workspace import Workspace
 
 
@@ -13,17 +10,37 @@ def selected_claims(ws: Workspace, where: Where | None) -> list[str] | None:
     """The ids of the claims that pass a filter, in order; None, for all claims, where there is no filter."""
     if not where:
         return None
-    with closing(open_store(ws)) as store:
-        graph = Graph(store)
-        check_entities(graph, where)
-        return graph.ids("Claim", where)
+    with open_graph(ws) as graph:
+        return graph.ids("Claim", with_entity_ids(graph, where))
 
 
-def check_entities(graph: Graph, where: Where | None) -> None:
-    """Refuse a misspelt entity, which would otherwise look like one that nobody talks about."""
-    tests = (where or {}).get("entity") or {}
-    if named := [name for name in [tests.get("eq"), *(tests.get("in") or [])] if name]:
-        known = graph.ids("Entity")
-        for name in named:
-            if known and stored_value("entity", name) not in known:
-                raise unknown("entity", name, known)
+def with_entity_ids(graph: Graph, where: Where | None) -> Where:
+    """The filter with an id for each entity that it names in another way, as "Jews" or "Germany".
+
+    One that the graph lacks is refused, since it would look like a group that nobody talks about.
+    """
+    tests = dict((where or {}).get("entity") or {})
+    if not ((tests.get("eq") or tests.get("in")) and (ids := graph.ids("Entity"))):
+        return where or {}
+    if tests.get("eq"):
+        tests["eq"] = _entity_id(tests["eq"], ids)
+    if tests.get("in"):
+        tests["in"] = [_entity_id(name, ids) for name in tests["in"]]
+    return {**(where or {}), "entity": tests}
+
+
+def _entity_id(name: str, ids: list[str]) -> str:
+    if (id := stored_value("entity", name)) in ids:
+        return str(id)
+    from folkgraph.schema.catalogue import catalogue, find
+
+    known = catalogue()
+    if entity := find(name, (known[id] for id in ids if id in known)):
+        return entity.id
+    if entity := find(name, known.values()):
+        remedy = f"run folkgraph entities add {entity.id}, and then folkgraph build"
+        raise FolkgraphError(f"the graph has no entity {entity.id!r}: {remedy}")
+    raise unknown("entity", name, ids)
+
+
+check_entities = with_entity_ids

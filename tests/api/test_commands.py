@@ -32,6 +32,7 @@ def printed(ws, *arguments, **options):
             "-e french -e atheist --sentiment Negative",
             '{entity: {in: ["french", "atheist"]}, sentiment: {eq: "negative"}}',
         ),
+        ("-e Germany -e atheists", '{entity: {in: ["german", "atheist"]}}'),
         ("--negated --derivation cluster", "{negated: {eq: true}, support: {gt: 1}}"),
         (
             "--affirmed --min-support 3 --min-authors 3",
@@ -52,6 +53,19 @@ def test_each_option_selects_what_graphql_does(sample_original, options, where):
     ] == expected
 
 
+def test_status_names_the_entities_that_await_a_build(demo_workspace):
+    assert "Not yet" not in run(demo_workspace, "status").stderr
+    run(demo_workspace, "entities", "add", "japanese")
+    assert "Not yet searched for: japanese" in run(demo_workspace, "status").stderr
+
+
+def test_an_export_spares_the_files_that_were_ingested(warm_workspace, tmp_path):
+    (source := tmp_path / "posts.csv").write_text("text\nGermans love bread.\n")
+    run(warm_workspace, "ingest", str(source))
+    assert "is a source" in str(run(warm_workspace, "export", str(source)).exception)
+    assert source.read_text() == "text\nGermans love bread.\n"
+
+
 def test_the_table_of_claims(sample_original):
     result = run(sample_original, "claims", "--limit", "1")
     assert result.stdout.split()[-7:] == ["5", "Germans", "love", "bread.", "positive", "german", BREAD.id]
@@ -66,7 +80,8 @@ def test_the_table_of_claims(sample_original):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["claims", "--entity", "germans"], "unknown entity 'germans'; did you mean 'german'?"),
+        (["claims", "--entity", "germn"], "unknown entity 'germn'; did you mean 'german'?"),
+        (["claims", "--entity", "Koreans"], "run folkgraph entities add korean"),
         (["claims", "--sort", "suport"], "did you mean 'support'?"),
         (["claims", "--since", "03/04/2016"], "is not a year, month or day"),
         (["claims", "--until", "2016-13"], "is not a year, month or day"),

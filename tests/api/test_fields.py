@@ -174,9 +174,9 @@ def test_support_per_thousand_posts_scanned(service, nodes):
 
 
 def test_the_number_of_queries_does_not_grow_with_the_answer(embedded, monkeypatch):
-    sent, send = [], embedded.store.query
+    sent, send = [], embedded.store.snapshot()
     monkeypatch.setattr(
-        embedded.store, "pinned", lambda: lambda *query: sent.append(query[0]) or send(*query)
+        embedded.store, "snapshot", lambda: lambda *query: sent.append(query[0]) or send(*query)
     )
 
     def queries(kind, first):
@@ -191,7 +191,7 @@ def test_the_number_of_queries_does_not_grow_with_the_answer(embedded, monkeypat
         assert queries(kind, 100) <= queries(kind, 1) + 1, kind  # an entity's short list may need a second
     sent.clear()
     data(embedded, "{ claims { nodes { text statements { nodes { sentence post { url } } } } } }")
-    assert len(sent) == 3 and not any("count(" in cypher or "sentiment" in cypher for cypher in sent)
+    assert len(sent) == 2 and not any("count(" in cypher or "sentiment" in cypher for cypher in sent)
 
 
 def test_an_empty_workspace_answers_with_nothing(workspace):

@@ -59,7 +59,7 @@ REFUSED = {
     "unknown fragment": ("{ ...a }", {}, "Unknown fragment"),
     "doubling fragments": (doubling(60), {}, "fragment reuse"),
     "fields": (doubling(10), {}, "more than 1,000 fields"),
-    "repeated field": ("{ " + "status { store } " * 2000 + "}", {}, "Validation aborted"),
+    "repeated field": ("{ " + "status { store } " * 2000 + "}", {}, "names one field more than 100 times"),
     "tokens": ("{ " + "status " * 20_000 + "}", {}, "more than 10000 tokens"),
     "braces": ("{ a " * 3000, {}, "nested too deeply"),
     "introspection": (
@@ -81,7 +81,7 @@ REFUSED = {
 
 @pytest.mark.parametrize(("query", "variables", "message"), REFUSED.values(), ids=REFUSED)
 def test_refused_without_asking_the_store(embedded, monkeypatch, query, variables, message):
-    monkeypatch.setattr(embedded.store, "pinned", lambda: lambda *_: pytest.fail("the store was asked"))
+    monkeypatch.setattr(embedded.store, "snapshot", lambda: pytest.fail("the store was asked"))
     assert message in respond(embedded, query, **variables)["errors"][0]["message"]
 
 
@@ -127,6 +127,7 @@ def test_an_unexpected_failure_shows_no_details(embedded, monkeypatch, error):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(embedded.store, "pinned", lambda: fail)
+    monkeypatch.setattr(embedded.store, "snapshot", fail)
+    assert data(embedded, "{ jobs { totalCount } }") == {"jobs": {"totalCount": 0}}  # it needs no store
     [failure] = respond(embedded, "{ claims { totalCount } }")["errors"]
     assert failure["message"].startswith("the server failed") and "secret" not in failure["message"]

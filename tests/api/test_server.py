@@ -7,7 +7,7 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -30,7 +30,7 @@ def served(ws, log, *options):
         address, code = eventually(
             lambda: re.search(r"(http://127.0.0.1:\d+)/#code=(\S+)\n", log.read_text())
         ).groups()
-        with httpx.Client(base_url=address, timeout=90, trust_env=False) as http:
+        with httpx2.Client(base_url=address, timeout=90, trust_env=False) as http:
             yield process, http, code
 
 
@@ -88,7 +88,7 @@ def test_a_server_without_a_worker_through_kills(workspace, tmp_path):
         eventually(lambda: ended(answering))
         assert (
             len(answering) == 2
-            and httpx.get(f"{http.base_url}/health", timeout=90, trust_env=False).is_success
+            and httpx2.get(f"{http.base_url}/health", timeout=90, trust_env=False).is_success
         )
 
         children = family_of(process)[1:]

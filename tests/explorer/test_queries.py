@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from folkgraph.analysis.associations import log_odds_z
+from folkgraph.graph import similarity
 from folkgraph.schema.records import Triple
 from tests.api.client import ask, client
 
@@ -33,6 +34,7 @@ def test_an_entity_against_all_others_gives_its_published_associations(on_each_s
         row["term"]: (row["count"], pytest.approx(row["z"], abs=1e-4))
         for row in published["entity"]["associations"]["nodes"]
     }
+    assert ask(ws, COMPARE, a={"AND": [german]}, b={"NOT": german})["compare"] == found  # counted afresh
     assert (found["a"]["statements"], found["b"]["statements"]) == (20, 26)
     assert texts(found["a"]["claims"])[:2] == ["Germans love bread.", "Germans love beer."]
 
@@ -84,7 +86,7 @@ def test_search_by_words_and_its_selection(sample_original, query, where, found)
     assert texts(ask(sample_original, selected, where=search["selection"])["claims"]) == found
 
 
-def test_similar_claims_are_ranked_filtered_and_never_hidden(on_each_store, sample_workspace):
+def test_similar_claims_are_ranked_filtered_and_never_hidden(on_each_store, sample_workspace, monkeypatch):
     sample_workspace = on_each_store(sample_workspace)
     ids = [Triple("german", "Germans", "love", object, False).id for object in ("bread", "beer", "rules")]
     vectors = sample_workspace.build_folder() / "vectors.parquet"
@@ -101,6 +103,8 @@ def test_similar_claims_are_ranked_filtered_and_never_hidden(on_each_store, samp
 
     assert similar() == [("rules", 0.8), ("beer", 0.6)]
     assert similar({"support": {"gte": 2}}) == [("beer", 0.6)]
+    monkeypatch.setattr(similarity, "CANDIDATES", 1)  # none of which passes
+    assert similar({"object": {"eq": "beer"}}) == [("beer", 0.6)]
     ask(sample_workspace, f'mutation {{ hideClaim(id: "{ids[2]}", reason: "misread") {{ id }} }}')
     assert similar() == [("beer", 0.6)]
 

@@ -14,8 +14,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, takewhile
 from pathlib import Path
+from statistics import mean
 
-import httpx
+import httpx2
+import numpy as np
 import psutil
 import typer
 
@@ -32,12 +34,14 @@ QUERY = """query ($entity: String, $id: ID!) {
   }
 }"""
 
+#: Memory is flat if it ends within this factor of where it settled.
+FLAT = 1.05
+
 
 def soak(ws, seconds, clients):
-    """Fails on any error or lost rating. Returns what was done, and the server's memory over time in MB."""
-    claims = [
-        claim for claim in table(ws, "Claim") if claim["entity"] != "german"
-    ]  # these keep their wording
+    """Fails on any error or lost rating. Returns what was done, and the server's memory in MB as it went."""
+    # The builds add to what is said of Germans, so the other claims keep their wording.
+    claims = [claim for claim in table(ws, "Claim") if claim["entity"] != "german"]
     entities = sorted({"german", *(claim["entity"] for claim in claims)})
     before, port, stop = len(table(ws, "Rating")), free_port(), threading.Event()
 
@@ -54,7 +58,7 @@ def soak(ws, seconds, clients):
 
     def connect():
         headers = {"Authorization": f"Bearer {ws.token}"}
-        return httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=120)
+        return httpx2.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=120)
 
     def read(seed):
         dice = random.Random(seed)
@@ -82,24 +86,25 @@ def soak(ws, seconds, clients):
 
     def is_published():
         try:
-            return not httpx.get(f"http://127.0.0.1:{port}/health", timeout=60).json()["pending"]
-        except httpx.ConnectError:
+            return not httpx2.get(f"http://127.0.0.1:{port}/health", timeout=60).json()["pending"]
+        except httpx2.ConnectError:
             return False
 
     with running(*FOLKGRAPH, "serve", "--port", port, "-w", ws.root) as server:
         eventually(is_published)
-        memory, process = [], psutil.Process(server.pid)
+        # Nothing is being published now, so these are the processes that last.
+        memory, processes = [], [process := psutil.Process(server.pid), *process.children()]
         with ThreadPoolExecutor(clients + 3) as threads:
             work = {"queries": (read, clients), "ratings": (rate, 2), "builds": (build, 1)}
             futures = {
                 name: [threads.submit(task, seed) for seed in range(n)] for name, (task, n) in work.items()
             }
             try:
-                for _ in range(10):
-                    time.sleep(seconds / 10)
-                    memory.append(
-                        sum(each.memory_info().rss for each in [process, *process.children()]) >> 20
-                    )
+                end = time.monotonic() + seconds
+                while not stop.wait(0.5) and time.monotonic() < end:
+                    memory.append(sum(each.memory_info().rss for each in processes) >> 20)
+                    if len(memory) % 10 == 0:
+                        print([each.memory_info().rss >> 20 for each in processes], flush=True)
             finally:
                 stop.set()
         report = {name: sum(future.result() for future in group) for name, group in futures.items()}
@@ -112,7 +117,11 @@ def soak(ws, seconds, clients):
 
 def main(workspace: Path, seconds: float = 300, clients: int = 32) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        print(soak(Workspace(shutil.copytree(workspace, Path(folder) / "copy")), seconds, clients))
+        report = soak(Workspace(shutil.copytree(workspace, Path(folder) / "copy")), seconds, clients)
+    means = [round(part.mean()) for part in np.array_split(report["memory"], 10)]
+    print(report | {"memory": means})
+    # The first fifth is for warming up.
+    assert mean(means[-3:]) <= FLAT * mean(means[2:5]), "the server's memory grew"
 
 
 if __name__ == "__main__":

@@ -16,13 +16,18 @@ def tables(ws):
     return {name: ordered(rows) for name, rows in whole_graph(ws).items()}
 
 
+def query(store, cypher, parameters=None, timeout=None):
+    """As `folkgraph cypher` runs it."""
+    return store.snapshot(additions=True)(cypher, parameters, timeout)
+
+
 def stored(store):
     contents = {}
     for name, table in TABLES.items():
         if isinstance(table, Node):
-            rows = [row["n"] for row in store.query(f"MATCH (n:{name}) RETURN n")]
+            rows = [row["n"] for row in query(store, f"MATCH (n:{name}) RETURN n")]
         else:
-            links = store.query(f"MATCH (a)-[r:{name}]->(b) RETURN a.id AS source, b.id AS target, r")
+            links = query(store, f"MATCH (a)-[r:{name}]->(b) RETURN a.id AS source, b.id AS target, r")
             rows = [row | row["r"] | {"r": None, "type": None} for row in links]
         contents[name] = ordered(rows)
     return contents
@@ -37,4 +42,4 @@ def agree(ws):
 
 def ask(ws, cypher, **parameters):
     with closing(open_store(ws)) as store:
-        return store.query(cypher, parameters)
+        return query(store, cypher, parameters)

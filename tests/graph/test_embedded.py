@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from folkgraph.graph.reader import Graph
+from folkgraph.graph.reader import Graph, open_graph
 from folkgraph.graph.stores.embedded_file import FILE_NAME, write_file
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import silent
 from folkgraph.workspace.workspace import Workspace
-from tests.graph.contents import agree, ask
+from tests.graph.contents import agree, ask, query
 from tests.sample_graph import CLAIMS, publish_sample
 
 COUNT = "MATCH (c:Claim) RETURN count(c) AS n"
@@ -75,20 +75,20 @@ def test_missing_tables_are_named(sample_workspace):
 
 def test_a_reader_follows_each_publish_and_lets_old_files_go(workspace):
     with closing(open_store(workspace)) as store:
-        assert store.query(COUNT) == [{"n": 0}]
+        assert query(store, COUNT) == [{"n": 0}]
         descriptors = []
         for count in (1, 2, 3):
             publish_sample(workspace, first(count))
-            assert store.query(COUNT) == [{"n": count}]
+            assert query(store, COUNT) == [{"n": count}]
             descriptors.append(len(list(Path("/dev/fd").iterdir())))
     assert descriptors[2] <= descriptors[0]
     assert len(list(workspace.root.rglob(FILE_NAME))) == 2  # the present one, and the one it replaced
 
 
-def test_a_pinned_reader_keeps_to_its_version_while_others_are_published(sample_workspace):
-    with closing(open_store(sample_workspace)) as store, (graph := Graph(store)).pinned():
+def test_a_reader_keeps_to_its_version_while_others_are_published(sample_workspace):
+    with open_graph(sample_workspace) as graph:
         before = graph.count("Claim")
         for fewer in (1, 2):
             publish_sample(sample_workspace, "\n".join(CLAIMS.strip().splitlines()[fewer:]))
 
-        assert (graph.count("Claim"), Graph(store).count("Claim")) == (before, before - 2)
+        assert (graph.count("Claim"), Graph(graph.store).count("Claim")) == (before, before - 2)

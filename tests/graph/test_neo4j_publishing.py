@@ -4,17 +4,20 @@ import shutil
 import socket
 from contextlib import closing
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
 from folkgraph.graph.publish import publish
+from folkgraph.graph.reader import Graph
 from folkgraph.graph.stores.neo4j import changes, connection, publishing
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
 from folkgraph.workspace.workspace import Workspace
 from tests import sample_graph
-from tests.graph.contents import agree, ask
+from tests.api.client import ask as graphql
+from tests.graph.contents import agree, ask, query
 from tests.neo4j_fixtures import move_to_neo4j, point_at, run_cypher
 from tests.sample_graph import CLAIMS, publish_sample
 
@@ -107,7 +110,7 @@ def test_a_publish_cut_off_is_pending_and_any_next_one_mends_it(ws, batches, fol
     cut_off(ws, REVISED, batches, monkeypatch)
     with closing(open_store(ws)) as store:
         assert store.pending()
-        assert store.query("MATCH (c:Claim) WHERE NOT (c)-[:ABOUT]->() RETURN c") == []
+        assert query(store, "MATCH (c:Claim) WHERE NOT (c)-[:ABOUT]->() RETURN c") == []
     publish_sample(ws, following)
     assert agree(ws)
 
@@ -119,6 +122,39 @@ def test_what_was_deleted_by_hand_is_published_again(ws, user, deleted):
         assert store.pending()
     publish(ws)
     assert agree(ws)
+
+
+EVERY_WAY = """{ claims(sort: [{text: ASC}]) { totalCount nodes {
+    text perThousand verbalized { text } timeline { support } about { name } contradictions { nodes { id } }
+    similar { totalCount } statements { totalCount nodes { sentence post { url } } } } }
+    entities { nodes { sentimentShares { count } predicates { totalCount } claims { nodes { text } } } }
+    compare(a: {}, b: {entity: {eq: "german"}}) {
+        a { claims(term: "love") { totalCount } } terms { totalCount } }
+    communities { nodes { support } } status { counts { claims posts } } }"""
+
+
+@pytest.mark.parametrize("moment", [1, 2, 4, 7])
+def test_a_request_is_answered_though_its_claims_go_between_its_queries(ws, moment, monkeypatch):
+    asked, run = count(), Graph.query
+
+    def interrupted(*arguments):
+        if next(asked) == moment:
+            publish_sample(ws, REVISED.splitlines()[-1])
+        return run(*arguments)
+
+    monkeypatch.setattr(Graph, "query", interrupted)
+    claims = graphql(ws, EVERY_WAY)["claims"]["nodes"]
+    assert claims and all(claim["text"] for claim in claims)
+
+
+def test_graphql_is_blind_to_the_users_own_data_and_cypher_is_not(ws, user):
+    before = graphql(ws, EVERY_WAY)
+    user("""MATCH (a:Claim {text: 'Germans love beer.'})-[:ABOUT]->(e),
+            (b:Claim {text: 'Americans are loud.'})
+        CREATE (a)-[:CONTRADICTS]->(b), (:Statement {id: 'own'})-[:SUPPORTS]->(a), (:Post {community: 'x'}),
+            (:Claim {id: 'own', entity: 'german', lemma: 'own', support: 9})-[:ABOUT]->(e)""")
+    assert graphql(ws, EVERY_WAY) == before
+    assert ask(ws, "MATCH (c:Claim) RETURN count(*) AS n") == [{"n": 25}]
 
 
 def test_the_users_own_data_is_left_alone(ws, user):

@@ -8,7 +8,7 @@ import stat
 from contextlib import closing, suppress
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -19,7 +19,7 @@ from folkgraph.graph.stores.neo4j.private import PrivateServer
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.workspace import Workspace
-from tests.graph.contents import agree, ask
+from tests.graph.contents import agree, ask, query
 from tests.neo4j_fixtures import QUICK_JAVA, point_at, run_cypher
 from tests.rating.sheets import run, run_json
 
@@ -34,7 +34,7 @@ def test_the_server_is_private(neo4j_home, neo4j_server):
     assert stat.S_IMODE(server.password_file.stat().st_mode) == 0o600
     assert stat.S_IMODE(server.home.stat().st_mode) == 0o700
     anonymous = f"http://127.0.0.1:{server.running().http_port}/db/neo4j/tx/commit"
-    assert httpx.post(anonymous, json={"statements": []}, trust_env=False).status_code == 401
+    assert httpx2.post(anonymous, json={"statements": []}, trust_env=False).status_code == 401
     reporting = ["dbms.usage_report.enabled", "client.allow_telemetry", "server.bolt.telemetry.enabled"]
     settings = run_cypher(neo4j_server, "SHOW SETTINGS $names YIELD value", names=reporting)
     assert settings == [{"value": "false"}] * 3
@@ -78,12 +78,12 @@ def test_start_a_kill_during_a_publish_and_stop(sample_workspace, monkeypatch, r
     with socket.create_server(("127.0.0.1", 0)) as taken, closing(open_store(ws)) as serving:
         usual = taken.getsockname()[1]
         monkeypatch.setattr(launch, "USUAL_BOLT_PORT", usual)
-        assert (serving.query(COUNT), serving.name) == ([{"n": 24}], "embedded")
+        assert (query(serving, COUNT), serving.name) == ([{"n": 24}], "embedded")
 
         started = run_json(ws, "neo4j", "start", "--http-port", 0)
         assert started["running"] and not started["uri"].endswith(f":{usual}")
         assert Path(started["style_sheet"]).exists()
-        assert serving.query("MATCH (m:Folkgraph) RETURN m.graph AS graph") == [
+        assert query(serving, "MATCH (m:Folkgraph) RETURN m.graph AS graph") == [
             {"graph": ws.graph_folder().name}
         ]
 
@@ -104,8 +104,8 @@ def test_start_a_kill_during_a_publish_and_stop(sample_workspace, monkeypatch, r
         publish_generated(ws, 1500)
         run(ws, "neo4j", "start")
         assert agree(ws)
-        assert (serving.query(COUNT), serving.name) == ([{"n": 1500}], "neo4j")
+        assert (query(serving, COUNT), serving.name) == ([{"n": 1500}], "neo4j")
 
         assert run_json(ws, "neo4j", "stop") == {"running": False, "in_use": False}
         assert not psutil.pid_exists(started["pid"])
-        assert (serving.query(COUNT), serving.name) == ([{"n": 1500}], "embedded")
+        assert (query(serving, COUNT), serving.name) == ([{"n": 1500}], "embedded")

@@ -8,7 +8,7 @@ import pytest
 
 from folkgraph.graph.stores.select import open_store
 from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, QueryError
-from tests.graph.contents import stored, tables
+from tests.graph.contents import query, stored, tables
 from tests.sample_graph import CLAIMS, publish_sample
 
 COUNT = "MATCH (c:Claim) RETURN count(c) AS claims"
@@ -32,12 +32,13 @@ def test_holds_every_row_of_every_table(ws, store):
 
 def test_an_empty_workspace_answers_with_no_rows(on_each_store, workspace):
     with closing(open_store(on_each_store(workspace))) as store:
-        assert store.query("MATCH (c:Claim)-[:ABOUT]->(e:Entity) RETURN c.text AS text") == []
+        assert query(store, "MATCH (c:Claim)-[:ABOUT]->(e:Entity) RETURN c.text AS text") == []
         assert not store.pending()
 
 
 def test_values_are_plain_and_the_same(store):
-    [row] = store.query(
+    [row] = query(
+        store,
         """MATCH path = (c:Claim {text: $text})-[r:ABOUT]->(e:Entity) WHERE c.first_seen > $after
         RETURN path, c, r, e, c.first_seen AS seen, {ids: [e.id]} AS map, sum(c.support) AS total""",
         {"text": "Germans love bread.", "after": datetime(2000, 1, 1)},
@@ -49,7 +50,7 @@ def test_values_are_plain_and_the_same(store):
     assert row["map"] == {"ids": ["german"]}
     assert row["total"] == 5 and type(row["total"]) is int
     chain = "MATCH (c:Claim {text: 'Americans hate ice.'})-[r:CONTRADICTS*1..1]->() RETURN r"
-    assert store.query(chain) == [{"r": [{"type": "CONTRADICTS"}]}]
+    assert query(store, chain) == [{"r": [{"type": "CONTRADICTS"}]}]
 
 
 def test_a_query_cannot_change_the_graph(ws, store):
@@ -60,7 +61,7 @@ def test_a_query_cannot_change_the_graph(ws, store):
         "CREATE (:Term {id: 'x'})",
     ):
         with pytest.raises(QueryError, match=READ_ONLY):
-            store.query(cypher)
+            query(store, cypher)
     for cypher in (
         f"/* a comment */ COPY (RETURN 1) TO '{ws.root / 'written.csv'}'",
         "RETURN 1; MATCH (c:Claim) DETACH DELETE c",
@@ -70,16 +71,16 @@ def test_a_query_cannot_change_the_graph(ws, store):
         "CHECKPOINT",
     ):
         with pytest.raises(QueryError):
-            store.query(cypher)
+            query(store, cypher)
     assert stored(store) == before
     assert not (ws.root / "written.csv").exists()
-    assert store.query("RETURN 'a; COPY' AS text;") == [{"text": "a; COPY"}]
+    assert query(store, "RETURN 'a; COPY' AS text;") == [{"text": "a; COPY"}]
 
 
 def test_a_bad_query_is_one_line(store):
     for cypher in ("MATC (c) RETURN c", "MATCH (c:Claim) RETURN d", "RETURN 1 / 0", " ", ""):
         with pytest.raises(QueryError) as error:
-            store.query(cypher)
+            query(store, cypher)
         assert "\n" not in str(error.value) and str(error.value).startswith("Cypher: ")
 
 
@@ -87,17 +88,17 @@ def test_a_slow_query_is_stopped(store):
     slow = "MATCH " + ", ".join(f"(s{n}:Statement)" for n in range(6))
     slow += f" WHERE {' + '.join(f'size(s{n}.text)' for n in range(6))} = 7 RETURN count(*) AS n"
     with pytest.raises(QueryError, match=TOO_SLOW):
-        store.query(slow, timeout=0.2)
-    assert store.query(COUNT) == [{"claims": 24}]
+        query(store, slow, timeout=0.2)
+    assert query(store, COUNT) == [{"claims": 24}]
 
 
 def test_threads_are_answered_throughout_a_publish(ws, store):
     publishing = True
 
     def ask():
-        counts = {store.query(COUNT)[0]["claims"]}
+        counts = {query(store, COUNT)[0]["claims"]}
         while publishing:
-            counts.add(store.query(COUNT)[0]["claims"])
+            counts.add(query(store, COUNT)[0]["claims"])
         return counts
 
     with ThreadPoolExecutor(2) as pool:
@@ -113,5 +114,5 @@ def test_threads_are_answered_throughout_a_publish(ws, store):
 def test_long_and_strange_text_is_kept(ws, store):
     text = "ü\\ ' \" $rows {} \x00 😀 " + "very " * 4000 + "long"
     publish_sample(ws, f"german | Germans | say | {text} | | say | neutral | 1 |")
-    assert store.query("MATCH (c:Claim) RETURN c.object AS object") == [{"object": text}]
+    assert query(store, "MATCH (c:Claim) RETURN c.object AS object") == [{"object": text}]
     assert stored(store) == tables(ws)

@@ -11,7 +11,7 @@ from folkgraph.api.graphql.nodes import Claim
 from folkgraph.graph import comparison
 from folkgraph.graph.filters import Where
 from folkgraph.graph.reader import Row
-from folkgraph.graph.selection import check_entities
+from folkgraph.graph.selection import with_entity_ids
 
 Sides = dict[str, comparison.Side]
 
@@ -80,6 +80,5 @@ class Query(graphene.ObjectType):
 
     @staticmethod
     def resolve_compare(_root: None, info: GraphQLResolveInfo, **wheres: Where) -> Sides:
-        for where in wheres.values():
-            check_entities(info.context.graph, where)
-        return {name: comparison.Side(info.context.graph, where) for name, where in wheres.items()}
+        graph = info.context.graph
+        return {name: comparison.Side(graph, with_entity_ids(graph, where)) for name, where in wheres.items()}

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from folkgraph.api.model_process import ModelProcess
 from folkgraph.api.service import NEEDS_TOKEN
+from folkgraph.graph.publish import publish
 from folkgraph.graph.reader import Graph
 from folkgraph.graph.status import posts_scanned
 from folkgraph.schema.errors import FolkgraphError
@@ -23,6 +24,11 @@ class Context:
     def require_owner(self) -> None:
         if not self.owner:
             raise FolkgraphError(NEEDS_TOKEN)
+
+    def publish(self) -> None:
+        """Publish a change at once, and let the rest of the request see it."""
+        publish(self.ws)
+        self.graph.close()
 
     @cached_property
     def posts_scanned(self) -> int:

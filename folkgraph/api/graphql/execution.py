@@ -1,6 +1,6 @@
 """Running a GraphQL request, for the server and for the command alike."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -16,7 +16,7 @@ from graphql import (
 
 from folkgraph.api.graphql.compiled import run_compiled
 from folkgraph.api.graphql.context import Context
-from folkgraph.api.graphql.limits import MAX_TOKENS, check_limits
+from folkgraph.api.graphql.limits import MAX_TOKENS, check_limits, check_size
 from folkgraph.api.graphql.schema import SCHEMA
 from folkgraph.api.service import Service, explain
 from folkgraph.schema.errors import FolkgraphError
@@ -56,9 +56,7 @@ def execute(service: Service, request: Request, owner: bool, may_write: bool) ->
         return _failure([error])
     except RecursionError:
         return _failure([GraphQLError("the query is nested too deeply")])
-    if run.operation.operation is OperationType.MUTATION:  # it must see what it has published
-        return _respond(run)
-    with context.graph.pinned():
+    with closing(context.graph):
         return _respond(run)
 
 
@@ -77,6 +75,7 @@ def _respond(run: ExecutionContext) -> dict[str, Any]:
 
 def _validated(query: str) -> tuple[DocumentNode, list[GraphQLError]]:
     document = parse(query, max_tokens=MAX_TOKENS)
+    check_size(document)
     return document, validate(SCHEMA, document, max_errors=_MAX_ERRORS)
 
 

@@ -1,5 +1,6 @@
 """How much one query may ask. It is measured, and refused, before any of it runs."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from graphql import (
     GraphQLField,
     GraphQLSchema,
     InlineFragmentNode,
+    Node,
     OperationDefinitionNode,
     Undefined,
     get_named_type,
@@ -22,11 +24,26 @@ from folkgraph.schema.settings.server import ServerSettings
 
 MAX_TOKENS = 10_000
 MAX_FIELDS = 1000
+MAX_REPEATS = 100
 
 _ITEMS = ("nodes", "edges")  # of a connection
 _UNPAGED_SIZE = 100  # what a list without `first`, such as a timeline, counts as
 
 _Selecting = OperationDefinitionNode | FieldNode | FragmentDefinitionNode | InlineFragmentNode
+
+
+def check_size(document: DocumentNode) -> None:
+    """Refuse what is too large to validate quickly: validation compares fields of one name pair by pair."""
+    written = Counter[str]()
+    owners = [part for part in document.definitions if isinstance(part, _Selecting)]
+    for owner in owners:  # which grows as it is read
+        if isinstance(owner, FieldNode):
+            name = (owner.alias or owner.name).value
+            written[name] += 1
+            _at_most(owner, written[name], MAX_REPEATS, "names one field more than {} times")
+        inner = owner.selection_set.selections if owner.selection_set else ()
+        owners += [node for node in inner if isinstance(node, _Selecting)]
+    _at_most(document, written.total(), MAX_FIELDS, "selects more than {} fields")
 
 
 def check_limits(
@@ -96,6 +113,6 @@ class _Walk:
         return int(size)
 
 
-def _at_most(node: FieldNode, amount: int, limit: int, message: str) -> None:
+def _at_most(node: Node, amount: int, limit: int, message: str) -> None:
     if amount > limit:
         raise GraphQLError("the query " + message.format(f"{limit:,}"), node)

@@ -14,7 +14,6 @@ from folkgraph.api.graphql.connections import (
     page_arguments,
 )
 from folkgraph.api.graphql.scalars import JSON, DateTime
-from folkgraph.graph.publish import publish
 from folkgraph.rating import curation, records, studies
 from folkgraph.rating.report import report
 from folkgraph.schema.errors import FolkgraphError
@@ -145,13 +144,13 @@ class Mutation(graphene.ObjectType):
         _root: None, info: GraphQLResolveInfo, id: str, reason: str
     ) -> curation.HiddenClaim:
         hidden = curation.hide(info.context.ws, info.context.graph, id, reason)
-        publish(info.context.ws)
+        info.context.publish()
         return hidden
 
     @staticmethod
     def resolve_restore_claim(_root: None, info: GraphQLResolveInfo, id: str) -> curation.HiddenClaim:
         restored = curation.restore(info.context.ws, id)
-        publish(info.context.ws)
+        info.context.publish()
         return restored
 
 

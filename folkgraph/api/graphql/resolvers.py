@@ -10,9 +10,10 @@ from graphql import FieldNode, FragmentSpreadNode, GraphQLResolveInfo, InlineFra
 
 from folkgraph.api.graphql.connections import FIRST, NESTED_FIRST, Page
 from folkgraph.graph.filters import snake_case
-from folkgraph.graph.kinds import PROPERTIES, Link
+from folkgraph.graph.kinds import LINKS, PROPERTIES, Link
+from folkgraph.graph.listings import Listing
 from folkgraph.graph.ordering import cursor_of, order_of
-from folkgraph.graph.reader import Listing, Row
+from folkgraph.graph.reader import Row
 
 
 class Stored:
@@ -67,7 +68,7 @@ def resolve_neighbour(link: Link, row: Row, info: GraphQLResolveInfo) -> Row | N
     def read(ids: list[str]) -> dict[str, Row]:
         return batch.graph.neighbour(batch.kind, link, _properties(link.target, info, info.field_nodes), ids)
 
-    return batch.shared(field_key(info), read).get(row["id"])
+    return batch.shared(link, read).get(row["id"])
 
 
 def field_key(info: GraphQLResolveInfo) -> tuple[int, ...]:
@@ -83,13 +84,23 @@ def _asked(kind: str, info: GraphQLResolveInfo, arguments: dict[str, Any], usual
     nodes = [*_selected(info, info.field_nodes, "nodes"), *_selected(info, edges, "node")]
     limit = size + ("pageInfo" in parts)  # one row more tells whether there is a next page
     where, after = arguments.get("where"), arguments.get("after")
-    listing = Listing(kind, where, order_of(kind, sort), limit, after, _properties(kind, info, nodes))
+    selected = _properties(kind, info, nodes), _joined(kind, info, nodes)
+    listing = Listing(kind, where, order_of(kind, sort), limit, after, *selected)
     return _Asked(listing, size, wants_rows=limit > 0 and bool(parts & {"nodes", "edges", "pageInfo"}))
 
 
 def _properties(kind: str, info: GraphQLResolveInfo, parents: Iterable[FieldNode]) -> list[str]:
     names = (snake_case(field.name.value) for field in _selected(info, parents))
     return [name for name in names if name in PROPERTIES[kind]]
+
+
+def _joined(kind: str, info: GraphQLResolveInfo, parents: Iterable[FieldNode]) -> dict[Link, list[str]]:
+    """The selected links to one node, each with the properties selected of that node."""
+    joined: dict[Link, list[str]] = {}
+    for field in _selected(info, parents):
+        if (link := LINKS[kind].get(snake_case(field.name.value))) and not link.many:
+            joined.setdefault(link, []).extend(_properties(link.target, info, [field]))
+    return joined
 
 
 def _selected(

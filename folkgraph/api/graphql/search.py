@@ -126,8 +126,7 @@ def _nearest(
     context: Context, vectors: "Vectors", asked: "dict[str, Vector]", where: Where | None
 ) -> dict[str, list[Row]]:
     """For each vector asked about, the claims near it that pass the filter, with their `similarity`."""
-    allowed = vectors.mask(context.graph.ids("Claim", where) if where else None)
-    cosines = {key: vectors.nearest(vector, allowed, MOST_NEAR) for key, vector in asked.items()}
+    cosines = vectors.nearest(context.graph, asked, where, MOST_NEAR)
     claims = context.graph.by_id("Claim", sorted({id for near in cosines.values() for id in near}))
     batch = Batch(context.graph, "Claim")
     return {  # a hidden claim has a vector, but is no node

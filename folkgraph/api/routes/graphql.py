@@ -1,11 +1,11 @@
 """GraphQL over HTTP."""
 
+from functools import partial
 from typing import Any
 
 import orjson
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse
-from starlette.concurrency import run_in_threadpool
 
 from folkgraph.api.access import is_owner, is_reader, service_of, unauthorized
 from folkgraph.api.graphql import execution
@@ -59,10 +59,9 @@ async def _answer(request: Request, body: Any) -> Response:
         case _:
             raise HTTPException(400, _SHAPE)
     owner, posted = is_owner(request), request.method == "POST"
+    work = partial(execution.execute, service_of(request), asked, owner, owner and posted)
     try:
-        answer = await run_in_threadpool(
-            execution.execute, service_of(request), asked, owner, owner and posted
-        )
+        answer = await request.app.state.turns.run(work)
     except execution.IsMutationError:
         if posted:
             raise unauthorized() from None

@@ -8,19 +8,23 @@ from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 import ladybug
 
 from folkgraph.graph.stores.embedded_file import FILE_NAME, empty_database, open_file, write_file
 from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, Query, QueryError, Row
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.graph import Type
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.ledger.database import get_value
 from folkgraph.workspace.workspace import Workspace
 
-# A connection keeps the plan of every query that it has run, so it is replaced after this many.
-_PLANS_KEPT = 200
+# A connection keeps the plan of every query that it has run, with over a megabyte of buffers for each.
+_PLANS_KEPT = 50
+_CONNECTIONS_KEPT = 4
+
+_PLAIN = frozenset(get_args(Type))
 
 _NOT_CODE = re.compile(r"""'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.DOTALL)
 # Even a read-only database obeys these, and `COPY ... TO` can write over its own file.
@@ -52,21 +56,8 @@ class EmbeddedStore:
     def pending(self) -> bool:
         return False  # a query makes the file if it must
 
-    def query(
-        self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
-    ) -> list[Row]:
-        return self.pinned()(cypher, parameters, timeout)
-
-    def pinned(self) -> Query:
-        reader: _Reader | None = None  # opened by the first query, since a request may need none
-
-        def query(cypher: str, parameters: Mapping[str, Any] | None, timeout: float | None) -> list[Row]:
-            nonlocal reader
-            _refuse_commands(cypher)
-            reader = reader or self._present_reader()
-            return reader.run(cypher, dict(parameters or {}), timeout)
-
-        return query
+    def snapshot(self, additions: bool = False) -> Query:
+        return self._present_reader().run
 
     def close(self) -> None:
         with self._lock:
@@ -89,7 +80,7 @@ class EmbeddedStore:
             return self._reader
 
     def _version(self) -> str | None:
-        # Asked before every query, and opening the ledger takes longer than most queries do.
+        # Asked for every request, and opening the ledger takes longer than most queries do.
         self._ledger = self._ledger or sqlite3.connect(self._workspace.ledger.path, check_same_thread=False)
         return get_value(self._ledger, "graph")
 
@@ -113,25 +104,34 @@ class _Reader:
     def __init__(self, version: str | None, database: ladybug.Database) -> None:
         self.version = version
         self._database = database
-        self._idle: deque[tuple[ladybug.Connection, set[str]]] = deque()
+        self._idle: deque[tuple[ladybug.Connection, set[str]]] = deque(maxlen=_CONNECTIONS_KEPT)
 
-    def run(self, cypher: str, parameters: dict[str, Any], timeout: float | None) -> list[Row]:
+    def run(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
+    ) -> list[Row]:
+        _refuse_commands(cypher)
         try:
             connection, planned = self._idle.pop()
         except IndexError:
-            # Most queries are small, and take up to twice the work when they are shared between threads.
-            connection, planned = ladybug.Connection(self._database, num_threads=1), set()
+            connection, planned = self._connect(), set()
         try:
             connection.set_query_timeout(round(1000 * (timeout or 0)))
-            with cast(ladybug.QueryResult, connection.execute(cypher, parameters)) as result:
-                names = result.get_column_names()
-                rows = [dict(zip(names, map(_plain, row), strict=True)) for row in result]
+            with cast(ladybug.QueryResult, connection.execute(cypher, dict(parameters or {}))) as result:
+                names, rows = result.get_column_names(), result.get_all()
+                is_plain = _PLAIN.issuperset(result.get_column_data_types())
         except RuntimeError as error:
             raise QueryError(_cause(str(error))) from None
         planned.add(cypher)
         if len(planned) < _PLANS_KEPT:
             self._idle.append((connection, planned))
-        return rows
+        return [dict(zip(names, row, strict=True)) for row in (rows if is_plain else _plain(rows))]
+
+    def _connect(self) -> ladybug.Connection:
+        # Most queries are small, and take up to twice the work when they are shared between threads.
+        connection = ladybug.Connection(self._database, num_threads=1)
+        # Each thread would otherwise keep plans of its own, with their buffers, for no gain.
+        connection.execute("CALL physical_plan_pool_per_thread = 0")
+        return connection
 
 
 @lru_cache(maxsize=1024)

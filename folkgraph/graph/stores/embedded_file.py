@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import ladybug
@@ -23,11 +24,15 @@ FILE_NAME = "graph.lbug"
 # Left alone, LadybugDB fills 80% of memory with cached pages and maps 8 TB of address space.
 _MEMORY = 1 << 30
 _LARGEST_FILE = 1 << 38
+_SMALL = 16 << 20
+
+# An open file takes 40 MB from the heap of the thread that opened it, and that heap never gives them back.
+# One thread opens them all, so that each version of the graph reuses the memory of those before.
+_OPENER = ThreadPoolExecutor(1)
 
 
 def write_file(folder: Path, progress: Progress) -> None:
-    # The keys of a table must fit in memory while it is copied.
-    memory = max(_MEMORY, 2 * sum((folder / f"{table}.parquet").stat().st_size for table in TABLES))
+    size = sum((folder / f"{table}.parquet").stat().st_size for table in TABLES)
     statements = [
         statement
         for name, table in TABLES.items()
@@ -37,7 +42,8 @@ def write_file(folder: Path, progress: Progress) -> None:
     with atomically(folder / FILE_NAME) as draft:
         options: dict[str, object] = {
             "database_path": str(draft),
-            "buffer_pool_size": memory,
+            "buffer_pool_size": max(_MEMORY, 2 * size),  # a table's keys must fit while it is copied
+            "auto_checkpoint": size > _SMALL,  # which frees that memory after each table, at a price
             "max_db_size": _LARGEST_FILE,
         }
         if cause := _run_writer(options, statements, progress):
@@ -90,7 +96,9 @@ def _seal(folder: Path) -> int:
 
 
 def _database(path: Path | None, read_only: bool) -> ladybug.Database:
-    return ladybug.Database(path, read_only=read_only, buffer_pool_size=_MEMORY, max_db_size=_LARGEST_FILE)
+    return _OPENER.submit(
+        ladybug.Database, path, read_only=read_only, buffer_pool_size=_MEMORY, max_db_size=_LARGEST_FILE
+    ).result()
 
 
 def _definition(table: Node | Relationship) -> str:
@@ -101,9 +109,12 @@ def _definition(table: Node | Relationship) -> str:
 
 
 def _statements(table: Node | Relationship, rows: Path) -> list[str]:
+    import pyarrow.parquet as pq  # readers do without it
+
     quoted = glob.escape(str(rows)).replace("\\", "\\\\").replace("'", "\\'")
     indexes = [
         f"CREATE ART INDEX {table.name}_{name} FOR (n:{table.name}) ON (n.{name})"
         for name in INDEXED.get(table.name, ())
     ]
-    return [_definition(table), f"COPY {table.name} FROM '{quoted}'", *indexes]
+    copy = [f"COPY {table.name} FROM '{quoted}'"] if pq.read_metadata(rows).num_rows else []
+    return [_definition(table), *copy, *indexes]

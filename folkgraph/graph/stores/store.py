@@ -1,6 +1,6 @@
 """What every store does."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -8,7 +8,6 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 
 Row = dict[str, Any]
-Query = Callable[[str, Mapping[str, Any] | None, float | None], list[Row]]
 
 #: The properties, other than `id`, that queries look nodes up by. Both stores index them.
 INDEXED = {"Claim": ("lemma",), "Statement": ("triple",)}
@@ -19,6 +18,17 @@ TOO_SLOW = "the query ran out of time"
 
 class QueryError(FolkgraphError):
     """The store was reached, and did not accept or finish a query."""
+
+
+class Query(Protocol):
+    def __call__(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
+    ) -> list[Row]:
+        """Run one query that only reads, for at most `timeout` seconds.
+
+        Values are plain Python. A time is a naive `datetime` in UTC, a node is a dict of its properties
+        that are not null, a relationship is the same with its `type`, and a path is a list of both.
+        """
 
 
 class Store(Protocol):
@@ -34,17 +44,11 @@ class Store(Protocol):
     def pending(self) -> bool:
         """Whether it takes a publish to bring this store to the workspace's present graph."""
 
-    def query(
-        self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
-    ) -> list[Row]:
-        """Run one query that only reads, for at most `timeout` seconds.
+    def snapshot(self, additions: bool = False) -> Query:
+        """Queries of the present graph. They keep to it while others are published, where the store can.
 
-        Values are plain Python. A time is a naive `datetime` in UTC, a node is a dict of its properties
-        that are not null, a relationship is the same with its `type`, and a path is a list of both.
+        What users have added to the store themselves is seen only with `additions`.
         """
-
-    def pinned(self) -> Query:
-        """A `query` that keeps to one version of the graph while others are published, where it can."""
 
     def close(self) -> None:
         """Free its files and connections."""

@@ -18,7 +18,7 @@ const QUERY = `query ($id: ID!, $first: Int, $after: String) {
     mentions { nodes { id name } }
     contradictions(sort: [{ support: DESC }], first: 10) { nodes { ${CLAIM} } }
     statements(first: $first, after: $after) {
-      ${PAGE} nodes { id sentence mode quantifier post { platform community created url } }
+      ${PAGE} nodes { id sentence mode quantifier post { id platform community created url } }
     }
     hypotheses(sort: [{ qValue: ASC }], first: 10) { nodes { ${HYPOTHESIS} } }
     ratings(first: 50) { nodes { rater kind text ${SCALES.join(" ")} } }
@@ -113,7 +113,11 @@ function Statement({ sentence, mode, quantifier, post }) {
       <blockquote class="quote">${sentence}</blockquote>
       <small>
         ${about.filter(Boolean).join(" · ")}
-        ${source && prose` · <a href=${source} target="_blank" rel="noreferrer nofollow">Source</a>`}
+        ${
+          source
+            ? prose` · <a href=${source} target="_blank" rel="noreferrer nofollow">Source</a>`
+            : prose` · <code>${post.id}</code>`
+        }
       </small>
     </li>
   `;

@@ -33,6 +33,7 @@ class Connection:
                 max_transaction_retry_time=RETRY_SECONDS,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
+                fetch_size=-1,  # every result is read whole, so paging it would only add round trips
             )
         # In a cluster, a read then waits for its member to have what was written before.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
@@ -51,7 +52,7 @@ class Connection:
                 return attempt()
             except (exceptions.DriverError, exceptions.Neo4jError) as error:
                 # A pooled connection may have gone stale, or a publish deleted what was being read.
-                if error.is_retryable() or getattr(error, "code", "").endswith(".EntityNotFound"):
+                if error.is_retryable() or str(getattr(error, "code", "")).endswith(".EntityNotFound"):
                     return attempt()
                 raise
 

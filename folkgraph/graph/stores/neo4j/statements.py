@@ -5,6 +5,9 @@ user's own. Each statement takes `$rows`, lists in the order of the table's colu
 fingerprint, and returns how many it dealt with.
 """
 
+import re
+from functools import lru_cache
+
 from folkgraph.graph.stores.neo4j.marker import WHILE_PUBLISHING
 from folkgraph.graph.stores.store import INDEXED
 from folkgraph.schema.graph import NODES, RELATIONSHIPS, Node, Relationship, columns
@@ -19,6 +22,25 @@ _COUNT = "RETURN count(*)"
 
 # LadybugDB scans this column faster than it would use an index.
 _INDEXED = [("Claim", "entity"), *((label, name) for label, names in INDEXED.items() for name in names)]
+
+
+# A node's or a relationship's pattern with a label, less its closing bracket: `(n:Claim {id: i}`.
+_LABELLED = re.compile(r"([(\[])(\w*)(:\w+(?: \{[^{}]*\})?)(?=[)\]])")
+
+
+@lru_cache(maxsize=1024)
+def without_additions(cypher: str) -> str:
+    """One of folkgraph's own queries, blind to a user's nodes and relationships that carry its labels.
+
+    >>> without_additions("MATCH (c)-[:ABOUT]->(e:Entity)")
+    'MATCH (c)-[_10:ABOUT WHERE _10.folkgraph IS NOT NULL]->(e:Entity WHERE e.folkgraph IS NOT NULL)'
+    """
+
+    def marked(pattern: re.Match[str]) -> str:
+        bracket, variable, label = pattern[1], pattern[2] or f"_{pattern.start()}", pattern[3]
+        return f"{bracket}{variable}{label} WHERE {variable}.{MARK} IS NOT NULL"
+
+    return _LABELLED.sub(marked, cypher)
 
 
 def essential_links(label: str) -> list[Relationship]:

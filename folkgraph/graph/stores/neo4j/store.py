@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,8 @@ import neo4j.time
 
 from folkgraph.graph.stores.neo4j.address import Address
 from folkgraph.graph.stores.neo4j.connection import Connection
-from folkgraph.graph.stores.neo4j.marker import read_marker, whole_graph
-from folkgraph.graph.stores.neo4j.statements import MARK
+from folkgraph.graph.stores.neo4j.marker import Marker, read_marker, row_counts, whole_graph
+from folkgraph.graph.stores.neo4j.statements import MARK, without_additions
 from folkgraph.graph.stores.store import Query, Row
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
@@ -30,6 +31,7 @@ class Neo4jStore:
         self._workspace = workspace
         self._connection = Connection(address)
         self._trusted_until = 0.0
+        self._has_additions = True
 
     def publish(self, folder: Path, previous: Path | None = None, progress: Progress = silent) -> None:
         from folkgraph.graph.stores.neo4j.publishing import publish_tables  # readers need no DuckDB
@@ -40,26 +42,37 @@ class Neo4jStore:
         marker, folder = read_marker(self._connection, self._workspace), self._workspace.graph_folder()
         return folder is not None and whole_graph(self._connection, marker) != folder.name
 
-    def query(
-        self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
-    ) -> list[Row]:
+    def snapshot(self, additions: bool = False) -> Query:
+        """Neo4j holds one version, which a publish changes in place."""
         if time.monotonic() > self._trusted_until:
-            self._refuse_stale()
+            self._inspect()
             self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
-        records = self._connection.read(cypher, parameters, timeout)
-        names = records[0].keys() if records else []
-        return [dict(zip(names, map(_plain, record), strict=True)) for record in records]
-
-    def pinned(self) -> Query:
-        return self.query  # Neo4j holds one version, which a publish changes in place
+        return partial(self._query, self._has_additions and not additions)
 
     def close(self) -> None:
         self._connection.close()
 
-    def _refuse_stale(self) -> None:
-        """A publish that is under way or cut off shows as pending. Any other difference would go unseen."""
+    def _query(
+        self,
+        sifted: bool,
+        cypher: str,
+        parameters: Mapping[str, Any] | None = None,
+        timeout: float | None = None,
+    ) -> list[Row]:
+        records = self._connection.read(without_additions(cypher) if sifted else cypher, parameters, timeout)
+        names = records[0].keys() if records else []
+        return [dict(zip(names, map(_plain, record), strict=True)) for record in records]
+
+    def _inspect(self) -> None:
         pending, folder = self._workspace.pending(), self._workspace.graph_folder()
         marker = read_marker(self._connection, self._workspace)
+        self._refuse_stale(marker, pending, folder)
+        # Sifting costs Neo4j its instant counts, so it is done only where there is something to sift out.
+        if marker and marker.sizes:
+            self._has_additions = row_counts(self._connection) != marker.sizes
+
+    def _refuse_stale(self, marker: Marker | None, pending: bool, folder: Path | None) -> None:
+        """A publish that is under way or cut off shows as pending. Any other difference would go unseen."""
         if folder is None or (marker and (pending or marker.graph in (None, folder.name))):
             return
         if marker and (self._workspace.pending() or self._workspace.graph_folder() != folder):
