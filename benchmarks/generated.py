@@ -5,8 +5,14 @@ are skewed, as they are in real posts. The words are made of syllables and mean 
 """
 
 import json
+from contextlib import closing
 from pathlib import Path
 
+import duckdb
+
+from folkgraph.graph.assemble import write_tables
+from folkgraph.graph.builds import commit_build, start_build
+from folkgraph.graph.publish import publish
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.graph import TABLES, columns
 from folkgraph.schema.identifiers import digest
@@ -46,7 +52,7 @@ CREATE TABLE drawn AS SELECT n, key(n, 'claim') AS id, pick({entities}, n, 'enti
     round(chance(n, 'mood'), 4) AS mood, TIMESTAMP '2015-01-01' + to_seconds(hash(n) % 300000000) AS seen
 FROM range({claims}) AS _(n);
 
-CREATE VIEW Claim AS SELECT *, entity || 's' AS subject, lemma AS predicate,
+CREATE VIEW draft_Claim AS SELECT *, entity || 's' AS subject, lemma AS predicate,
     word(concept) || ' with ' || word(n) AS object,
     upper(entity[1]) || subject[2:] || if(negated, ' do not ', ' ') || if(changed, 'really ', '')
         || lemma || ' ' || object || '.' AS text, text AS name,
@@ -60,42 +66,62 @@ FROM drawn;
 
 CREATE VIEW said AS SELECT *, key(n || '.' || copy, 'statement') AS statement,
     'reddit:' || key(n || '.' || copy, 'post') AS post
-FROM (SELECT *, unnest(range(statements)) AS copy FROM Claim);
-CREATE VIEW Statement AS SELECT * REPLACE (statement AS id), id AS triple, 'presupposed' AS mode,
+FROM (SELECT *, unnest(range(statements)) AS copy FROM draft_Claim);
+CREATE VIEW draft_Statement AS SELECT * REPLACE (statement AS id), id AS triple, 'presupposed' AS mode,
     'Why do ' || subject || if(negated, ' not ', ' ') || lemma || ' ' || object || '?' AS sentence
 FROM said;
-CREATE VIEW Post AS SELECT post AS id, 'reddit' AS platform, 'ask' || word(n % 40) AS community,
+CREATE VIEW draft_Post AS SELECT post AS id, 'reddit' AS platform, 'ask' || word(n % 40) AS community,
     'r/' || community AS name, seen AS created, strftime(seen, '%Y-%m') AS month,
     'https://example.org/' || post[8:] AS url
 FROM said;
-CREATE VIEW Entity AS SELECT entity AS id, entity AS name,
+CREATE VIEW draft_Entity AS SELECT entity AS id, entity AS name,
     if(list_position({entities}, entity) > 5, 'religion', 'nationality') AS kind, count(*) AS claim_count,
     sum(statements) AS statement_count, sum(support) AS support, 100 * {claims} AS posts_scanned,
-    best(Claim.id, support) AS top_claims, countif(sentiment = 'negative') AS negative_count,
+    best(draft_Claim.id, support) AS top_claims, countif(sentiment = 'negative') AS negative_count,
     countif(sentiment = 'neutral') AS neutral_count, countif(sentiment = 'positive') AS positive_count
-FROM Claim GROUP BY entity;
-CREATE VIEW Predicate AS SELECT lemma AS id, lemma AS name, count(*) AS claim_count,
-    best(Claim.id, support) AS top_claims
-FROM Claim GROUP BY lemma;
-CREATE VIEW Concept AS SELECT word(concept) AS id, word(concept) AS name, count(*) AS claim_count,
+FROM draft_Claim GROUP BY entity;
+CREATE VIEW draft_Predicate AS SELECT lemma AS id, lemma AS name, count(*) AS claim_count,
+    best(draft_Claim.id, support) AS top_claims
+FROM draft_Claim GROUP BY lemma;
+CREATE VIEW draft_Concept AS SELECT word(concept) AS id, word(concept) AS name, count(*) AS claim_count,
     count(DISTINCT entity) AS entity_count
 FROM drawn GROUP BY concept;
-CREATE VIEW Term AS SELECT id, name, id AS text FROM Predicate;
+CREATE VIEW draft_Term AS SELECT id, name, id AS text FROM draft_Predicate;
 
-CREATE VIEW ABOUT AS SELECT id AS source, entity AS target FROM drawn;
-CREATE VIEW HAS_PREDICATE AS SELECT id AS source, lemma AS target FROM drawn;
-CREATE VIEW HAS_OBJECT AS SELECT id AS source, word(concept) AS target FROM drawn;
-CREATE VIEW SUPPORTS AS SELECT statement AS source, id AS target FROM said;
-CREATE VIEW FOUND_IN AS SELECT statement AS source, post AS target FROM said;
-CREATE VIEW CONTRADICTS AS SELECT id AS source, key(xor(n, 1), 'claim') AS target
+CREATE VIEW draft_ABOUT AS SELECT id AS source, entity AS target FROM drawn;
+CREATE VIEW draft_HAS_PREDICATE AS SELECT id AS source, lemma AS target FROM drawn;
+CREATE VIEW draft_HAS_OBJECT AS SELECT id AS source, word(concept) AS target FROM drawn;
+CREATE VIEW draft_SUPPORTS AS SELECT statement AS source, id AS target FROM said;
+CREATE VIEW draft_FOUND_IN AS SELECT statement AS source, post AS target FROM said;
+CREATE VIEW draft_CONTRADICTS AS SELECT id AS source, key(xor(n, 1), 'claim') AS target
 FROM drawn WHERE n % 200 < 2 AND xor(n, 1) < {claims};
-CREATE VIEW ASSOCIATED_WITH AS SELECT entity AS source, lemma AS target, count(*) AS count,
+CREATE VIEW draft_ASSOCIATED_WITH AS SELECT entity AS source, lemma AS target, count(*) AS count,
     4 * chance(entity, lemma) - 1 AS pmi, 10 * pmi AS alpha, 2 * pmi AS z
 FROM drawn GROUP BY entity, lemma;
 
 CREATE VIEW census AS SELECT community, date_trunc('month', created)::DATE AS month, 100 * count(*) AS posts
-FROM Post GROUP BY ALL;
+FROM draft_Post GROUP BY ALL;
 """
+
+# The same as a build. Claims on one concept have similar vectors.
+_BUILD = """
+INSERT INTO built_entities SELECT id, name, kind FROM draft_Entity;
+INSERT INTO built_claims BY NAME
+SELECT id, entity, subject, predicate, object, negated, lemma, text, [] AS mentions, negative, neutral,
+    positive, authors AS stated_authors
+FROM draft_Claim;
+INSERT INTO built_statements BY NAME
+SELECT draft_Statement.id, triple AS claim, post, sentence, text, triple, entity, subject, predicate, object,
+    negated, lemma, mode
+FROM draft_Statement;
+INSERT INTO built_posts BY NAME SELECT * EXCLUDE (name, month) FROM draft_Post;
+INSERT INTO built_contradictions FROM draft_CONTRADICTS;
+INSERT INTO built_census FROM census;
+INSERT INTO built_vectors
+SELECT id, [if((hash(concept % 50, d) % 2 = 0) = (hash(n, d) % 8 = 0), 1, -1) / sqrt(384) FOR d IN range(384)]
+FROM drawn;
+"""
+_PROVENANCE: dict[str, object] = {"settings": {}, "models": {}, "funnel": None}
 
 
 def generate(graphs: Path, claims: int, changed: float = 0.0) -> Path:
@@ -104,28 +130,46 @@ def generate(graphs: Path, claims: int, changed: float = 0.0) -> Path:
     if folder.exists():
         return folder
     with atomically(folder) as draft, engine(graphs) as db:
-        draft.mkdir()
         db.execute(_TABLES.format(entities=ENTITIES, predicates=PREDICATES, claims=claims, changed=changed))
-        views = {name for (name,) in db.execute("SHOW TABLES").fetchall()}
         for table in TABLES:
-            rows = db.table(table) if table in views else db.sql("SELECT 1 WHERE false")
-            wanted = (
-                f'"{name}"::{type} AS "{name}"' if name in rows.columns else f'NULL::{type} AS "{name}"'
-                for name, type in columns(table).items()
-            )
-            order = "entity, support DESC, id" if table == "Claim" else "1, 2"  # as they are published
-            rows.select(", ".join(wanted)).order(order).to_parquet(str(draft / f"{table}.parquet"))
+            _complete(db, table)
+        write_tables(db, draft)
         db.table("census").to_parquet(str(draft / "census.parquet"))
-        (draft / "provenance.json").write_text(json.dumps({"settings": {}, "models": {}, "funnel": {}}))
+        (draft / "provenance.json").write_text(json.dumps(_PROVENANCE))
     return folder
+
+
+def _complete(db: duckdb.DuckDBPyConnection, table: str) -> None:
+    """Define a table of the graph from its draft. What was not drawn is null, or empty."""
+    drafted = (f"draft_{table}",) in db.execute("SHOW TABLES").fetchall()
+    rows = db.table(f"draft_{table}") if drafted else db.sql("SELECT 1 WHERE false")
+    wanted = (
+        f'"{name}"' if name in rows.columns else f'NULL::{type} AS "{name}"'
+        for name, type in columns(table).items()
+    )
+    rows.select(", ".join(wanted)).create_view(table)
+
+
+def build_generated(workspace: Workspace, claims: int) -> None:
+    """Hand the same claims to the publisher as the pipeline would, with vectors. This is slower."""
+    with engine(workspace.root) as db:
+        db.execute(_TABLES.format(entities=ENTITIES, predicates=PREDICATES, claims=claims, changed=0))
+        start_build(db)
+        db.execute(_BUILD)
+        commit_build(workspace, db, digest("generated", claims), _PROVENANCE)
+    publish(workspace)
 
 
 def publish_generated(workspace: Workspace, claims: int, changed: float = 0.0) -> Path:
     """Make a generated graph the workspace's own, in the store that the workspace uses."""
     folder = generate(workspace.root / "graphs", claims, changed)
-    store = open_store(workspace)
-    store.publish(folder, workspace.graph_folder())
-    store.close()
+    with closing(open_store(workspace)) as store:
+        store.publish(folder, workspace.graph_folder())
+    adopt(workspace, folder)
+    return folder
+
+
+def adopt(workspace: Workspace, folder: Path) -> None:
+    """Make a folder of tables the workspace's graph. That is all that an export needs."""
     with workspace.ledger.write() as db:
         set_value(db, "graph", folder.name)
-    return folder

@@ -1,10 +1,13 @@
-"""Clients that keep a server busy. They speak bare HTTP, since they share the machine with it."""
+"""A server, and clients that keep it busy. They speak bare HTTP, since they share its machine."""
 
 import asyncio
 import itertools
+import os
 import re
+import subprocess
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import uvloop
@@ -18,6 +21,21 @@ _LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
 class Load:
     per_second: float
     p99: float  # in seconds
+
+
+@contextmanager
+def serving(command: list[str], environment: dict[str, str] | None = None) -> Iterator[int]:
+    """The port of a server that prints its address first."""
+    with subprocess.Popen(
+        command, env=os.environ | (environment or {}), stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            line = process.stderr.readline() if process.stderr else ""
+            if not (port := re.search(r"127\.0\.0\.1:(\d+)", line)):
+                raise RuntimeError(f"{command[0]} did not start: {line}")
+            yield int(port[1])
+        finally:
+            process.terminate()
 
 
 def apply_load(port: int, bodies: Sequence[bytes], clients: int, seconds: float) -> Load:

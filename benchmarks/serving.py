@@ -4,25 +4,22 @@ Neither side caches responses. Both run two processes, and the baseline gets ind
 """
 
 import json
-import os
 import random
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import httpx
+import httpx2
 import neo4j
 
 from benchmarks.generated import ENTITIES, PREDICATES, publish_generated
 from benchmarks.harness import Comparison
-from benchmarks.load import Load, apply_load
+from benchmarks.load import Load, apply_load, serving
 from folkgraph.graph.stores.neo4j import launch
 from folkgraph.graph.stores.neo4j.address import Address, private_address
 from folkgraph.graph.stores.neo4j.private import PrivateServer
@@ -92,12 +89,12 @@ def compare(ws: Workspace, address: Address, baseline: Path, claims: int) -> lis
     _index_for_baseline(address)
     on_neo4j = {"NEO4J_URI": address.uri, "NEO4J_PASSWORD": address.password or ""}
     node = on_neo4j | {"NODE_ENV": "production", "PROCESSES": str(ws.settings.server.processes)}
-    with _serving(["node", str(baseline / "server.js")], node) as port:
+    with serving(["node", str(baseline / "server.js")], node) as port:
         theirs = [_measure(port, shape.theirs()) for shape in SHAPES]
     comparisons = []
     for store, environment in ("embedded", {}), ("Neo4j", on_neo4j):
         serve = [sys.executable, "-m", "folkgraph", "serve", "--port", "0", "--workspace", str(ws.root)]
-        with _serving(serve, environment) as port:
+        with serving(serve, environment) as port:
             for shape, (their_load, their_answers) in zip(SHAPES, theirs, strict=True):
                 load, answers = _measure(port, shape.ours())
                 comparisons.append(
@@ -121,23 +118,8 @@ def _index_for_baseline(address: Address) -> None:
         driver.execute_query("CALL db.awaitIndexes(600)")
 
 
-@contextmanager
-def _serving(command: list[str], environment: dict[str, str]) -> Iterator[int]:
-    """The port of a server that prints its address first."""
-    with subprocess.Popen(
-        command, env=os.environ | environment, stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            line = process.stderr.readline() if process.stderr else ""
-            if not (port := re.search(r"127\.0\.0\.1:(\d+)", line)):
-                raise RuntimeError(f"{command[0]} did not start: {line}")
-            yield int(port[1])
-        finally:
-            process.terminate()
-
-
 def _measure(port: int, bodies: list[bytes]) -> tuple[Load, list[Any]]:
-    with httpx.Client(headers={"Content-Type": "application/json"}, timeout=120, trust_env=False) as http:
+    with httpx2.Client(headers={"Content-Type": "application/json"}, timeout=120, trust_env=False) as http:
         answers = [http.post(f"http://127.0.0.1:{port}/graphql", content=body).json() for body in bodies[:30]]
     apply_load(port, bodies, CLIENTS, WARM_SECONDS)
     return apply_load(port, bodies, CLIENTS, SECONDS), [_plain(answer["data"]) for answer in answers]

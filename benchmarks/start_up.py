@@ -30,17 +30,19 @@ def run(data: Path, scale: float) -> list[Comparison]:
 
 
 def compare(ws: Workspace, claims: int) -> list[Comparison]:
-    baseline, _ = timed(partial(_output, sys.executable, "-c", "import torch"), repeats=5)
+    baseline, _ = timed(partial(output, sys.executable, "-c", "import torch"), repeats=5)
     program = str(Path(sys.executable).with_name("folkgraph"))
     comparisons = []
     for name, (arguments, expected, goal) in COMMANDS.items():
         workspace = [] if name == "--help" else ["--workspace", str(ws.root)]
-        seconds, output = timed(partial(_output, program, name, *arguments, *workspace), repeats=5)
-        check = f"its output {'holds' if expected in output else 'LACKS'} {expected!r}; the fastest of 5 runs"
+        seconds, printed = timed(partial(output, program, name, *arguments, *workspace), repeats=5)
+        check = (
+            f"its output {'holds' if expected in printed else 'LACKS'} {expected!r}; the fastest of 5 runs"
+        )
         work = f"folkgraph {name}" + (f" on {claims:,} claims" if workspace else "")
         comparisons.append(Comparison(work, "import torch", seconds, baseline, goal, check))
     return comparisons
 
 
-def _output(*command: str) -> str:
+def output(*command: str) -> str:
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
