@@ -1,17 +1,19 @@
 """Changing the entities in `folkgraph.toml`, and leaving the rest of it as its owner wrote it."""
 
+import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
-
-import tomlkit
 
 from folkgraph.schema.catalogue import default_entities, expand, find, known_entities, resolve_entities, slug
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.entities import EntitySettings, GroupSettings
 from folkgraph.workspace.files import atomically
+from folkgraph.workspace.toml_editing import with_table
 from folkgraph.workspace.workspace import Workspace
+
+_Table = dict[str, Any]
 
 
 def add_entities(ws: Workspace, names: Sequence[str]) -> list[Entity]:
@@ -37,13 +39,13 @@ def define_entity(ws: Workspace, name: str, group: GroupSettings) -> Entity:
         if not (id := known.id if known else slug(name)):
             raise FolkgraphError(f"{name!r} holds no word to make an id of")
         _allow(table, settings, [id])
-        written = table.setdefault("groups", tomlkit.table(is_super_table=True)).setdefault(id, {})
+        written = table.setdefault("groups", {}).setdefault(id, {})
         for field, value in group.model_dump(exclude_defaults=True).items():
             if isinstance(value, tuple):
                 _extend(written, field, value)
             else:
                 written[field] = value
-        return known_entities(EntitySettings.model_validate(table.unwrap()))[id]
+        return known_entities(EntitySettings.model_validate(table))[id]
 
 
 def remove_entities(ws: Workspace, names: Sequence[str]) -> list[Entity]:
@@ -59,16 +61,16 @@ def remove_entities(ws: Workspace, names: Sequence[str]) -> list[Entity]:
 
 
 @contextmanager
-def _editing(ws: Workspace) -> Iterator[tuple[EntitySettings, Any]]:
+def _editing(ws: Workspace) -> Iterator[tuple[EntitySettings, _Table]]:
     """The settings as they are, and their table, which is saved if it is still valid."""
     with ws.lock("settings"):
         settings = Workspace(ws.root).settings.entities
         text = ws.settings_file.read_text(encoding="utf-8-sig") if ws.settings_file.exists() else ""
-        document = tomlkit.parse(text)
-        yield settings, document.setdefault("entities", {})
-        resolve_entities(EntitySettings.model_validate(document.unwrap()["entities"]))
+        table = tomllib.loads(text).get("entities", {})
+        yield settings, table
+        resolve_entities(EntitySettings.model_validate(table))
         with atomically(ws.settings_file) as draft:
-            draft.write_text(document.as_string(), encoding="utf-8")
+            draft.write_text(with_table(text, "entities", table), encoding="utf-8")
 
 
 def _ids(names: Sequence[str], known: dict[str, Entity]) -> set[str]:
@@ -82,21 +84,21 @@ def _as_written(names: Sequence[str], known: dict[str, Entity]) -> Iterator[str]
         yield known[first].kind if more else first
 
 
-def _allow(table: Any, settings: EntitySettings, ids: list[str]) -> None:
+def _allow(table: _Table, settings: EntitySettings, ids: list[str]) -> None:
     known = known_entities(settings)
     removed = _ids(settings.remove, known)
     if removed.intersection(ids):
         _replace(table, "remove", sorted(removed.difference(ids)))
 
 
-def _extend(table: Any, key: str, values: Sequence[str]) -> None:
+def _extend(table: _Table, key: str, values: Sequence[str]) -> None:
     for value in values:
         if value not in table.setdefault(key, []):
             table[key].append(value)
 
 
-def _replace(table: Any, key: str, values: list[str]) -> None:
+def _replace(table: _Table, key: str, values: list[str]) -> None:
     if not values:
         table.pop(key, None)
-    elif values != table.get(key):
+    else:
         table[key] = values

@@ -1,4 +1,5 @@
 import json
+import tomllib
 from collections import Counter
 
 import pytest
@@ -120,3 +121,28 @@ def test_suggestions_are_groups_that_are_not_yet_entities(workspace, tmp_path):
     for each in found:
         run(workspace, *each["command"].split()[2:])
     assert run(workspace, "suggest") == []
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        'entities = { add = ["korean"], groups = { cook = { members = ["cooks"] } } }\n{jobs}',
+        'entities.add = ["korean"]\nentities.groups.cook.members = ["cooks"]\n{jobs}',
+        '[entities]\nadd = ["korean"]\ngroups.cook.members = ["cooks"]\n{jobs}',
+        '[entities]\nadd = ["korean"]\n{jobs}[entities.groups.cook]\nmembers = ["cooks"]',
+        '[entities.groups.cook]\nmembers = ["cooks"]\n{jobs}[entities]\nadd = ["korean"]\n',
+    ],
+    ids=["inline", "dotted", "dotted within", "scattered", "backwards"],
+)
+def test_every_layout_of_the_table_takes_the_same_changes(workspace, layout):
+    jobs = "[jobs]\nprocesses = 1  # a small laptop\n"
+    workspace.settings_file.write_text(layout.replace("{jobs}", jobs))
+    for change in ("add danish", "add rower --member rowers", "add cook --member chefs", "remove french"):
+        run(workspace, *change.split())
+    text = workspace.settings_file.read_text()
+    assert jobs in text
+    assert tomllib.loads(text)["entities"] == {
+        "add": ["korean", "danish"],
+        "remove": ["french"],
+        "groups": {"cook": {"members": ["cooks", "chefs"]}, "rower": {"members": ["rowers"]}},
+    }
