@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -47,8 +48,8 @@ def submit_upload(ws: Workspace, name: str, write: Callable[[Path], object], col
 
 
 def announce(ws: Workspace, job: Job) -> None:
-    # Workers find what the queue has lost in the ledger, so a Redis that is down only delays the job.
-    with suppress(UnreachableQueueError), open_queue(ws, job.queue) as queue:
+    # Workers find what the queue has lost in the ledger, so a queue that fails only delays the job.
+    with suppress(UnreachableQueueError, sqlite3.Error), open_queue(ws, job.queue) as queue:
         queue.enqueue(job.id.encode())
 
 
@@ -99,7 +100,8 @@ def _redis(name: str, url: str) -> Iterator[BaseStorage]:
         raise MissingExtraError("a Redis queue", "redis") from None
     try:
         pool = redis.ConnectionPool.from_url(url, socket_timeout=10, socket_connect_timeout=5)
-    except ValueError:
+        pool.make_connection()  # it connects to nothing yet, but refuses an unknown option
+    except (ValueError, TypeError):
         raise FolkgraphError("the Redis URL must look like redis://:password@host:6379/0") from None
     try:
         yield RedisStorage(name, blocking=False, connection_pool=pool)

@@ -2,7 +2,6 @@
 
 import logging
 import multiprocessing
-import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -22,7 +21,7 @@ from folkgraph.jobs.records import (
     list_jobs,
 )
 from folkgraph.jobs.runner import run_job
-from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.errors import one_line
 from folkgraph.workspace.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -50,8 +49,9 @@ def _work(ws: Workspace, name: QueueName, stop: threading.Event) -> None:
     while not stop.is_set():
         try:
             _drain(ws, name, stop)
-        except (FolkgraphError, OSError, sqlite3.Error) as error:
-            log.warning("the %s worker will try again: %s", name, error)
+        except Exception as error:  # were this thread to end, its queue's jobs would wait for ever
+            line = one_line(error)
+            log.warning("the %s worker will try again: %s", name, line or error, exc_info=line is None)
             stop.wait(5)
 
 

@@ -5,9 +5,10 @@ import pytest
 from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
-from folkgraph.jobs.queue import submit, submit_upload
+from folkgraph.jobs.queue import open_queue, submit, submit_upload
 from folkgraph.jobs.records import ACTIVE, ENDED, change_job, get_job
 from folkgraph.jobs.worker import background_worker
+from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.workspace import Workspace
 from tests.api.client import ask, client
 from tests.graphs import POSTS, table, whole_graph, write_posts
@@ -139,3 +140,18 @@ def test_a_worker_that_stops_puts_its_job_back(warm_workspace):
     with ws.lock("build"), background_worker(ws):
         reaches(ws, job.id, *ACTIVE)
     assert (get_job(ws, job.id).state, get_job(ws, job.id).attempts) == ("queued", 0)
+
+
+def test_a_job_is_accepted_though_its_queue_is_damaged(workspace):
+    (workspace.root / "queue.sqlite").write_text("not a database" * 100)
+    assert get_job(workspace, upload(workspace).id).state == "queued"
+
+
+@pytest.mark.parametrize(
+    "url", ["redis://:s3cret@127.0.0.1:1/0?speed=3", "redis://:s3cret/2@127.0.0.1:1", "s3cret"]
+)
+def test_a_bad_redis_url_is_not_repeated(workspace, monkeypatch, url):
+    monkeypatch.setenv("FOLKGRAPH_REDIS_URL", url)
+    with pytest.raises(FolkgraphError, match="must look like") as error, open_queue(workspace, "ingest"):
+        pass
+    assert "s3cret" not in str(error.value)
