@@ -74,7 +74,7 @@ def test_reddit_is_paged_to_the_end_and_a_rerun_fetches_what_is_new(workspace, r
 
 def test_closed_communities_are_skipped_and_reported(workspace, reddit):
     reddit.add(*questions(1))
-    mined = mine(workspace, Reddit(["secret", "outlawed", "nowhere", "Baking"]))
+    mined = mine(workspace, Reddit(["secret", "/r/outlawed", "https://www.reddit.com/r/nowhere/", "Baking"]))
     reasons = {
         "r/secret": "it is private",
         "r/outlawed": "it is banned or gone",

@@ -1,6 +1,7 @@
 """Reddit's search, through PRAW. It finds submissions only: Reddit's API cannot search comments."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
@@ -59,7 +60,7 @@ class Reddit:
 
     def searches(self, entity: Entity) -> Iterator[Search]:
         for subreddit in self._subreddits or entity.subreddits or GENERAL_SUBREDDITS:
-            name = subreddit.strip("/ ").removeprefix("r/")
+            name = re.sub(r"^.*\br/", "", subreddit).strip("/ ")  # also from a link
             yield from (Search(tuple(some), f"r/{name}") for some in phrases(entity))
 
     def fetch(self, search: Search, bookmark: Bookmark) -> Page:
