@@ -37,9 +37,10 @@ class Pretrained:
         return self._tokenize(text, 128)
 
     def _tokenize(self, texts: str | list[str], max_length: int) -> Any:
-        # Many tokenizers state no limit, and RoBERTa keeps two of its positions for padding.
-        positions = getattr(self.model.config, "max_position_embeddings", max_length + 2) - 2
-        limit = min(max_length, self.tokenizer.model_max_length, positions)
+        limit = min(max_length, self.tokenizer.model_max_length)
+        # Many tokenizers state no limit. RoBERTa keeps two of its positions for padding.
+        if (positions := getattr(self.model.config, "max_position_embeddings", 0)) > 0:
+            limit = min(limit, positions - 2)
         return self.tokenizer(texts, truncation=True, max_length=limit, split_special_tokens=True)
 
     def padded(self, rows: Sequence[Sequence[int]], filler: int) -> torch.Tensor:
@@ -75,9 +76,10 @@ def load(
         model, report = getattr(transformers, _CLASSES[kind]).from_pretrained(
             folder, dtype=torch.float32, output_loading_info=True, trust_remote_code=False, **config
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    except (ValueError, OSError, SafetensorError) as error:
-        cause = str(error).partition("\n")[0]
+        tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    # A RuntimeError is for weights of other shapes; an ImportError, for a tokenizer that needs a library.
+    except (ValueError, OSError, RuntimeError, ImportError, SafetensorError) as error:
+        cause = str(error).strip().partition("\n")[0]
         raise ModelError(name, None, f"it does not load as a {kind} ({cause})") from None
     if whole and report["missing_keys"]:
         raise ModelError(name, None, f"it was not trained as a {kind}")
@@ -86,5 +88,7 @@ def load(
         raise ModelError(name, None, "its tokenizer's files are missing")
     if tokenizer.pad_token_id is None or (kind == MASKED_LM and tokenizer.mask_token_id is None):
         raise ModelError(name, None, f"its tokenizer lacks a special token that a {kind} needs")
+    if getattr(model.config, "pad_token_id", None) is None:  # a decoder needs it to find a text's end
+        model.config.pad_token_id = tokenizer.pad_token_id
     device = runtime.device(machine.device)
     return Pretrained(model.to(device), tokenizer, runtime.dtype(device, machine.precision))

@@ -14,6 +14,7 @@ from folkgraph.training.classifier import Classification, macro_f1, train_classi
 from folkgraph.training.experiment import read_experiment
 from folkgraph.training.labelled import read_labelled
 from folkgraph.training.options import Table
+from folkgraph.training.pretrained import CLASSIFIER, load
 from folkgraph.training.recipe import Machine, Recipe
 from folkgraph.training.run_folder import read_record
 from tests.training.examples import LABELLED
@@ -140,3 +141,15 @@ def test_a_misspelt_experiment_suggests_the_nearest_setting(tmp_path):
     (tmp_path / "grid.toml").write_text("tables.A.path = 'a.csv'\nmlm.epoch = 1")
     with pytest.raises(FolkgraphError, match="did you mean 'epochs'"):
         read_experiment(tmp_path / "grid.toml")
+
+
+def test_a_decoder_reads_a_padded_text_as_it_reads_it_alone(tiny_bert, tmp_path):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_bert)
+    tokenizer.save_pretrained(tmp_path)
+    config = transformers.GPT2Config(vocab_size=len(tokenizer), n_layer=1, n_embd=8, n_head=1)
+    transformers.GPT2Model(config).save_pretrained(tmp_path)
+    decoder = load(str(tmp_path), CLASSIFIER, Machine(precision="fp32"))
+    rows = decoder.encode(["That soup", "That soup was lovely"])
+    with decoder.predicting():
+        padded, alone = (decoder.model(**decoder.inputs(batch)).logits[0] for batch in (rows, rows[:1]))
+    assert padded.tolist() == pytest.approx(alone.tolist(), abs=1e-5)

@@ -248,3 +248,10 @@ def test_a_text_is_cut_to_the_models_positions_when_its_tokenizer_states_no_limi
     with pretrained.predicting():
         logits = pretrained.model(**pretrained.inputs(pretrained.encode(["not " * 600], 1024))).logits
     assert 500 < logits.shape[1] <= 512
+
+
+def test_weights_that_do_not_fit_their_configuration_are_refused(tiny_bert, tmp_path):
+    shutil.copytree(tiny_bert, tmp_path, dirs_exist_ok=True)
+    transformers.AutoConfig.from_pretrained(tmp_path, intermediate_size=8).save_pretrained(tmp_path)
+    with pytest.raises(FolkgraphError, match="does not load as a masked language model"):
+        load(str(tmp_path), MASKED_LM, Machine())
