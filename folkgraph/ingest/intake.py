@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from folkgraph.ingest.groups import groups_of
-from folkgraph.ingest.parts import MakePart, part_folder
+from folkgraph.ingest.parts import MakePart, part_folder, read_report
 from folkgraph.ingest.registry import Kind, Source, fingerprint, registered_sources, stamp, updated
 from folkgraph.ingest.sources.columns import ColumnChoice
 from folkgraph.schema.errors import FolkgraphError
@@ -30,6 +30,7 @@ class Intake:
     offered: list[Source]
     rescanned: list[Source]  # registered earlier, and read again for a new entity or setting
     gone: list[str]  # the paths of those that needed it and are not there
+    new_posts: int  # that were stored just now
 
     def after(self, registered: list[Source]) -> list[Source]:
         return updated(registered, [*self.rescanned, *self.offered])
@@ -59,7 +60,8 @@ def take_in(ws: Workspace, offer: Offer, progress: Progress, scheduler: str | No
         tasks[0](progress)
     else:
         run_all(tasks, "Reading files", progress, scheduler, ws.settings.jobs.processes)
-    return Intake(offered, rescanned, sorted({source.path for source in stale} - present))
+    new_posts = sum(read_report(ws, task.source).kept for task in tasks if task.source.kind != "import")
+    return Intake(offered, rescanned, sorted({source.path for source in stale} - present), new_posts)
 
 
 def _scope(ws: Workspace) -> frozenset[str]:

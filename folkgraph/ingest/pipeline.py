@@ -25,6 +25,7 @@ from folkgraph.ingest.sources.columns import ColumnChoice
 from folkgraph.ingest.sources.discover import source_files
 from folkgraph.ingest.stages import Stages
 from folkgraph.ingest.verdicts import Verdicts
+from folkgraph.models.parser import Parser
 from folkgraph.schema.errors import unknown
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
@@ -35,6 +36,8 @@ from folkgraph.workspace.workspace import Workspace
 DEMO_POSTS = Path(__file__).parent / "demo" / "posts.ndjson"
 
 _MODEL_ROLES = ("parser", "embedder", "entailment", "acceptability", "sentiment")
+#: So few are parsed in this process, which can load the parser while DuckDB goes over the older posts.
+_FEW_POSTS = 2000
 
 
 def ingest(
@@ -149,6 +152,8 @@ def finish(run: Run, dropped: Counter[str], sources: list[Source]) -> None:
 def _build(ws: Workspace, intake: Intake, progress: Progress, scheduler: str | None) -> Funnel:
     sources = intake.after(registered_sources(ws))
     if not _is_built(ws, sources):
+        if ws.build_folder() and 0 < intake.new_posts <= _FEW_POSTS and not scheduler:
+            Parser(ws.settings.models).preload()
         with extracted(ws, sources, progress, scheduler) as (run, dropped), ws.lock("build"):
             if sources == intake.after(registered_sources(ws)):
                 finish(run, dropped, sources)

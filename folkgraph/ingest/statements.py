@@ -55,7 +55,7 @@ def gather_posts(run: Run, sources: Sequence[Source]) -> Counter[str]:
     """)
     reports = [read_report(run.ws, source) for source in sources]
     dropped = sum((Counter(report.dropped) for report in reports), Counter[str]())
-    stored = sum(report.posts for report in reports) - dropped.total()
+    stored = sum(report.kept for report in reports)
     remembered, copies = run.count("remembered"), run.count("copies")
     dropped["forgotten"] += stored - remembered - run.count("imported")
     dropped["no_entity"] += remembered - copies

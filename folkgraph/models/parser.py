@@ -5,7 +5,7 @@ import shutil
 import sys
 import threading
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.util import find_spec
@@ -69,6 +69,15 @@ class Parser:
     def tags(self) -> tuple[str, ...]:
         return tuple(self._tagger.labels)
 
+    def preload(self) -> None:
+        """Load the pipeline in a thread, while the caller does other work."""
+
+        def load() -> None:
+            with suppress(FolkgraphError, OSError):  # the first use will meet it again
+                _ = self._pipeline
+
+        threading.Thread(target=load).start()
+
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
         """Each list of words is parsed as one sentence, and is not affected by the others."""
         order = sorted(range(len(sentences)), key=lambda place: len(sentences[place]))
@@ -110,7 +119,8 @@ class Parser:
     @cached_property
     def _pipeline(self) -> "Language":
         folder = fetch_parser(self._name, self._progress)
-        return _load(self._name, folder, device(self._device), self.fingerprint)
+        with _PARSING:
+            return _load(self._name, folder, device(self._device), self.fingerprint)
 
 
 @cache
@@ -139,10 +149,10 @@ class _WithoutTorch:
 
     def __enter__(self) -> None:
         self._thread = threading.get_ident()
-        sys.meta_path.insert(0, self)
+        sys.meta_path = [self, *sys.meta_path]  # a new list, since another thread may be reading the old one
 
     def __exit__(self, *_: object) -> None:
-        sys.meta_path.remove(self)
+        sys.meta_path = [finder for finder in sys.meta_path if finder is not self]
 
     def find_spec(self, name: str, *_: object, **__: object) -> None:
         if name == "torch" and threading.get_ident() == self._thread:

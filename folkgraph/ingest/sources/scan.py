@@ -30,6 +30,10 @@ class ScanReport:
     dropped: dict[str, int]
     problems: list[str]  # the first few, each with its file and line
 
+    @property
+    def kept(self) -> int:
+        return self.posts - sum(self.dropped.values())
+
 
 def scan(
     path: Path,
