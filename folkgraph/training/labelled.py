@@ -1,6 +1,7 @@
 """A table of labelled texts, divided as in StereoKG section 5.1."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -137,10 +138,10 @@ def _classes(rows: list[Text], table: Table) -> dict[str, str]:
 
 def _key(label: str) -> str:
     """
-    >>> _key("NoHate"), _key("1.0"), _key("1,0")
-    ('nohate', '1', '1')
+    >>> _key("NoHate"), _key("1.0"), _key("1,0"), _key("Hai\\u0308") == _key("ha\\u00ef")
+    ('nohate', '1', '1', True)
     """
-    return re.sub(r"(?<=\d)[.,]0+$", "", label.casefold())
+    return re.sub(r"(?<=\d)[.,]0+$", "", unicodedata.normalize("NFKC", label).casefold())
 
 
 def _lot(text: str, seed: int) -> float:
