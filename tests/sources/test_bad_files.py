@@ -36,6 +36,7 @@ REFUSED = [
     ("a.csv", "id,kind,words\n1,comment,a\n", "--text-column; the columns are id, kind, words"),
     ("stdin", "speaker,words\nann,Germans love bread\n", "--text-column"),
     ("a.csv", "1,Crumb_Fan,Germans love bread\n", "--text-column; the first row should name the columns$"),
+    ("a.csv", "Crumb_Fan,Germans love bread\nx,y\n", "the first row should name the columns$"),
     ("a.parquet", "text\na\n", "not a .parquet file"),
     ("a.csv", "<!DOCTYPE html><p>Sign in", "not a file of posts"),
     ("a.png", b"\x89PNG\r\n\x1a\n\0\0", "neither UTF-8 text"),

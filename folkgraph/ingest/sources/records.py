@@ -53,6 +53,6 @@ def is_datum(cell: str) -> bool:
 
 def listing(names: Sequence[str]) -> str:
     """The end of a message about columns. It is empty where the "header" is somebody's post."""
-    if not names or any(is_datum(name) or len(name.split()) > 3 for name in names):
+    if not names or any(is_datum(name) or len(name.split()) > 2 for name in names):
         return "; the first row should name the columns"
     return f"; the columns are {', '.join(filter(None, names[:20]))}{' and more' * (len(names) > 20)}"
