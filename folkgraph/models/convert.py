@@ -13,8 +13,9 @@ import numpy as np
 import torch
 from ctranslate2.converters import TransformersConverter
 
+from folkgraph.models.hub import UnusableError
 from folkgraph.models.int8 import Int8
-from folkgraph.models.network import Task, Text, UnusableError, softmax
+from folkgraph.models.network import Task, Text, softmax
 from folkgraph.models.pytorch import PyTorch
 from folkgraph.schema.settings.models import ModelSettings
 

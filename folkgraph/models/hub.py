@@ -23,6 +23,10 @@ class ModelError(FolkgraphError):
         super().__init__(f"cannot use the model {name!r}: {cause}{remedy}")
 
 
+class UnusableError(Exception):
+    """A checkpoint cannot be loaded for a task; the message says why."""
+
+
 def cache_folder() -> Path:
     from platformdirs import user_cache_path
 

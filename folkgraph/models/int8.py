@@ -16,7 +16,7 @@ from filelock import FileLock
 from tokenizers import Tokenizer
 
 from folkgraph.models import hub, runtime
-from folkgraph.models.network import VERDICTS, Floats, Task, Text, UnusableError, apply_head
+from folkgraph.models.network import VERDICTS, Floats, Task, Text, apply_head
 from folkgraph.schema.identifiers import digest
 from folkgraph.workspace.files import atomically
 
@@ -44,7 +44,7 @@ def _convert(folder: Path, task: Task, copy: Path) -> None:
         process = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
         if process.returncode:
             last_words = process.stderr.strip().splitlines()[-1:]
-            raise UnusableError(*last_words or [f"its conversion ended with status {process.returncode}"])
+            raise hub.UnusableError(*last_words or [f"its conversion ended with status {process.returncode}"])
 
 
 class Int8:

@@ -98,16 +98,12 @@ class Network:
                     folder, task, partial(self.progress, f"Preparing {self.name}, once")
                 )
             return _load(converted, folder, self._files, task, self.settings)
-        except UnusableError as error:
+        except hub.UnusableError as error:
             raise self.error(str(error)) from None
 
     @cached_property
     def _files(self) -> str:
         return hub.version(str(self.folder))
-
-
-class UnusableError(Exception):
-    """A checkpoint cannot be loaded for a task; the message says why."""
 
 
 @lru_cache(maxsize=4)  # one for each role, so that a long-lived worker loads them once

@@ -4,7 +4,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from folkgraph.models.network import Network, UnusableError
+from folkgraph.models.hub import UnusableError
+from folkgraph.models.network import Network
 from folkgraph.schema.settings.models import ModelSettings
 
 

@@ -1,15 +1,15 @@
 """Any checkpoint, run as published by transformers or sentence-transformers."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
-import transformers
 
 from folkgraph.models import runtime
-from folkgraph.models.network import MAX_TOKENS, POOLED_LAYERS, VERDICTS, Floats, Task, Text, UnusableError
+from folkgraph.models.checkpoints import loading, read_checkpoint
+from folkgraph.models.hub import UnusableError
+from folkgraph.models.network import MAX_TOKENS, POOLED_LAYERS, VERDICTS, Floats, Task, Text
 from folkgraph.schema.settings.models import ModelSettings
 
 _CLASSES = {
@@ -77,35 +77,19 @@ class PyTorch:
 
 def load(folder: Path, auto_class: str, settings: ModelSettings, **options: Any) -> tuple[Any, Any]:
     """A model, ready on its device, and its tokenizer. `auto_class` names a class of transformers."""
-    with _loading():
-        model, report = getattr(transformers, auto_class).from_pretrained(
-            folder, local_files_only=True, output_loading_info=True, **options
-        )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, local_files_only=True)
-    # Without these checks transformers makes up random weights, or a vocabulary of five tokens.
-    if report["missing_keys"]:
-        raise UnusableError(f"it lacks the weights {min(report['missing_keys'])}")
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise UnusableError("it lacks its tokenizer's files")
+    model, tokenizer, missing = read_checkpoint(folder, auto_class, **options)
+    if missing:
+        raise UnusableError(f"it lacks the weights {missing[0]}")
     return _placed(model, settings), tokenizer
 
 
 def _sentence_transformer(folder: Path, settings: ModelSettings) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    with _loading():
+    with loading():
         return _placed(SentenceTransformer(str(folder), device="cpu", local_files_only=True), settings)
 
 
 def _placed(model: Any, settings: ModelSettings) -> Any:
     device = runtime.device(settings.device)
     return model.to(device, runtime.dtype(device, settings.precision)).eval()
-
-
-@contextmanager
-def _loading() -> Iterator[None]:
-    runtime.quiet()
-    try:
-        yield
-    except Exception as error:  # each format of weights and tokenizer fails with a class of its own
-        raise UnusableError(str(error).strip().partition("\n")[0].rstrip(".")) from error

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-import transformers
-from safetensors import SafetensorError
 
 from folkgraph.models import runtime
-from folkgraph.models.hub import ModelError, fetch
+from folkgraph.models.checkpoints import read_checkpoint
+from folkgraph.models.hub import ModelError, UnusableError, fetch
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.training.recipe import Machine
 
@@ -71,21 +70,12 @@ def load(
 ) -> Pretrained:
     """A model as one of the three kinds. `whole` refuses one whose head would have to be made at random."""
     folder = fetch(name, progress=progress)
-    runtime.quiet()
     try:
-        model, report = getattr(transformers, _CLASSES[kind]).from_pretrained(
-            folder, dtype=torch.float32, output_loading_info=True, trust_remote_code=False, **config
-        )
-        tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    # A RuntimeError is for weights of other shapes; an ImportError, for a tokenizer that needs a library.
-    except (ValueError, OSError, RuntimeError, ImportError, SafetensorError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise ModelError(name, None, f"it does not load as a {kind} ({cause})") from None
-    if whole and report["missing_keys"]:
+        model, tokenizer, missing = read_checkpoint(folder, _CLASSES[kind], dtype=torch.float32, **config)
+    except UnusableError as error:
+        raise ModelError(name, None, f"it does not load as a {kind} ({error})") from None
+    if whole and missing:
         raise ModelError(name, None, f"it was not trained as a {kind}")
-    # Without its files, transformers makes up a tokenizer to which every word is unknown.
-    if not tokenizer.decode(tokenizer.encode("It is not so."), skip_special_tokens=True).strip():
-        raise ModelError(name, None, "its tokenizer's files are missing")
     if tokenizer.pad_token_id is None or (kind == MASKED_LM and tokenizer.mask_token_id is None):
         raise ModelError(name, None, f"its tokenizer lacks a special token that a {kind} needs")
     if getattr(model.config, "pad_token_id", None) is None:  # a decoder needs it to find a text's end
