@@ -27,7 +27,7 @@ from folkgraph.graph.stores.neo4j.store import Neo4jStore
 from folkgraph.workspace.workspace import Workspace
 
 CLIENTS = 16
-WARM_SECONDS, SECONDS = 7, 6
+WARM_SECONDS, SECONDS = 10, 8
 GOALS = {"embedded": 2.0, "Neo4j": 1.0}
 
 _FIELDS = "id subject predicate object negated text support sentiment"

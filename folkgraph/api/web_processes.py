@@ -79,6 +79,7 @@ def _answer(root: Path, host: str, listener: socket.socket) -> None:
         import uvicorn
 
         from folkgraph.api.app import create_app
+        from folkgraph.api.protocol import BoundedProtocol
 
         config = uvicorn.Config(
             create_app(Workspace(root), host),
@@ -86,6 +87,7 @@ def _answer(root: Path, host: str, listener: socket.socket) -> None:
             access_log=False,  # an address may hold the secret of a signed download
             server_header=False,
             proxy_headers=False,
+            http=BoundedProtocol,
             ws="none",
             timeout_graceful_shutdown=STOP_SECONDS,
         )

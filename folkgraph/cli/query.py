@@ -65,8 +65,6 @@ def claims(
 @commands.command()
 def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Show what the graph holds, where it is stored, and whether publishing is pending."""
-    from dataclasses import asdict
-
     from folkgraph.graph import status
     from folkgraph.graph.reader import open_graph
     from folkgraph.schema.catalogue import resolve_entities
@@ -75,19 +73,19 @@ def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WOR
     with open_graph(ws) as graph:
         found, searched = status.status(ws, graph), graph.ids("Entity")
     if as_json:
-        print_json({"workspace": str(ws.root), **asdict(found)})
+        print_json({"workspace": str(ws.root), **found})
         return
     facts = {
-        "store": found.store,
-        "graph": found.graph or "none",
+        "store": found["store"],
+        "graph": found["graph"] or "none",
         "publishing": "pending: run folkgraph build, or keep a server running"
-        if found.pending
+        if found["pending"]
         else "up to date",
-        "posts scanned": f"{found.posts_scanned:,}",
-        **{name: f"{count:,}" for name, count in found.counts.items()},
+        "posts scanned": f"{found['posts_scanned']:,}",
+        **{name: f"{count:,}" for name, count in found["counts"].items()},
     }
     print_table(["workspace", str(ws.root)], facts.items())
-    if not found.graph:
+    if not found["graph"]:
         say(_EMPTY)
     elif waiting := [each.id for each in resolve_entities(ws.settings.entities) if each.id not in searched]:
         say(f"Not yet searched for: {textwrap.shorten(', '.join(waiting), 200)}. Run folkgraph build.")

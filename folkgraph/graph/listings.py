@@ -6,6 +6,7 @@ and for a plain `MATCH` there.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from folkgraph.graph.filters import Parameters, Where, all_of, condition, stored_value
 from folkgraph.graph.kinds import SHORTLIST, Link, Order, value_of
@@ -52,14 +53,16 @@ class Listing:
                 f"WITH i, {returned(self.kind, self.columns)} {cut} "
                 f"RETURN i AS parent, collect({{{packed}}})[0..{self.limit:d}] AS page"
             )
-        # Pages are cut first, so that links are followed from their rows alone.
+        # Pages are cut first, so that links are followed from their rows alone. A row's place spares a
+        # second sort. It counts from the end, since the stores disagree on where a list starts.
         links = " ".join(f"OPTIONAL MATCH {link.pattern('n', end)}" for link, end, _ in self._ends())
         ends = ", ".join(f"{end}.{name} AS {end}_{name}" for _, end, names in self._ends() for name in names)
         return (
             f"WITH i, {returned(self.kind, dict(self.order))} {cut} "
             f"WITH i, collect(id)[0..{self.limit:d}] AS ids "
-            f"UNWIND ids AS kept MATCH (n:{self.kind} {{id: kept}}) {links} "
-            f"RETURN i AS parent, {returned(self.kind, self.columns)}, {ends} ORDER BY {order_by(self.order)}"
+            "UNWIND range(1, size(ids)) AS from_end WITH i, from_end, ids[-from_end] AS kept "
+            f"MATCH (n:{self.kind} {{id: kept}}) {links} "
+            f"RETURN i AS parent, from_end, {returned(self.kind, self.columns)}, {ends}"
         )
 
     def read_pages(self, rows: list[Row]) -> dict[str, list[Row]]:
@@ -67,7 +70,7 @@ class Listing:
         if not self.joined:
             return {row["parent"]: row["page"] for row in rows}
         pages: dict[str, list[Row]] = {}
-        for row in rows:
+        for row in sorted(rows, key=itemgetter("from_end"), reverse=True):
             pages.setdefault(row["parent"], []).append(row)
         return pages
 

@@ -24,7 +24,7 @@ from folkgraph.graph.listings import (
 )
 from folkgraph.graph.ordering import order_by
 from folkgraph.graph.stores.select import open_store
-from folkgraph.graph.stores.store import Query, QueryError, Store
+from folkgraph.graph.stores.store import TOO_SLOW, Query, QueryError, Store
 from folkgraph.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -72,9 +72,9 @@ class Batch:
 
 
 @contextmanager
-def open_graph(ws: Workspace) -> Iterator["Graph"]:
+def open_graph(ws: Workspace, seconds: float | None = None) -> Iterator["Graph"]:
     """The workspace's present graph, in the store that it uses."""
-    with closing(open_store(ws)) as store, closing(Graph(store)) as graph:
+    with closing(open_store(ws)) as store, closing(Graph(store, seconds)) as graph:
         yield graph
 
 
@@ -95,8 +95,8 @@ class Graph:
 
     def query(self, cypher: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
         left = None if self._seconds is None else self._seconds - self._spent
-        if left is not None and left < 0.001:  # the stores count in milliseconds, and take 0 for no limit
-            raise QueryError(f"the request took longer than {self._seconds:g} seconds")
+        if left is not None and left < 0.001:  # Neo4j counts in milliseconds, and takes 0 for no limit
+            raise QueryError(TOO_SLOW)
         self._snapshot = self._snapshot or self.store.snapshot()
         start = time.monotonic()
         try:
@@ -143,22 +143,20 @@ class Graph:
     def find(self, listing: Listing) -> list[Row]:
         parameters: Parameters = {}
         kind, passes = listing.kind, listing.condition(parameters)
-        ordered = (
-            f"WHERE {passes} RETURN {returned(kind, listing.columns)} ORDER BY {order_by(listing.order)}"
-        )
-        limit = f"LIMIT {listing.limit:d}"  # as a parameter, it has LadybugDB plan the query anew each time
+        columns = f"RETURN {returned(kind, listing.columns)}"
+        # As a parameter, the limit has LadybugDB plan the query anew each time.
+        page = f"WHERE {passes} {columns} ORDER BY {order_by(listing.order)} LIMIT {listing.limit:d}"
         if listing.in_usual_claim_order and (holder := shortlist_holder(listing.where)):
             # A shortlist is the start of the whole list, so a full page from it is the right page.
+            start, id = f"MATCH (p:{holder[0]} {{id: $id}})", {"id": holder[1]}
             if is_one_test(listing.where) and not listing.after:
-                page = f"{from_shortlist(listing.limit)} {ordered}"
+                rows = self._rows(kind, f"{start} {from_shortlist(listing.limit)} {columns}", id)
+                rows.sort(key=lambda claim: (-claim["support"], claim["id"]))  # quicker than the store's sort
             else:
-                page = f"{from_shortlist()} {ordered} {limit}"
-            rows = self._rows(
-                kind, f"MATCH (p:{holder[0]} {{id: $id}}) {page}", parameters | {"id": holder[1]}
-            )
+                rows = self._rows(kind, f"{start} {from_shortlist()} {page}", parameters | id)
             if len(rows) == listing.limit:
                 return rows
-        return self._rows(kind, f"MATCH (n:{kind}) {ordered} {limit}", parameters)
+        return self._rows(kind, f"MATCH (n:{kind}) {page}", parameters)
 
     def neighbour(self, kind: str, link: Link, properties: Sequence[str], ids: list[str]) -> dict[str, Row]:
         """For each id, the node at the end of a link that leads to at most one."""

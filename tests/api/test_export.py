@@ -1,11 +1,15 @@
 """Downloads."""
 
+import asyncio
 import csv
 import json
 
 import pytest
+from starlette.requests import ClientDisconnect
 
+from folkgraph.api.routes import export as route
 from folkgraph.graph.exports.export import export
+from folkgraph.workspace.files import UNFINISHED
 from tests.api.client import client
 
 WHERE = {"entity": {"eq": "german"}, "predicate": {"eq": "loves"}}
@@ -17,6 +21,18 @@ def test_a_download_is_the_file_that_export_writes(sample_original, tmp_path, fo
     assert export(sample_original, file := tmp_path / f"claims.{format}", WHERE).claims == 4
     assert response.content == file.read_bytes()
     assert response.headers["content-disposition"] == f'attachment; filename="claims.{format}"'
+
+
+def test_a_download_that_is_abandoned_frees_what_it_held(sample_workspace):
+    async def send(message):
+        if message.get("body"):
+            raise ConnectionResetError
+
+    response = route.export(sample_workspace, "ttl")
+    assert list(sample_workspace.root.glob(f"{UNFINISHED}*"))
+    with pytest.raises(ClientDisconnect):
+        asyncio.run(response({"type": "http", "asgi": {"spec_version": "2.4"}}, None, send))
+    assert not list(sample_workspace.root.glob(f"{UNFINISHED}*"))
 
 
 @pytest.mark.parametrize("format", ["csv", "ttl"])

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from folkgraph.api.model_process import ModelProcess
+from folkgraph.api.protocol import MAX_HEAD_KB
 from folkgraph.cli.serve import run_server
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.ledger.database import mark_changed
@@ -60,6 +61,9 @@ def test_a_day_in_the_life_of_a_server(sample_workspace, tmp_path):
         )
         assert http.get("/export", params={"format": "ttl", "signature": "hush"}).status_code == 200
         assert http.get("/missing", params={"token": token}).status_code == 404
+        with socket.create_connection(("127.0.0.1", http.base_url.port), timeout=30) as endless:
+            endless.sendall(b"GET /health HTTP/1.1\r\nHost: localhost\r\nX: " + b"a" * (MAX_HEAD_KB << 10))
+            assert endless.recv(100).startswith(b"HTTP/1.1 400")
         family = family_of(process)
         loaded = {Path(part.path).name for member in family for part in member.memory_maps()}
         assert any("lbug" in name for name in loaded) and not any("torch" in name for name in loaded)

@@ -11,8 +11,8 @@ import subprocess
 import tempfile
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from itertools import count, takewhile
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from itertools import chain, count, takewhile
 from pathlib import Path
 from statistics import mean
 
@@ -100,11 +100,9 @@ def soak(ws, seconds, clients):
                 name: [threads.submit(task, seed) for seed in range(n)] for name, (task, n) in work.items()
             }
             try:
-                end = time.monotonic() + seconds
-                while not stop.wait(0.5) and time.monotonic() < end:
+                end, everyone = time.monotonic() + seconds, [*chain(*futures.values())]
+                while not wait(everyone, 0.5, FIRST_EXCEPTION).done and time.monotonic() < end:
                     memory.append(sum(each.memory_info().rss for each in processes) >> 20)
-                    if len(memory) % 10 == 0:
-                        print([each.memory_info().rss >> 20 for each in processes], flush=True)
             finally:
                 stop.set()
         report = {name: sum(future.result() for future in group) for name, group in futures.items()}
@@ -117,7 +115,9 @@ def soak(ws, seconds, clients):
 
 def main(workspace: Path, seconds: float = 300, clients: int = 32) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        report = soak(Workspace(shutil.copytree(workspace, Path(folder) / "copy")), seconds, clients)
+        ws = Workspace(shutil.copytree(workspace, Path(folder) / "copy"))
+        subprocess.run([*FOLKGRAPH, "build", "-w", ws.root], check=True)  # it may be out of date
+        report = soak(ws, seconds, clients)
     means = [round(part.mean()) for part in np.array_split(report["memory"], 10)]
     print(report | {"memory": means})
     # The first fifth is for warming up.

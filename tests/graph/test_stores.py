@@ -1,5 +1,6 @@
 """What both stores promise."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime
@@ -84,10 +85,16 @@ def test_a_bad_query_is_one_line(store):
         assert "\n" not in str(error.value) and str(error.value).startswith("Cypher: ")
 
 
+def test_a_value_that_the_store_cannot_take_is_one_line(store):
+    for cypher, value in ("RETURN $x", 2**63), ("RETURN $x", "\udcff"), ("RETURN $x, '\udcff'", 1):
+        with pytest.raises(QueryError, match=r"^Cypher: .*$"):
+            query(store, cypher, {"x": value})
+
+
 def test_a_slow_query_is_stopped(store):
     slow = "MATCH " + ", ".join(f"(s{n}:Statement)" for n in range(6))
     slow += f" WHERE {' + '.join(f'size(s{n}.text)' for n in range(6))} = 7 RETURN count(*) AS n"
-    with pytest.raises(QueryError, match=TOO_SLOW):
+    with pytest.raises(QueryError, match=re.escape(TOO_SLOW)):
         query(store, slow, timeout=0.2)
     assert query(store, COUNT) == [{"claims": 24}]
 

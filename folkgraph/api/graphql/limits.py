@@ -35,7 +35,7 @@ _Selecting = OperationDefinitionNode | FieldNode | FragmentDefinitionNode | Inli
 def check_size(document: DocumentNode) -> None:
     """Refuse what is too large to validate quickly: validation compares fields of one name pair by pair."""
     written = Counter[str]()
-    owners = [part for part in document.definitions if isinstance(part, _Selecting)]
+    owners: list[_Selecting] = [part for part in document.definitions if isinstance(part, _Selecting)]
     for owner in owners:  # which grows as it is read
         if isinstance(owner, FieldNode):
             name = (owner.alias or owner.name).value

@@ -58,7 +58,7 @@ class Query(graphene.ObjectType):
 
     @staticmethod
     def resolve_status(_root: None, info: GraphQLResolveInfo) -> object:
-        return status.status(info.context.ws, _graph(info))
+        return status.Status(info.context.ws, _graph(info))
 
 
 def _graph(info: GraphQLResolveInfo) -> Graph:

@@ -9,6 +9,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from folkgraph.api.access import OWNER, READER, WorkspaceDep, check_signature, signature
+from folkgraph.api.downloads import Download
 from folkgraph.api.graphql.inputs import read_where
 from folkgraph.training.corpus_file import MEDIA_TYPES
 from folkgraph.training.options import Seed
@@ -77,9 +78,6 @@ def _stream(ws: Workspace, query: CorpusQuery) -> StreamingResponse:
     from folkgraph.training.corpus_formats import chunks
 
     choice = Choice(ws, read_where("Claim", query.where) if query.where else None, query.seed, query.split)
-    headers = {
-        "Content-Disposition": f'attachment; filename="{query.kind}-{query.split}.{query.format}"',
-        "ETag": f'"{choice.graph.name}"',  # `datasets` keeps its copy until this changes
-    }
     body = chunks(query.format, choice.batches(query.kind))
-    return StreamingResponse(body, media_type=MEDIA_TYPES[query.format], headers=headers)
+    version = {"ETag": f'"{choice.graph.name}"'}  # `datasets` keeps its copy until this changes
+    return Download(body, f"{query.kind}-{query.split}.{query.format}", MEDIA_TYPES[query.format], version)

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
 from folkgraph.api.access import READER, WorkspaceDep
+from folkgraph.api.downloads import Download
 from folkgraph.api.graphql.inputs import read_where
 from folkgraph.graph.exports.export import FORMATS, stream
 
@@ -27,5 +28,4 @@ def export(
 ) -> StreamingResponse:
     """The claims that pass a filter, as `folkgraph export` writes them."""
     chunks = stream(ws, format, read_where("Claim", where) if where else None)
-    headers = {"Content-Disposition": f'attachment; filename="claims.{format}"'}
-    return StreamingResponse(chunks, media_type=FORMATS[format].media_type, headers=headers)
+    return Download(chunks, f"claims.{format}", FORMATS[format].media_type)

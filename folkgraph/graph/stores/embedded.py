@@ -12,6 +12,7 @@ from typing import Any, cast, get_args
 
 import ladybug
 
+from folkgraph.graph.stores.deadlines import time_limit
 from folkgraph.graph.stores.embedded_file import FILE_NAME, empty_database, open_file, write_file
 from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, Query, QueryError, Row
 from folkgraph.schema.errors import FolkgraphError
@@ -115,11 +116,12 @@ class _Reader:
         except IndexError:
             connection, planned = self._connect(), set()
         try:
-            connection.set_query_timeout(round(1000 * (timeout or 0)))
-            with cast(ladybug.QueryResult, connection.execute(cypher, dict(parameters or {}))) as result:
+            with time_limit(connection, timeout):
+                result = cast(ladybug.QueryResult, connection.execute(cypher, dict(parameters or {})))
+            with result:
                 names, rows = result.get_column_names(), result.get_all()
                 is_plain = _PLAIN.issuperset(result.get_column_data_types())
-        except RuntimeError as error:
+        except (RuntimeError, TypeError, ValueError) as error:  # the last two from its Python binding
             raise QueryError(_cause(str(error))) from None
         planned.add(cypher)
         if len(planned) < _PLANS_KEPT:
@@ -159,7 +161,7 @@ def _plain(value: Any) -> Any:
         return int(value) if value == value.to_integral_value() else float(value)
     if kind is not dict:
         return value
-    if "_RELS" in value:
+    if "_RELS" in value and "_NODES" in value:
         nodes, links = _plain(value["_NODES"]), _plain(value["_RELS"])
         if len(nodes) <= len(links):  # a relationship of variable length comes without its ends
             return links

@@ -10,6 +10,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import ladybug
 
@@ -25,6 +26,8 @@ FILE_NAME = "graph.lbug"
 _MEMORY = 1 << 30
 _LARGEST_FILE = 1 << 38
 _SMALL = 16 << 20
+# A slow query keeps one of these to itself, and every step of a quick one wakes them all.
+_THREADS = 4
 
 # An open file takes 40 MB from the heap of the thread that opened it, and that heap never gives them back.
 # One thread opens them all, so that each version of the graph reuses the memory of those before.
@@ -96,9 +99,12 @@ def _seal(folder: Path) -> int:
 
 
 def _database(path: Path | None, read_only: bool) -> ladybug.Database:
-    return _OPENER.submit(
-        ladybug.Database, path, read_only=read_only, buffer_pool_size=_MEMORY, max_db_size=_LARGEST_FILE
-    ).result()
+    limits: dict[str, Any] = {
+        "buffer_pool_size": _MEMORY,
+        "max_db_size": _LARGEST_FILE,
+        "max_num_threads": _THREADS,
+    }
+    return _OPENER.submit(lambda: ladybug.Database(path, read_only=read_only, **limits)).result()
 
 
 def _definition(table: Node | Relationship) -> str:

@@ -13,7 +13,7 @@ Row = dict[str, Any]
 INDEXED = {"Claim": ("lemma",), "Statement": ("triple",)}
 
 READ_ONLY = "a query can only read the graph, which is published from the workspace"
-TOO_SLOW = "the query ran out of time"
+TOO_SLOW = "the request took longer than query_seconds under [server] allows"
 
 
 class QueryError(FolkgraphError):

@@ -44,4 +44,4 @@ class ServerSettings(Section):
     """The number of values that a GraphQL query could return if every page that it asks for were full."""
 
     query_seconds: PositiveFloat = 30
-    """How long the store may work on one request's queries."""
+    """How long the store may work on one request's queries, or on the filter of an export or a corpus."""

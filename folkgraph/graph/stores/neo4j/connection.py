@@ -30,6 +30,7 @@ class Connection:
                 auth=(address.user, address.password) if address.password else None,
                 connection_timeout=10,
                 connection_acquisition_timeout=20,
+                liveness_check_timeout=60,  # firewalls drop idle connections without a word
                 max_transaction_retry_time=RETRY_SECONDS,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
@@ -80,6 +81,8 @@ class Connection:
             yield
         except exceptions.Neo4jError as error:
             raise self._refusal(server, error) from None
+        except (exceptions.BrokenRecordError, OverflowError, UnicodeError) as error:
+            raise QueryError(f"Cypher: a value cannot pass to or from Neo4j: {error}") from None
         except (exceptions.ConfigurationError, ValueError) as error:
             raise FolkgraphError(f"cannot use {server}: {error}") from None
         except (exceptions.DriverError, OSError):
