@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from folkgraph.models.network import Network
+from folkgraph.models.padding import padded_batches
 from folkgraph.models.pretrained import pretrained
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
@@ -22,11 +23,13 @@ if TYPE_CHECKING:
 _ATTEMPTS = 6
 _PASSING = {408, 429, 500, 502, 503, 504, 529}
 _FIRST_WAIT, _LONGEST_WAIT = 2.0, 60  # seconds. The waits double, and outlast a limit for each minute.
+# Writing a word is bound by reading the weights, so eight short prompts take little longer than one.
+_PADDED_TO, _BATCH_TOKENS = 128, 1024
 _VERDICT = re.compile(r"\b(yes|no)\b", re.IGNORECASE)
 
 
 class LocalChat:
-    """Decoding is greedy and one prompt at a time, so that an answer depends on its prompt alone."""
+    """Decoding is greedy, so that an answer depends on its prompt alone."""
 
     def __init__(self, network: Network) -> None:
         self._network = network
@@ -34,16 +37,17 @@ class LocalChat:
 
     def replies(self, prompts: Sequence[str], max_tokens: int) -> list[str]:
         model, tokenizer = self._loaded()
-        found = []
-        for inputs in map(self._inputs, prompts):
+        found: dict[int, str] = {}
+        for batch, inputs in padded_batches(
+            tokenizer, self._encoded(prompts), _PADDED_TO, _BATCH_TOKENS, "left"
+        ):
             # Small models repeat themselves without the penalty.
             output = model.generate(
-                **inputs, max_new_tokens=max_tokens, do_sample=False, repetition_penalty=1.1
+                **inputs.to(model.device), max_new_tokens=max_tokens, do_sample=False, repetition_penalty=1.1
             )
-            found.append(
-                tokenizer.decode(output[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
-            )
-        return found
+            written = output[:, inputs["input_ids"].shape[1] :]
+            found.update(zip(batch, tokenizer.batch_decode(written, skip_special_tokens=True), strict=True))
+        return [found[place] for place in range(len(prompts))]
 
     def affirms(self, prompts: Sequence[str]) -> list[float]:
         """The probability that each answer begins with yes rather than no."""
@@ -51,20 +55,25 @@ class LocalChat:
 
         model, tokenizer = self._loaded()
         words = [tokenizer.encode(word, add_special_tokens=False)[0] for word in ("Yes", "yes", "No", "no")]
-        with torch.inference_mode():
-            logits = [model(**self._inputs(each), logits_to_keep=1).logits[0, -1, words] for each in prompts]
-        return [float(row.float().softmax(dim=0)[:2].sum()) for row in logits]
+        found = []
+        for ids in self._encoded(prompts)["input_ids"]:
+            with torch.inference_mode():
+                logits = model(torch.tensor([ids], device=model.device), logits_to_keep=1).logits[
+                    0, -1, words
+                ]
+            found.append(float(logits.float().softmax(dim=0)[:2].sum()))
+        return found
 
-    def _inputs(self, prompt: str) -> Any:
-        model, tokenizer = self._loaded()
-        message = [{"role": "user", "content": prompt}]
-        inputs = tokenizer.apply_chat_template(message, add_generation_prompt=True, return_tensors="pt")
-        return inputs.to(model.device)
+    def _encoded(self, prompts: Sequence[str]) -> Any:
+        _, tokenizer = self._loaded()
+        chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
+        return tokenizer.apply_chat_template(chats, add_generation_prompt=True)
 
     def _loaded(self) -> tuple[Any, Any]:
         model, tokenizer = pretrained(self._network, "AutoModelForCausalLM")
         if not tokenizer.chat_template:
             raise self._network.error("it is not a chat model")
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
         return model, tokenizer
 
 

@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
@@ -22,8 +23,8 @@ class ColBERT:
         self._network = Network("reranker", settings, progress)
         self.fingerprint = self._network.fingerprint
 
-    def scores(self, query: str, posts: Sequence[str]) -> list[float]:
-        """Each post's mean best cosine over the query's tokens."""
+    def scores(self, queries: Sequence[str], posts: Sequence[str]) -> list[float]:
+        """Each post's best cosine to a query's token, averaged over its tokens and then over the queries."""
         encoder, projection = TokenVectors(self._network), self._projection()
         tokenizer = encoder.tokenizer
         query_mark, post_mark = tokenizer.convert_tokens_to_ids(["[unused0]", "[unused1]"])
@@ -36,14 +37,14 @@ class ColBERT:
             small = vectors @ projection.T
             return np.asarray(small / np.linalg.norm(small, axis=1, keepdims=True))
 
-        asked = marked(query_mark, encoder.pieces([query])[0], _LONGEST_QUERY)
-        [(_, vectors)] = encoder.encode([asked + [tokenizer.mask_token_id] * (_QUERY_TOKENS - len(asked))])
-        wanted = projected(vectors)
+        asked = [marked(query_mark, ids, _LONGEST_QUERY) for ids in encoder.pieces(queries)]
+        filled = [ids + [tokenizer.mask_token_id] * (_QUERY_TOKENS - len(ids)) for ids in asked]
+        wanted = [projected(vectors) for _, vectors in encoder.encode(filled)]
         sequences = [marked(post_mark, ids, _POST_TOKENS) for ids in encoder.pieces(posts)]
         scores = [0.0] * len(posts)
         for place, vectors in encoder.encode(sequences):
             offered = projected(vectors[~np.isin(sequences[place], punctuation)])
-            scores[place] = float((wanted @ offered.T).max(axis=1).mean())
+            scores[place] = fmean(float((query @ offered.T).max(axis=1).mean()) for query in wanted)
         return scores
 
     def _projection(self) -> Floats:

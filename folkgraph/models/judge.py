@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
-from folkgraph.models import runtime
 from folkgraph.models.chat import Chat, LocalChat, ServerChat
 from folkgraph.models.network import Network
+from folkgraph.models.padding import padded_batches
 from folkgraph.models.pretrained import pretrained
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.root import Settings
@@ -47,21 +46,13 @@ class Judge:
         return next((int(column) for column, name in labels.items() if name.lower() == "entailment"), None)
 
     def _entailed(self, cases: Sequence[Case], label: int) -> list[float]:
-        """A case's own length decides the shape of its batch, so its answer is the same in any company."""
         import torch
 
         model, tokenizer = pretrained(self._network, "AutoModelForSequenceClassification")
         pairs = [(case.text[:POST_CHARACTERS], case.statement) for case in cases]
-        encode = partial(tokenizer, truncation=True, max_length=_MOST_TOKENS)
-        lengths = [-(-len(ids) // _PADDED_TO) * _PADDED_TO for ids in encode(pairs)["input_ids"]]
+        encoded = tokenizer(pairs, truncation=True, max_length=_MOST_TOKENS)
         found: dict[int, float] = {}
-        for batch in runtime.batches(lengths, _BATCH_TOKENS, filled=True):
-            inputs = encode(
-                [pairs[place] for place in batch],
-                padding=True,
-                pad_to_multiple_of=_PADDED_TO,
-                return_tensors="pt",
-            )
+        for batch, inputs in padded_batches(tokenizer, encoded, _PADDED_TO, _BATCH_TOKENS):
             with torch.inference_mode():
                 logits = model(**inputs.to(model.device)).logits
             found.update(zip(batch, logits.float().softmax(dim=1)[:, label].tolist(), strict=True))

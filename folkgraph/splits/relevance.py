@@ -8,13 +8,14 @@ import pandas as pd
 from folkgraph.analysis.cutoff import cutoff
 from folkgraph.analysis.intervals import wilson
 from folkgraph.models.colbert import ColBERT
+from folkgraph.models.judge import POST_CHARACTERS
 from folkgraph.models.topicality import Topicality
 from folkgraph.schema.identifiers import digest
 from folkgraph.splits.answers import answers
 from folkgraph.splits.passages import passages
 from folkgraph.splits.work import Work
 
-_WORTH_A_SAMPLE = 20  # windows of candidates. Fewer cost less to re-rank than a sample does to judge.
+_WORTH_A_SAMPLE = 10  # windows of candidates. Judging one costs as much as re-ranking five.
 _SAMPLED = 0.01  # of the candidates, or a window if that is more
 
 
@@ -41,7 +42,7 @@ class Relevance:
     def topical(self, candidates: pd.DataFrame) -> pd.DataFrame:
         """The candidates above the topic's cut-off. All demographics are ranked together, and share it."""
         rule, colbert = self._settings.splits, ColBERT(self._settings.models, self._work.model_progress)
-        question = ("relevance", colbert.fingerprint, rule.passage, self._topic, *self._keywords)
+        question = ("passages", colbert.fingerprint, rule.passage, self._topic, *self._keywords)
         score = partial(_scores, colbert, self._topic, self._keywords, rule.passage)
         texts = list(candidates["text"])
         scores = answers(self._work, f"Re-ranking {self._topic}", question, texts, score, float, 500)
@@ -65,4 +66,6 @@ class Relevance:
 def _scores(
     colbert: ColBERT, topic: str, keywords: Sequence[str], length: int, posts: list[str]
 ) -> list[float]:
-    return colbert.scores(", ".join([topic, *keywords]), passages(posts, keywords, length))
+    """The keywords alone would favour a post that lists many of them, so the name counts as much again."""
+    beginnings = [post[:POST_CHARACTERS] for post in posts]  # what the judge will read
+    return colbert.scores([topic, ", ".join([topic, *keywords])], passages(beginnings, keywords, length))

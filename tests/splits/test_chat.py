@@ -47,6 +47,12 @@ def test_a_chat_model_answers_alike_here_and_on_a_server(server):
     assert Judge(there).probabilities([case]) == [1.0]
 
 
+def test_a_reply_is_the_same_in_any_company():
+    model = generator(Settings(models={"generator": SMALL_CHAT}))
+    prompts = ["Name three rivers.", "What do bees make, and how do they make it? Explain it to a child."]
+    assert model.replies(prompts, 10)[:1] == model.replies(prompts[:1], 10)
+
+
 def test_a_model_proposes_lexica_and_is_not_asked_twice(filled, server, monkeypatch):
     filled.ws.settings_file.write_text("[splits]\n" + "".join(f'{k} = "{v}"\n' for k, v in server.items()))
     arguments = ["splits", "propose", "model", "--target", "german", "--topic", "Food", "--count", 1]

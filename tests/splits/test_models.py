@@ -86,7 +86,7 @@ def test_colbert_scores_as_its_paper_says():
         words = [token not in ".," for token in tokenizer.convert_ids_to_tokens(ids)]
         offered = torch.nn.functional.normalize(encode(ids)[words] @ projection.T)
         expected.append(float((wanted @ offered.T).max(dim=1).values.mean()))
-    assert ColBERT(MODELS).scores("baking bread", posts) == pytest.approx(expected, abs=0.01)
+    assert ColBERT(MODELS).scores(["baking bread"], posts) == pytest.approx(expected, abs=0.01)
     assert expected[0] > expected[1] + 0.2
 
 

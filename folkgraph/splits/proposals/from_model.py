@@ -102,4 +102,4 @@ def terms(reply: str) -> tuple[str, ...]:
 def _ask(work: Work, stage: str, prompts: list[str], max_tokens: int) -> dict[str, str]:
     chat = generator(work.ws.settings, work.model_progress)
     question, reply = ("reply", chat.fingerprint, max_tokens), partial(chat.replies, max_tokens=max_tokens)
-    return dict(zip(prompts, answers(work, stage, question, prompts, reply, str, shard_size=8), strict=True))
+    return dict(zip(prompts, answers(work, stage, question, prompts, reply, str, shard_size=32), strict=True))
