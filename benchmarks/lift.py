@@ -1,4 +1,4 @@
-"""Lift with p-values, against Lucene through Pyserini (`pip install --no-deps pyserini==0.25.0 pyjnius`)."""
+"""Lift with p-values, against Lucene through Pyserini."""
 
 import random
 import tempfile

@@ -32,17 +32,18 @@ def run_batch(
     """A result for each hypothesis, in order. Its key says where it came from, for errors."""
     ws = work.ws
     described, entity = cache(partial(describe, ws)), cache(partial(entity_of, ws))
+    scores: Sequence[float | None] = [None] * len(hypotheses)
+    if triviality:  # it takes minutes for a large batch, so it comes before the lock
+        targets = (result["target"] for result in _resolved(Splits(ws), hypotheses))
+        cases = [
+            (each.lexicon, each.seed_terms or described(target).seed_terms)
+            for each, target in zip(hypotheses.values(), targets, strict=True)
+        ]
+        scores = trivialities(work, cases)
     with ws.lock("splits"):
         splits = Splits(ws)
         results = list(_resolved(splits, hypotheses))
         _measure(splits, results, work.progress)
-        scores: Sequence[float | None] = [None] * len(results)
-        if triviality:
-            cases = [
-                (each.lexicon, each.seed_terms or described(result["target"]).seed_terms)
-                for each, result in zip(hypotheses.values(), results, strict=True)
-            ]
-            scores = trivialities(work, cases)
         for result, score in zip(results, scores, strict=True):
             result["triviality"] = score
         if save:

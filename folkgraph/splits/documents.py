@@ -15,14 +15,21 @@ from folkgraph.splits.store import folded
 
 
 def _listed(terms: object) -> object:
-    return terms.split(",") if isinstance(terms, str) else terms
+    r"""
+    >>> _listed("oy vey; nosh\nschlep"), _listed("['oy vey', 'nosh']")
+    (['oy vey', 'nosh', 'schlep'], ['oy vey', 'nosh'])
+    """
+    if not isinstance(terms, str):
+        return terms
+    # A list that pandas saved in a cell has brackets and quotes.
+    return [term.strip(" \r'\"“”") for term in re.split(r"[,;|\n\t]", terms.strip(" []"))]
 
 
 def _filled(terms: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(filter(None, terms))
 
 
-#: A list of words and phrases, or one text that separates them by commas.
+#: A list of words and phrases, or one text that separates them by commas, semicolons, bars or lines.
 Terms = Annotated[tuple[str, ...], BeforeValidator(_listed), AfterValidator(_filled)]
 
 
@@ -42,7 +49,7 @@ class Written(BaseModel):
             raise FolkgraphError(f"{where}: {error}") from None
         except ValidationError as error:
             first = error.errors()[0]
-            cause = first["msg"].removeprefix("Value error, ")
+            cause = first["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
             raise FolkgraphError(": ".join([where, *map(str, first["loc"][:1]), cause])) from None
 
 

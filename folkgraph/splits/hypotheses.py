@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from pydantic import Field, field_validator
 
 from folkgraph.schema.errors import FolkgraphError
@@ -13,7 +15,7 @@ from folkgraph.splits.documents import Terms, Written, json_values
 MOST_TERMS = 20_000  # above the largest published lexica
 LONGEST_TERM = 1000  # characters
 
-_SHEETS = {".csv", ".tsv", ".xlsx", ".parquet"}
+_SHEETS = {".csv", ".tsv", ".xlsx"}
 
 Name = Annotated[str, Field(min_length=1)]
 
@@ -58,6 +60,13 @@ def _records(path: Path) -> Iterator[tuple[str, object]]:
         required, optional = ["target", "contrast", "topic", "lexicon"], ["seed_terms", "origin", "claim"]
         for row in read_sheet(path, required, optional):
             yield f"{path}, row {row.number}", {name: row[name] or None for name in required + optional}
+        return
+    if path.suffix.lower() == ".parquet":  # whose cells may be lists
+        try:
+            rows = pq.ParquetFile(path).read().to_pylist()
+        except pa.ArrowException as error:
+            raise FolkgraphError(f"{path} is not Parquet, or is damaged ({error})") from None
+        yield from ((f"{path}, row {number}", fields) for number, fields in enumerate(rows, 1))
         return
     piped = str(path) == "-"
     source = "standard input" if piped else str(path)

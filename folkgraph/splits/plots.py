@@ -63,7 +63,7 @@ def lift_against_triviality(results: pd.DataFrame, max_q: float = 0.05, share: f
     if (results[["lift", "triviality"]].nunique() > 1).all():
         rho = results["lift"].corr(results["triviality"], method="spearman")
         axes.set_title(f"Spearman's correlation: {rho:.2f}")
-    figure.legend(frameon=False, loc="outside lower center", ncols=3, markerscale=1.5)
+    figure.legend(frameon=False, loc="outside lower center", ncols=2, markerscale=1.5)
     return figure
 
 

@@ -71,12 +71,21 @@ def test_a_bad_batch_is_refused_by_its_line(filled_original, tmp_path, content, 
             "typed.jsonl",
             '\ufeff\r\n{"Target":"german ","contrast":"french","topic":"Food","lexicon":"oy vey, nosh,"}',
         ),
+        ("typed.csv", 'target,contrast,topic,lexicon\ngerman,french,Food,"oy vey; nosh"\n'),
+        ("pandas.csv", pd.DataFrame([hypothesis(["oy vey", "nosh"])]).to_csv()),
         ("sheet.csv", "My ideas\n\nTarget;Contrast;Topic;Lexicon\ngerman;french;Food;oy vey, nosh\n"),
     ],
 )
 def test_hypotheses_are_read_as_people_write_them(tmp_path, name, content):
     (tmp_path / name).write_text(content, encoding="utf-8")
     assert list(read_hypotheses(tmp_path / name).values()) == [Hypothesis(**hypothesis(["oy vey", "nosh"]))]
+
+
+def test_a_frame_of_hypotheses_is_read_back_from_parquet(tmp_path):
+    pd.DataFrame([hypothesis(["oy, vey", "nosh"])]).to_parquet(tmp_path / "ideas.parquet")
+    assert [each.lexicon for each in read_hypotheses(tmp_path / "ideas.parquet").values()] == [
+        ("oy, vey", "nosh")
+    ]
 
 
 @given(st.text('{}[]",:1ae \n\\', max_size=30).map(str.encode) | st.binary(max_size=20))

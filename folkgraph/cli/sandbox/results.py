@@ -61,7 +61,8 @@ def results(
     if tested.empty:
         say("No hypothesis has been tested yet. Run `folkgraph splits test`, or `splits propose --test`.")
         return
-    print_results(listed.head(limit))
+    if not listed.empty:
+        print_results(listed.head(limit))
     passed = len(supported(tested, max_q))
     say(f"Tested: {len(tested):,}. Supported: {passed:,}. Among the least trivial: {len(kept):,}. {EVIDENCE}")
 

@@ -14,6 +14,7 @@ from folkgraph.schema.errors import FolkgraphError
 commands = typer.Typer()
 
 _ROWS_SHOWN = 50
+_FEW_POSTS = 2000  # on a topic: its top 0.5% is then under ten
 
 
 @commands.command()
@@ -87,10 +88,13 @@ def test_hypotheses(
         return
     kept = promising(results)
     if len(results) <= _ROWS_SHOWN:
-        print_results(results, "Lift and p are at 0.5%; q counts authors, not posts")
-    else:
+        print_results(results, "Lift and p are at 0.5%; q counts authors, where they are known")
+    elif not kept.empty:
         print_results(kept.head(_ROWS_SHOWN), "The least trivial of those that the data supports")
     say(f"Tested: {len(results):,}. Supported at q < 0.05: {len(supported(results)):,}. {EVIDENCE}")
+    posts = sandbox.splits().groupby("topic")["posts"].sum()[results["topic"].unique()]
+    if small := list(posts.index[posts < _FEW_POSTS]):
+        say(f"Too few posts stand in the top 0.5% to show any but a stark difference on: {', '.join(small)}.")
 
 
 @commands.command()
@@ -117,7 +121,11 @@ def proportions(
 
 
 def _paper_text(path: Path) -> str:
-    content = path.read_bytes()
-    if content.startswith((b"%PDF", b"PK\x03\x04")) or not content.strip():
-        raise FolkgraphError(f"{path}: save the paper as plain text first")
-    return content.decode("utf-8-sig", errors="replace")
+    from folkgraph.ingest.sources.streams import Source
+
+    source = Source(path)
+    if source.magic().startswith((b"%PDF", b"PK\x03\x04")):
+        raise source.error("save the paper as plain text first")
+    if not (text := "".join(source.texts())).strip():
+        raise source.error("it is empty")
+    return text

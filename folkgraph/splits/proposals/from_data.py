@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from folkgraph.analysis.associations import log_odds_z
 from folkgraph.splits.hypotheses import Hypothesis
@@ -28,6 +28,8 @@ def from_data(splits: Splits, target: str, contrast: str, topic: str, count: int
     """Words that more of the target's authors use, gathered into lexica by the posts that they share."""
     pair = splits.pair(target, contrast, topic)
     words = _common_words(pair)
+    if not words:
+        return
     users = _users(pair, words)
     z = log_odds_z(users)[0]
     telling = [
@@ -37,24 +39,20 @@ def from_data(splits: Splits, target: str, contrast: str, topic: str, count: int
     terms, strength = [words[n] for n in telling], z[telling]
     if not terms:
         return
-    holders = [posts[~pair.held_out[posts]] for posts, _ in pair.search([[(term,)] for term in terms])]
-    starts = np.cumsum([0, *map(len, holders)])
-    in_posts = csr_array((np.ones(starts[-1]), np.concatenate(holders), starts))
-    together = (in_posts @ in_posts.T).toarray()
-    # Each pair of words by how many more posts they share than chance would give, in standard deviations.
-    expected = np.outer(together.diagonal(), together.diagonal()) / np.count_nonzero(~pair.held_out)
-    affinity = (together - expected) / np.sqrt(expected + 1)
+    in_posts = vstack(list(_open_half(pair, terms)), format="csr")
+    holders, posts = in_posts.sum(axis=1), np.count_nonzero(~pair.held_out)
 
     unused = list(range(len(terms)))
     for _ in range(count):
         if not unused:
             return
         first, *rest = unused
+        # How many more posts than by chance each word shares with the first, in standard deviations.
+        expected = holders[first] * holders / posts
+        affinity = (in_posts @ in_posts[[first]].toarray()[0] - expected) / np.sqrt(expected + 1)
         # A weak and unrelated word would only dilute a strong one.
-        fit = [
-            n for n in rest if affinity[first, n] >= _RELATED or strength[n] >= _COMPARABLE * strength[first]
-        ]
-        chosen = [first, *sorted(fit, key=lambda other: -affinity[first, other])[: TERMS - 1]]
+        fit = [n for n in rest if affinity[n] >= _RELATED or strength[n] >= _COMPARABLE * strength[first]]
+        chosen = [first, *sorted(fit, key=(-affinity).item)[: TERMS - 1]]
         unused = [each for each in unused if each not in chosen]
         lexicon = tuple(terms[each] for each in chosen)
         yield Hypothesis(target=target, contrast=contrast, topic=topic, lexicon=lexicon, origin="data")
@@ -79,12 +77,18 @@ def _common_words(pair: Pair) -> list[str]:
     return sorted(word for word, posts in rows if posts >= _FEWEST_AUTHORS and not word.isdecimal())
 
 
+def _open_half(pair: Pair, words: list[str]) -> Iterator[csr_array]:
+    """Blocks of a row for each word, with a 1 for each post that holds it and is not held out."""
+    for block in pair.scores([[(word,)] for word in words]):
+        block.data = (~pair.held_out[block.indices]).astype(np.int32)
+        block.eliminate_zeros()
+        yield block
+
+
 def _users(pair: Pair, words: list[str]) -> NDArray[np.float64]:
     """For each side and word, how many authors of the open half use it."""
-    users = np.zeros((2, len(words)))
-    first_contrast = pair.first_contrast_author
-    for place, (posts, _) in enumerate(pair.search([[(word,)] for word in words])):
-        authors = np.unique(pair.authors[posts[~pair.held_out[posts]]])
-        users[0, place] = authors.searchsorted(first_contrast)
-        users[1, place] = len(authors) - users[0, place]
-    return users
+    places = np.arange(len(pair.authors))
+    wrote = csr_array((np.ones(len(places), np.int32), (places, pair.authors)))
+    is_target = np.arange(wrote.shape[1]) < pair.first_contrast_author
+    sides = np.column_stack([is_target, ~is_target]).astype(float)
+    return np.concatenate([(block @ wrote).sign() @ sides for block in _open_half(pair, words)]).T

@@ -11,7 +11,7 @@ from folkgraph.graph.filters import Where
 from folkgraph.graph.listings import Listing
 from folkgraph.graph.ordering import order_of
 from folkgraph.graph.reader import Graph, open_graph
-from folkgraph.graph.selection import check_entities
+from folkgraph.graph.selection import with_entity_ids
 from folkgraph.graph.terms import FUNCTION_WORDS
 from folkgraph.ingest.groups import Groups, groups_of
 from folkgraph.schema.errors import FolkgraphError
@@ -29,7 +29,9 @@ _FRAMING = frozenset(
     """always never often rarely usually sometimes still really only just also even all more most much many
     like love hate want need think believe say get make go use take seem look know care tend keep call
     should must may might shall other each own one people thing things lot way up out off down when what who
-    how why because than them themselves us we you he she his her our your me my i good bad less""".split()  # noqa: SIM905
+    how why because than them themselves us we you he she his her our your me my i good bad less
+    during after before while until since without within against between among through around across under
+    toward towards upon unlike despite where which both either every another enough quite rather""".split()  # noqa: SIM905
 ).union(FUNCTION_WORDS)
 
 
@@ -43,17 +45,15 @@ def from_graph(
         raise FolkgraphError(
             "to test an entity's claims, name the demographic that stands for it as the target"
         )
-    entities = {
-        target: chosen or {"eq": entity} for target in targets if (entity := entity_of(ws, target)) or chosen
-    }
+    entities = {target: entity for target in targets if (entity := entity_of(ws, target)) or chosen}
     if not entities:
         raise FolkgraphError(f"no entity is named {', '.join(targets)}: give a target and an entity")
     groups = groups_of(ws.settings)
     with open_graph(ws) as graph:
-        check_entities(graph, where)
+        where = with_entity_ids(graph, where)
         lexica = {
-            target: dict(_lexica(graph, groups, {**(where or {}), "entity": test}, count))
-            for target, test in entities.items()
+            target: dict(_lexica(graph, groups, {"entity": {"eq": entity}, **where}, count))
+            for target, entity in entities.items()
         }
     for target, contrast, topic in comparisons:
         for claim, lexicon in lexica.get(target, {}).items():

@@ -8,6 +8,7 @@ import { Legend } from "./frame.js";
 import { isSupported } from "./hypotheses.js";
 
 const CELLS = { across: 140, up: 60 };
+const MARGIN = 0.01; // of triviality, so that even one point has an axis
 
 export function LiftScatter({ points }) {
   const rows = thinned(
@@ -19,6 +20,8 @@ export function LiftScatter({ points }) {
     })),
   );
   const at = { x: "triviality", y: "lift" };
+  const [least, most] = d3.extent(points.triviality);
+  const domain = [least - MARGIN, most + MARGIN];
   const title = (row) =>
     `Lift ${decimal(row.lift)}\nTriviality ${decimal(row.triviality)}\nq ${probability(row.qValue)}`;
   const options = (width) => ({
@@ -27,7 +30,7 @@ export function LiftScatter({ points }) {
     marginLeft: 32,
     marginTop: 28,
     marginBottom: 40,
-    x: { label: "Triviality", labelAnchor: "center", tickSize: 0, nice: true, ticks: width / 90, inset: 8 },
+    x: { label: "Triviality", labelAnchor: "center", tickSize: 0, nice: true, ticks: width / 90, domain },
     y: { label: "Lift at 0.5%", tickSize: 0, nice: true, zero: true, ticks: 6 },
     marks: [
       Plot.gridY({ ...GRID, ticks: 6 }),
