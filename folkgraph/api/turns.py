@@ -1,6 +1,6 @@
 """Taking turns at the threads that answer requests.
 
-Many threads at once only fight over the interpreter: they answer a third fewer requests than two do, and
+Many threads at once only fight over the interpreter: they answer a quarter fewer requests than two do, and
 leave some waiting far longer than others. So requests queue, in order, for one of two turns. One that proves
 slow gives its turn up and goes on beside the rest, so that it holds nobody up.
 """

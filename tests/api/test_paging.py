@@ -151,3 +151,17 @@ def test_a_cursor_from_elsewhere_is_refused(embedded, cursor):
 def test_two_keys_in_one_object_are_refused_since_their_order_is_lost(embedded):
     response = respond(embedded, "{ claims(sort: [{text: ASC, support: DESC}]) { nodes { id } } }")
     assert "its own object" in response["errors"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    "page", ["first: 2", "first: 200, sort: [{text: DESC}]", "where: {support: {gt: 4}}"]
+)
+def test_a_nested_list_is_the_same_when_its_links_are_read_with_it(service, long_lists, page):
+    for each in service, long_lists[0]:
+        query = "{ entities { nodes { id claims(%s) { pageInfo { endCursor } nodes { id %s } } } } }"
+        bare, linked = (data(each, query % (page, more)) for more in ("", "about { id } concept { name }"))
+        for entity in linked["entities"]["nodes"]:
+            for claim in entity["claims"]["nodes"]:
+                assert claim.pop("about") == {"id": entity["id"]}
+                del claim["concept"]
+        assert linked == bare

@@ -25,7 +25,7 @@ from folkgraph.workspace.workspace import Workspace
 _PLANS_KEPT = 50
 _CONNECTIONS_KEPT = 4
 
-_PLAIN = frozenset(get_args(Type))
+_PLAIN = frozenset(get_args(Type))  # columns whose values need no conversion
 
 _NOT_CODE = re.compile(r"""'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.DOTALL)
 # Even a read-only database obeys these, and `COPY ... TO` can write over its own file.
