@@ -92,9 +92,7 @@ class Groups:
 
     def named_in(self, text: str) -> bool:
         """Whether the text holds a word of an entity, in whatever sense."""
-        return not self._first_words.isdisjoint(_WORD.findall(text.lower())) and any(
-            _scan(text, self._own_names)
-        )
+        return any(_scan(text, self._own_names))
 
     def mentions(self, text: str) -> list[Mention]:
         """Every group of the catalogue in the text. Of phrases that overlap, the longest counts."""
@@ -125,10 +123,6 @@ class Groups:
     @cached_property
     def _own_names(self) -> "_Index":
         return _index(alias for alias in self._aliases(self.entities) if alias.wanted)
-
-    @cached_property
-    def _first_words(self) -> frozenset[str]:
-        return frozenset(self._own_names)
 
     @cached_property
     def _all_aliases(self) -> list[Alias]:
@@ -183,6 +177,8 @@ def _index(aliases: Iterable[Alias]) -> _Index:
 
 
 def _scan(text: str, index: _Index) -> Iterator[Mention]:
+    if index.keys().isdisjoint(_WORD.findall(text.lower())):  # most texts, and much sooner told
+        return
     found = list(_WORD.finditer(text))
     lower = [word[0].lower() for word in found]
     end = 0

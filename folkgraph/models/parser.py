@@ -32,7 +32,8 @@ if TYPE_CHECKING:
 #: Of the pipelines that are downloaded; spaCy loads only those of its own minor version.
 _VERSION = "3.8.0"
 #: The strings are the spellings of 700,000 words with vectors, which are found by their hashes.
-_UNUSED = ("ner", "lemmatizer", "attribute_ruler", "senter", "strings")
+_UNUSED = ("ner", "lemmatizer", "attribute_ruler", "senter", "strings", "tokenizer")
+_NO_TOKENIZER = "folkgraph.none"
 _TORCH_PLUGINS = ("spacy_transformers", "spacy_curated_transformers")
 _BATCH = 128
 _PARSING = threading.Lock()
@@ -132,8 +133,11 @@ def _load(name: str, folder: Path, device: str, fingerprint: str) -> "Language":
 
     if device == "cuda":
         spacy.prefer_gpu()  # type: ignore[attr-defined]
+    # Sentences come as words, and the English tokenizer takes a tenth of a second to compile.
+    spacy.util.registry.tokenizers.register(_NO_TOKENIZER, func=lambda: lambda nlp: None)
+    config = {"nlp": {"tokenizer": {"@tokenizers": _NO_TOKENIZER}}}
     try:
-        pipeline = spacy.load(folder, exclude=_UNUSED)
+        pipeline = spacy.load(folder, exclude=_UNUSED, config=config)
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise FolkgraphError(f"the parser {name} does not load ({cause}); {_SETTING}") from None

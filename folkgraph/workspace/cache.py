@@ -68,8 +68,10 @@ class Cache:
 
     def keep_only(self, db: duckdb.DuckDBPyConnection, inputs: str) -> None:
         """Erase the results for every key that is not in a table."""
-        for part in self.folder.glob("*.parquet"):
-            rewrite(db, part, f"key NOT IN (SELECT key FROM {inputs})")
+        unused = f"SELECT key, filename FROM {self._parts()} ANTI JOIN {inputs} USING (key)"
+        db.execute(f"CREATE OR REPLACE TABLE unused AS {unused}")
+        for (part,) in db.execute("SELECT DISTINCT filename FROM unused").fetchall():
+            rewrite(db, Path(part), "key IN (SELECT key FROM unused)")
 
     def _fill(self, compute: Compute, shard: Path) -> None:
         inputs = pq.read_table(shard).to_pydict()

@@ -1,4 +1,5 @@
 import json
+import threading
 import time
 from contextlib import closing
 
@@ -21,7 +22,13 @@ GERMAN = catalogue()["german"]
 
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
-    monkeypatch.setattr(time, "sleep", (seconds := []).append)
+    """The test's own waits, PRAW's too, are noted instead. Other threads sleep as ever."""
+    seconds, sleep, own = [], time.sleep, threading.current_thread()
+
+    def note(wait):
+        (seconds.append if threading.current_thread() is own else sleep)(wait)
+
+    monkeypatch.setattr(time, "sleep", note)
     return seconds
 
 

@@ -32,16 +32,17 @@ class Wording(NamedTuple):
 
 
 def wordings(triples: Sequence[Triple], groups: Groups) -> list[Wording]:
-    @lru_cache(maxsize=4096)
-    def reduced(text: str) -> Words:
-        return _content(text, groups)
-
     return [
-        Wording(reduced(triple.subject), triple.negated, reduced(f"{triple.predicate} {triple.object}"))
+        Wording(
+            _content(triple.subject, groups),
+            triple.negated,
+            _content(f"{triple.predicate} {triple.object}", groups),
+        )
         for triple in triples
     ]
 
 
+@lru_cache(maxsize=1 << 15)  # subjects repeat, and contradictions are sought among the triples just clustered
 def _content(text: str, groups: Groups) -> Words:
     tokens, end = [], 0
     for mention in groups.mentions(text):
