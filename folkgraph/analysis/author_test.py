@@ -15,12 +15,11 @@ from scipy.sparse import csr_array
 from scipy.special import betaln
 
 from folkgraph.analysis.lift import upper_tail
+from folkgraph.analysis.ranks import Counts
 
 #: Concentrations of the beta distribution, from a purely personal habit to a rate that everyone shares.
 _CONCENTRATIONS = np.logspace(-2, 7, 19)
 _ROUNDING = 1e-9
-
-Counts = NDArray[np.int64]
 
 
 class AuthorTest:

@@ -21,6 +21,7 @@ WorkspaceOption = Annotated[
     Path, typer.Option("--workspace", "-w", envvar="FOLKGRAPH_WORKSPACE", help="The workspace's folder.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]
+AlwaysJsonOption = Annotated[bool, typer.Option("--json", hidden=True)]  # for commands that print only JSON
 SchedulerOption = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers share the reading and parsing."),

@@ -4,8 +4,14 @@ import json
 
 import typer
 
-from folkgraph.cli.common import DEFAULT_WORKSPACE, WorkspaceOption, open_workspace, show_progress
-from folkgraph.cli.lines import AlwaysJsonOption, line_batches
+from folkgraph.cli.common import (
+    DEFAULT_WORKSPACE,
+    AlwaysJsonOption,
+    WorkspaceOption,
+    open_workspace,
+    show_progress,
+)
+from folkgraph.cli.lines import line_batches
 
 commands = typer.Typer()
 

@@ -3,13 +3,9 @@
 import sys
 from collections.abc import Iterator
 from io import BufferedReader
-from typing import Annotated, cast
-
-import typer
+from typing import cast
 
 from folkgraph.schema.errors import FolkgraphError
-
-AlwaysJsonOption = Annotated[bool, typer.Option("--json", help="Accepted, but the output is always JSON.")]
 
 _LONGEST_LINE = 2**20
 

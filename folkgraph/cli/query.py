@@ -9,6 +9,7 @@ import typer
 
 from folkgraph.cli.common import (
     DEFAULT_WORKSPACE,
+    AlwaysJsonOption,
     JsonOption,
     WorkspaceOption,
     open_workspace,
@@ -96,7 +97,7 @@ def graphql(
     query: QueryArgument,
     variables: Annotated[str, typer.Option(help="Its variables, as a JSON object.")] = "{}",
     operation: Annotated[str | None, typer.Option(help="Which of its operations to run.")] = None,
-    _as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+    _as_json: AlwaysJsonOption = True,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Run one GraphQL query or mutation, and print the response as JSON."""
@@ -120,7 +121,7 @@ def graphql(
 def cypher(
     query: QueryArgument,
     parameters: Annotated[str, typer.Option(help="Its parameters, as a JSON object.")] = "{}",
-    _as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+    _as_json: AlwaysJsonOption = True,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Run one Cypher query that reads the graph, and print its rows as JSON."""

@@ -4,8 +4,15 @@ from collections.abc import Callable, Iterable
 
 import typer
 
-from folkgraph.cli.common import DEFAULT_WORKSPACE, WorkspaceOption, open_workspace, print_json, show_progress
-from folkgraph.cli.lines import AlwaysJsonOption, line_batches
+from folkgraph.cli.common import (
+    DEFAULT_WORKSPACE,
+    AlwaysJsonOption,
+    WorkspaceOption,
+    open_workspace,
+    print_json,
+    show_progress,
+)
+from folkgraph.cli.lines import line_batches
 
 commands = typer.Typer()
 group = typer.Typer(help="Score lines of standard input with a model.", no_args_is_help=True)

@@ -89,9 +89,9 @@ def returned(kind: str, properties: Iterable[str]) -> str:
     return ", ".join(f"{value_of(kind, 'n', name)} AS {name}" for name in properties)
 
 
-def each(kind: str) -> str:
-    """The node `p` for each id `i` in `$ids`."""
-    return f"UNWIND $ids AS i MATCH (p:{kind} {{id: i}})"
+def each(kind: str, variable: str = "p") -> str:
+    """A node for each id `i` in `$ids`."""
+    return f"UNWIND $ids AS i MATCH ({variable}:{kind} {{id: i}})"
 
 
 def expand(kind: str, link: Link, passes: str = "true") -> str:

@@ -115,7 +115,7 @@ class Graph:
     def by_id(self, kind: str, ids: Sequence[str]) -> dict[str, Row]:
         if not ids:
             return {}
-        cypher = f"UNWIND $ids AS i MATCH (n:{kind} {{id: i}}) RETURN {returned(kind, PROPERTIES[kind])}"
+        cypher = f"{each(kind, 'n')} RETURN {returned(kind, PROPERTIES[kind])}"
         return {row["id"]: row for row in self._rows(kind, cypher, {"ids": list(ids)})}
 
     def claim(self, id: str) -> Row | None:
@@ -128,10 +128,12 @@ class Graph:
 
     def ids(self, kind: str, where: Where | None = None, among: Sequence[str] | None = None) -> list[str]:
         """The ids of the nodes that pass a filter, in order: of all of them, or of those `among` some."""
+        if among is not None and not among:
+            return []
         parameters: Parameters = {} if among is None else {"ids": list(among)}
-        nodes = f"MATCH (n:{kind})" if among is None else f"UNWIND $ids AS i MATCH (n:{kind} {{id: i}})"
+        nodes = f"MATCH (n:{kind})" if among is None else each(kind, "n")
         cypher = f"{nodes} WHERE {condition(kind, 'n', where, parameters)} RETURN n.id AS id ORDER BY id"
-        return [row["id"] for row in self.query(cypher, parameters)] if among is None or among else []
+        return [row["id"] for row in self.query(cypher, parameters)]
 
     def count(self, kind: str, where: Where | None = None) -> int:
         if kind == "Claim" and (holder := shortlist_holder(where)) and is_one_test(where):

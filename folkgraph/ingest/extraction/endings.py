@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.verbs import Verb
-from folkgraph.ingest.extraction.words import Word, lower_at, phrase_at
+from folkgraph.ingest.extraction.words import Word, ends_in_quotes, lower_at, phrase_at
 from folkgraph.schema.predicates import AUXILIARIES, is_adverb, verb_lemma
 
 _STOPS = frozenset({".", "?", "!", ";", ":", ")", "]", "|", "=", ">", "<", "/s"})
@@ -17,7 +17,7 @@ def ends_object(words: Sequence[Word], place: int, verb: Verb) -> bool:
         return not leans_past(words, place, verb)
     if word.lower in _STOPS or word.is_break or (word.is_punctuation and not word.lower.isascii()):
         return True
-    if sum(other.lower == '"' for other in object) % 2:
+    if ends_in_quotes(object):
         return False
     if word.lower == ",":
         return not object or not (

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.verbs import Verb
-from folkgraph.ingest.extraction.words import Dropped, Word, lower_at, phrase_at
+from folkgraph.ingest.extraction.words import Dropped, Word, ends_in_quotes, lower_at, phrase_at
 
 _VOWEL_SOUND = re.compile(r"(?!uni|us[eu]|eu|one|uti)[aeiou]|hon(?:est|o)|hour")
 _LONGEST_COLLOQUIALISM = 4
@@ -53,7 +53,7 @@ def _intensifies(object: list[Word], place: int, verb: Verb) -> bool:
     if word.lower not in phrases("intensifiers") or word.tag.startswith(("NN", "VB")):
         return False
     is_compared = lower_at(object, place - 1) in ("more", "less") and following.lower == "than"
-    if is_compared or sum(other.lower == '"' for other in object[:place]) % 2:  # a quotation stays whole
+    if is_compared or ends_in_quotes(object[:place]):  # a quotation stays whole
         return False
     if word.lower == "so" and following.tag.startswith(("PRP", "DT")):
         return False

@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from folkgraph.ingest.extraction.lexicon import phrases
 from folkgraph.ingest.extraction.quantifiers import quantifier_length
-from folkgraph.ingest.extraction.words import Dropped, Word, function_words, holds, lower_at, phrase_at
+from folkgraph.ingest.extraction.words import (
+    Dropped,
+    Word,
+    ends_in_quotes,
+    function_words,
+    holds,
+    lower_at,
+    phrase_at,
+)
 from folkgraph.schema.predicates import AUXILIARIES
 
 
@@ -91,7 +99,7 @@ def after_opinion(words: Sequence[Word], start: int) -> int:
 
 def require_unquoted(before: Sequence[Word]) -> None:
     opening_singles = [not word.glued or not at for at, word in enumerate(before) if word.lower == "'"]
-    if sum(word.lower == '"' for word in before) % 2 or opening_singles[-1:] == [True]:
+    if ends_in_quotes(before) or opening_singles[-1:] == [True]:
         raise Dropped("quoted")
 
 

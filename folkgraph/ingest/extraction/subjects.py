@@ -10,6 +10,7 @@ from folkgraph.ingest.extraction.words import (
     Dropped,
     Word,
     aside_at,
+    ends_in_quotes,
     holds,
     lower_at,
     phrase_at,
@@ -34,7 +35,7 @@ class Subject:
 
 def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
     """One for each entity of "Jews, Muslims and Hindus in Europe"."""
-    if sum(word.lower == '"' for word in words) % 2:
+    if ends_in_quotes(words):
         raise Dropped("quoted")
     if not words[0].lower[0].isalnum():
         raise Dropped("fragment")

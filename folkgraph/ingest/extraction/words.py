@@ -168,6 +168,11 @@ def lower_at(words: Sequence[Word], place: int) -> str:
     return words[place].lower if 0 <= place < len(words) else ""
 
 
+def ends_in_quotes(words: Sequence[Word]) -> bool:
+    """Whether they open a quotation and do not close it."""
+    return sum(word.lower == '"' for word in words) % 2 == 1
+
+
 def without_brackets(words: Sequence[Word]) -> list[Word]:
     """Asides in brackets or between dashes are no part of a claim, unless the whole sentence is one."""
     kept, depth = [], 0
