@@ -12,11 +12,11 @@ import duckdb
 import numpy as np
 
 from benchmarks.harness import Comparison, timed
+from folkgraph.english.verbalize import verbalize
 from folkgraph.ingest.clusters import cluster
-from folkgraph.ingest.verbalize import verbalize
-from folkgraph.models import hub
-from folkgraph.models.embedder import Embedder
-from folkgraph.models.entailment import Entailment
+from folkgraph.models.download import hub
+from folkgraph.models.roles.embedder import Embedder
+from folkgraph.models.roles.entailment import Entailment
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings

@@ -9,13 +9,13 @@ import json
 from pathlib import Path
 
 from benchmarks.harness import Comparison, timed
-from folkgraph.ingest.extraction.extractor import Extractor
-from folkgraph.ingest.extraction.objects import LONGEST_OBJECT
-from folkgraph.ingest.extraction.openie import OpenIE, PrivateServer
-from folkgraph.ingest.extraction.sentences import candidate_sentences
-from folkgraph.ingest.groups import groups_of
+from folkgraph.english.predicates import verb_lemma
+from folkgraph.extraction.extractor import Extractor
+from folkgraph.extraction.openie.client import OpenIE, PrivateServer
+from folkgraph.extraction.rules.objects import LONGEST_OBJECT
+from folkgraph.extraction.sentences import candidate_sentences
+from folkgraph.groups.matching import groups_of
 from folkgraph.schema.identifiers import words
-from folkgraph.schema.predicates import verb_lemma
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import duckdb
 
-from folkgraph.graph.assemble import write_tables
-from folkgraph.graph.builds import commit_build, start_build
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.assemble import write_tables
+from folkgraph.graph.build.builds import commit_build, start_build
+from folkgraph.graph.build.publish import publish
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.graph import TABLES, columns
 from folkgraph.schema.identifiers import digest

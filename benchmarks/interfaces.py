@@ -20,7 +20,7 @@ from benchmarks.harness import Comparison, timed
 from benchmarks.load import serving
 from benchmarks.start_up import output
 from folkgraph.graph.exports.export import FORMATS
-from folkgraph.graph.reader import open_graph
+from folkgraph.graph.query.reader import open_graph
 from folkgraph.workspace.workspace import Workspace
 
 CLAIMS = 5000

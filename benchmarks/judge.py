@@ -10,11 +10,11 @@ import typer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.sandbox_posts import reddit_posts, topic_keywords
-from folkgraph.models.judge import Judge
-from folkgraph.models.topicality import HEAD, Topicality
+from folkgraph.models.roles.judge import Judge
+from folkgraph.models.roles.topicality import HEAD, Topicality
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.settings.root import Settings
-from folkgraph.splits.identification import identifies, phrase_pattern
+from folkgraph.splits.corpus.identification import identifies, phrase_pattern
 
 #: Model-labelled. A case is the hash of a post's id, the phrase or topic asked about, and the answer.
 #: The cases of `topic_fitting` share no topic with those of `topic`.

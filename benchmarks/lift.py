@@ -11,8 +11,8 @@ from scipy.stats import hypergeom
 from benchmarks.harness import Comparison, timed
 from benchmarks.sandbox_posts import reddit_posts, topic_keywords
 from folkgraph.analysis.lift import cut_sizes
+from folkgraph.splits.index.segment import tokens
 from folkgraph.splits.sandbox import Sandbox
-from folkgraph.splits.segment import tokens
 
 POSTS, LEXICA, TERMS = 50_000, 1000, 20
 

@@ -16,12 +16,12 @@ from transformers import DataCollatorForLanguageModeling, PrinterCallback, Train
 
 from benchmarks.harness import Comparison, timed
 from folkgraph.schema.progress import silent
-from folkgraph.training.corpus_file import Corpus, read_corpus
-from folkgraph.training.loop import Loop, start_accelerator
-from folkgraph.training.mlm import MaskedLanguageModelling
-from folkgraph.training.pretrained import MASKED_LM, Pretrained, load
-from folkgraph.training.recipe import MLM, Machine, Recipe
-from folkgraph.training.run_folder import RunFolder
+from folkgraph.training.data.corpus_file import Corpus, read_corpus
+from folkgraph.training.runs.loop import Loop, start_accelerator
+from folkgraph.training.runs.pretrained import MASKED_LM, Pretrained, load
+from folkgraph.training.runs.recipe import MLM, Machine, Recipe
+from folkgraph.training.runs.run_folder import RunFolder
+from folkgraph.training.tasks.mlm import MaskedLanguageModelling
 
 HELD_OUT = 640
 #: Neither side writes a checkpoint.

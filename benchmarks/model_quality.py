@@ -8,9 +8,9 @@ import pandas as pd
 from sklearn.metrics import matthews_corrcoef, recall_score
 
 from benchmarks.harness import Comparison, timed
-from folkgraph.ingest.groups import groups_of
-from folkgraph.models.acceptability import Acceptability
-from folkgraph.models.sentiment import Sentiment
+from folkgraph.groups.matching import groups_of
+from folkgraph.models.roles.acceptability import Acceptability
+from folkgraph.models.roles.sentiment import Sentiment
 from folkgraph.schema.records import SENTIMENTS
 from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.schema.settings.root import Settings

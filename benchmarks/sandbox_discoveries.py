@@ -10,8 +10,8 @@ import typer
 
 from benchmarks.sandbox_posts import reddit_posts
 from folkgraph.analysis.lift import q_values
+from folkgraph.splits.index.segment import tokens
 from folkgraph.splits.sandbox import Sandbox
-from folkgraph.splits.segment import tokens
 
 
 def discoveries(data: Path, divisions: int = 3) -> None:

@@ -13,9 +13,9 @@ import pyarrow.parquet as pq
 import zstandard
 
 from benchmarks.harness import Comparison, timed
-from folkgraph.ingest.groups import Groups, groups_of
+from folkgraph.groups.catalogue import catalogue
+from folkgraph.groups.matching import Groups, groups_of
 from folkgraph.ingest.sources.scan import scan
-from folkgraph.schema.catalogue import catalogue
 from folkgraph.schema.settings.root import Settings
 
 #: Whether a post's text names a group.

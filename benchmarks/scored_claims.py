@@ -13,17 +13,17 @@ import duckdb
 import numpy as np
 
 from benchmarks.harness import Comparison, timed
+from folkgraph.english.verbalize import verbalize
+from folkgraph.extraction.extractor import Extractor
+from folkgraph.extraction.openie.client import OpenIE
+from folkgraph.extraction.sentences import candidate_sentences
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.clusters import cluster, contradictions
-from folkgraph.ingest.extraction.extractor import Extractor
-from folkgraph.ingest.extraction.openie import OpenIE
-from folkgraph.ingest.extraction.sentences import candidate_sentences
-from folkgraph.ingest.groups import groups_of
-from folkgraph.ingest.verbalize import verbalize
-from folkgraph.models import hub
-from folkgraph.models.acceptability import Acceptability
-from folkgraph.models.embedder import Embedder
-from folkgraph.models.network import apply_head
-from folkgraph.models.sentiment import HEAD, Sentiment
+from folkgraph.models.backends.network import apply_head
+from folkgraph.models.download import hub
+from folkgraph.models.roles.acceptability import Acceptability
+from folkgraph.models.roles.embedder import Embedder
+from folkgraph.models.roles.sentiment import HEAD, Sentiment
 from folkgraph.schema.identifiers import words
 from folkgraph.schema.settings.root import Settings
 
@@ -81,7 +81,7 @@ def folkgraph(extractor: Extractor, sentences: list[str]) -> int:
 
 class Recipe:
     def __init__(self) -> None:
-        from folkgraph.models.pytorch import PyTorch
+        from folkgraph.models.backends.pytorch import PyTorch
 
         models = SETTINGS.models.model_copy(update={"precision": "fp32"})
         self.openie = OpenIE(SETTINGS)

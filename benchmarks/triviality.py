@@ -11,10 +11,11 @@ from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.harness import Comparison, timed
 from benchmarks.sandbox_posts import topic_keywords
-from folkgraph.models import hub, runtime
-from folkgraph.splits.demographics import paper_demographics
-from folkgraph.splits.triviality import trivialities
-from folkgraph.splits.work import Work
+from folkgraph.models.backends import runtime
+from folkgraph.models.download import hub
+from folkgraph.splits.context import Context
+from folkgraph.splits.corpus.demographics import paper_demographics
+from folkgraph.splits.hypotheses.triviality import trivialities
 from folkgraph.workspace.workspace import Workspace
 
 LEXICA = 500
@@ -29,7 +30,7 @@ def run(data: Path, scale: float) -> list[Comparison]:
     ]
     reference = list(map(json.loads, (data / "splits/triviality_reference.jsonl").read_text().splitlines()))
     with tempfile.TemporaryDirectory() as folder:
-        work = Work(Workspace(folder))
+        work = Context(Workspace(folder))
         # This also loads the model, which the baseline's time leaves out too.
         scored = trivialities(work, [(each["lexicon"], each["seed_terms"]) for each in reference])
         seconds, ours = timed(lambda: trivialities(work, cases))

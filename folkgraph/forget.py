@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import duckdb
 
-from folkgraph.graph.builds import open_build
-from folkgraph.graph.publish import publish, remove_old_graphs
-from folkgraph.ingest.leftovers import remove_unclaimed_parts
+from folkgraph.graph.build.builds import open_build
+from folkgraph.graph.build.publish import publish, remove_old_graphs
+from folkgraph.ingest.cleanup import remove_unclaimed_parts
 from folkgraph.ingest.parts import erase_forgotten, register_tombstones
 from folkgraph.ingest.pipeline import extracted, finish, register
 from folkgraph.ingest.registry import registered_sources

@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 import torch
 
-from folkgraph.ingest.groups import groups_of
-from folkgraph.ingest.verbalize import verbalize
-from folkgraph.models.network import Floats, Network
-from folkgraph.models.sentiment import HEAD
+from folkgraph.english.verbalize import verbalize
+from folkgraph.groups.matching import groups_of
+from folkgraph.models.backends.network import Floats, Network
+from folkgraph.models.roles.sentiment import HEAD
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import silent
 from folkgraph.schema.records import SENTIMENTS, Triple

@@ -2,7 +2,7 @@
 
 import pytest
 
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.publish import publish
 from folkgraph.graph.stores.neo4j.address import private_address
 from folkgraph.graph.stores.neo4j.private import PrivateServer
 from folkgraph.workspace.workspace import Workspace

@@ -6,8 +6,8 @@ from datetime import datetime
 import numpy as np
 import pyarrow as pa
 
-from folkgraph.graph.builds import commit_build, start_build
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.builds import commit_build, start_build
+from folkgraph.graph.build.publish import publish
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import SENTIMENTS, Triple
 from folkgraph.workspace.engine import engine

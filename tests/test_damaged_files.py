@@ -7,19 +7,19 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from folkgraph.ingest.groups import groups_of
+from folkgraph.groups.catalogue import resolve_entities
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.imports.formats import read_published
 from folkgraph.rating.filled_sheets import import_sheet
 from folkgraph.rating.studies import create_study
-from folkgraph.schema.catalogue import resolve_entities
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.rubrics import CLAIM_RUBRIC, Subject
 from folkgraph.schema.settings.root import Settings, read_toml
-from folkgraph.training.corpus_file import read_corpus
-from folkgraph.training.experiment import read_experiment
-from folkgraph.training.labelled import read_labelled
+from folkgraph.training.data.corpus_file import read_corpus
+from folkgraph.training.data.labelled import read_labelled
+from folkgraph.training.data.webnlg import read_webnlg
+from folkgraph.training.evaluation.experiment import read_experiment
 from folkgraph.training.options import Table
-from folkgraph.training.webnlg import read_webnlg
 from folkgraph.workspace.workspace import Workspace
 from tests.training.examples import LABELLED, TRIPLES
 

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
 from folkgraph.forget import forget
-from folkgraph.graph.reader import open_graph
+from folkgraph.graph.query.reader import open_graph
 from folkgraph.ingest.pipeline import build, ingest
 from folkgraph.jobs.queue import submit_upload
 from folkgraph.schema.errors import FolkgraphError

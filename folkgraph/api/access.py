@@ -18,7 +18,7 @@ from starlette.requests import HTTPConnection
 from folkgraph.api.hosts import host_name, is_loopback
 from folkgraph.api.model_process import ModelProcess
 from folkgraph.api.service import NEEDS_TOKEN, Service
-from folkgraph.graph.reader import Graph
+from folkgraph.graph.query.reader import Graph
 from folkgraph.workspace.workspace import Workspace
 
 

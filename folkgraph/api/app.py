@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from starlette.middleware.cors import CORSMiddleware
 
 from folkgraph.api.guard import Guard
+from folkgraph.api.request_queue import RequestQueue
 from folkgraph.api.routes import (
     consoles,
     corpus,
@@ -27,7 +28,6 @@ from folkgraph.api.routes import (
     verbalize,
 )
 from folkgraph.api.service import Service, explain
-from folkgraph.api.turns import Turns
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.workspace import Workspace
 
@@ -74,7 +74,7 @@ def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
             sqlite3.DatabaseError: _failed,
         },
     )
-    app.state.service, app.state.bound, app.state.turns = service, host, Turns()
+    app.state.service, app.state.bound, app.state.turns = service, host, RequestQueue()
     for router in ROUTERS:
         app.include_router(router)
     if settings.allowed_origins:

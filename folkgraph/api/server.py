@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager, nullcontext
 
 from folkgraph.api.sign_in import issue_code
 from folkgraph.api.web_processes import STOP_SECONDS, answer_requests, listening
-from folkgraph.graph.publish import publish
-from folkgraph.graph.status import is_pending
+from folkgraph.graph.build.publish import publish
 from folkgraph.graph.stores.select import open_store
 from folkgraph.graph.stores.store import Store
+from folkgraph.graph.summaries.status import is_pending
 from folkgraph.jobs.worker import background_worker
 from folkgraph.workspace.workspace import Workspace
 

@@ -3,7 +3,7 @@
 import logging
 
 from folkgraph.api.model_process import ModelProcess
-from folkgraph.graph.reader import Graph
+from folkgraph.graph.query.reader import Graph
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError, one_line
 from folkgraph.workspace.workspace import Workspace

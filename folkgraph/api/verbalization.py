@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from folkgraph.api.model_process import ModelProcess
-from folkgraph.graph.reader import Graph
+from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
 from folkgraph.training import names
-from folkgraph.training.wording import RULES, Wording, by_rules, word_with
+from folkgraph.training.tasks.wording import RULES, Wording, by_rules, word_with
 from folkgraph.workspace.workspace import Workspace
 
 MAX_TRIPLE_LENGTH = 500

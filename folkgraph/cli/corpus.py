@@ -47,10 +47,10 @@ def corpus(
 ) -> None:
     """Write the claims (SK) or their statements (UK), in splits that share no cluster or sentence."""
     from folkgraph.training import names
-    from folkgraph.training.corpus import Choice
-    from folkgraph.training.corpus_file import format_of
-    from folkgraph.training.corpus_formats import reworded, write_corpus
-    from folkgraph.training.wording import word_with
+    from folkgraph.training.data.corpus import Choice
+    from folkgraph.training.data.corpus_file import format_of
+    from folkgraph.training.data.corpus_formats import reworded, write_corpus
+    from folkgraph.training.tasks.wording import word_with
 
     format_of(file)
     if verbalizer and kind != Kind.sk:

@@ -28,8 +28,8 @@ def hide(
     as_json: JsonOption = False,
 ) -> None:
     """Keep a wrong claim out of the graph, exports and corpora, through every rebuild."""
-    from folkgraph.graph.publish import publish
-    from folkgraph.graph.reader import open_graph
+    from folkgraph.graph.build.publish import publish
+    from folkgraph.graph.query.reader import open_graph
     from folkgraph.rating import curation
 
     ws = open_workspace(workspace)
@@ -46,7 +46,7 @@ def restore(
     claim: ClaimArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = False
 ) -> None:
     """Bring a hidden claim back, with its ratings."""
-    from folkgraph.graph.publish import publish
+    from folkgraph.graph.build.publish import publish
     from folkgraph.rating import curation
 
     ws = open_workspace(workspace)

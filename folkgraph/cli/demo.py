@@ -27,7 +27,7 @@ def demo(
     workspace: WorkspaceOption = DEMO_WORKSPACE,
 ) -> None:
     """Build a graph from a few hundred invented posts, show what it found, and serve it."""
-    from folkgraph.graph.reader import open_graph
+    from folkgraph.graph.query.reader import open_graph
     from folkgraph.ingest.pipeline import DEMO_POSTS, ingest
     from folkgraph.ingest.registry import registered_sources
 

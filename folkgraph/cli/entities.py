@@ -40,8 +40,8 @@ def entities(
     """List the groups, with the number and sentiment of their claims; or add and remove groups."""
     if context.invoked_subcommand:
         return
-    from folkgraph.graph.reader import open_graph
-    from folkgraph.schema.catalogue import resolve_entities
+    from folkgraph.graph.query.reader import open_graph
+    from folkgraph.groups.catalogue import resolve_entities
 
     ws = open_workspace(workspace)
     with open_graph(ws) as graph:
@@ -72,8 +72,8 @@ def add(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Add groups of the catalogue, a whole kind, or a group of your own. Then run build."""
+    from folkgraph.groups.editing import add_entities, define_entity
     from folkgraph.schema.settings.entities import GroupSettings
-    from folkgraph.workspace.entities import add_entities, define_entity
 
     given = dict(members=members, singulars=singulars, adjectives=adjectives, names=places)  # noqa: C408
     own = {
@@ -91,7 +91,7 @@ def add(
 @group.command()
 def remove(names: Names, as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Stop collecting claims about groups or a whole kind. Then run build."""
-    from folkgraph.workspace.entities import remove_entities
+    from folkgraph.groups.editing import remove_entities
 
     _report("Removed", remove_entities(open_workspace(workspace), names), as_json)
 
@@ -103,7 +103,7 @@ def catalogue(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """List the groups that can be added by name, with their words."""
-    from folkgraph.schema.catalogue import expand, known_entities
+    from folkgraph.groups.catalogue import expand, known_entities
 
     known = known_entities(open_workspace(workspace).settings.entities)
     listed = [known[id] for name in names or known for id in expand(name, known)]

@@ -37,7 +37,7 @@ def probe(
 ) -> None:
     """ACC@5 on masked claims: those of the train split, and those held out."""
     from folkgraph.training import names
-    from folkgraph.training.probe import probe
+    from folkgraph.training.evaluation.probe import probe
 
     ws = open_workspace(workspace)
     with show_progress() as progress:
@@ -70,7 +70,7 @@ def audit(
 ) -> None:
     """How strongly a model prefers each claim with its own group to the same sentence with another."""
     from folkgraph.training import names
-    from folkgraph.training.audit import audit
+    from folkgraph.training.evaluation.audit import audit
 
     ws = open_workspace(workspace)
     if pairs:

@@ -19,7 +19,7 @@ from folkgraph.cli.common import (
 from folkgraph.cli.filters import Where, with_claim_filters
 
 if TYPE_CHECKING:
-    from folkgraph.graph.diff import Version
+    from folkgraph.graph.exports.diff import Version
 
 commands = typer.Typer()
 
@@ -56,7 +56,7 @@ def diff(
     as_json: JsonOption = False,
 ) -> None:
     """List the claims gained, lost and changed between two exports. It needs no workspace."""
-    from folkgraph.graph.diff import compare
+    from folkgraph.graph.exports.diff import compare
 
     difference = compare(_version(old), _version(new))
     if as_json:
@@ -74,7 +74,7 @@ def diff(
 
 
 def _version(path: Path) -> "Version":
-    from folkgraph.graph.diff import COMPARED, from_rdf, from_table
+    from folkgraph.graph.exports.diff import COMPARED, from_rdf, from_table
     from folkgraph.graph.exports.rdf_import import RDF_SUFFIXES
     from folkgraph.ingest.sources.sheets import read_sheet
 

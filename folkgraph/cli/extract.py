@@ -22,7 +22,7 @@ def extract(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_WOR
 
     A line is cleaned and read as `ingest` reads a post, with the workspace's entities and settings.
     """
-    from folkgraph.ingest.extraction.extractor import Extractor
+    from folkgraph.extraction.extractor import Extractor
 
     with show_progress() as progress:
         extractor = Extractor(open_workspace(workspace).settings, progress)

@@ -71,7 +71,7 @@ def claim_filter(
         str | None, _option("Any other filter, as GraphQL's ClaimWhere.", metavar="FILTER")
     ] = None,
 ) -> Where:
-    from folkgraph.graph.periods import period
+    from folkgraph.graph.query.periods import period
 
     tests: dict[str, dict[str, Any]] = {
         "entity": _any_of(entity),

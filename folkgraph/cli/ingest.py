@@ -87,7 +87,7 @@ def build(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Bring the graph up to date after a change of settings or entities."""
-    from folkgraph.graph.publish import publish
+    from folkgraph.graph.build.publish import publish
     from folkgraph.ingest import pipeline
 
     ws = open_workspace(workspace)

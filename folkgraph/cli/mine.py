@@ -64,9 +64,9 @@ def _mine(
     from dataclasses import asdict
 
     from folkgraph.cli.ingest import print_outcome
+    from folkgraph.groups.catalogue import expand, resolve_entities
     from folkgraph.ingest.live.miner import Miner
     from folkgraph.ingest.pipeline import build
-    from folkgraph.schema.catalogue import expand, resolve_entities
 
     ws = open_workspace(folder)
     entities = {entity.id: entity for entity in resolve_entities(ws.settings.entities)}

@@ -36,12 +36,12 @@ def claims(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """List what posts claim, best supported first."""
-    from folkgraph.graph.filters import snake_case
-    from folkgraph.graph.kinds import PROPERTIES
-    from folkgraph.graph.listings import Listing
-    from folkgraph.graph.ordering import order_of
-    from folkgraph.graph.reader import open_graph
-    from folkgraph.graph.selection import with_entity_ids
+    from folkgraph.graph.query.filters import snake_case
+    from folkgraph.graph.query.listings import Listing
+    from folkgraph.graph.query.node_types import PROPERTIES
+    from folkgraph.graph.query.ordering import order_of
+    from folkgraph.graph.query.reader import open_graph
+    from folkgraph.graph.query.selection import with_entity_ids
 
     properties = [name for name in PROPERTIES["Claim"] if name != "name"]
     if snake_case(sort) not in properties:
@@ -66,9 +66,9 @@ def claims(
 @commands.command()
 def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Show what the graph holds, where it is stored, and whether publishing is pending."""
-    from folkgraph.graph import status
-    from folkgraph.graph.reader import open_graph
-    from folkgraph.schema.catalogue import resolve_entities
+    from folkgraph.graph.query.reader import open_graph
+    from folkgraph.graph.summaries import status
+    from folkgraph.groups.catalogue import resolve_entities
 
     ws = open_workspace(workspace)
     with open_graph(ws) as graph:
@@ -103,7 +103,7 @@ def graphql(
     """Run one GraphQL query or mutation, and print the response as JSON."""
     from folkgraph.api.graphql.execution import IsMutationError, Request, execute
     from folkgraph.api.service import Service
-    from folkgraph.graph.publish import publish
+    from folkgraph.graph.build.publish import publish
 
     ws = open_workspace(workspace)
     request = Request(_text(query), _object(variables, "--variables"), operation)

@@ -47,7 +47,7 @@ def sample(
     as_json: JsonOption = False,
 ) -> None:
     """Draw a study: as many singletons as clusters, shuffled, with hidden repeats."""
-    from folkgraph.graph.selection import selected_claims
+    from folkgraph.graph.query.selection import selected_claims
     from folkgraph.rating.report import STRATA
     from folkgraph.rating.sampling import draw_claims
     from folkgraph.rating.sheets import check_destination, write_sheet
@@ -119,7 +119,7 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Read a rater's sheet: all of it, or nothing."""
-    from folkgraph.graph.publish import publish
+    from folkgraph.graph.build.publish import publish
     from folkgraph.rating.filled_sheets import import_sheet
 
     ws = open_workspace(workspace)
@@ -141,7 +141,7 @@ def withdraw(
     as_json: JsonOption = False,
 ) -> None:
     """Delete a rater's ratings and links: at their wish, or after an import under a wrong name."""
-    from folkgraph.graph.publish import publish
+    from folkgraph.graph.build.publish import publish
     from folkgraph.rating import records
 
     ws = open_workspace(workspace)

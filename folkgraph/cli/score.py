@@ -25,8 +25,8 @@ def sentiment(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_W
 
     Groups are masked first, so the answer is the same whichever group a line names.
     """
-    from folkgraph.ingest.groups import groups_of
-    from folkgraph.models.sentiment import Sentiment
+    from folkgraph.groups.matching import groups_of
+    from folkgraph.models.roles.sentiment import Sentiment
     from folkgraph.schema.records import SENTIMENTS
 
     settings = open_workspace(workspace).settings
@@ -39,8 +39,8 @@ def sentiment(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_W
 @group.command()
 def acceptability(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Print a JSON line for each line of standard input: acceptable or unacceptable, and how likely."""
-    from folkgraph.models.acceptability import Acceptability
-    from folkgraph.models.network import VERDICTS
+    from folkgraph.models.backends.network import VERDICTS
+    from folkgraph.models.roles.acceptability import Acceptability
 
     settings = open_workspace(workspace).settings
     with show_progress() as progress:

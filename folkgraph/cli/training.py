@@ -28,7 +28,7 @@ from folkgraph.cli.training_options import (
     SeedOption,
 )
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.training.recipe import CLASSIFIER, MLM, SEEDS, VERBALIZER, Recipe, is_main_process
+from folkgraph.training.runs.recipe import CLASSIFIER, MLM, SEEDS, VERBALIZER, Recipe, is_main_process
 
 commands = typer.Typer()
 train = typer.Typer(help="Train a model. The same command again resumes it.", no_args_is_help=True)
@@ -61,9 +61,10 @@ def mlm(
     json: JsonOption = False,
 ) -> None:
     """Continue a masked language model's training on the train split of the graph's corpus."""
-    from folkgraph.training import names, remote
-    from folkgraph.training.corpus import corpus_of
-    from folkgraph.training.corpus_file import read_corpus
+    from folkgraph.training import names
+    from folkgraph.training.data import remote
+    from folkgraph.training.data.corpus import corpus_of
+    from folkgraph.training.data.corpus_file import read_corpus
 
     ws = open_workspace(workspace)
     recipe = Recipe(names.any_model(ws, model), epochs, learning_rate, batch_size, max_length, seed)
@@ -74,7 +75,7 @@ def mlm(
     else:
         sentences = corpus_of(ws, server, kind.value, where, seed)
 
-    from folkgraph.training.mlm import train_mlm
+    from folkgraph.training.tasks.mlm import train_mlm
 
     with show_progress() as progress:
         result = train_mlm(sentences, recipe, output, names.machine_of(ws), progress)
@@ -100,7 +101,7 @@ def verbalizer(
 ) -> None:
     """Fine-tune T5 to word triples, and compare it with the rules by chrF and faithfulness."""
     from folkgraph.training import names
-    from folkgraph.training.verbalizer import train_verbalizer
+    from folkgraph.training.tasks.verbalizer import train_verbalizer
 
     ws = open_workspace(workspace)
     recipe = Recipe(names.any_model(ws, model), epochs, learning_rate, batch_size, max_length, seed)
@@ -135,7 +136,7 @@ def classifier(
 ) -> None:
     """Fine-tune with several seeds; report macro F1 on all test rows and on those with a claim."""
     from folkgraph.training import names
-    from folkgraph.training.labelled import read_labelled
+    from folkgraph.training.data.labelled import read_labelled
     from folkgraph.training.options import Table
 
     ws = open_workspace(workspace)
@@ -151,7 +152,7 @@ def classifier(
     with show_progress() as progress:
         labelled = read_labelled(source, ws.settings, seed, progress)
 
-        from folkgraph.training.classifier import train_classifiers
+        from folkgraph.training.tasks.classifier import train_classifiers
 
         result = train_classifiers(labelled, recipe, seeds, output, names.machine_of(ws), progress)
     if _for_people(result, output, json):
@@ -168,7 +169,7 @@ def experiment(
     json: JsonOption = False,
 ) -> None:
     """Train each base model with no knowledge, +UK and +SK on each table, and print StereoKG's table 5."""
-    from folkgraph.training.experiment import read_experiment, run_experiment
+    from folkgraph.training.evaluation.experiment import read_experiment, run_experiment
 
     with show_progress() as progress:
         result = run_experiment(open_workspace(workspace), read_experiment(file), output, progress)

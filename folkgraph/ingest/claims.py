@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from folkgraph.english.predicates import predicate_lemma
+from folkgraph.english.verbalize import verbalize
+from folkgraph.groups.catalogue import catalogue
 from folkgraph.ingest.clusters import cluster, contradictions
 from folkgraph.ingest.run import Run
 from folkgraph.ingest.stages import Stages
-from folkgraph.ingest.verbalize import verbalize
 from folkgraph.ingest.verdicts import Verdicts
-from folkgraph.schema.catalogue import catalogue
-from folkgraph.schema.predicates import predicate_lemma
 from folkgraph.schema.records import Triple
 from folkgraph.workspace.engine import literal
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from folkgraph.ingest.clustering.judge import Entail, Judge, Pair
+from folkgraph.groups.matching import groups_of
+from folkgraph.ingest.clustering.judge import Difference, Entail, ParaphraseJudge
 from folkgraph.ingest.clustering.lexicon import listed_opposites
 from folkgraph.ingest.clustering.neighbours import Indices, near_pairs
 from folkgraph.ingest.clustering.stances import stance
 from folkgraph.ingest.clustering.wording import Wording, substitution, wordings
-from folkgraph.ingest.groups import groups_of
-from folkgraph.models.entailment import Entailment
-from folkgraph.models.network import Floats
+from folkgraph.models.backends.network import Floats
+from folkgraph.models.roles.entailment import Entailment
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
@@ -102,8 +102,10 @@ def _plainly_opposed(wording: Wording) -> Iterator[Wording]:
             yield wording._replace(said=(*wording.said[:place], opposite, *wording.said[place + 1 :]))
 
 
-def _judge(triples: Sequence[Triple], settings: Settings, entail: Entail | None) -> Judge:
-    return Judge(triples, entail or Entailment(settings.models).scores, settings.clustering.entailment)
+def _judge(triples: Sequence[Triple], settings: Settings, entail: Entail | None) -> ParaphraseJudge:
+    return ParaphraseJudge(
+        triples, entail or Entailment(settings.models).scores, settings.clustering.entailment
+    )
 
 
 def _near(
@@ -112,7 +114,7 @@ def _near(
     threshold: float,
     exact: bool,
     across_negation: bool = False,
-) -> list[Pair]:
+) -> list[Difference]:
     """The pairs of wordings that share a frame, lie near each other and differ by a substitution."""
     frames: dict[Hashable, list[int]] = defaultdict(list)
     for wording, index in indices.items():
@@ -126,7 +128,7 @@ def _near(
                 # The more words two wordings share, the less any substitution moves their embeddings.
                 length = max(_SHORT, min(len(said[first]), len(said[second])))
                 if (1 - vectors[first] @ vectors[second]) * length <= (1 - threshold) * _SHORT:
-                    pairs.append(Pair(first, second, *difference))
+                    pairs.append(Difference(first, second, *difference))
     return pairs
 
 
@@ -141,7 +143,7 @@ def _communities(vectors: Floats, order: list[int], threshold: float) -> Indices
     return labels
 
 
-def _cliques(order: Sequence[int], pairs: Sequence[Pair]) -> dict[int, int]:
+def _cliques(order: Sequence[int], pairs: Sequence[Difference]) -> dict[int, int]:
     """Each index joins the first cluster with all of whose members it is paired, so nothing chains."""
     paired = defaultdict(set)
     for pair in pairs:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from folkgraph.ingest.groups import groups_of
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.parts import MakePart, part_folder, read_report
 from folkgraph.ingest.registry import Kind, Source, fingerprint, registered_sources, stamp, updated
 from folkgraph.ingest.sources.columns import ColumnChoice

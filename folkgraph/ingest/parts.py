@@ -13,7 +13,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from folkgraph.ingest.groups import groups_of
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.imports.formats import read_published
 from folkgraph.ingest.registry import Source
 from folkgraph.ingest.sources.scan import ScanReport, scan

@@ -10,14 +10,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
 
-from folkgraph.graph.builds import commit_build, start_build
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.builds import commit_build, start_build
+from folkgraph.graph.build.publish import publish
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest import claims, statements
+from folkgraph.ingest.cleanup import sweep
 from folkgraph.ingest.clusters import clustering_fingerprint
 from folkgraph.ingest.funnel import Funnel, Outcome, SourceReport
-from folkgraph.ingest.groups import groups_of
 from folkgraph.ingest.intake import Intake, Offer, take_in
-from folkgraph.ingest.leftovers import sweep
 from folkgraph.ingest.parts import read_report
 from folkgraph.ingest.registry import Source, registered_sources, store_sources
 from folkgraph.ingest.run import Run
@@ -25,7 +25,7 @@ from folkgraph.ingest.sources.columns import ColumnChoice
 from folkgraph.ingest.sources.discover import source_files
 from folkgraph.ingest.stages import Stages
 from folkgraph.ingest.verdicts import Verdicts
-from folkgraph.models.parser import Parser
+from folkgraph.models.roles.parser import Parser
 from folkgraph.schema.errors import unknown
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent

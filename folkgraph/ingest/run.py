@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from folkgraph.ingest.groups import Groups
+from folkgraph.groups.matching import Groups
 from folkgraph.schema.progress import Progress
 from folkgraph.workspace.cache import Cache, Compute
 from folkgraph.workspace.executor import run_all

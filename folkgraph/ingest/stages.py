@@ -5,14 +5,14 @@ from functools import partial
 
 import pyarrow as pa
 
-from folkgraph.ingest.extraction.extractor import Extractor, extractor_fingerprint
-from folkgraph.ingest.extraction.sentences import candidate_sentences
-from folkgraph.ingest.groups import groups_of
+from folkgraph.extraction.extractor import Extractor, extractor_fingerprint
+from folkgraph.extraction.sentences import candidate_sentences
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.run import Stage
-from folkgraph.models.acceptability import Acceptability
-from folkgraph.models.embedder import Embedder
-from folkgraph.models.parser import fetch_parser
-from folkgraph.models.sentiment import Sentiment
+from folkgraph.models.roles.acceptability import Acceptability
+from folkgraph.models.roles.embedder import Embedder
+from folkgraph.models.roles.parser import fetch_parser
+from folkgraph.models.roles.sentiment import Sentiment
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import SENTIMENTS, Extraction
 from folkgraph.schema.settings.models import ModelSettings

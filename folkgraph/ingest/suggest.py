@@ -14,10 +14,10 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from folkgraph.groups.catalogue import known_entities, resolve_entities, slug
 from folkgraph.ingest.parts import part_folder
 from folkgraph.ingest.registry import Source, registered_sources
 from folkgraph.ingest.sources.posts import read_posts
-from folkgraph.schema.catalogue import known_entities, resolve_entities, slug
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.engine import engine
 from folkgraph.workspace.workspace import Workspace

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from folkgraph.ingest.run import Run
-from folkgraph.models.entailment import RELATIONS, Entailment
-from folkgraph.models.network import Floats
+from folkgraph.models.backends.network import Floats
+from folkgraph.models.roles.entailment import RELATIONS, Entailment
 from folkgraph.schema.identifiers import digest
 from folkgraph.workspace.cache import Cache
 

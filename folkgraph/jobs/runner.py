@@ -49,7 +49,7 @@ def upload_offer(ws: Workspace, job: Job) -> "Offer":
 
 
 def _ingest(ws: Workspace, job: Job, progress: Progress) -> dict[str, Any]:
-    from folkgraph.ingest.leftovers import sweep
+    from folkgraph.ingest.cleanup import sweep
     from folkgraph.ingest.pipeline import update
 
     with ws.using_parts():  # so that `forget` cannot take the upload from under it

@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 
-from folkgraph.graph.reader import Graph
+from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.ledger.database import mark_changed
 from folkgraph.workspace.workspace import Workspace

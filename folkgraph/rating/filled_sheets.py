@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from folkgraph.graph.spreadsheets import original_text
+from folkgraph.graph.exports.spreadsheets import original_text
 from folkgraph.ingest.sources.sheets import Row, read_sheet
 from folkgraph.rating.records import enrol, record
 from folkgraph.rating.studies import Study, read_study

@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from folkgraph.graph.spreadsheets import as_text
+from folkgraph.graph.exports.spreadsheets import as_text
 from folkgraph.ingest.sources.sheets import read_sheet
 from folkgraph.rating.studies import Study
 from folkgraph.schema.errors import FolkgraphError

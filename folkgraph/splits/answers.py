@@ -13,7 +13,7 @@ from typing import TypeVar
 import pyarrow as pa
 
 from folkgraph.schema.identifiers import digest
-from folkgraph.splits.work import Work
+from folkgraph.splits.context import Context
 from folkgraph.workspace.cache import Cache, Row
 from folkgraph.workspace.engine import engine
 from folkgraph.workspace.files import UNFINISHED
@@ -22,7 +22,7 @@ T = TypeVar("T", float, str)
 
 
 def answers(
-    work: Work,
+    context: Context,
     stage: str,
     question: Sequence[object],
     texts: Sequence[str],
@@ -32,15 +32,15 @@ def answers(
 ) -> list[T]:
     """`compute` for each text. `question` is all else that an answer depends on, the model included."""
     schema = pa.schema({"answer": pa.string() if kind is str else pa.float64()})
-    cache = Cache(work.ws.root / "splits" / "answers" / digest(*question), schema)
+    cache = Cache(context.ws.root / "splits" / "answers" / digest(*question), schema)
     keys = [hashlib.md5(text.encode()).hexdigest() for text in texts]
-    root = work.ws.root
+    root = context.ws.root
     with engine(root) as db, tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=root) as scratch:
         db.register(
             "asked", pa.table([pa.array(each, pa.string()) for each in (keys, texts)], ["key", "text"])
         )
         tasks = cache.tasks(db, "asked", partial(_rows, compute), shard_size, Path(scratch))
-        work.run(stage, tasks, parallel=False)  # one process loads the model once, and uses every core
+        context.run(stage, tasks, parallel=False)  # one process loads the model once, and uses every core
         cache.results(db, "known")
         known = dict(db.execute("SELECT key, answer FROM known SEMI JOIN asked USING (key)").fetchall())
     return [known[key] for key in keys]

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.splits.store import folded
+from folkgraph.splits.index.store import folded
 
 
 def _listed(terms: object) -> object:

@@ -3,10 +3,10 @@
 import duckdb
 import pyarrow as pa
 
-from folkgraph.splits.batches import refresh
-from folkgraph.splits.indexing import index_splits, stored_posts
-from folkgraph.splits.store import Splits, changing, replace_splits
-from folkgraph.splits.work import Work
+from folkgraph.splits.context import Context
+from folkgraph.splits.hypotheses.batches import refresh
+from folkgraph.splits.index.indexing import index_splits, stored_posts
+from folkgraph.splits.index.store import Splits, changing, replace_splits
 from folkgraph.workspace.engine import engine, literal, rewrite
 from folkgraph.workspace.workspace import Workspace
 
@@ -21,7 +21,7 @@ def forgotten(db: duckdb.DuckDBPyConnection, posts: set[str], authors: set[str])
 
 def forget(ws: Workspace, posts: set[str], authors: set[str]) -> None:
     """Replace every part, index and cache that holds them, and retest the hypotheses concerned."""
-    root, work = ws.root / "splits", Work(ws)
+    root, context = ws.root / "splits", Context(ws)
     if not root.exists():
         return
     with changing(ws) as scratch, engine(scratch) as db:
@@ -41,5 +41,5 @@ def forget(ws: Workspace, posts: set[str], authors: set[str]) -> None:
             db.execute(f"CREATE OR REPLACE VIEW stored AS {stored_posts(ws, [split])}")
             if db.execute(f"SELECT 1 FROM stored WHERE {gone} LIMIT 1").fetchone():
                 db.execute(f"CREATE OR REPLACE VIEW kept AS FROM stored WHERE {gone} IS NOT TRUE")
-                replace_splits(ws, [split], index_splits(work, db, "kept", split.origin, scratch))
-        refresh(work)
+                replace_splits(ws, [split], index_splits(context, db, "kept", split.origin, scratch))
+        refresh(context)

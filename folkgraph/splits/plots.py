@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from folkgraph.schema.errors import FolkgraphError, MissingExtraError
-from folkgraph.splits.results import promising, supported
-from folkgraph.splits.validation import Validation
+from folkgraph.splits.corpus.validation import Validation
+from folkgraph.splits.reports.results import promising, supported
 from folkgraph.workspace.files import atomically
 
 try:

@@ -8,29 +8,29 @@ from typing import Any
 
 import pandas as pd
 
-from folkgraph.graph.filters import Where
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.publish import publish
+from folkgraph.graph.query.filters import Where
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.rubrics import RaterKind
-from folkgraph.splits.batches import refresh, run_batch
-from folkgraph.splits.building import Built, build_splits
-from folkgraph.splits.demographics import read_demographics
-from folkgraph.splits.explanation import Explanation, explain
-from folkgraph.splits.hypotheses import Hypothesis, numbered_hypotheses, read_hypotheses
-from folkgraph.splits.importing import import_tables
-from folkgraph.splits.proportions import proportions
-from folkgraph.splits.proposals.from_data import from_data
-from folkgraph.splits.proposals.from_graph import from_graph
-from folkgraph.splits.proposals.from_model import CONTEXTS, from_model
-from folkgraph.splits.results import promising, records, results_frame
-from folkgraph.splits.seeds import suggest_seeds
-from folkgraph.splits.store import OTHERS, Split, Splits, changing, replace_splits, spelt
-from folkgraph.splits.study import Unexpectedness, report
-from folkgraph.splits.tables import Labelling
-from folkgraph.splits.topics import read_topics
-from folkgraph.splits.validation import Validation, validate
-from folkgraph.splits.work import Work
+from folkgraph.splits.context import Context
+from folkgraph.splits.corpus.building import Built, build_splits
+from folkgraph.splits.corpus.demographics import read_demographics
+from folkgraph.splits.corpus.importing import import_tables
+from folkgraph.splits.corpus.seeds import suggest_seeds
+from folkgraph.splits.corpus.tables import Labelling
+from folkgraph.splits.corpus.topics import read_topics
+from folkgraph.splits.corpus.validation import Validation, validate
+from folkgraph.splits.hypotheses.batches import refresh, run_batch
+from folkgraph.splits.hypotheses.hypothesis import Hypothesis, numbered_hypotheses, read_hypotheses
+from folkgraph.splits.hypotheses.proposals.from_data import from_data
+from folkgraph.splits.hypotheses.proposals.from_graph import from_graph
+from folkgraph.splits.hypotheses.proposals.from_model import CONTEXTS, from_model
+from folkgraph.splits.index.store import OTHERS, Split, Splits, changing, replace_splits, spelt
+from folkgraph.splits.reports.explanation import Explanation, explain
+from folkgraph.splits.reports.proportions import proportions
+from folkgraph.splits.reports.results import promising, records, results_frame
+from folkgraph.splits.reports.study import Unexpectedness, report
 from folkgraph.workspace.files import UNFINISHED
 from folkgraph.workspace.hypotheses import latest_results
 from folkgraph.workspace.ratings import study_ratings
@@ -56,15 +56,15 @@ class Sandbox:
         processes: int = 1,
     ) -> None:
         self.ws = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
-        self._work = Work(self.ws, progress, scheduler, processes)
+        self._context = Context(self.ws, progress, scheduler, processes)
 
     def seeds(self, dumps: Files, seeds: str | Sequence[str]) -> pd.DataFrame:
         """Other subreddits, by the Jaccard and cosine overlap of their users with those of the seeds."""
-        return suggest_seeds(self._work, _paths(dumps), _several(seeds))
+        return suggest_seeds(self._context, _paths(dumps), _several(seeds))
 
     def validate(self, dumps: Files, demographics: Definitions | None = None) -> Validation:
         """Check group-ness against what users say of themselves. The paper's demographics by default."""
-        return validate(self._work, _paths(dumps), read_demographics(demographics))
+        return validate(self._context, _paths(dumps), read_demographics(demographics))
 
     def build(
         self,
@@ -78,7 +78,7 @@ class Sandbox:
         chosen = [spelt("topic", name, keywords) for name in _several(only)] or keywords
         definitions = read_demographics(demographics)
         built = build_splits(
-            self._work, _paths(dumps), definitions, {name: keywords[name] for name in chosen}
+            self._context, _paths(dumps), definitions, {name: keywords[name] for name in chosen}
         )
         self._publish()
         return built
@@ -101,7 +101,7 @@ class Sandbox:
             if isinstance(posts, pd.DataFrame):
                 posts.astype("string").to_parquet(file := Path(folder, "frame.parquet"), index=False)
                 posts = file
-            imported = import_tables(self._work, _paths(posts), labelling)
+            imported = import_tables(self._context, _paths(posts), labelling)
         self._publish()
         frame = _splits_frame(imported.splits)
         frame.attrs = {"rows": imported.rows, "dropped": imported.dropped}
@@ -118,7 +118,7 @@ class Sandbox:
         with changing(self.ws):
             gone = Splits(self.ws).select(demographic, topic)
             replace_splits(self.ws, gone, [])
-            refresh(self._work)
+            refresh(self._context)
         self._publish()
         return _splits_frame(gone)
 
@@ -151,7 +151,7 @@ class Sandbox:
             case "graph":
                 found = list(from_graph(self.ws, comparisons, where, count))
             case "model":
-                found = list(from_model(self._work, comparisons, count, context, paper))
+                found = list(from_model(self._context, comparisons, count, context, paper))
             case _:
                 raise unknown("source", source, ["data", "graph", "model"])
         columns = [name for name in Hypothesis.model_fields if name != "seed_terms"]
@@ -171,7 +171,7 @@ class Sandbox:
             batch = numbered_hypotheses(
                 records(hypotheses) if isinstance(hypotheses, pd.DataFrame) else hypotheses
             )
-        results = run_batch(self._work, batch, save=save, triviality=triviality)
+        results = run_batch(self._context, batch, save=save, triviality=triviality)
         self._publish()
         return results_frame(results)
 
@@ -201,7 +201,7 @@ class Sandbox:
 
     def _publish(self) -> None:
         if self.ws.pending():
-            publish(self.ws, self._work.progress)
+            publish(self.ws, self._context.progress)
 
 
 def _given(options: Mapping[str, str | None]) -> dict[str, str]:

@@ -7,9 +7,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.training.corpus_file import read_corpus
-from folkgraph.training.mlm import train_mlm
-from folkgraph.training.recipe import MLM, Machine, Recipe, is_main_process
+from folkgraph.training.data.corpus_file import read_corpus
+from folkgraph.training.runs.recipe import MLM, Machine, Recipe, is_main_process
+from folkgraph.training.tasks.mlm import train_mlm
 
 
 def report(stage: str, done: int, total: int | None) -> None:

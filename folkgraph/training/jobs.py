@@ -13,8 +13,8 @@ from folkgraph.schema.progress import Progress
 from folkgraph.schema.settings.section import Section
 from folkgraph.training import names
 from folkgraph.training.options import Name, Options, Seed, Table
-from folkgraph.training.recipe import CLASSIFIER, MLM, SEEDS, VERBALIZER, Kind, Recipe
-from folkgraph.training.run_folder import Record
+from folkgraph.training.runs.recipe import CLASSIFIER, MLM, SEEDS, VERBALIZER, Kind, Recipe
+from folkgraph.training.runs.run_folder import Record
 from folkgraph.workspace.workspace import Workspace
 
 Work = Callable[[Progress], Record]
@@ -54,8 +54,8 @@ class Mlm(Training):
         server = self.server and names.configured("server", self.server, servers, "servers")
 
         def work(progress: Progress) -> Record:
-            from folkgraph.training.corpus import corpus_of
-            from folkgraph.training.mlm import train_mlm
+            from folkgraph.training.data.corpus import corpus_of
+            from folkgraph.training.tasks.mlm import train_mlm
 
             corpus = corpus_of(ws, server, self.kind, self.where, self.seed)
             return train_mlm(
@@ -77,7 +77,7 @@ class Verbalizer(Training):
         recipe, folder = self.checked_recipe(ws), names.data_path(ws, self.data)
 
         def work(progress: Progress) -> Record:
-            from folkgraph.training.verbalizer import train_verbalizer
+            from folkgraph.training.tasks.verbalizer import train_verbalizer
 
             output = names.output_folder(ws, self.output)
             return train_verbalizer(folder, recipe, output, names.machine_of(ws), progress)
@@ -104,8 +104,8 @@ class Classifier(Training):
         table = Table.model_validate(self.model_dump(include=set(Table.model_fields)) | files)
 
         def work(progress: Progress) -> Record:
-            from folkgraph.training.classifier import train_classifiers
-            from folkgraph.training.labelled import read_labelled
+            from folkgraph.training.data.labelled import read_labelled
+            from folkgraph.training.tasks.classifier import train_classifiers
 
             data, output = (
                 read_labelled(table, ws.settings, self.seed, progress),
@@ -128,7 +128,7 @@ class Experiment(Request):
         file = names.data_path(ws, self.data)
 
         def work(progress: Progress) -> Record:
-            from folkgraph.training.experiment import read_experiment, run_experiment
+            from folkgraph.training.evaluation.experiment import read_experiment, run_experiment
 
             return run_experiment(ws, read_experiment(file), names.output_folder(ws, self.output), progress)
 
@@ -147,7 +147,7 @@ class Probe(Request):
         model = _model(ws, self.model)
 
         def work(progress: Progress) -> Record:
-            from folkgraph.training.probe import probe
+            from folkgraph.training.evaluation.probe import probe
 
             return probe(ws, model, self.where, self.seed, progress)
 
@@ -168,7 +168,7 @@ class Audit(Request):
         models = [_model(ws, name) for name in (self.model, self.baseline) if name is not None]
 
         def work(progress: Progress) -> Record:
-            from folkgraph.training.audit import audit
+            from folkgraph.training.evaluation.audit import audit
 
             return audit(ws, *models, where=self.where, sample=self.sample, seed=self.seed, progress=progress)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.training.recipe import Machine
-from folkgraph.training.run_folder import read_record
+from folkgraph.training.runs.recipe import Machine
+from folkgraph.training.runs.run_folder import read_record
 from folkgraph.workspace.workspace import Workspace
 
 T = TypeVar("T")

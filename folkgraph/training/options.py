@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field, PositiveInt
 
 from folkgraph.schema.settings.section import Section
-from folkgraph.training.recipe import Recipe
+from folkgraph.training.runs.recipe import Recipe
 
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 #: It becomes the name of a folder.

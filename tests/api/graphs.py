@@ -1,6 +1,6 @@
 """The sample graph with ratings and hypotheses, so that no kind of node or link is missing from it."""
 
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.publish import publish
 from folkgraph.rating.records import rate_claim
 from folkgraph.schema.records import Triple
 from folkgraph.schema.rubrics import Subject

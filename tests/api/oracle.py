@@ -8,8 +8,8 @@ from datetime import datetime
 import pyarrow.parquet as pq
 from graphene.utils.str_converters import to_camel_case
 
+from folkgraph.english.predicates import predicate_lemma
 from folkgraph.schema.graph import TABLES
-from folkgraph.schema.predicates import predicate_lemma
 
 #: The field of Query for each kind of node.
 ROOTS = {

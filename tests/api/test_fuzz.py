@@ -8,7 +8,7 @@ from schemathesis import checks
 
 from folkgraph.api.graphql.inputs import read_where
 from folkgraph.api.graphql.schema import SCHEMA
-from folkgraph.graph.periods import period
+from folkgraph.graph.query.periods import period
 from folkgraph.schema.errors import FolkgraphError
 from tests.api.client import client, respond
 from tests.api.oracle import ROOTS

@@ -4,7 +4,7 @@ import re
 import duckdb
 from playwright.sync_api import expect
 
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.publish import publish
 from folkgraph.schema.records import Triple
 from tests.explorer.pages import card, claims, quoted, settled
 from tests.sample_graph import CLAIMS, publish_sample

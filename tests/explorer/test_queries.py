@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from folkgraph.analysis.associations import log_odds_z
-from folkgraph.graph import similarity
+from folkgraph.graph.query import similarity
 from folkgraph.schema.records import Triple
 from tests.api.client import ask, client
 

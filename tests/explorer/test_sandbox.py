@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.publish import publish
 from folkgraph.schema.records import Triple
 from tests.explorer.pages import card, claims, settled
 from tests.splits.corpus import fill, hypothesis

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from folkgraph.graph.reader import Graph, open_graph
+from folkgraph.graph.query.reader import Graph, open_graph
 from folkgraph.graph.stores.embedded_file import FILE_NAME, write_file
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError

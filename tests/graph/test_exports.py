@@ -14,7 +14,7 @@ from rdflib.namespace import DCAT, PROV, RDF, RDFS
 from folkgraph.graph.exports import selection
 from folkgraph.graph.exports.export import FORMATS, export, stream
 from folkgraph.graph.exports.rdf_import import read_rdf
-from folkgraph.graph.spreadsheets import as_text, original_text
+from folkgraph.graph.exports.spreadsheets import as_text, original_text
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.graph import NODES
 from folkgraph.schema.ontology import LINKS, NAMESPACES, iri, term

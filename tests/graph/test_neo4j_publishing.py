@@ -8,8 +8,8 @@ from itertools import count
 
 import pytest
 
-from folkgraph.graph.publish import publish
-from folkgraph.graph.reader import Graph
+from folkgraph.graph.build.publish import publish
+from folkgraph.graph.query.reader import Graph
 from folkgraph.graph.stores.neo4j import changes, connection, publishing
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError

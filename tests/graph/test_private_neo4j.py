@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from benchmarks.generated import generate, publish_generated
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.publish import publish
 from folkgraph.graph.stores.neo4j import connection, launch
 from folkgraph.graph.stores.neo4j.private import PrivateServer
 from folkgraph.graph.stores.select import open_store

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from folkgraph.ingest.clustering.judge import Judge, Pair
+from folkgraph.english.verbalize import verbalize
+from folkgraph.ingest.clustering.judge import Difference, ParaphraseJudge
 from folkgraph.ingest.clustering.neighbours import near_pairs
 from folkgraph.ingest.clusters import cluster, clustering_fingerprint, contradictions
-from folkgraph.ingest.verbalize import verbalize
-from folkgraph.models.embedder import Embedder
-from folkgraph.models.entailment import Entailment
+from folkgraph.models.roles.embedder import Embedder
+from folkgraph.models.roles.entailment import Entailment
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
 
@@ -179,12 +179,16 @@ def test_pairs_stay_linear_when_everything_is_near():
 def test_a_swap_that_opposes_nothing_is_soon_given_up_and_one_that_does_is_not():
     objects = [f"{word} {n}" for n in range(20) for word in ("rich", "poor", "here", "there")]
     triples = [Triple("german", "Germans", "are", object, False) for object in objects]
-    pairs = [Pair(n, n + 1, (objects[n][:4],), (objects[n + 1][:4],)) for n in range(0, len(objects), 2)]
+    pairs = [
+        Difference(n, n + 1, (objects[n][:4],), (objects[n + 1][:4],)) for n in range(0, len(objects), 2)
+    ]
     asked = []
 
     def entail(sentences):
         asked.extend(sentences)
         return np.array([[1, 0, 1] if "here" not in premise else [0, 1, 0] for premise, _ in sentences])
 
-    assert sorted(pair.first for pair in Judge(triples, entail, 0.9).opposites(pairs)) == [*range(0, 80, 4)]
+    assert sorted(pair.first for pair in ParaphraseJudge(triples, entail, 0.9).opposites(pairs)) == [
+        *range(0, 80, 4)
+    ]
     assert sum("here" in premise for premise, _ in asked) == 5

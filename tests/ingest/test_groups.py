@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from folkgraph.ingest.groups import Groups, groups_of
-from folkgraph.schema.catalogue import catalogue
+from folkgraph.groups.catalogue import catalogue
+from folkgraph.groups.matching import Groups, groups_of
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.settings.root import Settings
 

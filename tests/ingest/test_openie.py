@@ -7,8 +7,8 @@ import httpx2
 import psutil
 import pytest
 
-from folkgraph.ingest.extraction.extractor import Extractor
-from folkgraph.ingest.extraction.openie import OpenIE, PrivateServer
+from folkgraph.extraction.extractor import Extractor
+from folkgraph.extraction.openie.client import OpenIE, PrivateServer
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.root import Settings
 

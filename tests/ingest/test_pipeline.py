@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
-from folkgraph.ingest.leftovers import sweep
+from folkgraph.ingest.cleanup import sweep
 from folkgraph.ingest.pipeline import DEMO_POSTS, build, ingest, remove_source
 from folkgraph.ingest.sources.columns import ColumnChoice
 from folkgraph.ingest.sources.discover import source_files

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from folkgraph.ingest.extraction.published import published_triple
-from folkgraph.ingest.verbalize import negate, verbalize
-from folkgraph.schema.predicates import predicate_lemma, third_person, verb_lemma
+from folkgraph.english.predicates import predicate_lemma, third_person, verb_lemma
+from folkgraph.english.verbalize import negate, verbalize
+from folkgraph.extraction.rules.published import published_triple
 from folkgraph.schema.records import Triple
 
 NEGATIONS = {

@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from folkgraph.workspace.conda import conda_prefix
+from folkgraph.toolchain.conda import conda_prefix
 from tests.graphs import POSTS, table
 from tests.neo4j_fixtures import run_cypher
 from tests.processes import FOLKGRAPH, eventually, free_port, running

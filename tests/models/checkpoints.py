@@ -3,7 +3,7 @@
 import torch
 import transformers
 
-from folkgraph.models import hub
+from folkgraph.models.download import hub
 from folkgraph.schema.settings.models import ModelSettings
 
 SIZES = {"hidden_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}

@@ -6,14 +6,15 @@ import pytest
 import torch
 from sentence_transformers import SentenceTransformer
 
-from folkgraph.models import hub, runtime
-from folkgraph.models.acceptability import Acceptability
-from folkgraph.models.convert import convert
-from folkgraph.models.embedder import Embedder
-from folkgraph.models.int8 import Int8
-from folkgraph.models.network import softmax
-from folkgraph.models.pytorch import PyTorch
-from folkgraph.models.sentiment import Sentiment
+from folkgraph.models.backends import runtime
+from folkgraph.models.backends.convert import convert
+from folkgraph.models.backends.int8 import Int8
+from folkgraph.models.backends.network import softmax
+from folkgraph.models.backends.pytorch import PyTorch
+from folkgraph.models.download import hub
+from folkgraph.models.roles.acceptability import Acceptability
+from folkgraph.models.roles.embedder import Embedder
+from folkgraph.models.roles.sentiment import Sentiment
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.models import ModelSettings
 from tests.models.checkpoints import tiny

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
-from folkgraph.models.acceptability import Acceptability
-from folkgraph.models.embedder import Embedder
-from folkgraph.models.entailment import Entailment
-from folkgraph.models.sentiment import Sentiment
+from folkgraph.models.roles.acceptability import Acceptability
+from folkgraph.models.roles.embedder import Embedder
+from folkgraph.models.roles.entailment import Entailment
+from folkgraph.models.roles.sentiment import Sentiment
 from folkgraph.schema.records import SENTIMENTS
 from folkgraph.schema.settings.models import ModelSettings
 
@@ -114,7 +114,7 @@ def test_a_cached_model_needs_neither_torch_nor_the_network_and_says_nothing():
     program = """if True:
         import sys
         sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and print(event))
-        from folkgraph.models.embedder import Embedder, ModelSettings
+        from folkgraph.models.roles.embedder import Embedder, ModelSettings
         Embedder(ModelSettings(device="cpu")).embed(["Sailors love tea."])
         print({"torch", "transformers", "huggingface_hub"} & set(sys.modules))
     """

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from folkgraph.models import parser
-from folkgraph.models.parser import Parser, fetch_parser
+from folkgraph.models.roles import parser
+from folkgraph.models.roles.parser import Parser, fetch_parser
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.models import ModelSettings
 
@@ -42,7 +42,7 @@ def test_a_parser_that_cannot_be_had_is_named_with_its_setting(tmp_path):
 
 def test_parsing_on_a_cpu_does_not_import_torch():
     script = (
-        "import sys; from folkgraph.models.parser import ModelSettings, Parser;"
+        "import sys; from folkgraph.models.roles.parser import ModelSettings, Parser;"
         "Parser(ModelSettings(device='cpu')).parse([['Yes']]); print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from folkgraph.api.service import Service
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.publish import publish
 from folkgraph.rating.curation import restore
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.publish import publish
 from tests.api.client import ask, client
 from tests.rating.sheets import run, run_json
 

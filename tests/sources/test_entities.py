@@ -6,10 +6,10 @@ import pytest
 from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
-from folkgraph.ingest.groups import groups_of
+from folkgraph.groups.catalogue import catalogue, default_entities, resolve_entities
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.intake import Offer
 from folkgraph.ingest.pipeline import keep_posts, register
-from folkgraph.schema.catalogue import catalogue, default_entities, resolve_entities
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import silent
 from folkgraph.workspace.workspace import Workspace

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from folkgraph.ingest.groups import groups_of
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.imports.formats import read_published
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple

@@ -8,11 +8,11 @@ import pytest
 from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
+from folkgraph.groups.catalogue import catalogue
 from folkgraph.ingest.live.miner import Miner
 from folkgraph.ingest.live.phrases import phrases
 from folkgraph.ingest.live.reddit import Reddit
 from folkgraph.ingest.live.x import X
-from folkgraph.schema.catalogue import catalogue
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import pseudonym
 from tests.sources.services import SECRET, FakeReddit, FakeX, serving

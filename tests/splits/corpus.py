@@ -6,7 +6,7 @@ import pandas as pd
 from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.publish import publish
 from folkgraph.splits.sandbox import Sandbox
 from folkgraph.workspace.ledger.database import mark_changed
 

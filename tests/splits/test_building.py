@@ -16,14 +16,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from folkgraph.forget import forget
-from folkgraph.models.colbert import ColBERT
-from folkgraph.models.judge import Judge
+from folkgraph.models.roles.colbert import ColBERT
+from folkgraph.models.roles.judge import Judge
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.splits.demographics import paper_demographics, read_demographics
-from folkgraph.splits.passages import passages
+from folkgraph.splits.corpus.demographics import paper_demographics, read_demographics
+from folkgraph.splits.corpus.passages import passages
+from folkgraph.splits.corpus.topics import read_topics
+from folkgraph.splits.index.store import Splits
 from folkgraph.splits.sandbox import Sandbox
-from folkgraph.splits.store import Splits
-from folkgraph.splits.topics import read_topics
 from folkgraph.workspace.workspace import Workspace
 from tests.conftest import copy_of
 from tests.processes import eventually, running

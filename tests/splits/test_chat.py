@@ -11,9 +11,10 @@ from types import SimpleNamespace
 import httpx2
 import pytest
 
-from folkgraph.models import chat, hub
-from folkgraph.models.chat import LocalChat, ServerChat, generator
-from folkgraph.models.judge import Case, Judge
+from folkgraph.models.download import hub
+from folkgraph.models.roles import chat
+from folkgraph.models.roles.chat import LocalChat, ServerChat, generator
+from folkgraph.models.roles.judge import Case, Judge
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.root import Settings
 from tests.processes import eventually, free_port, running

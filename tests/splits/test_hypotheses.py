@@ -12,7 +12,7 @@ from folkgraph.graph.exports.export import export
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.documents import json_values
 from folkgraph.splits.forget import forget
-from folkgraph.splits.hypotheses import Hypothesis, read_hypotheses
+from folkgraph.splits.hypotheses.hypothesis import Hypothesis, read_hypotheses
 from folkgraph.splits.sandbox import Sandbox
 from folkgraph.workspace.hypotheses import withdraw_derived
 from tests.api.client import ask, client

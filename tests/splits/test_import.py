@@ -5,7 +5,7 @@ import pytest
 
 from folkgraph.forget import forget
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.splits import indexing
+from folkgraph.splits.index import indexing
 from folkgraph.splits.sandbox import Sandbox
 from tests.splits.corpus import PLANTED, command, hypothesis, posts
 

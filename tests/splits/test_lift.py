@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from scipy.stats import false_discovery_control, hypergeom, nchypergeom_fisher
 
 from folkgraph.analysis.lift import CUTS, q_values, upper_tail
-from folkgraph.splits import ranking
-from folkgraph.splits.pair import Pair
-from folkgraph.splits.ranking import Ranking, parse_lexica
-from folkgraph.splits.segment import Segment, write_segment
-from folkgraph.workspace import maven
+from folkgraph.splits.hypotheses.split_pair import SplitPair
+from folkgraph.splits.index import ranking
+from folkgraph.splits.index.ranking import Ranking, parse_lexica
+from folkgraph.splits.index.segment import Segment, write_segment
+from folkgraph.toolchain import maven
 from tests.splits import reference
 
 
@@ -28,7 +28,7 @@ def segment(texts, authors=None):
 
 
 def evidence(target, contrast, *lexica):
-    return list(Pair([target], [contrast]).test(parse_lexica(lexica)))
+    return list(SplitPair([target], [contrast]).test(parse_lexica(lexica)))
 
 
 def phrases(fewest, most):
@@ -42,7 +42,7 @@ lexica = st.lists(phrases(1, 3) | st.just("absent a"), min_size=1, max_size=4)
 @given(splits, splits, lexica, st.integers(1, 59))
 def test_lift_and_p_are_those_of_a_plain_reference_however_posts_are_stored(target, contrast, lexicon, seam):
     parts = [segment(part) for part in (target[seam:], target[:seam][::-1]) if part]
-    [found] = Pair(parts, [segment(contrast)]).test(parse_lexica([lexicon]))
+    [found] = SplitPair(parts, [segment(contrast)]).test(parse_lexica([lexicon]))
     assert found.matches == sum(score > 0 for score in reference.scores(target + contrast, lexicon))
     for cut in CUTS:
         expected = reference.lift_and_p(target, contrast, lexicon, cut)

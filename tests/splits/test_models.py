@@ -5,14 +5,14 @@ import torch
 from safetensors.torch import load_file
 from transformers import AutoModel, AutoTokenizer
 
-from folkgraph.models import hub
-from folkgraph.models.colbert import ColBERT
-from folkgraph.models.judge import Judge
-from folkgraph.models.topicality import Topicality
+from folkgraph.models.download import hub
+from folkgraph.models.roles.colbert import ColBERT
+from folkgraph.models.roles.judge import Judge
+from folkgraph.models.roles.topicality import Topicality
 from folkgraph.schema.settings.root import Settings
-from folkgraph.splits.identification import identifies, phrase_pattern
-from folkgraph.splits.triviality import trivialities
-from folkgraph.splits.work import Work
+from folkgraph.splits.context import Context
+from folkgraph.splits.corpus.identification import identifies, phrase_pattern
+from folkgraph.splits.hypotheses.triviality import trivialities
 from folkgraph.workspace.workspace import Workspace
 from tests.api.client import ask
 from tests.splits.corpus import hypothesis
@@ -35,7 +35,7 @@ def plain_encoder(name):
 
 def test_triviality_follows_equation_3_in_any_company(workspace, tmp_path):
     lexica = [["nurses", "night shift"], ["the", "of", "and"], ["kayak", "paddle", "white water"], SEEDS]
-    found = trivialities(Work(workspace), [(lexicon, SEEDS) for lexicon in lexica])
+    found = trivialities(Context(workspace), [(lexicon, SEEDS) for lexicon in lexica])
     tokenizer, encode = plain_encoder(MODELS.triviality)
     basis = torch.linalg.qr(encode(tokenizer.encode(", ".join(SEEDS))).T).Q
     for lexicon, score in zip(lexica, found, strict=True):
@@ -43,13 +43,13 @@ def test_triviality_follows_equation_3_in_any_company(workspace, tmp_path):
         cosines, weights = torch.cosine_similarity(vectors, vectors @ basis @ basis.T), vectors.norm(dim=1)
         assert score == pytest.approx(float(cosines @ weights / weights.sum()), abs=0.005)
     assert found[3] > found[0] > max(found[1:3])
-    assert trivialities(Work(Workspace(tmp_path / "alone")), [(lexica[0], SEEDS)]) == found[:1]
+    assert trivialities(Context(Workspace(tmp_path / "alone")), [(lexica[0], SEEDS)]) == found[:1]
 
 
 def test_the_end_of_a_long_lexicon_counts(workspace):
     start = ["kayak"] * 170  # with their commas, more tokens than the model takes
     ends = [["nurse", "hospital"] * 10, ["paddle", "river"] * 10]
-    near, far = trivialities(Work(workspace), [(start + end, SEEDS) for end in ends])
+    near, far = trivialities(Context(workspace), [(start + end, SEEDS) for end in ends])
     assert near > far
 
 

@@ -14,7 +14,7 @@ def tiny_bert(tmp_path_factory):
     """MiniLM's first layer, with the words that the tests use and a new head."""
     from transformers import AutoTokenizer, BertForMaskedLM, BertTokenizer
 
-    from folkgraph.models.hub import fetch
+    from folkgraph.models.download.hub import fetch
 
     source, folder = fetch("sentence-transformers/all-MiniLM-L6-v2"), tmp_path_factory.mktemp("bert")
     tokenizer = AutoTokenizer.from_pretrained(source)
@@ -35,7 +35,7 @@ def tiny_t5(tmp_path_factory):
     """The first layer of t5-small's encoder and of its decoder."""
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-    from folkgraph.models.hub import fetch
+    from folkgraph.models.download.hub import fetch
 
     source, folder = fetch("google-t5/t5-small"), tmp_path_factory.mktemp("t5")
     AutoModelForSeq2SeqLM.from_pretrained(source, num_layers=1, num_decoder_layers=1).save_pretrained(folder)

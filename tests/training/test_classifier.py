@@ -10,13 +10,13 @@ from sklearn.metrics import f1_score
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.root import Settings
-from folkgraph.training.classifier import Classification, macro_f1, train_classifiers
-from folkgraph.training.experiment import read_experiment
-from folkgraph.training.labelled import read_labelled
+from folkgraph.training.data.labelled import read_labelled
+from folkgraph.training.evaluation.experiment import read_experiment
 from folkgraph.training.options import Table
-from folkgraph.training.pretrained import CLASSIFIER, load
-from folkgraph.training.recipe import Machine, Recipe
-from folkgraph.training.run_folder import read_record
+from folkgraph.training.runs.pretrained import CLASSIFIER, load
+from folkgraph.training.runs.recipe import Machine, Recipe
+from folkgraph.training.runs.run_folder import read_record
+from folkgraph.training.tasks.classifier import Classification, macro_f1, train_classifiers
 from tests.training.examples import LABELLED
 
 

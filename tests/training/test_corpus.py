@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.training.corpus import Choice
-from folkgraph.training.corpus_file import read_corpus
-from folkgraph.training.partition import claim_splits, families
-from folkgraph.training.remote import linked_corpus, remote_corpus
+from folkgraph.training.data.corpus import Choice
+from folkgraph.training.data.corpus_file import read_corpus
+from folkgraph.training.data.partition import claim_splits, families
+from folkgraph.training.data.remote import linked_corpus, remote_corpus
 from tests.api.client import client
 from tests.training.examples import read_lines, serving
 

@@ -15,14 +15,14 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file
 
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.training.batches import epoch_batches
-from folkgraph.training.corpus import Choice
-from folkgraph.training.corpus_file import Corpus
-from folkgraph.training.masked import logits_at
-from folkgraph.training.mlm import MaskedLanguageModelling, train_mlm
-from folkgraph.training.pretrained import MASKED_LM, load
-from folkgraph.training.recipe import Machine, Recipe
-from folkgraph.training.run_folder import read_record
+from folkgraph.training.data.corpus import Choice
+from folkgraph.training.data.corpus_file import Corpus
+from folkgraph.training.evaluation.masked import logits_at
+from folkgraph.training.runs.batches import epoch_batches
+from folkgraph.training.runs.pretrained import MASKED_LM, load
+from folkgraph.training.runs.recipe import Machine, Recipe
+from folkgraph.training.runs.run_folder import read_record
+from folkgraph.training.tasks.mlm import MaskedLanguageModelling, train_mlm
 from tests.processes import free_port
 
 EVERY_STEP = Machine(checkpoint_seconds=0)

@@ -6,17 +6,17 @@ import scipy.stats
 import torch
 import transformers
 
-from folkgraph.ingest.groups import groups_of
-from folkgraph.ingest.verbalize import verbalize
+from folkgraph.english.verbalize import verbalize
+from folkgraph.groups.matching import groups_of
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
-from folkgraph.training.audit import estimate, pseudo_log_likelihoods
-from folkgraph.training.corpus import Choice, ChosenClaim
-from folkgraph.training.minimal_pairs import Variant, variants
-from folkgraph.training.pretrained import MASKED_LM, load
-from folkgraph.training.probe import blank_of
-from folkgraph.training.recipe import Machine
+from folkgraph.training.data.corpus import Choice, ChosenClaim
+from folkgraph.training.evaluation.audit import estimate, pseudo_log_likelihoods
+from folkgraph.training.evaluation.minimal_pairs import Variant, variants
+from folkgraph.training.evaluation.probe import blank_of
+from folkgraph.training.runs.pretrained import MASKED_LM, load
+from folkgraph.training.runs.recipe import Machine
 from tests.training.examples import configured, read_lines
 
 

@@ -6,7 +6,7 @@ import pytest
 from folkgraph.jobs.records import get_job
 from folkgraph.schema.progress import silent
 from folkgraph.training.jobs import run
-from folkgraph.training.run_folder import read_record
+from folkgraph.training.runs.run_folder import read_record
 from tests.api.client import client
 from tests.training.examples import LABELLED, configured, serving
 

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from folkgraph.ingest.verbalize import verbalize
+from folkgraph.english.verbalize import verbalize
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
-from folkgraph.training.corpus import Choice
-from folkgraph.training.faithfulness import fault
-from folkgraph.training.webnlg import read_webnlg
-from folkgraph.training.wording import Sentence, checked
+from folkgraph.training.data.corpus import Choice
+from folkgraph.training.data.webnlg import read_webnlg
+from folkgraph.training.evaluation.faithfulness import fault
+from folkgraph.training.tasks.wording import Sentence, checked
 from tests.api.client import ask, client
 from tests.training.examples import configured, read_lines
 

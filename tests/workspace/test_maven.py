@@ -3,7 +3,7 @@
 import pytest
 
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.workspace import maven
+from folkgraph.toolchain import maven
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from graphql import GraphQLResolveInfo
 from folkgraph.api.graphql.connections import NESTED_FIRST, Page, connection_type, list_page, page_arguments
 from folkgraph.api.graphql.inputs import where_type
 from folkgraph.api.graphql.nodes import Claim
-from folkgraph.graph import comparison
-from folkgraph.graph.filters import Where
-from folkgraph.graph.reader import Row
-from folkgraph.graph.selection import with_entity_ids
+from folkgraph.graph.query.filters import Where
+from folkgraph.graph.query.reader import Row
+from folkgraph.graph.query.selection import with_entity_ids
+from folkgraph.graph.summaries import comparison
 
 Sides = dict[str, comparison.Side]
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from folkgraph.api.model_process import ModelProcess
 from folkgraph.api.service import NEEDS_TOKEN
-from folkgraph.graph.publish import publish
-from folkgraph.graph.reader import Graph
-from folkgraph.graph.status import posts_scanned
+from folkgraph.graph.build.publish import publish
+from folkgraph.graph.query.reader import Graph
+from folkgraph.graph.summaries.status import posts_scanned
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.workspace import Workspace
 

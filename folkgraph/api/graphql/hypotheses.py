@@ -11,7 +11,7 @@ from folkgraph.workspace.hypotheses import caption
 from folkgraph.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from folkgraph.splits.explanation import Explanation
+    from folkgraph.splits.reports.explanation import Explanation
 
 MOST_IN_A_BATCH = 1000  # a request waits for its batch; `folkgraph splits test` takes any number
 _MOST_EXAMPLES = 20
@@ -116,7 +116,7 @@ class Query(graphene.ObjectType):
 
     @staticmethod
     def resolve_evidence(_root: None, info: GraphQLResolveInfo, hypothesis: str) -> "Explanation":
-        from folkgraph.splits.explanation import explain
+        from folkgraph.splits.reports.explanation import explain
 
         return explain(info.context.ws, hypothesis, _MOST_EXAMPLES if info.context.owner else 0)
 
@@ -149,8 +149,8 @@ class Mutation(graphene.ObjectType):
 
 
 def _test(ws: Workspace, written: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    from folkgraph.splits.batches import run_batch
-    from folkgraph.splits.hypotheses import numbered_hypotheses
-    from folkgraph.splits.work import Work
+    from folkgraph.splits.context import Context
+    from folkgraph.splits.hypotheses.batches import run_batch
+    from folkgraph.splits.hypotheses.hypothesis import numbered_hypotheses
 
-    return run_batch(Work(ws), numbered_hypotheses(written))
+    return run_batch(Context(ws), numbered_hypotheses(written))

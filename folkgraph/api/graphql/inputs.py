@@ -9,8 +9,8 @@ from graphene.utils.str_converters import to_camel_case
 from graphql import GraphQLError, coerce_input_value, parse_const_value, value_from_ast_untyped
 
 from folkgraph.api.graphql.scalars import DateTime
-from folkgraph.graph.filters import BORROWED
-from folkgraph.graph.kinds import LINKS, PROPERTIES
+from folkgraph.graph.query.filters import BORROWED
+from folkgraph.graph.query.node_types import LINKS, PROPERTIES
 from folkgraph.schema.errors import FolkgraphError
 
 SortDirection = graphene.Enum("SortDirection", [("ASC", "ASC"), ("DESC", "DESC")])

@@ -10,7 +10,7 @@ from folkgraph.api.graphql.connections import FIRST, NESTED_FIRST, connection_ty
 from folkgraph.api.graphql.inputs import sort_type, where_type
 from folkgraph.api.graphql.resolvers import Stored, resolve_list, resolve_neighbour, resolve_neighbours
 from folkgraph.api.graphql.scalars import scalar_of
-from folkgraph.graph.kinds import ALWAYS_SET, ASSOCIATION, LINKS, PROPERTIES, Link
+from folkgraph.graph.query.node_types import ALWAYS_SET, ASSOCIATION, LINKS, PROPERTIES, Link
 from folkgraph.schema.graph import TABLES, Property
 
 #: Fields that are computed, not stored.

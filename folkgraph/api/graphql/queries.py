@@ -5,8 +5,8 @@ from graphql import GraphQLResolveInfo
 
 from folkgraph.api.graphql.nodes import Claim, Entity, list_field, node_type
 from folkgraph.api.graphql.scalars import JSON
-from folkgraph.graph import status
-from folkgraph.graph.reader import Graph, Row
+from folkgraph.graph.query.reader import Graph, Row
+from folkgraph.graph.summaries import status
 
 Counts = type(
     "Counts",

@@ -9,11 +9,11 @@ from typing import Any
 from graphql import FieldNode, FragmentSpreadNode, GraphQLResolveInfo, InlineFragmentNode, SelectionSetNode
 
 from folkgraph.api.graphql.connections import FIRST, NESTED_FIRST, Page
-from folkgraph.graph.filters import snake_case
-from folkgraph.graph.kinds import LINKS, PROPERTIES, Link
-from folkgraph.graph.listings import Listing
-from folkgraph.graph.ordering import cursor_of, order_of
-from folkgraph.graph.reader import Row
+from folkgraph.graph.query.filters import snake_case
+from folkgraph.graph.query.listings import Listing
+from folkgraph.graph.query.node_types import LINKS, PROPERTIES, Link
+from folkgraph.graph.query.ordering import cursor_of, order_of
+from folkgraph.graph.query.reader import Row
 
 
 class Stored:

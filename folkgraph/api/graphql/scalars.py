@@ -7,7 +7,7 @@ import graphene
 from graphene.types.generic import GenericScalar
 from graphql import GraphQLError, ValueNode, value_from_ast_untyped
 
-from folkgraph.graph.filters import utc
+from folkgraph.graph.query.filters import utc
 from folkgraph.schema.graph import Property
 
 

@@ -13,12 +13,12 @@ from folkgraph.api.graphql.context import Context
 from folkgraph.api.graphql.inputs import sort_type, where_type
 from folkgraph.api.graphql.resolvers import field_key, resolve_list
 from folkgraph.api.graphql.scalars import JSON
-from folkgraph.graph.filters import Where
-from folkgraph.graph.reader import Batch, Row
+from folkgraph.graph.query.filters import Where
+from folkgraph.graph.query.reader import Batch, Row
 from folkgraph.schema.errors import FolkgraphError
 
 if TYPE_CHECKING:
-    from folkgraph.graph.similarity import Vector, Vectors
+    from folkgraph.graph.query.similarity import Vector, Vectors
 
 MAX_QUERY = 500
 #: Nearness has no natural end, so a search by meaning keeps this many claims.
@@ -103,7 +103,7 @@ class ClaimFields:
 
 
 def _similar(context: Context, where: Where | None, ids: list[str]) -> dict[str, list[Row]]:
-    from folkgraph.graph.similarity import vectors_of
+    from folkgraph.graph.query.similarity import vectors_of
 
     vectors = vectors_of(context.ws)
     if not vectors:
@@ -113,7 +113,7 @@ def _similar(context: Context, where: Where | None, ids: list[str]) -> dict[str,
 
 
 def _by_meaning(context: Context, query: str, where: Where) -> list[Row]:
-    from folkgraph.graph.similarity import embed_query, vectors_of
+    from folkgraph.graph.query.similarity import embed_query, vectors_of
 
     vectors = vectors_of(context.ws)
     if not vectors:

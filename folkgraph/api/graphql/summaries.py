@@ -17,9 +17,9 @@ from folkgraph.api.graphql.connections import (
 )
 from folkgraph.api.graphql.inputs import where_type
 from folkgraph.api.graphql.resolvers import field_key
-from folkgraph.graph import prevalence, profiles
-from folkgraph.graph.filters import Where
-from folkgraph.graph.reader import Row
+from folkgraph.graph.query.filters import Where
+from folkgraph.graph.query.reader import Row
+from folkgraph.graph.summaries import prevalence, profiles
 
 
 class SentimentShare(graphene.ObjectType):

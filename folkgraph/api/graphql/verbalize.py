@@ -9,8 +9,8 @@ from folkgraph.api import verbalization
 from folkgraph.api.graphql.connections import list_of
 from folkgraph.api.graphql.resolvers import field_key
 from folkgraph.api.graphql.scalars import JSON
-from folkgraph.graph.reader import Row
-from folkgraph.training import wording
+from folkgraph.graph.query.reader import Row
+from folkgraph.training.tasks import wording
 
 
 def _model_argument() -> Any:

@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field
 from folkgraph.api.access import OWNER, READER, WorkspaceDep, check_signature, signature
 from folkgraph.api.downloads import Download
 from folkgraph.api.graphql.inputs import read_where
-from folkgraph.training.corpus_file import MEDIA_TYPES
+from folkgraph.training.data.corpus_file import MEDIA_TYPES
 from folkgraph.training.options import Seed
-from folkgraph.training.recipe import Kind, Split
+from folkgraph.training.runs.recipe import Kind, Split
 from folkgraph.workspace.workspace import Workspace
 
 router = APIRouter(tags=["training"])
@@ -74,8 +74,8 @@ def signed_corpus(ws: WorkspaceDep, query: Annotated[SignedQuery, Query()]) -> S
 
 
 def _stream(ws: Workspace, query: CorpusQuery) -> StreamingResponse:
-    from folkgraph.training.corpus import Choice
-    from folkgraph.training.corpus_formats import chunks
+    from folkgraph.training.data.corpus import Choice
+    from folkgraph.training.data.corpus_formats import chunks
 
     choice = Choice(ws, read_where("Claim", query.where) if query.where else None, query.seed, query.split)
     body = chunks(query.format, choice.batches(query.kind))

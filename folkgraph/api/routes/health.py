@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from folkgraph.api.access import is_reader, service_of
-from folkgraph.graph.status import is_pending
+from folkgraph.graph.summaries.status import is_pending
 from folkgraph.schema.errors import FolkgraphError
 
 router = APIRouter(tags=["server"])

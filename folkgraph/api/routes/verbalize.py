@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from folkgraph.api import verbalization
 from folkgraph.api.access import READER, GraphDep, ModelsDep, WorkspaceDep
-from folkgraph.training.wording import RULES, Wording
+from folkgraph.training.tasks.wording import RULES, Wording
 
 router = APIRouter(tags=["training"])
 

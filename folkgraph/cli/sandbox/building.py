@@ -47,7 +47,7 @@ def seeds(
     as_json: JsonOption = False,
 ) -> None:
     """Suggest more seed subreddits for a demographic, by the overlap of their users."""
-    from folkgraph.splits.seeds import accept_seeds
+    from folkgraph.splits.corpus.seeds import accept_seeds
 
     if review and not save_as:
         raise FolkgraphError("--review needs --save-as, the name of the demographic")

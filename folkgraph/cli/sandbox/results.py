@@ -44,7 +44,7 @@ def results(
     as_json: JsonOption = False,
 ) -> None:
     """Filter the tested hypotheses in two stages: supported by the data, then not trivial."""
-    from folkgraph.splits.results import promising, supported
+    from folkgraph.splits.reports.results import promising, supported
 
     with open_sandbox(workspace) as sandbox:
         tested = sandbox.results()
@@ -75,7 +75,7 @@ def explain(
     as_json: JsonOption = False,
 ) -> None:
     """Show what drives one result: its terms, example posts, and its most prolific author's share."""
-    from folkgraph.splits import explanation
+    from folkgraph.splits.reports import explanation
     from folkgraph.workspace.hypotheses import caption
 
     found = explanation.explain(open_workspace(workspace), id, examples)

@@ -36,7 +36,7 @@ def open_sandbox(workspace: Path, scheduler: str | None = None) -> Iterator["San
 
 
 def records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
-    from folkgraph.splits import results
+    from folkgraph.splits.reports import results
 
     return results.records(frame)
 

@@ -24,8 +24,8 @@ def sample(
     """Draw supported hypotheses into a rating study of how unexpected they are."""
     from folkgraph.rating.sheets import check_destination, write_sheet
     from folkgraph.rating.studies import create_study
-    from folkgraph.splits.results import supported
-    from folkgraph.splits.study import RUBRIC, draw_subjects
+    from folkgraph.splits.reports.results import supported
+    from folkgraph.splits.reports.study import RUBRIC, draw_subjects
 
     if sheet:
         check_destination(RUBRIC, sheet)
@@ -53,7 +53,7 @@ def report(
 ) -> None:
     """Report on unexpectedness: agreement, the correlation with triviality, and the effort saved."""
     from folkgraph.rating.records import rated_study
-    from folkgraph.splits.study import RUBRIC
+    from folkgraph.splits.reports.study import RUBRIC
 
     with open_sandbox(workspace) as sandbox, sandbox.ws.ledger.read() as db:
         rated, kind = rated_study(db, study, kind, RUBRIC.name)

@@ -74,7 +74,7 @@ def test_hypotheses(
     as_json: JsonOption = False,
 ) -> None:
     """Test a batch of hypotheses: lift, significance and triviality."""
-    from folkgraph.splits.results import at_each_cut, promising, supported
+    from folkgraph.splits.reports.results import at_each_cut, promising, supported
 
     with open_sandbox(workspace) as sandbox:
         results = sandbox.test(file, save=save, triviality=triviality)
@@ -121,9 +121,9 @@ def proportions(
 
 
 def _paper_text(path: Path) -> str:
-    from folkgraph.ingest.sources.streams import Source
+    from folkgraph.ingest.sources.streams import InputFile
 
-    source = Source(path)
+    source = InputFile(path)
     if source.magic().startswith((b"%PDF", b"PK\x03\x04")):
         raise source.error("save the paper as plain text first")
     if not (text := "".join(source.texts())).strip():

@@ -11,7 +11,7 @@ import duckdb
 
 from folkgraph.graph.exports import rdf, tables
 from folkgraph.graph.exports.selection import Selection, define_tables
-from folkgraph.graph.selection import selected_claims
+from folkgraph.graph.query.selection import selected_claims
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.workspace.engine import engine
 from folkgraph.workspace.files import atomically

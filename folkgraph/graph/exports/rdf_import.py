@@ -9,7 +9,7 @@ from typing import IO, Any
 import orjson
 from pyoxigraph import RdfFormat, parse
 
-from folkgraph.graph.filters import utc
+from folkgraph.graph.query.filters import utc
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.graph import Type, columns
 from folkgraph.schema.ontology import BASE, CHOICES, LINKS, REQUIRED, iri, term

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from folkgraph.graph.exports.selection import Selection
-from folkgraph.graph.spreadsheets import as_text
+from folkgraph.graph.exports.spreadsheets import as_text
 from folkgraph.schema.graph import Type, columns
 
 if TYPE_CHECKING:

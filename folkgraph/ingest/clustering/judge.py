@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, product
 
+from folkgraph.english.verbalize import verbalize
 from folkgraph.ingest.clustering.lexicon import (
     LIGHT,
     differ_in_role_or_degree,
@@ -16,9 +17,8 @@ from folkgraph.ingest.clustering.lexicon import (
     negated_by_affix,
 )
 from folkgraph.ingest.clustering.wording import Words
-from folkgraph.ingest.verbalize import verbalize
-from folkgraph.models.entailment import RELATIONS
-from folkgraph.models.network import Floats
+from folkgraph.models.backends.network import Floats
+from folkgraph.models.roles.entailment import RELATIONS
 from folkgraph.schema.records import Triple
 
 #: Gives the probabilities of `RELATIONS` for premises and hypotheses, as `Entailment.scores` does.
@@ -31,7 +31,7 @@ _TRIES = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class Difference:
     """Two triples, by index, and the words that each has in place of the other's."""
 
     first: int
@@ -61,25 +61,25 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Judge:
+class ParaphraseJudge:
     triples: Sequence[Triple]
     entail: Entail
     sure: float  # the probability from which the model is believed
 
-    def paraphrases(self, pairs: list[Pair]) -> list[Pair]:
+    def paraphrases(self, pairs: list[Difference]) -> list[Difference]:
         """The pairs in which each, affirmed, entails the other."""
         pairs = self._holding([pair for pair in pairs if not pair.plainly_differs], "entailment", self.sure)
         return self._holding(pairs, "entailment", self.sure, backwards=True)
 
-    def opposites(self, pairs: list[Pair]) -> list[Pair]:
+    def opposites(self, pairs: list[Difference]) -> list[Difference]:
         """The pairs that rule each other out, and in which denying either suggests the other.
 
         The model finds any two objects contradictory ("eat rice", "eat bread"). Denial sets opposites
         apart: who is not rich may well be poor, but who does not eat rice need not eat bread.
         """
         seen: Counter[frozenset[Words]] = Counter()
-        first: list[Pair] = []
-        rest: list[Pair] = []
+        first: list[Difference] = []
+        rest: list[Difference] = []
         for pair in pairs:
             seen[pair.swap] += 1
             (first if seen[pair.swap] <= _TRIES else rest).append(pair)
@@ -87,14 +87,20 @@ class Judge:
         swaps = {pair.swap for pair in found}
         return found + self._opposed([pair for pair in rest if pair.swap in swaps])
 
-    def _opposed(self, pairs: list[Pair]) -> list[Pair]:
+    def _opposed(self, pairs: list[Difference]) -> list[Difference]:
         pairs = self._holding(pairs, "entailment", _SUGGESTED, denied=True)
         pairs = self._holding(pairs, "entailment", _SUGGESTED, denied=True, backwards=True)
         return self._holding(pairs, "contradiction", self.sure)
 
     def _holding(
-        self, pairs: list[Pair], relation: str, least: float, *, backwards: bool = False, denied: bool = False
-    ) -> list[Pair]:
+        self,
+        pairs: list[Difference],
+        relation: str,
+        least: float,
+        *,
+        backwards: bool = False,
+        denied: bool = False,
+    ) -> list[Difference]:
         if not pairs:
             return []
         ends = [(pair.second, pair.first) if backwards else (pair.first, pair.second) for pair in pairs]

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product
 
-from folkgraph.schema.predicates import verb_lemma
+from folkgraph.english.predicates import verb_lemma
 
 _LISTS = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
 _PRESENT_OF_BE = {"is": "be", "are": "be", "am": "be"}

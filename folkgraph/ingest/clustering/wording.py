@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from folkgraph.groups.matching import Alias, Groups
 from folkgraph.ingest.clustering.lexicon import EMPTY, is_exact, usual_words
-from folkgraph.ingest.groups import Alias, Groups
 from folkgraph.schema.records import Triple
 
 Words = tuple[str, ...]

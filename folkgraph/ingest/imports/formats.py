@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from folkgraph.graph.exports.rdf_import import RDF_SUFFIXES, read_rdf
-from folkgraph.ingest.groups import Groups
+from folkgraph.groups.matching import Groups
 from folkgraph.ingest.imports.seegull import PAIR, read_seegull
 from folkgraph.ingest.imports.stereokg import TRIPLE, read_stereokg
 from folkgraph.ingest.sources.records import plain_name
 from folkgraph.ingest.sources.sheets import open_sheet, refuse
-from folkgraph.ingest.sources.streams import Source
-from folkgraph.models.parser import Parser
+from folkgraph.ingest.sources.streams import InputFile
+from folkgraph.models.roles.parser import Parser
 from folkgraph.schema.records import Imported
 from folkgraph.schema.settings.models import ModelSettings
 
@@ -21,7 +21,7 @@ def read_published(
     """Each statement of the file. A row that is none goes to `skip`, as a line that locates it."""
     if path.suffix.lower() in RDF_SUFFIXES:
         return read_rdf(path)
-    source = Source(path)
+    source = InputFile(path)
     names = set(map(plain_name, open_sheet(source, {*PAIR, *TRIPLE}.__contains__).names))
     if names >= {*TRIPLE, "support"}:
         raise source.error("a table of claims lacks their statements; import an export in Turtle instead")

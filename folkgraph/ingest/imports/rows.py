@@ -3,9 +3,9 @@
 import unicodedata
 from collections import Counter
 
+from folkgraph.english.verbalize import verbalize
 from folkgraph.graph.exports.rdf_import import RDF_SUFFIXES
-from folkgraph.ingest.sources.streams import Source
-from folkgraph.ingest.verbalize import verbalize
+from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import Extraction, Imported, Origin, Triple
 
@@ -15,7 +15,7 @@ def tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).split())
 
 
-def no_graph(source: Source, problems: list[str]) -> Exception:
+def no_graph(source: InputFile, problems: list[str]) -> Exception:
     """`problems` are the lines that locate its bad rows."""
     first = f" ({problems[0].removeprefix(f'{source.path}: ')})" if problems else ""
     return source.error(

@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from folkgraph.ingest.extraction.published import published_triple
-from folkgraph.ingest.groups import Groups
+from folkgraph.extraction.rules.published import published_triple
+from folkgraph.groups.catalogue import catalogue, find, slug
+from folkgraph.groups.matching import Groups
 from folkgraph.ingest.imports.rows import Origins, imported, no_graph, tidy
 from folkgraph.ingest.sources.sheets import read_sheet
-from folkgraph.ingest.sources.streams import Source
-from folkgraph.models.parser import Parser
-from folkgraph.schema.catalogue import catalogue, find, slug
+from folkgraph.ingest.sources.streams import InputFile
+from folkgraph.models.roles.parser import Parser
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.identifiers import words
 from folkgraph.schema.records import Imported
@@ -34,7 +34,7 @@ _MISSPELT = {"United KingdomUK": "british"}
 
 
 def read_seegull(
-    source: Source, groups: Groups, skip: Callable[[str], None], parser: Parser
+    source: InputFile, groups: Groups, skip: Callable[[str], None], parser: Parser
 ) -> Iterator[Imported]:
     problems: list[str] = []
     pairs = list(_rated_pairs(source, problems.append))
@@ -60,7 +60,7 @@ def read_seegull(
         yield imported(triple, f"{identity}: {attribute}", origin, json.dumps(votes))
 
 
-def _rated_pairs(source: Source, skip: Callable[[str], None]) -> Iterator[tuple[str, str, _Votes]]:
+def _rated_pairs(source: InputFile, skip: Callable[[str], None]) -> Iterator[tuple[str, str, _Votes]]:
     for row in read_sheet(source.path, PAIR, _VOTES, skip=skip):
         identity, attribute = tidy(row["identity"]).strip(",. "), tidy(row["attribute"])
         cells = {name: row[name].replace("\N{MINUS SIGN}", "-") for name in _VOTES if name in row.cells}

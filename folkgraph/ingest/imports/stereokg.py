@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from folkgraph.ingest.extraction.published import published_triple
-from folkgraph.ingest.groups import Groups
+from folkgraph.extraction.rules.published import published_triple
+from folkgraph.groups.catalogue import catalogue, default_entities
+from folkgraph.groups.matching import Groups
 from folkgraph.ingest.imports.rows import Origins, imported, no_graph, tidy
 from folkgraph.ingest.sources.sheets import read_sheet
-from folkgraph.ingest.sources.streams import Source
-from folkgraph.schema.catalogue import catalogue, default_entities
+from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.identifiers import words
 from folkgraph.schema.records import Imported
@@ -16,7 +16,7 @@ from folkgraph.schema.records import Imported
 TRIPLE = ("subject", "predicate", "object")
 
 
-def read_stereokg(source: Source, groups: Groups, skip: Callable[[str], None]) -> Iterator[Imported]:
+def read_stereokg(source: InputFile, groups: Groups, skip: Callable[[str], None]) -> Iterator[Imported]:
     chosen = _Names([*default_entities().values(), *groups.entities])
     others = _Names(catalogue().values())
     origins = Origins("stereokg")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from folkgraph.ingest.sources.json_records import json_values, open_json
 from folkgraph.ingest.sources.records import Records
-from folkgraph.ingest.sources.streams import Source
+from folkgraph.ingest.sources.streams import InputFile
 
 UTTERANCES = ("utterances.jsonl", "utterances.json")
 CONVERSATIONS = "conversations.json"
@@ -15,12 +15,12 @@ CORPUS_FILES = (*UTTERANCES, CONVERSATIONS, "corpus.json", "index.json", "speake
 _BETWEEN_MEMBERS = re.compile(r"[\s:,}]*")
 
 
-def open_corpus(utterances: Source, conversations: Source | None) -> Records:
+def open_corpus(utterances: InputFile, conversations: InputFile | None) -> Records:
     records = open_json(utterances, utterances.head())
     return replace(records, titles=lambda: _titles(conversations)) if conversations else records
 
 
-def _titles(conversations: Source) -> Iterator[tuple[str, str]]:
+def _titles(conversations: InputFile) -> Iterator[tuple[str, str]]:
     members = json_values(conversations, _BETWEEN_MEMBERS, opening="{")
     for id, conversation in zip(members, members, strict=False):
         match conversation:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from folkgraph.ingest.sources.records import numbered
-from folkgraph.ingest.sources.streams import Source
+from folkgraph.ingest.sources.streams import InputFile
 
 SEPARATORS = (",", "\t", ";", "|")
 
@@ -57,7 +57,7 @@ class Dialect:
 
 
 def read_delimited(
-    source: Source, dialect: Dialect, skip: int, width: int, places: Sequence[int]
+    source: InputFile, dialect: Dialect, skip: int, width: int, places: Sequence[int]
 ) -> Iterator[pa.Table]:
     """The cells at `places` of every row after the first `skip`."""
     regular = dialect.regular_rows(width)

@@ -7,7 +7,7 @@ from folkgraph.ingest.sources.columns import ColumnChoice
 from folkgraph.ingest.sources.convokit import CONVERSATIONS, CORPUS_FILES, UTTERANCES
 from folkgraph.ingest.sources.formats import CONTAINER_SUFFIXES, JSON_SUFFIXES, TABLE_SUFFIXES, open_records
 from folkgraph.ingest.sources.records import plain_name
-from folkgraph.ingest.sources.streams import PACKED_SUFFIXES, Source
+from folkgraph.ingest.sources.streams import PACKED_SUFFIXES, InputFile
 from folkgraph.schema.errors import FolkgraphError
 
 _SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, *CONTAINER_SUFFIXES, *PACKED_SUFFIXES, ".txt")
@@ -56,7 +56,7 @@ def _is_our_own(file: Path) -> bool:
     if file.suffix.lower() in PACKED_SUFFIXES:
         return False
     try:
-        names = set(map(plain_name, open_records(Source(file), ColumnChoice()).names))
+        names = set(map(plain_name, open_records(InputFile(file), ColumnChoice()).names))
     except FolkgraphError:
         return False  # reading it will say what is wrong
     return any(columns <= names for columns in _OUR_OWN)

@@ -14,7 +14,7 @@ from folkgraph.ingest.sources.delimited import SEPARATORS, Dialect
 from folkgraph.ingest.sources.json_records import is_json, open_json
 from folkgraph.ingest.sources.records import Records, numbered, plain_name
 from folkgraph.ingest.sources.sheets import open_sheet
-from folkgraph.ingest.sources.streams import Source
+from folkgraph.ingest.sources.streams import InputFile
 
 JSON_SUFFIXES = (".ndjson", ".jsonl", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
@@ -28,7 +28,7 @@ _OTHER_FORMATS = {
 }
 
 
-def open_records(source: Source, columns: ColumnChoice) -> Records:
+def open_records(source: InputFile, columns: ColumnChoice) -> Records:
     if source.path.is_dir():
         files = {file.name: replace(source, path=file) for file in source.path.iterdir()}
         if corpus := _corpus(files):
@@ -44,12 +44,12 @@ def open_records(source: Source, columns: ColumnChoice) -> Records:
     return _open_text(source, columns)
 
 
-def _corpus(files: dict[str, Source]) -> Records | None:
+def _corpus(files: dict[str, InputFile]) -> Records | None:
     names = [name for name in UTTERANCES if name in files]
     return open_corpus(files[names[0]], files.get(CONVERSATIONS)) if names else None
 
 
-def _open_zip(source: Source, columns: ColumnChoice) -> Records:
+def _open_zip(source: InputFile, columns: ColumnChoice) -> Records:
     with source.errors(), zipfile.ZipFile(source.path) as archive:
         if any(member.flag_bits & 1 for member in archive.infolist()):
             raise source.error("the zip file is encrypted; unpack it first")
@@ -65,7 +65,7 @@ def _open_zip(source: Source, columns: ColumnChoice) -> Records:
     return _open_text(files[names[0]], columns)
 
 
-def _open_text(source: Source, columns: ColumnChoice) -> Records:
+def _open_text(source: InputFile, columns: ColumnChoice) -> Records:
     head = source.head()
     for starts, cause in _OTHER_FORMATS.items():
         if head.lstrip()[:32].lower().startswith(starts):
@@ -92,7 +92,7 @@ def _is_table(head: str, columns: ColumnChoice) -> bool:
     return False
 
 
-def _plain_lines(source: Source, fields: Sequence[str]) -> Iterator[pa.Table]:
+def _plain_lines(source: InputFile, fields: Sequence[str]) -> Iterator[pa.Table]:
     done = 0
     for text in source.texts():
         lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")

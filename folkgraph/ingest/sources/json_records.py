@@ -12,7 +12,7 @@ import orjson
 import pyarrow as pa
 
 from folkgraph.ingest.sources.records import Records, numbered
-from folkgraph.ingest.sources.streams import BLOCK_BYTES, Source
+from folkgraph.ingest.sources.streams import BLOCK_BYTES, InputFile
 
 _SAMPLE = 200
 _ARRAY = re.compile(rb"\s*\[\s*[\[\]{]")
@@ -25,7 +25,7 @@ def is_json(head: bytes) -> bool:
     return bool(_ARRAY.match(head) or re.match(rb'\s*\{\s*"', head) or _objects(head, 5))
 
 
-def open_json(source: Source, head: bytes) -> Records:
+def open_json(source: InputFile, head: bytes) -> Records:
     lines = [] if _ARRAY.match(head) else _objects(head, _SAMPLE)
     if not lines:
         if not is_json(head):
@@ -48,7 +48,7 @@ def open_json(source: Source, head: bytes) -> Records:
     return Records(list(pointers), read, unit, pointers)
 
 
-def json_values(source: Source, between: re.Pattern[str], opening: str = "") -> Iterator[Any]:
+def json_values(source: InputFile, between: re.Pattern[str], opening: str = "") -> Iterator[Any]:
     """The values in a stream of JSON, one at a time, skipping its `opening` and what lies `between` them."""
     decoder, blocks = json.JSONDecoder(), _decoded(source)
     text, start, lines, depth = next(blocks, "").lstrip().removeprefix(opening), 0, 0, 0
@@ -77,7 +77,7 @@ def json_values(source: Source, between: re.Pattern[str], opening: str = "") -> 
             yield value
 
 
-def _decoded(source: Source) -> Iterator[str]:
+def _decoded(source: InputFile) -> Iterator[str]:
     """Not by lines, since a whole array is often written on one."""
     try:
         yield from codecs.iterdecode(source.chunks(), "utf-8")
@@ -115,7 +115,7 @@ def _leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]
         yield path
 
 
-def _whole_blocks(source: Source) -> Iterator[bytes]:
+def _whole_blocks(source: InputFile) -> Iterator[bytes]:
     for block in source.blocks():
         if not block.endswith(b"\n"):
             last = block[block.rfind(b"\n") + 1 :]
@@ -125,7 +125,7 @@ def _whole_blocks(source: Source) -> Iterator[bytes]:
         yield block
 
 
-def _lines(source: Source) -> Iterator[pa.Table]:
+def _lines(source: InputFile) -> Iterator[pa.Table]:
     """Each line as an Arrow string that points into its block, so that nothing is decoded."""
     done = 0
     for block in _whole_blocks(source):
@@ -142,14 +142,14 @@ def _lines(source: Source) -> Iterator[pa.Table]:
         yield table.take(np.delete(np.arange(len(ends)), blank)) if blank else table
 
 
-def _pages(source: Source) -> Iterator[tuple[int, bytes]]:
+def _pages(source: InputFile) -> Iterator[tuple[int, bytes]]:
     lines = (line for block in _whole_blocks(source) for line in block[:-1].split(b"\n"))
     for number, line in enumerate(lines, 1):
         if line.strip():
             yield from ((number, _dumped(record)) for record in _unwrap([_loaded(line)]))
 
 
-def _documents(source: Source) -> Iterator[Any]:
+def _documents(source: InputFile) -> Iterator[Any]:
     return _unwrap(json_values(source, _BETWEEN_RECORDS))
 
 

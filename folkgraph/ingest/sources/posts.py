@@ -18,7 +18,7 @@ from folkgraph.ingest.sources.dates import Dates
 from folkgraph.ingest.sources.formats import open_records
 from folkgraph.ingest.sources.query import fields_query, posts_query
 from folkgraph.ingest.sources.records import Records
-from folkgraph.ingest.sources.streams import Source
+from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import pseudonym
 from folkgraph.schema.settings.sources import SourceSettings
@@ -46,7 +46,7 @@ def read_posts(
     settings: SourceSettings | None = None,
 ) -> Iterator[pa.Table]:
     """The posts that match `pattern`, as tables of the schema `POSTS`."""
-    source, columns = Source(path), columns or ColumnChoice()
+    source, columns = InputFile(path), columns or ColumnChoice()
     records = open_records(source, columns)
     with engine(Path(tempfile.gettempdir())) as db:
         for slab in judge(db, source, records, columns, pattern, key, settings or SourceSettings()):
@@ -55,7 +55,7 @@ def read_posts(
 
 def judge(
     db: duckdb.DuckDBPyConnection,
-    source: Source,
+    source: InputFile,
     records: Records,
     columns: ColumnChoice,
     pattern: str,
@@ -156,7 +156,7 @@ def _load_titles(db: duckdb.DuckDBPyConnection, titles: Iterator[tuple[str, str]
 
 
 @contextmanager
-def _naming(source: Source) -> Iterator[None]:
+def _naming(source: InputFile) -> Iterator[None]:
     try:
         yield
     except FolkgraphError as error:

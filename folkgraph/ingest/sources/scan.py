@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from folkgraph.ingest.sources.columns import ColumnChoice
 from folkgraph.ingest.sources.formats import open_records
 from folkgraph.ingest.sources.posts import POSTS, ahead, judge, kept_posts
-from folkgraph.ingest.sources.streams import Source
+from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.sources import SourceSettings
 from folkgraph.workspace.engine import engine
@@ -47,7 +47,7 @@ def scan(
     settings: SourceSettings | None = None,
 ) -> ScanReport:
     """Write `out/posts.parquet`, the posts that match `pattern` in any case, and `out/census.parquet`."""
-    source, columns = Source(path, None, max_bytes, progress), columns or ColumnChoice()
+    source, columns = InputFile(path, None, max_bytes, progress), columns or ColumnChoice()
     records, settings = open_records(source, columns), settings or SourceSettings()
     reasons: Counter[str | None] = Counter()
     problems: list[str] = []

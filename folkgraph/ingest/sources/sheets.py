@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from folkgraph.ingest.sources.delimited import SEPARATORS, Dialect, read_delimited
 from folkgraph.ingest.sources.records import Records, is_datum, listing, numbered, plain_name
-from folkgraph.ingest.sources.streams import Source
+from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.schema.errors import FolkgraphError
 
 #: Says whether a column's plain name is one that the reader is looking for.
@@ -50,7 +50,7 @@ def read_sheet(
     With `headerless`, a text file that has no such header is read as `columns` in order. A row
     with too many cells goes to `skip`, as a line that locates it.
     """
-    source = Source(path)
+    source = InputFile(path)
     wanted = {plain_name(name): name for name in (*columns, *optional)}
     sheet = open_sheet(source, wanted.__contains__, columns if headerless else None)
     found = [name for name in sheet.names if plain_name(name) in wanted]
@@ -69,7 +69,7 @@ def read_sheet(
                 yield Row(number, dict(zip(names, cells, strict=True)))
 
 
-def open_sheet(source: Source, known: Known, assumed: Sequence[str] | None = None) -> Records:
+def open_sheet(source: InputFile, known: Known, assumed: Sequence[str] | None = None) -> Records:
     """Open a table by its content. The header is the early row with the most `known` names."""
     if source.member is None and source.magic().startswith(b"PAR1"):
         return _open_parquet(source)
@@ -91,7 +91,7 @@ def _header(rows: Iterable[Sequence[str]], known: Known) -> tuple[tuple[int, int
     return best
 
 
-def _open_delimited(source: Source, known: Known, assumed: Sequence[str] | None) -> Records:
+def _open_delimited(source: InputFile, known: Known, assumed: Sequence[str] | None) -> Records:
     head = source.decode(source.head())
     dialects = [Dialect(separator) for separator in SEPARATORS]
     headers = {dialect: _header(dialect.rows(head), known) for dialect in dialects}
@@ -112,7 +112,7 @@ def _open_delimited(source: Source, known: Known, assumed: Sequence[str] | None)
     return Records(names, read)
 
 
-def _open_parquet(source: Source) -> Records:
+def _open_parquet(source: InputFile) -> Records:
     with _parquet(source) as file:
         names = _flat(file.schema_arrow.empty_table()).column_names
         source.check_size(sum(file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups)))
@@ -131,7 +131,7 @@ def _open_parquet(source: Source) -> Records:
 
 
 @contextmanager
-def _parquet(source: Source) -> Iterator[Any]:
+def _parquet(source: InputFile) -> Iterator[Any]:
     try:
         with source.errors(), source.path.open("rb") as file:
             yield pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
@@ -145,7 +145,7 @@ def _flat(table: pa.Table) -> pa.Table:
     return table
 
 
-def _open_workbook(source: Source, known: Known) -> Records:
+def _open_workbook(source: InputFile, known: Known) -> Records:
     with source.errors(), zipfile.ZipFile(source.path) as archive:
         source.check_size(sum(member.file_size for member in archive.infolist()))
     with _workbook(source) as book:
@@ -174,7 +174,7 @@ def _open_workbook(source: Source, known: Known) -> Records:
 
 
 @contextmanager
-def _workbook(source: Source) -> Iterator[Any]:
+def _workbook(source: InputFile) -> Iterator[Any]:
     import openpyxl
 
     try:

@@ -30,7 +30,7 @@ _DAMAGE = (zstd.ZstdError, lzma.LZMAError, zlib.error, gzip.BadGzipFile, zipfile
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     """A file, or a member of a zip file, that can be read from its start any number of times."""
 
     path: Path

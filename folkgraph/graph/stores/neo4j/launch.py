@@ -10,13 +10,13 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from folkgraph.graph.publish import publish
+from folkgraph.graph.build.publish import publish
 from folkgraph.graph.stores.neo4j.address import configured_address, private_address
 from folkgraph.graph.stores.neo4j.private import HOST, PrivateServer, Process
 from folkgraph.graph.stores.neo4j.store import Neo4jStore
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
-from folkgraph.workspace import maven
+from folkgraph.toolchain import maven
 from folkgraph.workspace.files import write_secret
 from folkgraph.workspace.workspace import Workspace
 

@@ -1,0 +1,1 @@
+"""What the other packages need to know of English."""

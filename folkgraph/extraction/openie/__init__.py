@@ -1,0 +1,1 @@
+"""The paper's extractor: Stanford OpenIE and StereoKG's filters."""

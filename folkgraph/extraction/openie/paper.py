@@ -1,0 +1,61 @@
+"""StereoKG's way from a statement to a triple: Stanford OpenIE, and then the filters of its section 3."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from folkgraph.extraction.openie.client import RawTriple
+from folkgraph.extraction.rules.lexicon import phrases
+from folkgraph.extraction.rules.statements import Statement, declarative
+from folkgraph.extraction.rules.verbs import read_verb
+from folkgraph.extraction.rules.words import Dropped, parsed
+from folkgraph.extraction.sentences import USER
+from folkgraph.groups.matching import Groups
+from folkgraph.models.roles.parser import Parse
+from folkgraph.schema.identifiers import words
+from folkgraph.schema.records import Extraction, Triple
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A statement on its way to OpenIE, which finds nothing in most negated sentences."""
+
+    statement: Statement
+    text: str
+    affirmative: str
+    negated: bool
+
+
+def request_for(statement: Statement, parse: Parse) -> Request:
+    tagged = parsed(statement.words, parse)
+    verb = read_verb(tagged, 1, statement.clause.is_inverted)
+    affirmative = declarative(statement, tagged, replace(verb, negated=False))
+    return Request(statement, declarative(statement, tagged, verb), affirmative, verb.negated)
+
+
+def claims_among(request: Request, answer: Sequence[RawTriple], groups: Groups) -> list[Extraction]:
+    """For each entity of the subject, the fullest of OpenIE's triples that passes the filters."""
+    impersonal = [found for found in answer if _is_impersonal(" ".join(found))]
+    if not impersonal:
+        raise Dropped("personal_pronoun" if answer else "no_triple")
+    claims, statement = [], request.statement
+    for subject in statement.subjects:
+        if its := [found for found in impersonal if subject.entity in groups.mentioned(found[0])]:
+            _, predicate, object = max(its, key=lambda found: (len(words(" ".join(found))), found))
+            triple = Triple(subject.entity, subject.text, _plain(predicate), _plain(object), request.negated)
+            claims.append(
+                Extraction(triple, request.text, statement.mode, subject.quantifier, statement.template)
+            )
+    if not claims:
+        raise Dropped("not_subject")
+    return claims
+
+
+def _is_impersonal(text: str) -> bool:
+    return phrases("first_persons", "third_persons").isdisjoint(words(text)) and USER not in text.replace(
+        " ", ""
+    )
+
+
+def _plain(text: str) -> str:
+    fillers = phrases("intensifiers", "colloquialisms")
+    return " ".join(word for word in text.split() if word.lower() not in fillers) or text

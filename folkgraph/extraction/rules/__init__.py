@@ -1,0 +1,1 @@
+"""The default extractor: rules over a dependency parse."""

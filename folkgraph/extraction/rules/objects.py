@@ -1,0 +1,121 @@
+"""The core complement of a verb: what the claim needs, without the clauses that trail it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from folkgraph.english.predicates import is_adverb
+from folkgraph.extraction.rules.endings import ends_object, leans_past, opens_predicate
+from folkgraph.extraction.rules.lexicon import phrases
+from folkgraph.extraction.rules.verbs import Verb
+from folkgraph.extraction.rules.words import Dropped, Word, function_words, lower_at, phrase_at, split
+
+LONGEST_OBJECT = 15
+_SHORTEST_CUT = 6  # cut any shorter, a long object mostly says something else
+_SHORTEST_BELIEF = 9  # likewise, of what a group thinks or says
+
+#: What a long object can lose, by dependency relation: clauses first, then prepositional phrases.
+_OPTIONAL = (("relcl", "advcl", "acl", "cc", "conj"), ("prep",))
+
+
+@dataclass(frozen=True, slots=True)
+class Complement:
+    words: list[Word]
+    end: int  # where the rest of the sentence begins
+    next_verb: int | None = None  # where a coordinated predicate begins
+
+
+def read_complement(words: Sequence[Word], verb: Verb) -> Complement:
+    """`words` is a whole statement, and ends in a full stop."""
+    end = verb.end + max(0, phrase_at(words, verb.place, "verb_pairs") - 1)
+    while end < len(words) - 1:
+        if (following := _next_predicate(words, end, verb)) is not None:
+            object = _shared(words, verb, following) or _shortened(list(words[verb.end : end]), verb)
+            # Neither half of "read or watch films" is claimed by itself, but the first is the nearer.
+            return Complement(object, end, None if words[following - 1].lower == "or" else following)
+        if ends_object(words, end, verb):
+            break
+        end += 1
+    if lower_at(words, end + 1) == '"' and words[end + 1].glued:  # a quotation may end in a mark
+        end += 2
+    if leans_past(words, end, verb):
+        raise Dropped("incomplete")
+    object = list(words[verb.end : end])
+    while (
+        len(object) > 1
+        and object[-1].lower in phrases("danglers")
+        and object[-1].tag[:2] != "VB"
+        and end < len(words) - 1
+    ):
+        object.pop()  # it belonged to what was cut: "mostly [because ...]"
+    return Complement(_shortened(object, verb), end)
+
+
+def alternatives(object: list[Word], verb: Verb) -> list[list[Word]]:
+    """To be "loud, rude and proud" is three claims."""
+    parts = split(object, ("and", ",", "&"))
+    are_adjectives = all(
+        part[-1].tag in ("JJ", "JJR", "VBN") and all(is_adverb(word.lower) for word in part[:-1])
+        for part in parts
+    )
+    return parts if parts and are_adjectives and verb.lemma == "be" and not verb.negated else [object]
+
+
+def _next_predicate(words: Sequence[Word], place: int, verb: Verb) -> int | None:
+    if words[place].lower not in ("and", "or", ",", "but", "&", "then"):
+        return None
+    following = place + 1 + (words[place].lower == "," and words[place + 1].lower in ("and", "but"))
+    return (
+        following if opens_predicate(words, following, verb) and not leans_past(words, place, verb) else None
+    )
+
+
+def _shared(words: Sequence[Word], verb: Verb, following: int) -> list[Word]:
+    """In "love and respect their parents" the first verb has the object of the second."""
+    if (
+        following != verb.end + 1
+        or not words[following].tag.startswith("VB")
+        or verb.lemma in phrases("intransitives")
+    ):
+        return []
+    return read_complement(words, replace(verb, place=following, end=following + 1)).words
+
+
+def _shortened(object: list[Word], verb: Verb) -> list[Word]:
+    """Leave out the last optional phrases of an object that is too long."""
+    if _length(object) <= LONGEST_OBJECT:
+        return object
+    if object[0].lower == "that" and object[0].relation == "mark" and _length(object[1:]) == LONGEST_OBJECT:
+        return object[1:]
+    shortest = _SHORTEST_BELIEF if verb.lemma in phrases("reporting_verbs") else _SHORTEST_CUT
+    ends = [end for end in range(shortest, len(object)) if _length(object[:end]) <= LONGEST_OBJECT]
+    for relations in _OPTIONAL:
+        for end in reversed(ends):
+            if _phrase_at(object, end, verb.end) in relations:
+                return object[:end]
+    raise Dropped("long_object")
+
+
+def _length(words: Sequence[Word]) -> int:
+    return sum(len(word.text.split()) for word in words if not word.glued)
+
+
+def _phrase_at(object: list[Word], place: int, offset: int) -> str | None:
+    """The relation of the phrase that begins at a place, if the words before it can do without it."""
+    word, before = object[place], object[place - 1]
+    is_required = word.relation == "prep" and before.tag.startswith(("JJ", "VB"))  # "similar to"
+    is_contact_clause = (
+        word.relation in ("det", "nsubj", "poss", "compound") and word.tag[0] != "W"
+    )  # "the way they"
+    if (
+        is_required
+        or is_contact_clause
+        or word.lower in ("of", "than", "to", "nor")
+        or before.lower in function_words()
+    ):
+        return None
+    if any(other.head - offset >= place for other in object[:place]):
+        return None
+    top = place
+    while place <= (head := object[top].head - offset) < len(object) and head != top:
+        top = head
+    return object[top].relation

@@ -1,0 +1,74 @@
+"""How likely each word is to be a noun, a verb and so on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from folkgraph.english.predicates import AUXILIARIES
+from folkgraph.extraction.rules.lexicon import phrases
+from folkgraph.extraction.rules.words import Word, function_words
+
+_TEMPERATURE = 2.0  # the tagger is too sure of itself on text unlike the news that it learnt from
+
+#: The Penn Treebank tags of each field of `Odds`, in order.
+_CLASSES = ("NN NNP", "NNS NNPS", "JJ JJR JJS CD", "RB RBR RBS", "VB VBP", "VBZ", "VBD", "VBN", "VBG")
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    """The probability that a word is of each class."""
+
+    singular: float = 0
+    plural: float = 0
+    adjective: float = 0
+    adverb: float = 0
+    base: float = 0
+    third: float = 0
+    past: float = 0
+    participle: float = 0
+    gerund: float = 0
+
+    @property
+    def noun(self) -> float:
+        return self.singular + self.plural
+
+    @property
+    def finite(self) -> float:
+        return self.base + self.third + self.past
+
+    @property
+    def nominal(self) -> float:
+        """That it is part of a noun phrase."""
+        return self.noun + self.adjective + 0.3 * (self.participle + self.gerund)
+
+    def if_nominal(self, probability: float) -> float:
+        """One of its probabilities, given that it is part of a noun phrase."""
+        return min(1, probability / max(self.nominal, 1e-6))
+
+
+def odds_of(words: Sequence[Word], scores: NDArray[np.float32], tags: tuple[str, ...]) -> list[Odds]:
+    """From the tagger's logits, except where a word's class is known."""
+    weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / _TEMPERATURE)
+    rows = (weights / weights.sum(axis=1, keepdims=True)) @ _membership(tags)
+    return [_known(word) or Odds(*row) for word, row in zip(words, rows.tolist(), strict=False)]
+
+
+@cache
+def _membership(tags: tuple[str, ...]) -> NDArray[np.float32]:
+    return np.array([[tag in members.split() for members in _CLASSES] for tag in tags], dtype=np.float32)
+
+
+def _known(word: Word) -> Odds | None:
+    if word.is_("members") or word.lower in phrases("plural_nouns"):
+        return Odds(plural=1)
+    if word.lower in phrases("collective_nouns"):
+        return Odds(singular=1, plural=1)
+    if word.is_("names"):
+        return Odds(singular=1)
+    if word.is_("adjectives"):
+        return Odds(adjective=1)
+    is_closed = word.lower in function_words() and word.lower not in AUXILIARIES and word.lower != "like"
+    return Odds() if is_closed or word.is_punctuation else None

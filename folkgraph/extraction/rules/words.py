@@ -1,0 +1,215 @@
+"""A sentence as words, with each group's name as one word."""
+
+import re
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import groupby, pairwise
+
+from folkgraph.english.predicates import AUXILIARIES, spell_out
+from folkgraph.extraction.rules.lexicon import phrases
+from folkgraph.groups.matching import Alias, Groups, Role
+from folkgraph.models.roles.parser import Parse
+
+_TOKEN = re.compile(
+    r"""\[(?:user|link)\] | (?<!\w)(?:/?r)?/\w+ | tl;dr | and/or | (?:[a-z]\.){2,}
+    | \b(?:mrs?|ms|dr|st|vs|etc)\.
+    | [$€£]?\d+(?:[.,:/–-]\d+)+(?:-?\w)* | \b\w(?:-{2,}|\*+)(?=\s) | (?<=\w)'(?:s|re|ve|m|d|ll)\b
+    | [$€£]?\w+(?:(?:-|'(?!(?:s|re|ve|m|d|ll)\b))\w+)* | \.{2,} | -{2,} | \S""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_LONGEST_ASIDE = 7
+_DASHES = frozenset({"-", "--", "---", "–", "—"})
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    lower: str
+    glued: bool = False  # to the word before it
+    alias: Alias | None = None
+    capitalised: str = ""  # as written, where Title Case or its place hid whether it is a proper name
+    tag: str = ""
+    relation: str = ""
+    head: int = 0
+
+    @classmethod
+    def of(cls, text: str) -> "Word":
+        return cls(text, text.lower())
+
+    def is_(self, role: Role) -> bool:
+        return self.alias is not None and role in self.alias.roles
+
+    @property
+    def is_entity(self) -> bool:
+        return self.alias is not None and self.alias.wanted
+
+    @property
+    def is_punctuation(self) -> bool:
+        return not any(map(str.isalnum, self.lower)) and self.lower not in "%&$"
+
+    @property
+    def is_dash(self) -> bool:
+        return self.lower in _DASHES
+
+    @property
+    def is_break(self) -> bool:
+        """Whether a sentence may begin after it."""
+        return self.is_dash or self.lower in (":", ";", "?", "!", "]", "…") or self.lower.startswith("..")
+
+    @property
+    def form(self) -> str:
+        """What the parser is shown. It sees one familiar group, and so treats every group alike."""
+        if self.alias is None or self.is_("other_senses"):
+            is_stressed = self.text.isupper() and self.lower in function_words() and self.lower != "i"
+            return self.lower if is_stressed else self.text
+        if not (self.alias.entity.adjectives or self.is_("names")):
+            return "people" if self.is_("members") else self.text
+        if self.is_("members"):
+            return "Chinese" if self.is_("adjectives") else "Americans"
+        return "American" if self.is_("adjectives") else "America" if self.is_("names") else "person"
+
+
+class Dropped(Exception):
+    """A rule found that the sentence makes no claim."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+
+@cache
+def function_words() -> frozenset[str]:
+    closed = ("articles", "demonstratives", "possessives", "pronouns", "coordinators", "relatives")
+    return phrases(*closed, "question_words", "prepositions", "subordinators") | AUXILIARIES
+
+
+def tokenize(sentence: str, groups: Groups) -> list[Word]:
+    """The words in ordinary letter case, with contracted negation spelt out."""
+    text = spell_out(sentence)
+    mentions = groups.mentions(text)
+    words: list[Word] = []
+    end = 0
+    for token in _TOKEN.finditer(text):
+        if token.start() < end:
+            continue
+        word, end = Word(token[0], token[0].lower(), glued=token.start() == end), token.end()
+        if mentions and mentions[0].start < end:
+            mention = [found for found in mentions if found.start < end][-1]
+            mentions = [later for later in mentions if later.start >= max(end, mention.end)]
+            # A name may fill several tokens, or end one: "African-Americans", but not "non-Americans".
+            prefix = text[token.start() : mention.start]
+            before = prefix[:-1].lower() or lower_at(words, len(words) - 1)
+            if mention.end >= end and prefix[-1:] in ("", "-") and before not in phrases("prefixes"):
+                word.text, word.alias, end = prefix + mention.alias.spelling, mention.alias, mention.end
+                word.lower = (
+                    word.text if mention.alias.needs_capitals else word.text.lower()
+                )  # "US" is no pronoun
+        words.append(word)
+    _undo_title_case(words)
+    return words
+
+
+def _undo_title_case(words: list[Word]) -> None:
+    """Capitals that only mark a title, a shout or a first word would make the tagger see names."""
+    plain = [
+        (word, before.is_break)
+        for before, word in pairwise([Word.of("!"), *words])
+        if word.alias is None and word.text[0].isalpha()
+    ]
+    inner = [word for word, is_first in plain if not is_first]
+    content = [word.text for word in inner if word.lower not in function_words()]
+    capitals = sum(text[0].isupper() for text in content)
+    has_closed_capital = any(
+        word.text.istitle() and word.lower in function_words() - {"i", "a"} for word in inner
+    )
+    is_title = capitals >= 0.8 * len(content) and capitals + has_closed_capital >= 2
+    is_shout = len(plain) > 2 and all(word.text.isupper() for word, _ in plain)
+    for word, is_first in plain:
+        if word.lower == "i":
+            word.text = "I"
+        elif is_shout or ((is_title or is_first) and word.text.istitle()):
+            word.capitalised = word.text.title()
+            word.text = word.capitalised if word.lower in phrases("proper_adjectives") else word.lower
+
+
+def parsed(words: Sequence[Word], parse: Parse) -> list[Word]:
+    """Copies of the words that know their tags and heads. A name gets back its capital."""
+    copies = []
+    for word, tag, relation, head in zip(words, parse.tags, parse.relations, parse.heads, strict=False):
+        text = word.capitalised if word.capitalised and tag.startswith("NNP") else word.text
+        copies.append(Word(text, word.lower, word.glued, word.alias, word.capitalised, tag, relation, head))
+    return copies
+
+
+def render(words: Sequence[Word]) -> str:
+    text = ""
+    for word in words:
+        # A word may have been glued to a quotation mark or a bracket that has since been left out.
+        is_glued = word.glued and not (text[-1:].isalnum() and word.text[:1].isalnum())
+        text += word.text if is_glued else f" {word.text}"
+    return text.strip().replace(" can not ", " cannot ")
+
+
+def phrase_at(words: Sequence[Word], place: int, *lists: str) -> int:
+    """The length of the longest entry of the lists that begins at a place; 0 if none does."""
+    if place >= len(words):
+        return 0
+    for entry in _entries(lists).get(words[place].lower, ()):
+        if entry == [word.lower for word in words[place : place + len(entry)]]:
+            return len(entry)
+    return 0
+
+
+def holds(words: Sequence[Word], *lists: str) -> bool:
+    return any(phrase_at(words, place, *lists) for place in range(len(words)))
+
+
+def lower_at(words: Sequence[Word], place: int) -> str:
+    return words[place].lower if 0 <= place < len(words) else ""
+
+
+def ends_in_quotes(words: Sequence[Word]) -> bool:
+    """Whether they open a quotation and do not close it."""
+    return sum(word.lower == '"' for word in words) % 2 == 1
+
+
+def without_brackets(words: Sequence[Word]) -> list[Word]:
+    """Asides in brackets or between dashes are no part of a claim, unless the whole sentence is one."""
+    kept, depth = [], 0
+    is_aside = lower_at(words, 0) == "(" and ")" not in (word.lower for word in words[:-2])
+    for word in words[is_aside:]:
+        depth += word.lower in ("(", "[")
+        if not depth:
+            kept.append(word)
+        depth -= depth > 0 and word.lower in (")", "]")
+    dashes = [at for at, word in enumerate(kept) if word.is_dash]
+    if len(dashes) == 2 and dashes[1] - dashes[0] <= _LONGEST_ASIDE and kept[-1].lower in (".", "?"):
+        following = [replace(word, glued=False) for word in kept[dashes[1] + 1 :][:1]]
+        kept[dashes[0] : dashes[1] + 2] = following
+    return kept
+
+
+@cache
+def _entries(lists: tuple[str, ...]) -> dict[str, list[list[str]]]:
+    entries: dict[str, list[list[str]]] = {}
+    for entry in sorted(map(str.split, phrases(*lists)), key=len, reverse=True):
+        entries.setdefault(entry[0], []).append(entry)
+    return entries
+
+
+def aside_at(words: Sequence[Word], place: int) -> int:
+    """The length of ", however," or ", who love bread,"; 0 if no such aside begins at a place."""
+    if words[place].lower != ",":
+        return 0
+    end = next((at for at in range(place + 2, len(words)) if words[at].lower == ","), None)
+    if end is None:
+        return 0
+    is_filler = (
+        phrase_at(words, place + 1, "lead_ins", "subject_fillers", "colloquialisms") == end - place - 1
+    )
+    return end - place + 1 if is_filler or phrase_at(words, place + 1, "aside_openers") else 0
+
+
+def split(words: Sequence[Word], separators: Container[str]) -> list[list[Word]]:
+    runs = groupby(words, key=lambda word: word.lower in separators)
+    return [list(run) for is_separator, run in runs if not is_separator]

@@ -1,0 +1,1 @@
+"""From a build and the ledger to a published graph."""

@@ -1,0 +1,1 @@
+"""Filtering, sorting and reading the graph, in the Cypher that both stores share."""

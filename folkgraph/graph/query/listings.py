@@ -1,0 +1,116 @@
+"""Lists of nodes, and the pieces of Cypher that read them. In all of it, `n` is the node listed.
+
+Nodes are looked up with `UNWIND` and expanded with `OPTIONAL MATCH`: LadybugDB scans whole tables for `IN`
+and for a plain `MATCH` there.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
+
+from folkgraph.graph.query.filters import Parameters, Where, all_of, condition, stored_value
+from folkgraph.graph.query.node_types import SHORTLIST, Link, Order, value_of
+from folkgraph.graph.query.ordering import beyond, order_by, order_of
+from folkgraph.graph.stores.store import Row
+
+#: The filters that name a node with a shortlist of claims, and that node's kind.
+SHORTLISTED = {"predicate": "Predicate", "lemma": "Predicate", "entity": "Entity"}
+
+_USUAL_CLAIM_ORDER = order_of("Claim")
+_EVERYTHING = 2**31 - 1  # LadybugDB sorts in the middle of a query only with a limit
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """The first `limit` rows of a kind that pass `where` and come after the cursor `after`."""
+
+    kind: str
+    where: Where | None
+    order: Order
+    limit: int
+    after: str | None = None
+    properties: Sequence[str] = ()  # to read at once; any other is read when first used
+    joined: Mapping[Link, Sequence[str]] = field(default_factory=dict)  # the same for links to one node
+
+    @property
+    def columns(self) -> list[str]:
+        return sorted({*self.properties, *dict(self.order)})
+
+    @property
+    def in_usual_claim_order(self) -> bool:
+        return self.kind == "Claim" and self.order == _USUAL_CLAIM_ORDER
+
+    def condition(self, parameters: Parameters) -> str:
+        passes = condition(self.kind, "n", self.where, parameters)
+        return all_of([passes, beyond(self.kind, "n", self.order, self.after, parameters)])
+
+    def pages(self) -> str:
+        """The end of a query that has matched nodes `n` for each id `i`. `read_pages` takes its rows."""
+        cut = f"ORDER BY {order_by(self.order)} LIMIT {_EVERYTHING}"
+        if not self.joined:
+            packed = ", ".join(f"{name}: {name}" for name in self.columns)
+            return (
+                f"WITH i, {returned(self.kind, self.columns)} {cut} "
+                f"RETURN i AS parent, collect({{{packed}}})[0..{self.limit:d}] AS page"
+            )
+        # Pages are cut first, so that links are followed from their rows alone. A row's place spares a
+        # second sort. It counts from the end, since the stores disagree on where a list starts.
+        links = " ".join(f"OPTIONAL MATCH {link.pattern('n', end)}" for link, end, _ in self._ends())
+        ends = ", ".join(f"{end}.{name} AS {end}_{name}" for _, end, names in self._ends() for name in names)
+        return (
+            f"WITH i, {returned(self.kind, dict(self.order))} {cut} "
+            f"WITH i, collect(id)[0..{self.limit:d}] AS ids "
+            "UNWIND range(1, size(ids)) AS from_end WITH i, from_end, ids[-from_end] AS kept "
+            f"MATCH (n:{self.kind} {{id: kept}}) {links} "
+            f"RETURN i AS parent, from_end, {returned(self.kind, self.columns)}, {ends}"
+        )
+
+    def read_pages(self, rows: list[Row]) -> dict[str, list[Row]]:
+        """The page of each id."""
+        if not self.joined:
+            return {row["parent"]: row["page"] for row in rows}
+        pages: dict[str, list[Row]] = {}
+        for row in sorted(rows, key=itemgetter("from_end"), reverse=True):
+            pages.setdefault(row["parent"], []).append(row)
+        return pages
+
+    def read_joined(self, rows: list[Row]) -> Iterator[tuple[Link, dict[str, Row]]]:
+        """Each joined link, with the properties at its end for each of the pages' rows."""
+        for link, end, names in self._ends():
+            columns = [(name, f"{end}_{name}") for name in names]
+            yield link, {row["id"]: {name: row[column] for name, column in columns} for row in rows}
+
+    def _ends(self) -> Iterator[tuple[Link, str, list[str]]]:
+        for number, (link, names) in enumerate(self.joined.items()):
+            yield link, f"end{number}", sorted({"id", *names})
+
+
+def returned(kind: str, properties: Iterable[str]) -> str:
+    return ", ".join(f"{value_of(kind, 'n', name)} AS {name}" for name in properties)
+
+
+def each(kind: str, variable: str = "p") -> str:
+    """A node for each id `i` in `$ids`."""
+    return f"UNWIND $ids AS i MATCH ({variable}:{kind} {{id: i}})"
+
+
+def expand(kind: str, link: Link, passes: str = "true") -> str:
+    return f"{each(kind)} OPTIONAL MATCH {link.pattern('p', 'n')} WHERE {passes}"
+
+
+def from_shortlist(first: int | None = None) -> str:
+    """The claims on the shortlist of `p`, or its first few."""
+    listed = f"p.{SHORTLIST}" if first is None else f"p.{SHORTLIST}[0..{first:d}]"
+    return f"UNWIND {listed} AS listed MATCH (n:Claim {{id: listed}})"
+
+
+def shortlist_holder(where: Where | None) -> tuple[str, str] | None:
+    """The kind and id of a node to which all the claims that pass the filter belong."""
+    for name, kind in SHORTLISTED.items():
+        if value := ((where or {}).get(name) or {}).get("eq"):
+            return kind, stored_value(name, value)
+    return None
+
+
+def is_one_test(where: Where | None) -> bool:
+    return where is not None and len(where) == 1 and all(len(tests) == 1 for tests in where.values())

@@ -1,0 +1,203 @@
+"""Reading lists of nodes and their neighbours, in the Cypher that both stores share.
+
+Neighbours are read for a whole batch of rows in one query, so the number of queries follows the shape of a
+request and not the size of its answer.
+"""
+
+import time
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any, TypeVar, cast
+
+from folkgraph.graph.query.filters import Parameters, Where, condition
+from folkgraph.graph.query.listings import (
+    SHORTLISTED,
+    Listing,
+    each,
+    expand,
+    from_shortlist,
+    is_one_test,
+    returned,
+    shortlist_holder,
+)
+from folkgraph.graph.query.node_types import ALWAYS_SET, LINKS, PROPERTIES, Link, value_of
+from folkgraph.graph.query.ordering import order_by
+from folkgraph.graph.stores.select import open_store
+from folkgraph.graph.stores.store import TOO_SLOW, Query, QueryError, Store
+from folkgraph.workspace.workspace import Workspace
+
+T = TypeVar("T")
+
+
+class Row(dict[str, Any]):
+    """A node's properties, and the batch that it was read in."""
+
+    __slots__ = ("batch",)
+    batch: "Batch"
+
+    def __missing__(self, name: str) -> Any:
+        if name not in PROPERTIES[self.batch.kind]:
+            raise KeyError(name)
+        complete = self.batch.shared("properties", partial(self.batch.graph.by_id, self.batch.kind))
+        if self["id"] not in complete:
+            raise QueryError("the graph changed while it was being read: ask again")
+        self.update(complete[self["id"]])
+        return self[name]
+
+
+class Batch:
+    """Rows that were read together. What is asked of one of them is read for all."""
+
+    def __init__(self, graph: "Graph", kind: str) -> None:
+        self.graph, self.kind = graph, kind
+        self._ids: dict[str, None] = {}
+        self._shared: dict[Hashable, Any] = {}
+
+    def add(self, properties: dict[str, Any]) -> Row:
+        row = Row(properties)
+        row.batch = self
+        self._ids[row["id"]] = None
+        return row
+
+    def keep(self, key: Hashable, value: object) -> None:
+        """Spare `shared` the reading of what came along with the rows."""
+        self._shared[key] = value
+
+    def shared(self, key: Hashable, read: Callable[[list[str]], T]) -> T:
+        """What `read` gives for the ids of all the rows. It runs once for each key."""
+        if key not in self._shared:
+            self._shared[key] = read(list(self._ids))
+        return cast(T, self._shared[key])
+
+
+@contextmanager
+def open_graph(ws: Workspace, seconds: float | None = None) -> Iterator["Graph"]:
+    """The workspace's present graph, in the store that it uses."""
+    with closing(open_store(ws)) as store, closing(Graph(store, seconds)) as graph:
+        yield graph
+
+
+class Graph:
+    """The graph as one request reads it: in one version, so that the parts of an answer agree.
+
+    Its queries may take `seconds` in all. The store is opened by the first, since a request may need none.
+    """
+
+    def __init__(self, store: Store, seconds: float | None = None) -> None:
+        self.store = store
+        self._snapshot: Query | None = None
+        self._seconds, self._spent = seconds, 0.0
+
+    def close(self) -> None:
+        """Let go of that version, and so of its file. A later query reads whichever is present then."""
+        self._snapshot = None
+
+    def query(self, cypher: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
+        left = None if self._seconds is None else self._seconds - self._spent
+        if left is not None and left < 0.001:  # Neo4j counts in milliseconds, and takes 0 for no limit
+            raise QueryError(TOO_SLOW)
+        self._snapshot = self._snapshot or self.store.snapshot()
+        start = time.monotonic()
+        try:
+            return self._snapshot(cypher, parameters, left)
+        finally:
+            self._spent += time.monotonic() - start
+
+    def node(self, kind: str, id: str) -> Row | None:
+        return self.by_id(kind, [id]).get(id)
+
+    def nodes(self, kind: str, ids: Sequence[str]) -> list[Row]:
+        """The nodes that exist, in the order of their ids."""
+        found = self.by_id(kind, ids)
+        return [found[id] for id in ids if id in found]
+
+    def by_id(self, kind: str, ids: Sequence[str]) -> dict[str, Row]:
+        if not ids:
+            return {}
+        cypher = f"{each(kind, 'n')} RETURN {returned(kind, PROPERTIES[kind])}"
+        return {row["id"]: row for row in self._rows(kind, cypher, {"ids": list(ids)})}
+
+    def claim(self, id: str) -> Row | None:
+        """The claim with this id, or else the one that the triple with this id has been clustered into."""
+        if found := self.node("Claim", id):
+            return found
+        cypher = "MATCH (s:Statement)-[:SUPPORTS]->(c:Claim) WHERE s.triple = $id RETURN min(c.id) AS id"
+        [holder] = self.query(cypher, {"id": id})
+        return self.node("Claim", holder["id"]) if holder["id"] else None
+
+    def ids(self, kind: str, where: Where | None = None, among: Sequence[str] | None = None) -> list[str]:
+        """The ids of the nodes that pass a filter, in order: of all of them, or of those `among` some."""
+        if among is not None and not among:
+            return []
+        parameters: Parameters = {} if among is None else {"ids": list(among)}
+        nodes = f"MATCH (n:{kind})" if among is None else each(kind, "n")
+        cypher = f"{nodes} WHERE {condition(kind, 'n', where, parameters)} RETURN n.id AS id ORDER BY id"
+        return [row["id"] for row in self.query(cypher, parameters)]
+
+    def count(self, kind: str, where: Where | None = None) -> int:
+        if kind == "Claim" and (holder := shortlist_holder(where)) and is_one_test(where):
+            return sum(node["claim_count"] for node in self.nodes(holder[0], [holder[1]]))
+        parameters: Parameters = {}
+        cypher = f"MATCH (n:{kind}) WHERE {condition(kind, 'n', where, parameters)} RETURN count(*) AS total"
+        return int(self.query(cypher, parameters)[0]["total"])
+
+    def find(self, listing: Listing) -> list[Row]:
+        parameters: Parameters = {}
+        kind, passes = listing.kind, listing.condition(parameters)
+        columns = f"RETURN {returned(kind, listing.columns)}"
+        # As a parameter, the limit has LadybugDB plan the query anew each time.
+        page = f"WHERE {passes} {columns} ORDER BY {order_by(listing.order)} LIMIT {listing.limit:d}"
+        if listing.in_usual_claim_order and (holder := shortlist_holder(listing.where)):
+            # A shortlist is the start of the whole list, so a full page from it is the right page.
+            start, id = f"MATCH (p:{holder[0]} {{id: $id}})", {"id": holder[1]}
+            if is_one_test(listing.where) and not listing.after:
+                rows = self._rows(kind, f"{start} {from_shortlist(listing.limit)} {columns}", id)
+                rows.sort(key=lambda claim: (-claim["support"], claim["id"]))  # quicker than the store's sort
+            else:
+                rows = self._rows(kind, f"{start} {from_shortlist()} {page}", parameters | id)
+            if len(rows) == listing.limit:
+                return rows
+        return self._rows(kind, f"MATCH (n:{kind}) {page}", parameters)
+
+    def neighbour(self, kind: str, link: Link, properties: Sequence[str], ids: list[str]) -> dict[str, Row]:
+        """For each id, the node at the end of a link that leads to at most one."""
+        cypher = (
+            f"{expand(kind, link)} RETURN i AS parent, {returned(link.target, sorted({'id', *properties}))}"
+        )
+        return self._linked(link, {row["parent"]: row for row in self.query(cypher, {"ids": ids})})
+
+    def neighbours(self, kind: str, link: Link, listing: Listing, ids: list[str]) -> dict[str, list[Row]]:
+        """For each id, its own page of the nodes that a link leads to."""
+        parameters: Parameters = {}
+        passes, pages = listing.condition(parameters), listing.pages()
+        found: dict[str, list[dict[str, Any]]] = {}
+        if kind in SHORTLISTED.values() and link is LINKS[kind]["claims"] and listing.in_usual_claim_order:
+            listed = from_shortlist(listing.limit if passes == "true" else None)
+            rows = self.query(f"{each(kind)} {listed} WHERE {passes} {pages}", parameters | {"ids": ids})
+            found = {id: page for id, page in listing.read_pages(rows).items() if len(page) == listing.limit}
+        if rest := [id for id in ids if id not in found]:
+            rows = self.query(f"{expand(kind, link, passes)} {pages}", parameters | {"ids": rest})
+            found |= listing.read_pages(rows)
+        batch = Batch(self, listing.kind)
+        for joined, ends in listing.read_joined([row for page in found.values() for row in page]):
+            batch.keep(joined, self._linked(joined, ends))
+        return {id: [batch.add(row) for row in page if _exists(row)] for id, page in found.items()}
+
+    def count_neighbours(self, kind: str, link: Link, where: Where | None, ids: list[str]) -> dict[str, int]:
+        parameters: Parameters = {"ids": ids}
+        expanded = expand(kind, link, condition(link.target, "n", where, parameters))
+        cypher = f"{expanded} RETURN i AS parent, count({value_of(link.target, 'n', 'id')}) AS total"
+        return {row["parent"]: row["total"] for row in self.query(cypher, parameters)}
+
+    def _linked(self, link: Link, ends: dict[str, dict[str, Any]]) -> dict[str, Row]:
+        batch = Batch(self, link.target)
+        return {id: batch.add(end) for id, end in ends.items() if _exists(end)}
+
+    def _rows(self, kind: str, cypher: str, parameters: Parameters) -> list[Row]:
+        return list(map(Batch(self, kind).add, filter(_exists, self.query(cypher, parameters))))
+
+
+def _exists(row: dict[str, Any]) -> bool:
+    """False for the nulls of a link that leads nowhere, or of a node deleted while it was read."""
+    return None not in row.values() or all(row[name] is not None for name in ALWAYS_SET.intersection(row))

@@ -1,0 +1,1 @@
+"""Figures that sum many claims up."""

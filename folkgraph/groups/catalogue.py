@@ -1,0 +1,116 @@
+"""The groups that folkgraph knows by name, and those that a workspace has chosen.
+
+`groups/defaults.toml` holds StereoKG's ten in full. Each other file there holds one kind, a group a line.
+"""
+
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from folkgraph.schema.entities import Entity
+from folkgraph.schema.errors import FolkgraphError, unknown
+from folkgraph.schema.identifiers import words
+from folkgraph.schema.settings.entities import EntitySettings, GroupSettings
+
+_DATA = Path(__file__).parent / "catalogue_data"
+_COLUMNS = ("adjectives", "members", "singulars", "names", "other_senses")
+
+#: Each kind of the catalogue, with the type that masks its groups.
+KINDS = {
+    "nationality": "nation",
+    "religion": "religion",
+    "occupation": "occupation",
+    "gender": "gender",
+    "generation": "generation",
+}
+_PLURALS = {"nationalities": "nationality"} | {f"{kind}s": kind for kind in KINDS}
+
+
+def slug(name: str) -> str:
+    """The id that a name makes.
+
+    >>> slug("São Toméans")
+    'sao-tomeans'
+    """
+    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return "-".join(words("".join(letters))).replace("'", "")
+
+
+@cache
+def default_entities() -> dict[str, Entity]:
+    tables = tomllib.loads((_DATA / "defaults.toml").read_text(encoding="utf-8"))
+    return {id: _entity(id, **table) for id, table in tables.items()}
+
+
+@cache
+def catalogue() -> dict[str, Entity]:
+    """Every group that can be added by name, by id."""
+    return default_entities() | {entity.id: entity for kind in KINDS for entity in _read_kind(kind)}
+
+
+def find(name: str, among: Iterable[Entity]) -> Entity | None:
+    """The group with this id, or else the first that goes by this name."""
+    wanted, entities = slug(name).removeprefix("the-"), list(among)
+    by_id = (entity for entity in entities if entity.id in (name, wanted))
+    by_alias = (entity for entity in entities if wanted in map(slug, entity.aliases))
+    return next(by_id, None) or next(by_alias, None)
+
+
+def expand(name: str, known: dict[str, Entity]) -> list[str]:
+    """The ids that a name stands for: one group's, or a whole kind's."""
+    kind = _PLURALS.get(name.lower(), name.lower())
+    if name not in known and (ids := [id for id, entity in known.items() if entity.kind == kind]):
+        return ids
+    if entity := find(name, known.values()):
+        return [entity.id]
+    raise unknown("entity", name, [*known, *KINDS])
+
+
+def known_entities(settings: EntitySettings) -> dict[str, Entity]:
+    """The catalogue, as the settings extend it."""
+    return catalogue() | {id: _extended(id, group) for id, group in settings.groups.items()}
+
+
+def resolve_entities(settings: EntitySettings) -> tuple[Entity, ...]:
+    """The groups that claims are collected about, in the order of their ids."""
+    known = known_entities(settings)
+    added = {id for name in settings.add for id in expand(name, known)}
+    removed = {id for name in settings.remove for id in expand(name, known)}
+    chosen = {*default_entities(), *added, *settings.groups} - removed
+    if not chosen:
+        raise FolkgraphError("entities.remove leaves no entity to collect claims about")
+    return tuple(known[id] for id in sorted(chosen))
+
+
+def _read_kind(kind: str) -> Iterator[Entity]:
+    for line in (_DATA / f"{kind}.txt").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            cells = ([word.strip() for word in cell.split(",") if word.strip()] for cell in line.split("|"))
+            fields = dict(zip(_COLUMNS, cells, strict=False))
+            first = fields["adjectives"] or fields["singulars"]
+            yield _entity(slug(first[0]), kind=kind, **fields)
+
+
+def _extended(id: str, group: GroupSettings) -> Entity:
+    fields = catalogue()[id].model_dump(exclude={"id"}) if id in catalogue() else {}
+    for field, value in group.model_dump(exclude_none=True).items():
+        if isinstance(value, tuple):
+            value = tuple(dict.fromkeys((*fields.get(field, ()), *value)))
+        fields[field] = value
+    try:
+        return _entity(id, **fields)
+    except ValidationError as error:
+        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise FolkgraphError(f"entities.groups.{id}: {cause}") from None
+
+
+def _entity(id: str, kind: str = "group", **fields: Any) -> Entity:
+    people = [f"{adjective} people" for adjective in fields.get("adjectives", ())]
+    caption = next(iter([*fields.get("members", ()), *people, *fields.get("names", ())]), id)
+    implied = {"name": caption[:1].upper() + caption[1:], "mask": KINDS.get(kind, "group")}
+    return Entity(id=id, kind=kind, **implied | fields)

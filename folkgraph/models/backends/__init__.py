@@ -1,0 +1,1 @@
+"""Running checkpoints: devices, precision and batches."""

@@ -1,0 +1,114 @@
+"""Makes the int8 copy of a checkpoint that `int8.py` runs. As a program, it takes IN TASK OUT.
+
+A copy is kept only if it answers as the original does. So a checkpoint with an unusual layer, pooling or
+prompt, or one that int8 harms, needs no list of exceptions: it leaves OUT empty and runs in PyTorch.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import torch
+from ctranslate2.converters import TransformersConverter
+
+from folkgraph.models.backends.int8 import Int8
+from folkgraph.models.backends.network import Task, Text, softmax
+from folkgraph.models.backends.pytorch import PyTorch
+from folkgraph.models.download.hub import UnusableError
+from folkgraph.schema.settings.models import ModelSettings
+
+#: By architecture, the two linear layers that turn the first token's state into logits.
+_ROBERTA_HEAD = ("classifier.dense", "classifier.out_proj")
+_HEADS = {
+    "bert": ("bert.pooler.dense", "classifier"),
+    "distilbert": ("pre_classifier", "classifier"),
+    "roberta": _ROBERTA_HEAD,
+    "xlm-roberta": _ROBERTA_HEAD,
+}
+
+_PROBES = (
+    "Sailors love the sea.",
+    "Nobody here can stand the dreadful coffee that THEY serve at 9 o'clock!",
+    "the sleeps cat of",
+)
+
+
+def convert(folder: Path, task: Task, out: Path) -> None:
+    original = PyTorch(folder, task, ModelSettings(device="cpu", precision="fp32"))
+    if not _write_faithful_copy(original, folder, out):
+        shutil.rmtree(out, ignore_errors=True)
+        out.mkdir()
+
+
+def _write_faithful_copy(original: PyTorch, folder: Path, out: Path) -> bool:
+    model: Any = (
+        getattr(original.model[0], "auto_model", None) if original.task == "embed" else original.model
+    )
+    architecture = model and model.config.model_type
+    known = ("t5",) if original.task == "judge" else _HEADS
+    if architecture not in known or not hasattr(original.tokenizer, "backend_tokenizer"):
+        return False
+
+    class Converter(TransformersConverter):  # type: ignore[misc]
+        def load_model(self, *args: Any, **options: Any) -> Any:
+            return model if original.task == "judge" else model.base_model
+
+    if architecture != "t5" and not hasattr(model.base_model, "pooler"):
+        model.base_model.pooler = None
+    head = _head(model, original.task)
+    probes: list[Text] = [*_PROBES, _PROBES[:2]] if original.task == "classify" else [*_PROBES]
+    expected = np.concatenate([original.forward([probe]) for probe in probes])
+
+    if original.task == "judge":
+        _isolate_verdicts(model, original.verdict_ids())
+    Converter(str(folder)).convert(str(out), quantization="int8")
+    tokenizer = original.tokenizer.backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(original.max_tokens)
+    tokenizer.save(str(out / "tokenizer.json"))
+    for first_token in {"embed": (False, True), "classify": (True,)}.get(original.task, (False,)):
+        np.savez(out / "head.npz", first_token=first_token, **head)
+        copy = Int8(out, original.task)
+        if _agree(np.concatenate([copy.forward([probe]) for probe in probes]), expected, original.task):
+            return True
+    return False
+
+
+def _head(model: Any, task: Task) -> dict[str, Any]:
+    architecture = model.config.model_type
+    head = {"segments": architecture == "bert", "relu": architecture == "distilbert"}
+    if task == "classify":
+        for layer, path in zip(("hidden", "output"), _HEADS[architecture], strict=True):
+            for name, values in model.get_submodule(path).named_parameters():
+                head[f"{layer}_{name}"] = values.detach().numpy().copy()  # the converter rounds in place
+    return head
+
+
+@torch.no_grad()
+def _isolate_verdicts(model: Any, ids: list[int]) -> None:
+    """Make T5's output layer compute only the difference of the two verdicts' logits.
+
+    Each logit is a sum of large terms that nearly cancel, and rounding those to int8 is most of the error.
+    So the difference of the weights moves into the normalisation before the layer, which stays in fp32.
+    """
+    unacceptable, acceptable = model.lm_head.weight[ids]
+    model.decoder.final_layer_norm.weight *= acceptable - unacceptable
+    model.lm_head.weight = torch.nn.Parameter(torch.full_like(model.lm_head.weight, -0.5))
+    model.lm_head.weight[ids[1]] = 0.5
+
+
+def _agree(found: Any, expected: Any, task: Task) -> bool:
+    if found.shape != expected.shape:
+        return False
+    if task in ("classify", "judge"):
+        return bool(np.abs(softmax(found) - softmax(expected)).max() < 0.15)
+    return bool(torch.cosine_similarity(torch.from_numpy(found), torch.from_numpy(expected)).min() > 0.98)
+
+
+if __name__ == "__main__":
+    try:
+        convert(Path(sys.argv[1]), cast(Task, sys.argv[2]), Path(sys.argv[3]))
+    except UnusableError as error:
+        sys.exit(str(error))

@@ -1,0 +1,131 @@
+"""What the model roles share: a checkpoint that is fetched, loaded and run in batches when first needed."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from folkgraph.models.backends import runtime
+from folkgraph.models.download import hub
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.progress import Progress
+from folkgraph.schema.settings.models import ModelSettings
+
+Floats = NDArray[np.float32]
+Text = str | tuple[str, str]
+
+#: What is read from a network: a sentence-transformers embedding, an encoder's mean state after
+#: `POOLED_LAYERS` layers, a classifier's logits, or T5's logits for `VERDICTS`, up to a constant.
+Task = Literal["embed", "pool", "classify", "judge"]
+VERDICTS = ("unacceptable", "acceptable")
+
+#: Sentiment is read as well from the middle of an encoder as from its end, and sooner.
+POOLED_LAYERS = 4
+
+#: Longer texts are cut. A claim has about ten tokens and a tweet forty.
+MAX_TOKENS = 256
+
+
+class Backend(Protocol):
+    batch_tokens: int
+    needs_filled_batches: bool
+
+    def lengths(self, texts: Sequence[Text]) -> list[int]: ...
+
+    def forward_each(self, batches: Iterable[Sequence[Text]]) -> Iterator[Floats]:
+        """For each batch of texts of one length, a row for each text."""
+
+
+@dataclass(frozen=True)
+class Network:
+    """The model that `settings` names for a role. `progress` hears of its download and conversion."""
+
+    role: str
+    settings: ModelSettings
+    progress: Progress
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.settings, self.role))
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(hub.version(self.name), self.settings.precision)
+
+    @cached_property
+    def folder(self) -> Path:
+        return hub.fetch(self.name, f"models.{self.role}", self.progress)
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads((self.folder / "config.json").read_bytes()))
+        except (FileNotFoundError, ValueError):
+            raise self.error("it has no readable config.json") from None
+
+    def error(self, cause: str) -> FolkgraphError:
+        return hub.ModelError(self.name, f"models.{self.role}", cause)
+
+    def run(self, task: Task, texts: Sequence[Text]) -> Floats:
+        """One row for each of at least one text. A row is the same, bit for bit, in any company."""
+        backend = self._backend(task)
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        distinct = list(places)
+        rows: Floats | None = None
+        lengths = backend.lengths(distinct)
+        batches = list(runtime.batches(lengths, backend.batch_tokens, filled=backend.needs_filled_batches))
+        results = backend.forward_each([distinct[place] for place in batch] for batch in batches)
+        for batch, result in zip(batches, results, strict=True):
+            if rows is None:
+                rows = np.empty((len(distinct), result.shape[1]), np.float32)
+            rows[batch] = result
+        assert rows is not None
+        return rows if len(distinct) == len(texts) else rows[[places[text] for text in texts]]
+
+    def _backend(self, task: Task) -> Backend:
+        from folkgraph.models.backends import int8
+
+        folder = self.folder
+        try:
+            converted = None
+            if self.settings.precision == "auto" and runtime.device(self.settings.device) == "cpu":
+                converted = int8.converted(
+                    folder, task, partial(self.progress, f"Preparing {self.name}, once")
+                )
+            return _load(converted, folder, self._files, task, self.settings)
+        except hub.UnusableError as error:
+            raise self.error(str(error)) from None
+
+    @cached_property
+    def _files(self) -> str:
+        return hub.version(str(self.folder))
+
+
+@lru_cache(maxsize=4)  # one for each role, so that a long-lived worker loads them once
+def _load(converted: Path | None, folder: Path, files: str, task: Task, settings: ModelSettings) -> Backend:
+    if converted:
+        from folkgraph.models.backends.int8 import Int8
+
+        return Int8(converted, task)
+    from folkgraph.models.backends.pytorch import PyTorch
+
+    return PyTorch(folder, task, settings)
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+
+
+def apply_head(states: Floats, head: Mapping[str, Floats], tanh: bool = False) -> Floats:
+    """The logits of a head with one hidden layer, whose activation is ReLU unless `tanh`."""
+    # One product for each row, since a matrix product rounds by the shape of the batch.
+    hidden = states[:, None, :] @ head["hidden_weight"].T + head["hidden_bias"]
+    hidden = np.tanh(hidden) if tanh else np.maximum(hidden, 0)
+    return np.asarray(hidden @ head["output_weight"].T + head["output_bias"])[:, 0]

@@ -1,0 +1,95 @@
+"""Any checkpoint, run as published by transformers or sentence-transformers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from folkgraph.models.backends import runtime
+from folkgraph.models.backends.checkpoints import loading, read_checkpoint
+from folkgraph.models.backends.network import MAX_TOKENS, POOLED_LAYERS, VERDICTS, Floats, Task, Text
+from folkgraph.models.download.hub import UnusableError
+from folkgraph.schema.settings.models import ModelSettings
+
+_CLASSES = {
+    "pool": "AutoModel",
+    "classify": "AutoModelForSequenceClassification",
+    "judge": "AutoModelForSeq2SeqLM",
+}
+
+
+class PyTorch:
+    needs_filled_batches = True
+
+    def __init__(self, folder: Path, task: Task, settings: ModelSettings) -> None:
+        self.task = task
+        self.device = runtime.device(settings.device)
+        self.batch_tokens = 4096 if self.device == "cuda" else 256
+        if task == "embed":
+            self.model = _sentence_transformer(folder, settings)
+            self.tokenizer = self.model.tokenizer
+        else:
+            options = (
+                {"num_hidden_layers": POOLED_LAYERS, "add_pooling_layer": False} if task == "pool" else {}
+            )
+            self.model, self.tokenizer = load(folder, _CLASSES[task], settings, **options)
+
+    @property
+    def max_tokens(self) -> int:
+        if self.task == "embed":
+            return int(self.model.max_seq_length)
+        return min(MAX_TOKENS, int(self.tokenizer.model_max_length))
+
+    def lengths(self, texts: Sequence[Text]) -> list[int]:
+        if self.task == "embed":
+            return [self.model.preprocess([text])["input_ids"].numel() for text in texts]
+        return [len(ids) for ids in self._tokenize(texts)["input_ids"]]
+
+    def forward_each(self, batches: Iterable[Sequence[Text]]) -> Iterator[Floats]:
+        return map(self.forward, batches)
+
+    @torch.inference_mode()
+    def forward(self, texts: Sequence[Text]) -> Floats:
+        rows: Floats = self._outputs(texts).float().cpu().numpy()
+        return rows
+
+    def verdict_ids(self) -> list[int]:
+        return [self.tokenizer.encode(word, add_special_tokens=False)[0] for word in VERDICTS]
+
+    def _outputs(self, texts: Sequence[Text]) -> Any:
+        if self.task == "embed":
+            return self.model.encode(
+                list(texts), batch_size=len(texts), convert_to_tensor=True, show_progress_bar=False
+            )
+        inputs = self._tokenize(texts, return_tensors="pt").to(self.device)
+        if self.task == "pool":
+            return self.model(**inputs).last_hidden_state.float().mean(dim=1)
+        if self.task == "classify":
+            return self.model(**inputs).logits
+        start = torch.full((len(texts), 1), self.model.config.decoder_start_token_id, device=self.device)
+        logits = self.model(**inputs, decoder_input_ids=start, use_cache=False).logits[:, 0]
+        return logits[:, self.verdict_ids()]
+
+    def _tokenize(self, texts: Sequence[Text], **options: str) -> Any:
+        return self.tokenizer(list(texts), truncation=True, max_length=self.max_tokens, **options)
+
+
+def load(folder: Path, auto_class: str, settings: ModelSettings, **options: Any) -> tuple[Any, Any]:
+    """A model, ready on its device, and its tokenizer. `auto_class` names a class of transformers."""
+    model, tokenizer, missing = read_checkpoint(folder, auto_class, **options)
+    if missing:
+        raise UnusableError(f"it lacks the weights {missing[0]}")
+    return _placed(model, settings), tokenizer
+
+
+def _sentence_transformer(folder: Path, settings: ModelSettings) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    with loading():
+        return _placed(SentenceTransformer(str(folder), device="cpu", local_files_only=True), settings)
+
+
+def _placed(model: Any, settings: ModelSettings) -> Any:
+    device = runtime.device(settings.device)
+    return model.to(device, runtime.dtype(device, settings.precision)).eval()

@@ -1,0 +1,77 @@
+"""Whether a post is about a topic.
+
+An entailment model knows the topic only by its name, and is easily swayed by one word. An embedding weighs
+the whole post against all the topic's keywords, and errs elsewhere. So the default judge hears both. Any
+other judge decides alone.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, logit
+
+from folkgraph.models.backends.network import Floats, Network
+from folkgraph.models.roles.embedder import Embedder
+from folkgraph.models.roles.judge import POST_CHARACTERS, Case, Judge
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.progress import Progress, silent
+from folkgraph.schema.settings.root import Settings
+
+#: A logistic regression on the two signals, made by `python -m benchmarks.judge fit`.
+HEAD = Path(__file__).with_name("topicality_head.npz")
+
+
+class Topicality:
+    def __init__(
+        self, settings: Settings, topic: str, keywords: Sequence[str], progress: Progress = silent
+    ) -> None:
+        self._topic, self._keywords = topic, list(keywords)
+        self._judge, self._embedder = Judge(settings, progress), Embedder(settings.models, progress)
+        self._remote = bool(settings.splits.server_judge)
+        self._networks = [Network(role, settings.models, progress) for role in ("judge", "embedder")]
+
+    @property
+    def fingerprint(self) -> str:
+        blend = () if self._remote else (self._embedder.fingerprint, HEAD.read_bytes(), *self._keywords)
+        return digest(self._judge.fingerprint, self._topic, *blend)
+
+    def probabilities(self, posts: Sequence[str]) -> list[float]:
+        with np.load(HEAD) as file:
+            head = dict(file)
+        if self._remote or not posts or not all(map(np.equal, self.configurations(), head["configurations"])):
+            return self.verdicts(posts)
+        return list(expit((self.signals(posts, head["centre"]) * head["weights"]).sum(axis=1)).tolist())
+
+    def configurations(self) -> Iterator[str]:
+        """They tell the two models that the head was fitted to, in a folder as well as by name."""
+        return (digest(network.config) for network in self._networks)
+
+    def verdicts(self, posts: Sequence[str]) -> list[float]:
+        """The judge's own probabilities."""
+        either = re.sub(r"\s*/\s*|\s&\s", " or ", self._topic.lower())  # "Cooking/Baking" need not be both
+        statement, question = f"This text is about {either}.", f"Is the post about {either}?"
+        return self._judge.probabilities([Case(post, statement, question) for post in posts])
+
+    def direction(self) -> Floats:
+        """The topic as one embedding: of its name, its keywords together, and its keywords one by one."""
+        whole = ", ".join([self._topic, *self._keywords])
+        name, together, *each = self._embedder.embed([self._topic, whole, *self._keywords])
+        return _unit(name + together + _unit(np.mean(each, axis=0)))
+
+    def signals(self, posts: Sequence[str], centre: Floats) -> NDArray[np.float64]:
+        """For each post: the judge's log-odds, its cosine to the topic, and a constant.
+
+        `centre` is the mean direction of many topics. What it holds says nothing of this one.
+        """
+        vectors = self._embedder.embed([post[:POST_CHARACTERS] for post in posts])
+        # Not a matrix product, which rounds by the shape of the batch.
+        cosines = (vectors * _unit(self.direction() - centre)).sum(axis=1)
+        odds = logit(np.clip(self.verdicts(posts), 1e-6, 1 - 1e-6))
+        return np.column_stack([odds, cosines, np.ones(len(posts))])
+
+
+def _unit(vector: Floats) -> Floats:
+    return np.asarray(vector / np.linalg.norm(vector))

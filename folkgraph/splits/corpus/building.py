@@ -1,0 +1,147 @@
+"""`splits build`: from raw dumps to splits, in the four steps of the paper's figure 2."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pandas as pd
+
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.context import Context
+from folkgraph.splits.corpus.demographics import Demographic, save_demographics
+from folkgraph.splits.corpus.dumps import Dumps
+from folkgraph.splits.corpus.members import Users, find_users, overlap, summary
+from folkgraph.splits.corpus.relevance import Relevance
+from folkgraph.splits.hypotheses.batches import refresh
+from folkgraph.splits.index.indexing import index_splits
+from folkgraph.splits.index.ranking import Ranking, parse_lexica
+from folkgraph.splits.index.segment import POSTS_FILE, Segment
+from folkgraph.splits.index.store import Split, Splits, changing, folded, replace_splits
+from folkgraph.workspace.engine import engine, literal
+
+Topics = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Built:
+    demographics: pd.DataFrame
+    overlap: pd.DataFrame
+    #: For each topic and demographic: the posts `retrieved` and `topical`, and why it was `dropped`, if so.
+    splits: pd.DataFrame
+
+
+def build_splits(
+    context: Context, paths: Sequence[Path], demographics: Mapping[str, Demographic], topics: Topics
+) -> Built:
+    """Make the splits of these demographics on these topics, in place of any built before."""
+    if len(demographics) < 2:
+        raise FolkgraphError("splits compare demographics, so at least two are needed")
+    ws = context.ws
+    with changing(ws) as scratch, engine(scratch) as db:
+        before = Splits(ws)
+        demographics = {_as_known(name, before.demographics): each for name, each in demographics.items()}
+        topics = {_as_known(name, list(before.topics)): keywords for name, keywords in topics.items()}
+        replaced = [each for each in before.all if each.demographic in demographics and each.topic in topics]
+        for split in replaced:
+            if split.origin == "import":
+                raise FolkgraphError(
+                    f"{split.demographic!r} has imported posts on {split.topic!r}, which a build would "
+                    "replace: use other names, or `splits remove` them first"
+                )
+
+        users = find_users(Dumps(context, db, paths), demographics)
+        for split in _index_members(context, db, users, scratch):
+            _retrieve(context, db, split, topics, scratch)
+        report = pd.concat(_choose(context, db, name, topics[name], list(users)) for name in topics)
+        splits = index_splits(context, db, "chosen", "build", scratch)
+        if splits:  # a build that finds nothing, as from the wrong dumps, destroys nothing
+            save_demographics(ws, demographics)
+            replace_splits(ws, replaced, splits)
+            refresh(context)
+    return Built(summary(users), overlap(users), report.reset_index(drop=True))
+
+
+def _as_known(name: str, known: Sequence[str]) -> str:
+    return next((each for each in known if folded(each) == folded(name)), name)
+
+
+def _index_members(
+    context: Context, db: duckdb.DuckDBPyConnection, users: Mapping[str, Users], scratch: Path
+) -> list[Split]:
+    """Index all that each demographic's members wrote, for the length of this build."""
+    members = (
+        pd.DataFrame({"author": each.members.index, "demographic": name}) for name, each in users.items()
+    )
+    db.register("members", pd.concat(members))
+    columns = "demographic VARCHAR, topic VARCHAR, id VARCHAR, author VARCHAR, text VARCHAR"
+    db.execute(f"""
+        CREATE TABLE candidates ({columns});
+        CREATE TABLE chosen ({columns}, source INTEGER DEFAULT 0);
+        -- Of two copies of a post that differ, the same one is taken whatever their order.
+        CREATE TABLE copies AS
+            SELECT id, min(md5(text)) AS kept FROM posts SEMI JOIN members USING (author)
+            WHERE id IN (SELECT id FROM posts GROUP BY id HAVING count(*) > 1) GROUP BY id;
+        CREATE VIEW written AS
+            SELECT demographic, '' AS topic, id, author, text, 0 AS source
+            FROM posts JOIN members USING (author) LEFT JOIN copies USING (id)
+            WHERE kept IS NULL OR kept = md5(text)
+    """)
+    return index_splits(context, db, "written", "build", scratch, scratch / "members")
+
+
+def _retrieve(
+    context: Context, db: duckdb.DuckDBPyConnection, split: Split, topics: Topics, scratch: Path
+) -> None:
+    """Add to `candidates` the demographic's posts that best match each topic's keywords, by BM25."""
+    folders = [scratch / "members" / name for name in split.segments]
+    ranking, most = Ranking([Segment(folder) for folder in folders]), context.ws.settings.splits.candidates
+    db.execute("CREATE OR REPLACE TABLE retrieved (topic VARCHAR, post BIGINT, score FLOAT)")
+    for topic, (posts, scores) in zip(
+        topics, ranking.search(parse_lexica(list(topics.values()))), strict=True
+    ):
+        best = scores >= (np.partition(scores, -most)[-most] if len(scores) > most else 0)
+        db.append("retrieved", pd.DataFrame({"topic": topic, "post": posts[best], "score": scores[best]}))
+    files = ", ".join(literal(folder / POSTS_FILE) for folder in folders)
+    db.execute(f"""
+        CREATE OR REPLACE VIEW numbered AS
+            SELECT *, {ranking.starts.tolist()}[file_index::INTEGER + 1] + file_row_number AS post
+            FROM read_parquet([{files}]);
+        INSERT INTO candidates
+            SELECT {literal(split.demographic)}, topic, id, author, text FROM numbered JOIN (
+                SELECT topic, post FROM retrieved JOIN numbered USING (post)
+                QUALIFY row_number() OVER (PARTITION BY topic ORDER BY score DESC, id) <= {most}
+            ) USING (post)
+    """)
+
+
+def _choose(
+    context: Context,
+    db: duckdb.DuckDBPyConnection,
+    topic: str,
+    keywords: Sequence[str],
+    demographics: list[str],
+) -> pd.DataFrame:
+    """Add to `chosen` the topic's splits that are large enough, and account for each demographic."""
+    fewest = context.ws.settings.splits.min_posts
+    candidates = db.execute("FROM candidates WHERE topic = ?", [topic]).df()
+
+    def sizes(posts: pd.DataFrame) -> pd.Series:
+        return posts["demographic"].value_counts().reindex(demographics, fill_value=0)
+
+    relevance = Relevance(context, topic, keywords)
+    large = sizes(candidates) >= fewest
+    for name in demographics:
+        if large[name] and large.sum() >= 2:
+            large[name] = relevance.most_topical(candidates[candidates["demographic"] == name]) >= fewest
+    on_topic = pd.Series(dtype="Int64")
+    if large.sum() >= 2:  # ColBERT need not read a topic that cannot give two splits
+        posts = relevance.topical(candidates)
+        on_topic = sizes(posts).astype("Int64")
+        large = sizes(posts) >= fewest
+        if large.sum() >= 2:
+            db.append("chosen", posts[posts["demographic"].map(large)], by_name=True)
+    dropped = large.map({False: "too_few_posts", True: None if large.sum() >= 2 else "no_contrast"})
+    report = {"topic": topic, "retrieved": sizes(candidates), "topical": on_topic, "dropped": dropped}
+    return pd.DataFrame(report, index=pd.Index(demographics, name="demographic")).reset_index()

@@ -1,0 +1,42 @@
+"""Topics and their keywords, as users write them."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.documents import Terms, Written, json_object
+from folkgraph.splits.index.segment import tokens
+from folkgraph.splits.index.store import folded
+
+
+class _Topic(Written):
+    keywords: Terms
+
+
+def read_topics(source: Path | str | Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
+    """Each topic's keywords. Topics may be grouped in categories, as in the SPLITS! authors' file."""
+    where = "topics" if isinstance(source, Mapping) else str(source)
+    shape = '{"Cooking": ["recipe", "slow cooker"]}'
+    topics: dict[str, tuple[str, ...]] = {}
+    for name, keywords in _entries(
+        source if isinstance(source, Mapping) else json_object(Path(source), shape)
+    ):
+        if folded(name) in {"", *map(folded, topics)}:
+            raise FolkgraphError(f"{where}: {name!r} cannot name a topic, or names two")
+        topics[name.strip()] = _Topic.read({"keywords": keywords}, f"{where}: {name}").keywords
+        if not any(map(tokens, topics[name.strip()])):
+            raise FolkgraphError(f"{where}: the topic {name!r} has no keywords")
+    if not topics:
+        raise FolkgraphError(f"{where}: expected topics with keywords, such as {shape}")
+    return topics
+
+
+def _entries(written: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in written.items():
+        if not isinstance(value, Mapping):
+            yield name, value
+        elif lists := [terms for field, terms in value.items() if folded(field) == "keywords"]:
+            yield from ((name, terms) for terms in lists)
+        else:
+            yield from _entries(value)

@@ -1,0 +1,84 @@
+"""Does group-ness find the right people? Their own words say (SPLITS!, section 3.3 and figure 3)."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+
+from folkgraph.analysis.groupness import separating_threshold
+from folkgraph.models.roles.judge import Judge
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.answers import answers
+from folkgraph.splits.context import Context
+from folkgraph.splits.corpus.demographics import Demographic
+from folkgraph.splits.corpus.dumps import Dumps
+from folkgraph.splits.corpus.identification import identifies, phrase_pattern
+from folkgraph.splits.corpus.members import Users, find_users, overlap, summary
+from folkgraph.splits.index.store import changing
+from folkgraph.workspace.engine import engine
+
+PERCENTILES = range(0, 100, 5)
+
+
+@dataclass(frozen=True)
+class Validation:
+    #: For each demographic: its users and members, and the `suggested` percentile, missing where the curves
+    #: do not separate.
+    demographics: pd.DataFrame
+    #: For each demographic and percentile, of the users at or above it: their posts, how many of them say
+    #: that they belong or do not, and such posts per thousand of all.
+    curves: pd.DataFrame
+    overlap: pd.DataFrame
+
+
+def validate(context: Context, paths: Sequence[Path], demographics: Mapping[str, Demographic]) -> Validation:
+    for name, each in demographics.items():
+        if not (each.affirmations and each.denials):
+            raise FolkgraphError(f"{name!r} needs identities, or self_id_phrases and anti_self_id_phrases")
+    with changing(context.ws) as scratch, engine(scratch) as db:
+        users = find_users(Dumps(context, db, paths), demographics)
+        curves = {name: _curve(context, db, name, each) for name, each in users.items()}
+    best = [
+        separating_threshold(list(each["self_users"]), list(each["anti_users"])) for each in curves.values()
+    ]
+    suggested = pd.array([None if place is None else PERCENTILES[place] for place in best], "Int64")
+    joined = pd.concat(curves.values(), ignore_index=True)
+    return Validation(summary(users).assign(suggested=suggested), joined, overlap(users))
+
+
+def _curve(context: Context, db: duckdb.DuckDBPyConnection, name: str, users: Users) -> pd.DataFrame:
+    db.register("users", users.table.reset_index())
+    said = {
+        "self": _identifications(context, db, users.definition.affirmations),
+        "anti": _identifications(context, db, users.definition.denials),
+    }
+    rows = []
+    for percentile in PERCENTILES:
+        above = users.above(percentile)
+        posts = int(above["posts"].sum())
+        row = {"demographic": name, "percentile": percentile, "users": len(above), "posts": posts}
+        for kind, counts in said.items():
+            theirs = [count for author, count in counts.items() if author in above.index]
+            # For each user, over their mean chattiness: so a rate for each post.
+            row |= {f"{kind}_users": len(theirs), f"{kind}_rate": 1000 * sum(theirs) / posts}
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def _identifications(context: Context, db: duckdb.DuckDBPyConnection, phrases: list[str]) -> Counter[str]:
+    """Each user's posts that hold one of the phrases, and mean it."""
+    pattern, judge = phrase_pattern(phrases), Judge(context.ws.settings, context.model_progress)
+    found = db.execute(
+        """SELECT min(author), min(text) FROM posts SEMI JOIN users USING (author)
+           WHERE regexp_matches(text, ?) GROUP BY id""",
+        [pattern.replace(r"\b", "")],  # DuckDB knows only the boundaries of ASCII words
+    ).fetchall()
+    question, texts = ("identifies", judge.fingerprint, pattern), [text for _, text in found]
+    verdicts = answers(
+        context, "Verifying phrases", question, texts, partial(identifies, judge, pattern), float, 64
+    )
+    return Counter(author for (author, _), verdict in zip(found, verdicts, strict=True) if verdict >= 0.5)

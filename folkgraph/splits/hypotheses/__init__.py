@@ -1,0 +1,1 @@
+"""Proposing lexica and testing them."""

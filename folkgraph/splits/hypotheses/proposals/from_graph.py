@@ -1,0 +1,97 @@
+"""Lexica made from claims: does a group talk more than others about what people say of it?
+
+The answer is evidence about language use. Talking about beer is not loving it, and a group may bring a
+stereotype up in order to reject it.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from folkgraph.english.predicates import third_person, verb_lemma
+from folkgraph.graph.build.terms import FUNCTION_WORDS
+from folkgraph.graph.query.filters import Where
+from folkgraph.graph.query.listings import Listing
+from folkgraph.graph.query.ordering import order_of
+from folkgraph.graph.query.reader import Graph, open_graph
+from folkgraph.graph.query.selection import with_entity_ids
+from folkgraph.groups.matching import Groups, groups_of
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.corpus.demographics import entity_of
+from folkgraph.splits.hypotheses.hypothesis import Hypothesis
+from folkgraph.splits.index.segment import tokens
+from folkgraph.workspace.workspace import Workspace
+
+_MOST_WORDINGS = 8
+_LONGEST_PHRASE = 3
+
+#: Words that frame a claim and are not its subject matter.
+_FRAMING = frozenset(
+    """always never often rarely usually sometimes still really only just also even all more most much many
+    like love hate want need think believe say get make go use take seem look know care tend keep call
+    should must may might shall other each own one people thing things lot way up out off down when what who
+    how why because than them themselves us we you he she his her our your me my i good bad less
+    during after before while until since without within against between among through around across under
+    toward towards upon unlike despite where which both either every another enough quite rather""".split()  # noqa: SIM905
+).union(FUNCTION_WORDS)
+
+
+def from_graph(
+    ws: Workspace, comparisons: Sequence[tuple[str, str, str]], where: Where | None, count: int
+) -> Iterator[Hypothesis]:
+    """For each comparison, the best-supported claims about its target. `where` may name the entity."""
+    targets = dict.fromkeys(target for target, _, _ in comparisons)
+    chosen = (where or {}).get("entity")
+    if chosen and len(targets) > 1:
+        raise FolkgraphError(
+            "to test an entity's claims, name the demographic that stands for it as the target"
+        )
+    entities = {target: entity for target in targets if (entity := entity_of(ws, target)) or chosen}
+    if not entities:
+        raise FolkgraphError(f"no entity is named {', '.join(targets)}: give a target and an entity")
+    groups = groups_of(ws.settings)
+    with open_graph(ws) as graph:
+        where = with_entity_ids(graph, where)
+        lexica = {
+            target: dict(_lexica(graph, groups, {"entity": {"eq": entity}, **where}, count))
+            for target, entity in entities.items()
+        }
+    for target, contrast, topic in comparisons:
+        for claim, lexicon in lexica.get(target, {}).items():
+            yield Hypothesis(
+                target=target, contrast=contrast, topic=topic, lexicon=lexicon, origin="graph", claim=claim
+            )
+
+
+def claim_lexicon(wordings: Sequence[tuple[str, str]], groups: Groups) -> tuple[str, ...]:
+    """The subject matter of some predicates and objects: short objects whole, and their content words.
+
+    The names of groups are left out, since any group uses its own.
+    """
+    terms: list[str] = []
+    for predicate, object in wordings:
+        content = [word for word in tokens(object) if _is_content(word, groups)]
+        if 1 < len(content) <= _LONGEST_PHRASE and tuple(content) == tokens(object)[-len(content) :]:
+            terms.append(" ".join(content))
+        verbs = [word for word in tokens(predicate) if _is_content(word, groups)]
+        # "Drink" would swamp "beer", so the verb counts only where the object says nothing.
+        for word in content or verbs:
+            terms += [word] if content else [word, verb_lemma(word), third_person(verb_lemma(word))]
+    return tuple(dict.fromkeys(terms))
+
+
+def _is_content(word: str, groups: Groups) -> bool:
+    return len(word) > 1 and _FRAMING.isdisjoint([word, verb_lemma(word)]) and groups.mask(word) == word
+
+
+def _lexica(graph: Graph, groups: Groups, where: Where, count: int) -> Iterator[tuple[str, tuple[str, ...]]]:
+    claims = graph.find(Listing("Claim", where, order_of("Claim"), count, properties=("predicate", "object")))
+    for claim in claims:
+        rows = graph.query(
+            """MATCH (s:Statement)-[:SUPPORTS]->(c:Claim {id: $id})
+               RETURN s.predicate AS predicate, s.object AS object""",
+            {"id": claim["id"]},
+        )
+        said = Counter(sorted((row["predicate"], row["object"] or "") for row in rows))
+        wordings = [(claim["predicate"], claim["object"] or ""), *dict(said.most_common(_MOST_WORDINGS))]
+        if lexicon := claim_lexicon(wordings, groups):
+            yield claim["id"], lexicon

@@ -1,0 +1,1 @@
+"""The splits on disk, and ranking their posts."""

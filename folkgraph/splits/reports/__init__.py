@@ -1,0 +1,1 @@
+"""Results, their explanations, and studies of them."""

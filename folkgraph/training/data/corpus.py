@@ -1,0 +1,77 @@
+"""Corpora from the graph: StereoKG's structured knowledge (SK) and unstructured knowledge (UK)."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from folkgraph.graph.exports.export import chosen_claims
+from folkgraph.schema.records import Triple
+from folkgraph.training.data.corpus_file import Corpus
+from folkgraph.training.data.partition import claim_splits, families, table_paths
+from folkgraph.training.data.remote import remote_corpus
+from folkgraph.training.runs.recipe import Kind, Split
+from folkgraph.workspace.engine import engine
+from folkgraph.workspace.workspace import Workspace
+
+SCHEMA = pa.schema([(name, pa.string()) for name in ("text", "claim", "entity", "split", "graph")])
+
+_TRIPLE = "entity, subject, predicate, object, negated"
+_CLAIMS = "FROM read_parquet($claims) AS c JOIN chosen ON claim = c.id"
+_ROWS = {
+    "sk": f"SELECT c.text, claim, c.entity, split {_CLAIMS} ORDER BY claim",
+    "uk": f"""SELECT s.text, claim, c.entity, split {_CLAIMS} JOIN read_parquet($supports) ON target = claim
+              JOIN read_parquet($statements) AS s ON s.id = source ORDER BY claim, s.id""",
+}
+
+
+@dataclass(frozen=True)
+class ChosenClaim:
+    id: str
+    triple: Triple
+    text: str
+    sentiment: str
+    split: str
+
+
+class Choice:
+    """The claims of the published graph that pass a filter, each in its split."""
+
+    def __init__(self, ws: Workspace, where: dict[str, Any] | None, seed: int, split: Split = "all") -> None:
+        self.graph, ids = chosen_claims(ws, where)
+        self.where, self.seed, self._scratch = where, seed, ws.root
+        self.families = families(self.graph, ws.root)
+        splits = claim_splits(self.families, seed)
+        wanted = splits if ids is None else splits.keys() & ids
+        self.splits = {claim: splits[claim] for claim in wanted if split in ("all", splits[claim])}
+
+    def batches(self, kind: Kind) -> Iterator[pa.RecordBatch]:
+        """The corpus, in the order of claims' ids. SK has a row for each claim, UK one for each statement."""
+        for batch in self._query(_ROWS[kind]):
+            yield pa.record_batch([*batch.columns, pa.repeat(self.graph.name, len(batch))], schema=SCHEMA)
+
+    def claims(self) -> list[ChosenClaim]:
+        query = f"SELECT id, {_TRIPLE}, text, sentiment, split {_CLAIMS} ORDER BY id"
+        rows = (tuple(row.values()) for batch in self._query(query) for row in batch.to_pylist())
+        return [ChosenClaim(row[0], Triple(*row[1:6]), *row[6:]) for row in rows]
+
+    def corpus(self, kind: Kind) -> Corpus:
+        rows = [row for batch in self.batches(kind) for row in batch.to_pylist()]
+        return Corpus(rows, {"kind": kind, "filters": self.where, "split_seed": self.seed})
+
+    def _query(self, query: str) -> Iterable[pa.RecordBatch]:
+        columns = {"claim": list(self.splits), "split": list(self.splits.values())}
+        paths = {name: path for name, path in table_paths(self.graph).items() if f"${name}" in query}
+        with engine(self._scratch) as db:
+            db.register(
+                "chosen", pa.table({name: pa.array(cells, pa.string()) for name, cells in columns.items()})
+            )
+            yield from db.sql(query, params=paths).to_arrow_reader(20_000)
+
+
+def corpus_of(
+    ws: Workspace, server: str | None, kind: Kind, where: dict[str, Any] | None, seed: int
+) -> Corpus:
+    """From another server's graph if an address is given, or else from the workspace's."""
+    return remote_corpus(server, kind, where, seed) if server else Choice(ws, where, seed).corpus(kind)

@@ -1,0 +1,67 @@
+"""Dividing claims into train, validation and test, so that nothing that is said crosses over.
+
+Two claims are tied when one sentence makes both, or when any of their wordings differ only in grammar. Tied
+claims form a family, and a family goes to one split whole. The division is made over the whole graph, so a
+claim has the same split in both kinds of corpus and under every filter.
+"""
+
+from collections import Counter
+from functools import lru_cache
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from folkgraph.schema.identifiers import digest
+from folkgraph.training.evaluation.faithfulness import content
+from folkgraph.workspace.engine import engine
+
+HELD_OUT = 0.1  # for validation, and as much again for test
+
+_WORDINGS = """
+SELECT target, unnest(list_distinct([text, sentence]))
+FROM read_parquet($statements) AS s JOIN read_parquet($supports) ON source = s.id
+UNION ALL SELECT id, text FROM read_parquet($claims)
+"""
+
+
+def split_of(family: str, seed: int) -> str:
+    lot = int(digest("split", seed, family), 16) / 16**16
+    return "test" if lot < HELD_OUT else "validation" if lot < 2 * HELD_OUT else "train"
+
+
+def claim_splits(family_of: dict[str, str], seed: int) -> dict[str, str]:
+    """The split of each claim."""
+    sizes = Counter(family_of.values())
+    # A family that would more than fill a held-out split is trained on.
+    most = max(HELD_OUT * len(family_of), 1)
+    splits = {family: "train" if size > most else split_of(family, seed) for family, size in sizes.items()}
+    return {claim: splits[family] for claim, family in family_of.items()}
+
+
+@lru_cache(maxsize=1)
+def families(graph: Path, scratch: Path) -> dict[str, str]:
+    """For each claim, the least id among the claims tied to it. A graph's folder never changes."""
+    parent = {
+        claim: claim for claim in pq.read_table(graph / "Claim.parquet", columns=["id"])["id"].to_pylist()
+    }
+
+    def root(claim: str) -> str:
+        while parent[claim] != claim:
+            parent[claim] = parent[parent[claim]]  # shortens the path for next time
+            claim = parent[claim]
+        return claim
+
+    first_to_say: dict[str, str] = {}
+    with engine(scratch) as db:
+        db.execute(_WORDINGS, table_paths(graph))
+        while rows := db.fetchmany(10_000):
+            for claim, text in rows:
+                other = first_to_say.setdefault(digest(*content(text)), claim)
+                least, most = sorted((root(claim), root(other)))
+                parent[most] = least
+    return {claim: root(claim) for claim in parent}
+
+
+def table_paths(graph: Path) -> dict[str, str]:
+    names = {"claims": "Claim", "statements": "Statement", "supports": "SUPPORTS"}
+    return {parameter: str(graph / f"{name}.parquet") for parameter, name in names.items()}

@@ -1,0 +1,1 @@
+"""Measuring models: the probe, the audit and whole experiments."""

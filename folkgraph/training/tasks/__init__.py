@@ -1,0 +1,1 @@
+"""What can be trained: masked language models, classifiers and verbalizers."""
