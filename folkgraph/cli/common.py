@@ -22,6 +22,9 @@ WorkspaceOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON on standard output.")]
 AlwaysJsonOption = Annotated[bool, typer.Option("--json", hidden=True)]  # for commands that print only JSON
+OverwriteOption = Annotated[
+    bool, typer.Option("--overwrite", help="Replace the file even if folkgraph did not write it.")
+]
 SchedulerOption = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers share the reading and parsing."),
