@@ -84,6 +84,6 @@ def _users(dumps: Dumps, name: str, definition: Demographic, known: set[str]) ->
     counts = activity.pivot(index="author", columns="seed", values="posts").fillna(0).astype(int)
     in_seeds = counts.drop(columns="", errors="ignore").to_numpy()
     table = pd.DataFrame({"posts": counts.sum(axis=1), "groupness": groupness(in_seeds)})
-    excess = prolific(table["posts"].to_numpy(), dumps.work.ws.settings.splits.prolific_share)
+    excess = prolific(table["posts"].to_numpy(), dumps.context.ws.settings.splits.prolific_share)
     absent = [seed for seed in definition.seed_set if seed.lower() not in known]
     return Users(definition, table[~excess], int(excess.sum()), absent)

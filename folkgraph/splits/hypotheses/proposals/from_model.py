@@ -49,7 +49,7 @@ _GLOSS = re.compile(r":|\s[-–—]\s|\(")
 
 
 def from_model(
-    context: Context, comparisons: Sequence[tuple[str, str, str]], count: int, context: str, paper: str | None
+    context: Context, comparisons: Sequence[tuple[str, str, str]], count: int, level: str, paper: str | None
 ) -> Iterator[Hypothesis]:
     """Up to `count` lexica for each comparison. With a `paper`, its findings are the themes."""
     prompts, asked = {}, max(count, _FEWEST_THEMES)
@@ -64,7 +64,7 @@ def from_model(
         prompts[target, contrast, topic] = (
             [_FINDINGS.format(paper=part, **names) for part in textwrap.wrap(paper, _PAPER_CHARACTERS)]
             if paper
-            else [_THEMES.format(context=CONTEXTS[context].format(**names), **names)]
+            else [_THEMES.format(context=CONTEXTS[level].format(**names), **names)]
         )
     said = _ask(
         context, "Asking for themes", list(chain(*prompts.values())), max_tokens=min(40 * asked, _MOST_TOKENS)
