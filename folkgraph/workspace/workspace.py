@@ -4,11 +4,12 @@ import fcntl
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from folkgraph.workspace.files import UNFINISHED, atomically, write_secret
 from folkgraph.workspace.ledger.database import Ledger, get_value
@@ -22,9 +23,18 @@ _FIRST_SETTINGS = "# Settings of this workspace. Every one is optional; docs/set
 
 
 class Workspace:
-    """Opens the workspace at `root`, and makes it on first use."""
+    """Opens the workspace at `root`, and makes it on first use.
 
-    def __init__(self, root: Path | str) -> None:
+    `settings`, by table as in `folkgraph.toml`, take that file's place. To give them to another process,
+    pass it the Workspace itself.
+    """
+
+    def __init__(self, root: Path | str, settings: "Settings | Mapping[str, Any] | None" = None) -> None:
+        self.given_settings = None
+        if settings is not None:
+            from folkgraph.schema.settings.root import Settings, checked
+
+            self.given_settings = checked(settings, Settings, "settings")
         self.root = Path(root).resolve()
         self.settings_file = self.root / "folkgraph.toml"
         self.ledger = Ledger(self.root / "ledger.sqlite")
@@ -34,10 +44,18 @@ class Workspace:
 
     @cached_property
     def settings(self) -> "Settings":
-        """As they were when first asked for; open the workspace again to see a change."""
+        """As they were when first asked for; `reopened` sees a change."""
         from folkgraph.schema.settings.root import Settings, read_toml
 
+        if self.given_settings:
+            return self.given_settings
         return read_toml(self.settings_file, Settings) if self.settings_file.exists() else Settings()
+
+    def reopened(self) -> "Workspace":
+        """The same workspace, with `folkgraph.toml` as it is now."""
+        fresh = copy(self)
+        vars(fresh).pop("settings", None)
+        return fresh
 
     @cached_property
     def id(self) -> str:

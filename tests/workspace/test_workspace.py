@@ -1,3 +1,4 @@
+import pickle
 import shutil
 import sqlite3
 import stat
@@ -42,3 +43,13 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         draft.write_text("new")
         raise ZeroDivisionError
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("file", "old")]
+
+
+def test_settings_given_as_an_argument_replace_the_file_in_every_process(workspace):
+    workspace.settings_file.write_text("[jobs]\nattempts = 9\n")
+    given = Workspace(workspace.root, {"jobs": {"processes": 1}})
+
+    for ws in (given, pickle.loads(pickle.dumps(given)).reopened(), Workspace(given.root, given.settings)):
+        assert (ws.settings.jobs.processes, ws.settings.jobs.attempts) == (1, 3)
+    with pytest.raises(FolkgraphError, match=r"^settings: jobs: unknown setting 'proceses'"):
+        Workspace(workspace.root, {"jobs": {"proceses": 1}})

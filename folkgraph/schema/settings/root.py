@@ -1,6 +1,7 @@
 """The whole of `folkgraph.toml`."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -51,10 +52,16 @@ class Settings(Section):
 
 def read_toml(path: Path, section: type[S]) -> S:
     try:
-        return section.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return checked(tomllib.loads(path.read_text(encoding="utf-8-sig")), section, str(path))
     except UnicodeDecodeError:
         raise FolkgraphError(f"{path} is not UTF-8; save the file as UTF-8") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise FolkgraphError(f"{path} is not valid TOML: {error}") from None
+
+
+def checked(values: S | Mapping[str, Any], section: type[S], origin: str) -> S:
+    """Valid settings, or an error that says what is wrong in `origin`."""
+    try:
+        return section.model_validate(dict(values) if isinstance(values, Mapping) else values)
     except ValidationError as error:
-        raise FolkgraphError(f"{path}: {first_fault(error, section)}") from None
+        raise FolkgraphError(f"{origin}: {first_fault(error, section)}") from None
