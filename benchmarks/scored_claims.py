@@ -19,7 +19,7 @@ from folkgraph.extraction.openie.client import OpenIE
 from folkgraph.extraction.sentences import candidate_sentences
 from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.clusters import cluster, contradictions
-from folkgraph.models.backends.network import apply_head
+from folkgraph.models.backends.interface import apply_head
 from folkgraph.models.download import hub
 from folkgraph.models.roles.acceptability import Acceptability
 from folkgraph.models.roles.embedder import Embedder

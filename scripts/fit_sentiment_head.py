@@ -17,7 +17,8 @@ import torch
 
 from folkgraph.english.verbalize import verbalize
 from folkgraph.groups.matching import groups_of
-from folkgraph.models.backends.network import Floats, Network
+from folkgraph.models.backends.interface import Floats
+from folkgraph.models.backends.network import Network
 from folkgraph.models.roles.sentiment import HEAD
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import silent

@@ -39,7 +39,7 @@ def sentiment(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_W
 @group.command()
 def acceptability(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Print a JSON line for each line of standard input: acceptable or unacceptable, and how likely."""
-    from folkgraph.models.backends.network import VERDICTS
+    from folkgraph.models.backends.interface import VERDICTS
     from folkgraph.models.roles.acceptability import Acceptability
 
     settings = open_workspace(workspace).settings

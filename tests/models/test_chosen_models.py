@@ -9,7 +9,7 @@ from sentence_transformers import SentenceTransformer
 from folkgraph.models.backends import runtime
 from folkgraph.models.backends.convert import convert
 from folkgraph.models.backends.int8 import Int8
-from folkgraph.models.backends.network import softmax
+from folkgraph.models.backends.interface import softmax
 from folkgraph.models.backends.pytorch import PyTorch
 from folkgraph.models.download import hub
 from folkgraph.models.roles.acceptability import Acceptability

@@ -14,7 +14,7 @@ import torch
 from ctranslate2.converters import TransformersConverter
 
 from folkgraph.models.backends.int8 import Int8
-from folkgraph.models.backends.network import Task, Text, softmax
+from folkgraph.models.backends.interface import Task, Text, softmax
 from folkgraph.models.backends.pytorch import PyTorch
 from folkgraph.models.download.hub import UnusableError
 from folkgraph.schema.settings.models import ModelSettings

@@ -16,7 +16,7 @@ from filelock import FileLock
 from tokenizers import Tokenizer
 
 from folkgraph.models.backends import runtime
-from folkgraph.models.backends.network import VERDICTS, Floats, Task, Text, apply_head
+from folkgraph.models.backends.interface import VERDICTS, Floats, Task, Text, apply_head
 from folkgraph.models.download import hub
 from folkgraph.schema.identifiers import digest
 from folkgraph.workspace.files import atomically

@@ -1,45 +1,22 @@
 """What the model roles share: a checkpoint that is fetched, loaded and run in batches when first needed."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from folkgraph.models.backends import runtime
+from folkgraph.models.backends.interface import Backend, Task, Text
+from folkgraph.models.backends.interface import Floats as Floats
 from folkgraph.models.download import hub
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress
 from folkgraph.schema.settings.models import ModelSettings
-
-Floats = NDArray[np.float32]
-Text = str | tuple[str, str]
-
-#: What is read from a network: a sentence-transformers embedding, an encoder's mean state after
-#: `POOLED_LAYERS` layers, a classifier's logits, or T5's logits for `VERDICTS`, up to a constant.
-Task = Literal["embed", "pool", "classify", "judge"]
-VERDICTS = ("unacceptable", "acceptable")
-
-#: Sentiment is read as well from the middle of an encoder as from its end, and sooner.
-POOLED_LAYERS = 4
-
-#: Longer texts are cut. A claim has about ten tokens and a tweet forty.
-MAX_TOKENS = 256
-
-
-class Backend(Protocol):
-    batch_tokens: int
-    needs_filled_batches: bool
-
-    def lengths(self, texts: Sequence[Text]) -> list[int]: ...
-
-    def forward_each(self, batches: Iterable[Sequence[Text]]) -> Iterator[Floats]:
-        """For each batch of texts of one length, a row for each text."""
 
 
 @dataclass(frozen=True)
@@ -116,16 +93,3 @@ def _load(converted: Path | None, folder: Path, files: str, task: Task, settings
     from folkgraph.models.backends.pytorch import PyTorch
 
     return PyTorch(folder, task, settings)
-
-
-def softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
-
-
-def apply_head(states: Floats, head: Mapping[str, Floats], tanh: bool = False) -> Floats:
-    """The logits of a head with one hidden layer, whose activation is ReLU unless `tanh`."""
-    # One product for each row, since a matrix product rounds by the shape of the batch.
-    hidden = states[:, None, :] @ head["hidden_weight"].T + head["hidden_bias"]
-    hidden = np.tanh(hidden) if tanh else np.maximum(hidden, 0)
-    return np.asarray(hidden @ head["output_weight"].T + head["output_bias"])[:, 0]

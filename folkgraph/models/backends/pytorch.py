@@ -8,7 +8,7 @@ import torch
 
 from folkgraph.models.backends import runtime
 from folkgraph.models.backends.checkpoints import loading, read_checkpoint
-from folkgraph.models.backends.network import MAX_TOKENS, POOLED_LAYERS, VERDICTS, Floats, Task, Text
+from folkgraph.models.backends.interface import MAX_TOKENS, POOLED_LAYERS, VERDICTS, Floats, Task, Text
 from folkgraph.models.download.hub import UnusableError
 from folkgraph.schema.settings.models import ModelSettings
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from folkgraph.models.backends.network import VERDICTS, Floats, Network, softmax
+from folkgraph.models.backends.interface import VERDICTS, Floats, softmax
+from folkgraph.models.backends.network import Network
 from folkgraph.models.roles.labels import probabilities
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent

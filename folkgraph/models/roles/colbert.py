@@ -6,7 +6,8 @@ from statistics import fmean
 
 import numpy as np
 
-from folkgraph.models.backends.network import Floats, Network
+from folkgraph.models.backends.interface import Floats
+from folkgraph.models.backends.network import Network
 from folkgraph.models.roles.token_vectors import TokenVectors
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.models import ModelSettings

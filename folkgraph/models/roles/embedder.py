@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from folkgraph.models.backends.network import Floats, Network
+from folkgraph.models.backends.interface import Floats
+from folkgraph.models.backends.network import Network
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.models import ModelSettings
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from folkgraph.models.backends.network import Floats, Network, Text, softmax
+from folkgraph.models.backends.interface import Floats, Text, softmax
+from folkgraph.models.backends.network import Network
 
 #: Other names that checkpoints give to a label.
 _ALIASES = {

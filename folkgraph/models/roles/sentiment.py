@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from folkgraph.models.backends.network import Floats, Network, apply_head, softmax
+from folkgraph.models.backends.interface import Floats, apply_head, softmax
+from folkgraph.models.backends.network import Network
 from folkgraph.models.roles.labels import outputs, probabilities
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from folkgraph.models.backends.network import Floats, Network
+from folkgraph.models.backends.interface import Floats
+from folkgraph.models.backends.network import Network
 from folkgraph.models.backends.pretrained import pretrained
 
 BLOCK = 512  # tokens; also the longest text that BERT takes

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from folkgraph.models.backends.network import Floats, Network
+from folkgraph.models.backends.interface import Floats
+from folkgraph.models.backends.network import Network
 from folkgraph.models.roles.embedder import Embedder
 from folkgraph.models.roles.judge import POST_CHARACTERS, Case, Judge
 from folkgraph.schema.identifiers import digest
