@@ -10,8 +10,8 @@ from pathlib import Path
 
 from benchmarks.harness import Comparison, timed
 from folkgraph.english.predicates import verb_lemma
-from folkgraph.extraction.extractor import Extractor
 from folkgraph.extraction.openie.client import OpenIE, PrivateServer
+from folkgraph.extraction.reader import Reader
 from folkgraph.extraction.rules.objects import LONGEST_OBJECT
 from folkgraph.extraction.sentences import candidate_sentences
 from folkgraph.groups.matching import groups_of
@@ -35,10 +35,10 @@ def expresses(triple: Triple, label: dict) -> bool:
     )
 
 
-def quality(extractor: Extractor, labelled: Path) -> str:
+def quality(extractor: Reader, labelled: Path) -> str:
     """A sentence is right when all its claims are found, and none about another group."""
     rows = [json.loads(line) for line in labelled.read_text(encoding="utf-8").splitlines()]
-    readings = extractor.read_texts([row["text"] for row in rows])
+    readings = extractor.read_posts([row["text"] for row in rows])
     right = sum(
         {claim.triple.entity for claim in reading.claims} == {label["group"] for label in row["claims"]}
         and all(any(expresses(claim.triple, label) for claim in reading.claims) for label in row["claims"])
@@ -62,10 +62,10 @@ def run(data: Path, scale: float) -> list[Comparison]:
 
     server = PrivateServer()
     theirs = Settings(extraction={"extractor": "openie", "corenlp_url": server.url})
-    rules, openie = Extractor(Settings()), OpenIE(theirs)
+    rules, openie = Reader(Settings()), OpenIE(theirs)
     labelled = data / "claims_gold" / "dev.jsonl"
-    check = f"rules: {quality(rules, labelled)}; with OpenIE: {quality(Extractor(theirs), labelled)}"
-    seconds, _ = timed(lambda: rules.read(sentences), repeats=2)
+    check = f"rules: {quality(rules, labelled)}; with OpenIE: {quality(Reader(theirs), labelled)}"
+    seconds, _ = timed(lambda: rules.read_posts(sentences), repeats=2)
     baseline, _ = timed(lambda: openie.triples(sentences))
     server.close()
     return [

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from folkgraph.extraction.rules.lexicon import pattern, phrases
+from folkgraph.extraction.grammar.lexicon import pattern, phrases
 from folkgraph.groups.matching import Groups
 
 #: Opens a sentence that the author only quotes, so that it can be dropped under that reason.

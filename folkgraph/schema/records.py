@@ -2,13 +2,23 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from folkgraph.schema.identifiers import triple_id
 
 SENTIMENTS = ("negative", "neutral", "positive")
 
 Mode = Literal["presupposed", "asserted", "imported"]
+
+#: Whether the author means it. Only a statement that asserts supports a claim; any other is a mention.
+Stance = Literal["asserts", "prescribes", "asks", "reports", "rejects"]
+STANCES: tuple[Stance, ...] = get_args(Stance)
+
+#: What a statement is about: the group's members, their customs or faith, or a country and its institutions.
+Scope = Literal["people", "culture", "state"]
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+
+_SEPARATOR = "\x1e"
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -32,7 +42,7 @@ class Triple:
 
 @dataclass(frozen=True, slots=True)
 class Extraction:
-    """One claim that a sentence makes."""
+    """One thing that a post says about a group."""
 
     triple: Triple
     statement: str  # the sentence's declarative form
@@ -40,14 +50,53 @@ class Extraction:
     quantifier: str | None = None  # "some", "most"
     template: str | None = None  # the row of the paper's table 1 that the sentence fits
     complete: bool = True  # only a complete triple may represent a cluster
+    extractor: str = "rules"
+    stance: Stance = "asserts"
+    scope: Scope = "people"
+    language: str = "en"  # of the post; the triple is in English
+    groups: tuple[str, ...] = ()  # all that its subject belongs to: "Black women" has two
+    quote: str | None = None  # the words that say it, where the passage is more than a sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A part of a post that is read by itself. It holds all that its reading depends on."""
+
+    text: str
+    before: str = ""  # what the post says around it
+    after: str = ""
+    groups: str = ""  # a digest of the definitions of the groups that it names
+
+    @property
+    def packed(self) -> str:
+        """The passage as one string, which its reading is cached under.
+
+        >>> Passage.unpack(Passage("So it is.", after="Or not.").packed)
+        Passage(text='So it is.', before='', after='Or not.', groups='')
+        """
+        parts = (self.text, self.before, self.after, self.groups)
+        return _SEPARATOR.join(part.replace(_SEPARATOR, " ") for part in parts)
+
+    @classmethod
+    def unpack(cls, packed: str) -> "Passage":
+        return cls(*packed.split(_SEPARATOR))
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What came of one sentence: claims, or the reason why there are none."""
+    """What came of one passage: statements, or the reason why there are none."""
 
-    claims: tuple[Extraction, ...] = ()
+    statements: tuple[Extraction, ...] = ()
     dropped: str | None = None
+    discarded: tuple[str, ...] = ()  # the reason for each further statement that was found and left out
+
+    @property
+    def claims(self) -> tuple[Extraction, ...]:
+        return tuple(statement for statement in self.statements if statement.stance == "asserts")
+
+    @property
+    def mentions(self) -> tuple[Extraction, ...]:
+        return tuple(statement for statement in self.statements if statement.stance != "asserts")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,14 +1,14 @@
 import pytest
 
-from folkgraph.extraction.extractor import Extractor
+from folkgraph.extraction.reader import Reader
 from folkgraph.schema.settings.root import Settings
 
 
 @pytest.fixture(scope="session")
 def extractor():
-    return Extractor(Settings())
+    return Reader(Settings())
 
 
 @pytest.fixture(scope="session")
 def read(extractor):
-    return lambda text: extractor.read_texts([text])[0]
+    return lambda text: extractor.read_posts([text])[0]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from folkgraph import extraction
-from folkgraph.extraction.extractor import Extractor
+from folkgraph.extraction.reader import Reader
 from folkgraph.schema.settings.root import Settings
 
 DROPS = {
@@ -93,8 +93,8 @@ def test_an_embedded_clause_is_no_claim(read, text):
 
 
 def test_the_papers_selection_is_one_setting():
-    extractor = Extractor(Settings(extraction={"templates_only": True}))
-    fits, does_not = extractor.read(["Why do Germans love bread?", "Germans love bread."])
+    extractor = Reader(Settings(extraction={"templates_only": True}))
+    fits, does_not = extractor.read_posts(["Why do Germans love bread?", "Germans love bread."])
     assert (len(fits.claims), does_not.dropped) == (1, "no_template")
 
 

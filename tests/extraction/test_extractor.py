@@ -10,10 +10,12 @@ from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
 from folkgraph.english.verbalize import verbalize
-from folkgraph.extraction.extractor import Extractor, extractor_fingerprint
-from folkgraph.extraction.rules.lexicon import phrases
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.normalise import normalise
+from folkgraph.extraction.reader import Reader
 from folkgraph.extraction.sentences import candidate_sentences
 from folkgraph.groups.matching import groups_of
+from folkgraph.schema.records import Extraction, Reading, Triple
 from folkgraph.schema.settings.root import Settings
 from tests.extraction.test_claims import CLAIMS
 
@@ -48,9 +50,9 @@ SCRAPS = [
     ],
 )
 def test_the_rules_treat_every_group_alike(extractor, members, entity):
-    theirs = Extractor(Settings(entities=ENTITIES)).read([frame.format(members) for frame in FRAMES])
+    theirs = Reader(Settings(entities=ENTITIES)).read_posts([frame.format(members) for frame in FRAMES])
     for own, german in zip(
-        theirs, extractor.read([frame.format("Germans") for frame in FRAMES]), strict=True
+        theirs, extractor.read_posts([frame.format("Germans") for frame in FRAMES]), strict=True
     ):
         (claim,), (model,) = own.claims, german.claims
         subject = model.triple.subject.replace("Germans", members)
@@ -58,13 +60,13 @@ def test_the_rules_treat_every_group_alike(extractor, members, entity):
 
 
 def test_a_new_entity_takes_no_claim_from_another():
-    (reading,) = Extractor(Settings(entities=ENTITIES)).read(["Indian women love cricket."])
+    (reading,) = Reader(Settings(entities=ENTITIES)).read_posts(["Indian women love cricket."])
     assert {claim.triple.entity for claim in reading.claims} == {"indian", "woman"}
 
 
 def test_a_reading_does_not_depend_on_its_batch(extractor):
     texts = list(CLAIMS)
-    assert extractor.read_texts(texts[::-1])[::-1] == [extractor.read_texts([text])[0] for text in texts]
+    assert extractor.read_posts(texts[::-1])[::-1] == [extractor.read_posts([text])[0] for text in texts]
 
 
 @settings(max_examples=30)
@@ -81,7 +83,7 @@ def test_a_reading_does_not_depend_on_its_batch(extractor):
     )
 )
 def test_any_text_gives_claims_or_a_reason(extractor, texts):
-    for reading in extractor.read_texts(texts):
+    for reading in extractor.read_posts(texts):
         assert bool(reading.claims) != bool(reading.dropped)
         for claim in reading.claims:
             assert claim.triple.subject and claim.triple.predicate
@@ -102,16 +104,29 @@ def test_candidates_are_plain_sentences_without_users_or_links():
 
 
 def test_the_fingerprint_follows_what_changes_a_reading():
-    changes = [
-        {},
-        {"entities": ENTITIES},
-        {"extraction": {"max_words": 9}},
-        {"models": {"parser": "en_core_web_sm"}},
+    changes = [{}, {"extraction": {"max_words": 9}}, {"models": {"parser": "en_core_web_sm"}}]
+    assert len({Reader(Settings(**change)).fingerprint for change in changes}) == len(changes)
+    for change in ({"extraction": {"mask_by_type": True}}, {"entities": ENTITIES}):
+        assert Reader(Settings(**change)).fingerprint == Reader(Settings()).fingerprint
+
+
+def test_a_new_group_changes_only_the_passages_that_name_it(extractor):
+    wider = Reader(Settings(entities=ENTITIES))
+    assert wider.passages("Germans love bread.") == extractor.passages("Germans love bread.")
+    assert wider.passages("German fly fishers nap.") != extractor.passages("German fly fishers nap.")
+
+
+def test_the_normaliser_gives_each_group_its_statement_and_counts_what_it_leaves_out():
+    def said(predicate, object):
+        triple = Triple("woman", "Indian women", predicate, object, False)
+        return Extraction(triple, "", "asserted", groups=("indian",))
+
+    reading = normalise(Reading((said("don't like", " rain"), said("like", "[user]"))), "other")
+    assert [each.triple for each in reading.statements] == [
+        Triple(entity, "Indian women", "like", "rain", True) for entity in ("woman", "indian")
     ]
-    assert len({extractor_fingerprint(Settings(**change)) for change in changes}) == len(changes)
-    assert extractor_fingerprint(Settings(extraction={"mask_by_type": True})) == extractor_fingerprint(
-        Settings()
-    )
+    assert {(each.extractor, each.groups) for each in reading.statements} == {("other", ("indian", "woman"))}
+    assert reading.discarded == ("names_user",)
 
 
 def test_the_command_answers_every_line_with_one_line(tmp_path):
@@ -137,4 +152,7 @@ def test_the_command_answers_every_line_with_one_line(tmp_path):
         "quantifier": None,
         "mode": "presupposed",
         "template": "Why do <SUB>",
+        "scope": "people",
+        "groups": ["hindu"],
+        "language": "en",
     }

@@ -7,8 +7,8 @@ import httpx2
 import psutil
 import pytest
 
-from folkgraph.extraction.extractor import Extractor
 from folkgraph.extraction.openie.client import OpenIE, PrivateServer
+from folkgraph.extraction.reader import Reader
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.root import Settings
 
@@ -39,7 +39,7 @@ def test_each_statement_gets_its_own_triples(server):
 
 def test_the_preset_keeps_the_papers_templates_and_their_negation(server):
     sentences = ["Why don't Germans eat spicy food?", "Germans bake good bread."]
-    asked, asserted = Extractor(paper(server.url)).read(sentences)
+    asked, asserted = Reader(paper(server.url)).read_posts(sentences)
     assert [(claim.triple.object, claim.triple.negated) for claim in asked.claims] == [("spicy food", True)]
     assert not asserted.claims
 

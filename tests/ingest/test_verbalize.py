@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from folkgraph.english.predicates import predicate_lemma, third_person, verb_lemma
 from folkgraph.english.verbalize import negate, verbalize
-from folkgraph.extraction.rules.published import published_triple
+from folkgraph.extraction.normalise import published_triple
 from folkgraph.schema.records import Triple
 
 NEGATIONS = {

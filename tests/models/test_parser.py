@@ -1,4 +1,3 @@
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -38,11 +37,3 @@ def test_a_parser_that_cannot_be_had_is_named_with_its_setting(tmp_path):
     for name in ("stanza", str(tmp_path)):
         with pytest.raises(FolkgraphError, match=rf"the parser {name} .*`parser` under \[models\]"):
             Parser(ModelSettings(parser=name)).parse(SENTENCES)
-
-
-def test_parsing_on_a_cpu_does_not_import_torch():
-    script = (
-        "import sys; from folkgraph.models.roles.parser import ModelSettings, Parser;"
-        "Parser(ModelSettings(device='cpu')).parse([['Yes']]); print('torch' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from folkgraph.english.predicates import AUXILIARIES, is_adverb, verb_lemma
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.verbs import Verb
-from folkgraph.extraction.rules.words import Word, ends_in_quotes, lower_at, phrase_at
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.verbs import Verb
+from folkgraph.extraction.grammar.words import Word, ends_in_quotes, lower_at, phrase_at
 
 _STOPS = frozenset({".", "?", "!", ";", ":", ")", "]", "|", "=", ">", "<", "/s"})
 _SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.verbs import Verb
-from folkgraph.extraction.rules.words import Dropped, Word, ends_in_quotes, lower_at, phrase_at
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.verbs import Verb
+from folkgraph.extraction.grammar.words import Dropped, Word, ends_in_quotes, lower_at, phrase_at
 
 _VOWEL_SOUND = re.compile(r"(?!uni|us[eu]|eu|one|uti)[aeiou]|hon(?:est|o)|hour")
 _LONGEST_COLLOQUIALISM = 4

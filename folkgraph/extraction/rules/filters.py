@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 
 from folkgraph.english.predicates import HAVE, verb_lemma
-from folkgraph.extraction.rules.clauses import Clause
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.subjects import Subject
-from folkgraph.extraction.rules.verbs import Verb
-from folkgraph.extraction.rules.words import (
+from folkgraph.extraction.grammar.clauses import Clause
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.subjects import Subject
+from folkgraph.extraction.grammar.verbs import Verb
+from folkgraph.extraction.grammar.words import (
     Dropped,
     Word,
     function_words,
@@ -16,7 +16,6 @@ from folkgraph.extraction.rules.words import (
     phrase_at,
     render,
 )
-from folkgraph.extraction.sentences import LINK, USER
 
 
 def require_complete(verb: Verb, object: Sequence[Word]) -> None:
@@ -26,21 +25,6 @@ def require_complete(verb: Verb, object: Sequence[Word]) -> None:
     bare = list(dropwhile(lambda word: word.lower in phrases("prepositions"), object))
     if render(bare).lower() in phrases("vague_objects"):
         raise Dropped("vague_object")
-
-
-def require_impersonal(words: Sequence[Word]) -> None:
-    """No user, and no "I" or "he" outside a quotation, unless a name has told who he is."""
-    if any(word.lower == USER for word in words):
-        raise Dropped("names_user")
-    if any(word.lower == LINK for word in words):
-        raise Dropped("vague_object")
-    is_named = False
-    for word in takewhile(lambda word: word.lower != '"', words):
-        if word.lower in phrases("first_persons") or (
-            word.lower in phrases("third_persons") and not is_named
-        ):
-            raise Dropped("personal_pronoun")
-        is_named |= word.tag == "NNP" or word.lower == "god"
 
 
 def require_general(

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from folkgraph.english.predicates import is_adverb
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.verbs import Verb
+from folkgraph.extraction.grammar.words import Dropped, Word, function_words, lower_at, phrase_at, split
 from folkgraph.extraction.rules.endings import ends_object, leans_past, opens_predicate
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.verbs import Verb
-from folkgraph.extraction.rules.words import Dropped, Word, function_words, lower_at, phrase_at, split
 
 LONGEST_OBJECT = 15
 _SHORTEST_CUT = 6  # cut any shorter, a long object mostly says something else

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from folkgraph.extraction.rules.published import published_triple
+from folkgraph.extraction.normalise import published_triple
 from folkgraph.groups.catalogue import catalogue, find, slug
 from folkgraph.groups.matching import Groups
 from folkgraph.ingest.imports.rows import Origins, imported, no_graph, tidy

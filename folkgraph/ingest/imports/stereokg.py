@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from folkgraph.extraction.rules.published import published_triple
+from folkgraph.extraction.normalise import published_triple
 from folkgraph.groups.catalogue import catalogue, default_entities
 from folkgraph.groups.matching import Groups
 from folkgraph.ingest.imports.rows import Origins, imported, no_graph, tidy

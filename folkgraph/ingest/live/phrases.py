@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from folkgraph.extraction.rules.templates import SLOT, TEMPLATES
+from folkgraph.extraction.grammar.templates import SLOT, TEMPLATES
 from folkgraph.schema.entities import Entity
 
 _SINGULAR = {"is", "isn't", "does", "doesn't"}

@@ -2,13 +2,11 @@
 
 import re
 import shutil
-import sys
 import threading
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
@@ -34,7 +32,6 @@ _VERSION = "3.8.0"
 #: The strings are the spellings of 700,000 words with vectors, which are found by their hashes.
 _UNUSED = ("ner", "lemmatizer", "attribute_ruler", "senter", "strings", "tokenizer")
 _NO_TOKENIZER = "folkgraph.none"
-_TORCH_PLUGINS = ("spacy_transformers", "spacy_curated_transformers")
 _BATCH = 128
 _PARSING = threading.Lock()
 _SETTING = "set `parser` under [models] to en_core_web_sm, _md or _lg, or to a spaCy pipeline's folder"
@@ -89,10 +86,9 @@ class Parser:
         return [parses[place] for place in range(len(sentences))]
 
     def _batch(self, sentences: list[Sequence[str]]) -> list[Parse]:
-        pipeline, tagger = self._pipeline, self._tagger  # first, since it decides how spaCy is imported
-
         from spacy.tokens import Doc
 
+        pipeline, tagger = self._pipeline, self._tagger
         # Outside a zone the vocabulary would keep every word that it has ever seen. Threads share one.
         with _PARSING, pipeline.memory_zone():
             docs = [
@@ -127,9 +123,7 @@ class Parser:
 @cache
 def _load(name: str, folder: Path, device: str, fingerprint: str) -> "Language":
     """Once a process, unless the files change."""
-    needs_torch = device == "cuda" or any(map(find_spec, _TORCH_PLUGINS))
-    with nullcontext() if needs_torch else _WithoutTorch():
-        import spacy
+    import spacy
 
     if device == "cuda":
         spacy.prefer_gpu()  # type: ignore[attr-defined]
@@ -146,21 +140,6 @@ def _load(name: str, folder: Path, device: str, fingerprint: str) -> "Language":
     for relation in (*pipeline.pipe_labels["parser"], "dep"):
         pipeline.vocab.strings.add(relation)
     return pipeline
-
-
-class _WithoutTorch:
-    """Hides torch from one thread's imports. spaCy imports it if it can, which takes seconds."""
-
-    def __enter__(self) -> None:
-        self._thread = threading.get_ident()
-        sys.meta_path = [self, *sys.meta_path]  # a new list, since another thread may be reading the old one
-
-    def __exit__(self, *_: object) -> None:
-        sys.meta_path = [finder for finder in sys.meta_path if finder is not self]
-
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name == "torch" and threading.get_ident() == self._thread:
-            raise ModuleNotFoundError(name)
 
 
 def fetch_parser(name: str, progress: Progress = silent) -> Path:

@@ -9,10 +9,10 @@ from itertools import takewhile
 from typing import Literal
 
 from folkgraph.english.predicates import AUXILIARIES, MODALS
-from folkgraph.extraction.rules import openings
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.quantifiers import quantifier_length
-from folkgraph.extraction.rules.words import (
+from folkgraph.extraction.grammar import openings
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.quantifiers import quantifier_length
+from folkgraph.extraction.grammar.words import (
     Dropped,
     Word,
     function_words,

@@ -2,17 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
-from folkgraph.extraction.openie.client import RawTriple
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.statements import Statement, declarative
-from folkgraph.extraction.rules.verbs import read_verb
-from folkgraph.extraction.rules.words import Dropped, parsed
+from folkgraph.extraction.grammar.extractor import ClauseExtractor, Funnel, Numbered
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.statements import Statement, declarative
+from folkgraph.extraction.grammar.verbs import read_verb
+from folkgraph.extraction.grammar.words import Dropped, parsed
+from folkgraph.extraction.openie.client import OpenIE, RawTriple
 from folkgraph.extraction.sentences import USER
 from folkgraph.groups.matching import Groups
 from folkgraph.models.roles.parser import Parse
 from folkgraph.schema.identifiers import words
+from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Extraction, Triple
+from folkgraph.schema.settings.root import Settings
+
+_CLIENTS: dict[str | None, OpenIE] = {}  # by address; a private server takes seconds to start
+
+
+class OpenIEExtractor(ClauseExtractor):
+    def __init__(self, settings: Settings, progress: Progress = silent) -> None:
+        super().__init__(settings, progress)
+        self._openie = _CLIENTS.setdefault(self._settings.corenlp_url, OpenIE(settings, progress))
+
+    def _extract(self, statements: Numbered[Statement], funnel: Funnel) -> Numbered[list[Extraction]]:
+        requests = funnel.apply(request_for, statements, self._parse(statements))
+        answers = self._openie.triples([request.affirmative for _, request in requests])
+        return funnel.apply(partial(claims_among, groups=self._groups), requests, answers)
 
 
 @dataclass(frozen=True, slots=True)

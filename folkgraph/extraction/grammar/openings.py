@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from folkgraph.english.predicates import AUXILIARIES
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.quantifiers import quantifier_length
-from folkgraph.extraction.rules.words import (
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.quantifiers import quantifier_length
+from folkgraph.extraction.grammar.words import (
     Dropped,
     Word,
     ends_in_quotes,

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.quantifiers import is_scarce, quantifier_length
-from folkgraph.extraction.rules.words import (
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.quantifiers import is_scarce, quantifier_length
+from folkgraph.extraction.grammar.words import (
     Dropped,
     Word,
     aside_at,

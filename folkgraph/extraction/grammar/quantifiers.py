@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from folkgraph.extraction.rules.lexicon import entries, pattern
-from folkgraph.extraction.rules.words import Word, holds
+from folkgraph.extraction.grammar.lexicon import entries, pattern
+from folkgraph.extraction.grammar.words import Word, holds
 
 _NUMBER = rf"(?:[\d.,/]*\d|{pattern('numerals')}(?:-\w+)?)"
 _QUANTIFIER = re.compile(

@@ -1,57 +1,20 @@
-"""A clause in the order of a statement, and the claims that its parse holds."""
+"""The triples that a statement's parse holds."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from folkgraph.english.predicates import AUXILIARIES
-from folkgraph.english.verbalize import as_sentence, negate
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.statements import Statement, declarative
+from folkgraph.extraction.grammar.subjects import Subject
+from folkgraph.extraction.grammar.verbs import Verb, following_verb, read_verb
+from folkgraph.extraction.grammar.words import Dropped, Word, holds, parsed, render, require_impersonal
 from folkgraph.extraction.rules import filters
-from folkgraph.extraction.rules.boundary import Boundary
-from folkgraph.extraction.rules.clauses import Clause
 from folkgraph.extraction.rules.fillers import without_fillers
-from folkgraph.extraction.rules.lexicon import phrases
 from folkgraph.extraction.rules.objects import alternatives, read_complement
-from folkgraph.extraction.rules.subjects import Subject, is_narrowed, subjects, without_asides
-from folkgraph.extraction.rules.templates import template_of
-from folkgraph.extraction.rules.verbs import Verb, following_verb, read_verb
-from folkgraph.extraction.rules.words import Dropped, Word, holds, parsed, render
 from folkgraph.models.roles.parser import Parse
-from folkgraph.schema.records import Extraction, Mode, Triple
-
-
-@dataclass(frozen=True, slots=True)
-class Statement:
-    clause: Clause
-    subject: list[Word]
-    subjects: list[Subject]
-    plural: bool
-    words: list[Word]  # the statement with a pronoun for its subject, which a parser cannot misread
-    template: str | None
-
-    @property
-    def forms(self) -> list[str]:
-        return [word.form for word in self.words]
-
-    @property
-    def mode(self) -> Mode:
-        return "presupposed" if self.clause.question else "asserted"
-
-
-def statement_of(clause: Clause, parse: Parse, boundary: Boundary) -> Statement:
-    """Undo a question's inversion: "Why don't | Germans | smile" becomes "They do not smile"."""
-    tagged = parsed([*clause.opening, *clause.words], parse)[len(clause.opening) :]
-    subject, predicate = tagged[: boundary.place], clause.words[boundary.place :]
-    moved = [Word.of(word) for word in (boundary.auxiliary, "not" * clause.negated) if word]
-    words = [Word.of("They" if boundary.plural else "It"), *clause.fronted, *moved, *predicate]
-    while words[-1].lower in ("?", "!", ".") or words[-1].lower in phrases("laughter"):
-        words.pop()
-    filters.require_impersonal(without_asides(subject))
-    template = template_of(clause, subject, predicate)
-    if boundary.plural and not is_narrowed(subject):
-        subject += clause.setting
-    found = subjects(subject, boundary.plural)
-    return Statement(clause, subject, found, boundary.plural, [*words, Word(".", ".", glued=True)], template)
+from folkgraph.schema.records import Extraction, Triple
 
 
 def claims_of(statement: Statement, parse: Parse) -> list[Extraction]:
@@ -79,21 +42,12 @@ def claims_of(statement: Statement, parse: Parse) -> list[Extraction]:
     return list(claims.values())
 
 
-def declarative(statement: Statement, words: list[Word], verb: Verb) -> str:
-    """The whole clause as a sentence, with its quantifier, its intensifiers and its trailing clauses."""
-    predicate = " ".join(verb.agreeing(statement.plural))
-    predicate = negate(predicate) if verb.negated else predicate
-    rest = words[verb.end : -1]
-    rest = rest[: next((at for at, word in enumerate(rest) if word.lower == "?"), None)]
-    return as_sentence(render([*statement.subject, Word.of(predicate), *rest]))
-
-
 def _predicates(statement: Statement, words: list[Word], verb: Verb) -> Iterator[tuple[Verb, list[Word]]]:
     """The first predicate decides whether the clause is a claim; a later one that is none is left out."""
     complement = read_complement(words, verb)
     object = without_fillers(complement.words, verb)
     filters.require_complete(verb, object)
-    filters.require_impersonal(object)
+    require_impersonal(object)
     filters.require_general(statement.clause, statement.subjects[0], verb, object, words[complement.end :])
     for alternative in alternatives(object, verb):
         yield verb, alternative

@@ -14,9 +14,9 @@ from folkgraph.english.predicates import (
     verb_lemma,
 )
 from folkgraph.english.verbalize import NEGATED_ADVERBS, OUTSIDE_NEGATION
-from folkgraph.extraction.rules.clauses import require_present
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.words import Dropped, Word, aside_at, lower_at, phrase_at
+from folkgraph.extraction.grammar.clauses import require_present
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.words import Dropped, Word, aside_at, lower_at, phrase_at
 
 _CONTRACTED = {"'re": "are", "'ve": "have"}
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from folkgraph.english.predicates import AUXILIARIES
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.words import Word, function_words
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.words import Word, function_words
 
 _TEMPERATURE = 2.0  # the tagger is too sure of itself on text unlike the news that it learnt from
 

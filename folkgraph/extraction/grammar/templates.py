@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from folkgraph.english.predicates import spell_out
-from folkgraph.extraction.rules.clauses import Clause
-from folkgraph.extraction.rules.words import Word
+from folkgraph.extraction.grammar.clauses import Clause
+from folkgraph.extraction.grammar.words import Word
 
 SLOT = "<SUB>"
 

@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from folkgraph.english.predicates import AUXILIARIES, BE, HAVE, MODALS, is_adverb, is_participle, verb_lemma
-from folkgraph.extraction.rules.clauses import Clause
-from folkgraph.extraction.rules.lexicon import phrases
-from folkgraph.extraction.rules.quantifiers import quantifier_length
-from folkgraph.extraction.rules.word_classes import Odds, odds_of
-from folkgraph.extraction.rules.words import Dropped, Word, aside_at, function_words, lower_at, phrase_at
+from folkgraph.extraction.grammar.clauses import Clause
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.quantifiers import quantifier_length
+from folkgraph.extraction.grammar.word_classes import Odds, odds_of
+from folkgraph.extraction.grammar.words import Dropped, Word, aside_at, function_words, lower_at, phrase_at
 from folkgraph.models.roles.parser import Parse
 
 # A question is sure to have a predicate somewhere; anything else may be a title or a list.

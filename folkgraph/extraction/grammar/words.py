@@ -4,10 +4,11 @@ import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from folkgraph.english.predicates import AUXILIARIES, spell_out
-from folkgraph.extraction.rules.lexicon import phrases
+from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.sentences import LINK, USER
 from folkgraph.groups.matching import Alias, Groups, Role
 from folkgraph.models.roles.parser import Parse
 
@@ -213,3 +214,18 @@ def aside_at(words: Sequence[Word], place: int) -> int:
 def split(words: Sequence[Word], separators: Container[str]) -> list[list[Word]]:
     runs = groupby(words, key=lambda word: word.lower in separators)
     return [list(run) for is_separator, run in runs if not is_separator]
+
+
+def require_impersonal(words: Sequence[Word]) -> None:
+    """No user, and no "I" or "he" outside a quotation, unless a name has told who he is."""
+    if any(word.lower == USER for word in words):
+        raise Dropped("names_user")
+    if any(word.lower == LINK for word in words):
+        raise Dropped("vague_object")
+    is_named = False
+    for word in takewhile(lambda word: word.lower != '"', words):
+        if word.lower in phrases("first_persons") or (
+            word.lower in phrases("third_persons") and not is_named
+        ):
+            raise Dropped("personal_pronoun")
+        is_named |= word.tag == "NNP" or word.lower == "god"

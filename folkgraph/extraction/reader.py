@@ -1,0 +1,84 @@
+"""The way into extraction: the extractor that the settings choose, with the normaliser behind it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import cache
+from pkgutil import resolve_name
+
+from folkgraph.extraction.normalise import normalise
+from folkgraph.extraction.protocol import Extractor
+from folkgraph.groups.matching import groups_of
+from folkgraph.schema.entities import Entity
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.progress import Progress, silent
+from folkgraph.schema.records import Extraction, Passage, Reading
+from folkgraph.schema.settings.root import Settings
+
+#: The class for each value of `extraction.extractor`. Only the chosen one is imported.
+EXTRACTORS = {
+    "rules": "folkgraph.extraction.rules.extractor:RuleExtractor",
+    "openie": "folkgraph.extraction.openie.extractor:OpenIEExtractor",
+}
+
+
+class Reader:
+    def __init__(self, settings: Settings, progress: Progress = silent) -> None:
+        self._name = settings.extraction.extractor
+        self._groups = groups_of(settings)
+        self._extractor: Extractor = resolve_name(EXTRACTORS[self._name])(settings, progress)
+
+    @property
+    def fingerprint(self) -> str:
+        """Together with a passage, it decides the reading."""
+        return digest(self._name, self._extractor.fingerprint)
+
+    def prepare(self) -> None:
+        self._extractor.prepare()
+
+    def passages(self, text: str) -> list[Passage]:
+        """The distinct parts of a post that are worth reading, each with a digest of the groups it names."""
+        return [
+            replace(passage, groups=self._definitions(passage))
+            for passage in dict.fromkeys(self._extractor.passages(text))
+        ]
+
+    def read(self, passages: Sequence[Passage]) -> list[Reading]:
+        return [normalise(reading, self._name) for reading in self._extractor.read(passages)]
+
+    def read_posts(self, texts: Sequence[str]) -> list[Reading]:
+        """One reading for each whole text: the statements of all its passages, or the first one's reason."""
+        passages = [self.passages(text) for text in texts]
+        readings = iter(self.read([passage for its in passages for passage in its]))
+        merged = []
+        for its in passages:
+            own = [next(readings) for _ in its] or [Reading(dropped="no_entity")]
+            statements = tuple(statement for reading in own for statement in reading.statements)
+            discarded = tuple(reason for reading in own for reason in reading.discarded)
+            merged.append(Reading(statements, None if statements else own[0].dropped, discarded))
+        return merged
+
+    def describe(self, texts: Sequence[str]) -> list[dict[str, object]]:
+        """Each text with its reading, as plain data."""
+        return [
+            {
+                "text": text,
+                "claims": [_fields(claim) for claim in reading.claims],
+                "mentions": [_fields(mention) | {"stance": mention.stance} for mention in reading.mentions],
+                "dropped": reading.dropped,
+            }
+            for text, reading in zip(texts, self.read_posts(texts), strict=True)
+        ]
+
+    def _definitions(self, passage: Passage) -> str:
+        mentions = self._groups.mentions(f"{passage.before}\n|{passage.text}\n|{passage.after}")
+        return digest(*((_definition(found.alias.entity), found.alias.wanted) for found in mentions))
+
+
+@cache
+def _definition(entity: Entity) -> str:
+    return digest(entity.model_dump_json(exclude={"subreddits"}))
+
+
+def _fields(statement: Extraction) -> dict[str, object]:
+    shown = ("statement", "quantifier", "mode", "template", "scope", "groups", "language")
+    return asdict(statement.triple) | {name: getattr(statement, name) for name in shown}
