@@ -128,7 +128,7 @@ def cypher(
     from folkgraph.graph.stores.select import open_store
 
     with closing(open_store(open_workspace(workspace))) as store:
-        print_json(store.snapshot(additions=True)(_text(query), _object(parameters, "--parameters")))
+        print_json(store.cypher(_text(query), _object(parameters, "--parameters")))
 
 
 _EMPTY = (

@@ -2,7 +2,7 @@
 
 The test suite runs it for a moment. For five minutes, on a copy of a workspace of your own:
 
-    python -m tests.faults.soak WORKSPACE --seconds 300 --clients 32
+    python -m tests.faults.soak WORKSPACE --seconds 300 --clients 32 [--neo4j]
 """
 
 import random
@@ -21,6 +21,7 @@ import numpy as np
 import psutil
 import typer
 
+from folkgraph.graph.stores.neo4j import launch
 from folkgraph.workspace.workspace import Workspace
 from tests.faults.trials import rating
 from tests.graphs import post, table, write_posts
@@ -28,7 +29,8 @@ from tests.processes import FOLKGRAPH, eventually, free_port, running
 
 # The counts come from two tables, so an answer that mixed two versions of the graph would show.
 QUERY = """query ($entity: String, $id: ID!) {
-  entity(id: $id) { claimCount }
+  entity(id: $id) { claimCount statementCount }
+  statements(where: {entity: {eq: $entity}}) { totalCount }
   claims(where: {entity: {eq: $entity}}, sort: [{support: DESC}], first: 20) {
     totalCount nodes { text support statements(first: 3) { nodes { sentence post { community } } } }
   }
@@ -67,6 +69,7 @@ def soak(ws, seconds, clients):
                 entity = dice.choice(entities)
                 data = ask(http, QUERY, entity=entity, id=entity)
                 assert data["claims"]["totalCount"] == data["entity"]["claimCount"] > 0
+                assert data["statements"]["totalCount"] == data["entity"]["statementCount"]
         return done + 1
 
     def rate(seed):
@@ -113,11 +116,16 @@ def soak(ws, seconds, clients):
     return report | {"memory": memory}
 
 
-def main(workspace: Path, seconds: float = 300, clients: int = 32) -> None:
+def main(workspace: Path, seconds: float = 300, clients: int = 32, neo4j: bool = False) -> None:
     with tempfile.TemporaryDirectory() as folder:
         ws = Workspace(shutil.copytree(workspace, Path(folder) / "copy"))
         subprocess.run([*FOLKGRAPH, "build", "-w", ws.root], check=True)  # it may be out of date
-        report = soak(ws, seconds, clients)
+        try:
+            if neo4j:
+                launch.start(ws, bolt_port=0, http_port=0)
+            report = soak(ws, seconds, clients)
+        finally:
+            launch.shut_down(ws)
     means = [round(part.mean()) for part in np.array_split(report["memory"], 10)]
     print(report | {"memory": means})
     # The first fifth is for warming up.

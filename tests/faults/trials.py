@@ -6,6 +6,7 @@ The test suite runs a handful. For many, with a small file system that a trial m
 """
 
 import errno
+import os
 import random
 import resource
 import shutil
@@ -14,7 +15,7 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import typer
@@ -25,7 +26,7 @@ from folkgraph.workspace.ratings import claim_ratings
 from folkgraph.workspace.workspace import Workspace
 from tests.api.client import ask
 from tests.graphs import POSTS, table, whole_graph, write_posts
-from tests.processes import FOLKGRAPH, running
+from tests.processes import FOLKGRAPH, eventually, running
 
 ROWS = "germans\tlove\tforests\ngermans\tlove\tforests\namericans\tdon't use\tceltic knots\n"
 SCALES = "coh: 2, com: 2, dom: 1, cr1: 0, cr2: 1"
@@ -50,7 +51,7 @@ def outcome(ws):
 class Scenario:
     start: Path  # the workspace before the command
     arguments: list
-    seconds: float = 0  # that an undisturbed run takes
+    seconds: float = 0  # that an undisturbed run takes, from its first write to its end
     expected: tuple = ()
 
     def command(self, root):
@@ -90,9 +91,9 @@ def scenarios(folder, model, names):
         scenario.start = shutil.copytree(scenario.start, folder / f"before-{name}")
         shutil.copytree(warm / "cache", scenario.start / "cache", dirs_exist_ok=True)
         shutil.rmtree(warm)
-        with copied(scenario, folder) as root:
+        with copied(scenario, folder) as root, writing(scenario, root) as process:
             began = time.monotonic()
-            subprocess.run([*FOLKGRAPH, *scenario.command(root), "-w", root], check=True, capture_output=True)
+            process.communicate()
             scenario.seconds = time.monotonic() - began
     return {name: known[name] for name in names}
 
@@ -101,6 +102,21 @@ def scenarios(folder, model, names):
 def copied(scenario, disk):
     with tempfile.TemporaryDirectory(dir=disk) as holder:
         yield shutil.copytree(scenario.start, Path(holder) / "workspace")
+
+
+@contextmanager
+def writing(scenario, root):
+    """The command's process, from the moment when it first changes the workspace."""
+
+    def contents():
+        # Reading alone makes SQLite's side files and the locks.
+        names = {f"{folder}/{name}" for folder, folders, files in os.walk(root) for name in folders + files}
+        return {name for name in names if not name.endswith(("-shm", "-wal")) and "/locks" not in name}
+
+    before, command = contents(), [*FOLKGRAPH, *scenario.command(root), "-w", root]
+    with running(*command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        eventually(lambda: contents() != before or process.poll() is not None)
+        yield process
 
 
 @contextmanager
@@ -132,10 +148,8 @@ def trial(scenario, fault, dice, disk):
     """Returns whether the fault came in time to stop the command."""
     with copied(scenario, disk) as root:
         acknowledged = ratings(root)
-        command = [*FOLKGRAPH, *scenario.command(root), "-w", root]
-        with running(*command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-            # The first part of a run only loads Python, so the moments lean towards its end.
-            time.sleep(scenario.seconds * dice.triangular(0.2, 1, 1))
+        with writing(scenario, root) as process:
+            time.sleep(scenario.seconds * dice.random())
             with fault(process, root):
                 printed, errors = process.communicate(timeout=300)
         assert "Traceback" not in errors, errors
@@ -152,6 +166,14 @@ def trial(scenario, fault, dice, disk):
         return process.returncode != 0
 
 
+def interrupt(scenario, fault, dice, disk):
+    """Run trials until the fault stops the command. One that came after its end proves nothing."""
+    for hurry in (1, 0.5, 0.25, 0):
+        if trial(replace(scenario, seconds=scenario.seconds * hurry), fault, dice, disk):
+            return
+    raise AssertionError(f"{fault.__name__} never interrupted {scenario.arguments[0]}")
+
+
 def ratings(root):
     with Workspace(root).ledger.read() as ledger:
         return {row["id"] for row in claim_ratings(ledger)}
@@ -166,8 +188,7 @@ def main(model: str, kills: int = 200, full_disks: int = 0, disk: Path | None = 
         prepared = scenarios(folder, model, names)
         for number, fault in enumerate([kill] * kills + [fill_disk] * full_disks):
             name = names[number % len(names)]
-            while not trial(prepared[name], fault, dice, disk or folder):
-                prepared[name].seconds *= 0.9  # it had finished, so that trial does not count
+            interrupt(prepared[name], fault, dice, disk or folder)
             stopped[f"{fault.__name__} {name}"] += 1
             print(f"{number + 1} passed: {dict(stopped)}", flush=True)
 

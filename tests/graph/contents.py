@@ -17,8 +17,7 @@ def tables(ws):
 
 
 def query(store, cypher, parameters=None, timeout=None):
-    """As `folkgraph cypher` runs it."""
-    return store.snapshot(additions=True)(cypher, parameters, timeout)
+    return store.snapshot().query(cypher, parameters, timeout)
 
 
 def stored(store):
@@ -41,5 +40,6 @@ def agree(ws):
 
 
 def ask(ws, cypher, **parameters):
+    """As `folkgraph cypher` runs it."""
     with closing(open_store(ws)) as store:
-        return query(store, cypher, parameters)
+        return store.cypher(cypher, parameters)

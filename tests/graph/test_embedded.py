@@ -3,18 +3,20 @@
 import os
 import resource
 import shutil
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from folkgraph.graph.query.reader import Graph, open_graph
-from folkgraph.graph.stores.embedded_file import FILE_NAME, write_file
+from folkgraph.graph.stores.embedded_file import FILE_NAME, made_file
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import silent
 from folkgraph.workspace.workspace import Workspace
 from tests.graph.contents import agree, ask, query
+from tests.processes import FOLKGRAPH
 from tests.sample_graph import CLAIMS, publish_sample
 
 COUNT = "MATCH (c:Claim) RETURN count(c) AS n"
@@ -60,7 +62,7 @@ def test_a_full_disk_is_one_line_and_the_next_try_works(sample_workspace):
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
         try:
             with pytest.raises(FolkgraphError, match=r"^cannot write the embedded graph in .*$"):
-                write_file(folder, silent)
+                made_file(folder, folder / FILE_NAME, silent)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         assert set(folder.iterdir()) == before
@@ -92,3 +94,23 @@ def test_a_reader_keeps_to_its_version_while_others_are_published(sample_workspa
             publish_sample(sample_workspace, "\n".join(CLAIMS.strip().splitlines()[fewer:]))
 
         assert (graph.count("Claim"), Graph(graph.store).count("Claim")) == (before, before - 2)
+
+
+@pytest.mark.parametrize(
+    "value", ["date('10000-01-01')", "[date('0000-01-01')]", "interval('99999999 years')"]
+)
+def test_a_query_that_crashes_the_engine_is_an_error(sample_workspace, value):
+    with pytest.raises(FolkgraphError, match="outside the years 1 to 9999"):
+        ask(sample_workspace, f"RETURN {value}")
+
+
+def test_a_system_without_openssl_3_is_told_so_in_one_line(sample_workspace, tmp_path):
+    (tmp_path / "libssl.so.3").touch()
+    done = subprocess.run(
+        [*FOLKGRAPH, "claims", "-w", sample_workspace.root],
+        env=os.environ | {"LD_LIBRARY_PATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "needs OpenSSL 3" in done.stderr

@@ -17,7 +17,7 @@ from folkgraph.schema.records import Triple
 from folkgraph.workspace.workspace import Workspace
 from tests import sample_graph
 from tests.api.client import ask as graphql
-from tests.graph.contents import agree, ask, query
+from tests.graph.contents import agree, ask, stored, tables
 from tests.neo4j_fixtures import move_to_neo4j, point_at, run_cypher
 from tests.sample_graph import CLAIMS, publish_sample
 
@@ -107,10 +107,14 @@ def test_revisions_in_small_batches(ws, sent, monkeypatch):
     ("batches", "following"), [(1, CLAIMS), (8, WITHOUT_RULES), (16, CLAIMS), (5, REVISED)], ids=range(4)
 )
 def test_a_publish_cut_off_is_pending_and_any_next_one_mends_it(ws, batches, following, monkeypatch):
+    before = graphql(ws, EVERY_WAY)
     cut_off(ws, REVISED, batches, monkeypatch)
     with closing(open_store(ws)) as store:
         assert store.pending()
-        assert query(store, "MATCH (c:Claim) WHERE NOT (c)-[:ABOUT]->() RETURN c") == []
+        assert stored(store) == tables(ws)
+    assert graphql(ws, EVERY_WAY) == before
+    with pytest.raises(FolkgraphError, match="was cut off"):
+        ask(ws, "MATCH (c:Claim) RETURN count(*)")
     publish_sample(ws, following)
     assert agree(ws)
 
@@ -134,8 +138,8 @@ EVERY_WAY = """{ claims(sort: [{text: ASC}]) { totalCount nodes {
 
 
 @pytest.mark.parametrize("moment", [1, 2, 4, 7])
-def test_a_request_is_answered_though_its_claims_go_between_its_queries(ws, moment, monkeypatch):
-    asked, run = count(), Graph.query
+def test_a_request_keeps_to_its_graph_though_its_claims_go_between_its_queries(ws, moment, monkeypatch):
+    before, asked, run = graphql(ws, EVERY_WAY), count(), Graph.query
 
     def interrupted(*arguments):
         if next(asked) == moment:
@@ -143,8 +147,23 @@ def test_a_request_is_answered_though_its_claims_go_between_its_queries(ws, mome
         return run(*arguments)
 
     monkeypatch.setattr(Graph, "query", interrupted)
-    claims = graphql(ws, EVERY_WAY)["claims"]["nodes"]
-    assert claims and all(claim["text"] for claim in claims)
+    assert graphql(ws, EVERY_WAY)["claims"] == before["claims"]
+    assert graphql(ws, EVERY_WAY)["claims"]["totalCount"] == 1
+
+
+def test_an_answer_is_thrown_away_if_a_publish_wrote_while_it_was_read(ws, monkeypatch):
+    read = connection.Connection.read
+
+    def late(*arguments):
+        monkeypatch.setattr(connection.Connection, "read", read)
+        cut_off(ws, REVISED, 5, monkeypatch)
+        return read(*arguments)
+
+    with closing(open_store(ws)) as store:
+        snapshot = store.snapshot()
+        monkeypatch.setattr(connection.Connection, "read", late)
+        assert snapshot.query("MATCH (c:Claim) RETURN count(*) AS n") == [{"n": len(tables(ws)["Claim"])}]
+        assert store.pending()
 
 
 def test_graphql_is_blind_to_the_users_own_data_and_cypher_is_not(ws, user):

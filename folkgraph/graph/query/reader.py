@@ -24,7 +24,7 @@ from folkgraph.graph.query.listings import (
 from folkgraph.graph.query.node_types import ALWAYS_SET, LINKS, PROPERTIES, Link, value_of
 from folkgraph.graph.query.ordering import order_by
 from folkgraph.graph.stores.select import open_store
-from folkgraph.graph.stores.store import TOO_SLOW, Query, QueryError, Store
+from folkgraph.graph.stores.store import TOO_SLOW, QueryError, Snapshot, Store
 from folkgraph.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -86,8 +86,13 @@ class Graph:
 
     def __init__(self, store: Store, seconds: float | None = None) -> None:
         self.store = store
-        self._snapshot: Query | None = None
+        self._snapshot: Snapshot | None = None
         self._seconds, self._spent = seconds, 0.0
+
+    @property
+    def snapshot(self) -> Snapshot:
+        self._snapshot = self._snapshot or self.store.snapshot()
+        return self._snapshot
 
     def close(self) -> None:
         """Let go of that version, and so of its file. A later query reads whichever is present then."""
@@ -97,10 +102,9 @@ class Graph:
         left = None if self._seconds is None else self._seconds - self._spent
         if left is not None and left < 0.001:  # Neo4j counts in milliseconds, and takes 0 for no limit
             raise QueryError(TOO_SLOW)
-        self._snapshot = self._snapshot or self.store.snapshot()
-        start = time.monotonic()
+        snapshot, start = self.snapshot, time.monotonic()
         try:
-            return self._snapshot(cypher, parameters, left)
+            return snapshot.query(cypher, parameters, left)
         finally:
             self._spent += time.monotonic() - start
 

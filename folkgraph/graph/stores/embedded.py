@@ -1,7 +1,11 @@
 """The default store: LadybugDB, inside the process."""
 
+import os
+import pickle
 import re
-import sqlite3
+import subprocess
+import sys
+import tempfile
 import threading
 from collections import deque
 from collections.abc import Mapping
@@ -13,17 +17,22 @@ from typing import Any, cast, get_args
 import ladybug
 
 from folkgraph.graph.stores.deadlines import time_limit
-from folkgraph.graph.stores.embedded_file import FILE_NAME, empty_database, open_file, write_file
-from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, Query, QueryError, Row
+from folkgraph.graph.stores.embedded_file import FILE_NAME, check_engine, empty_database, made_file, open_file
+from folkgraph.graph.stores.ledger_watch import LedgerWatch
+from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, QueryError, Row, Snapshot
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.graph import Type
 from folkgraph.schema.progress import Progress, silent
-from folkgraph.workspace.ledger.database import get_value
 from folkgraph.workspace.workspace import Workspace
 
 # A connection keeps the plan of every query that it has run, with over a megabyte of buffers for each.
 _PLANS_KEPT = 50
 _CONNECTIONS_KEPT = 4
+
+_CRASHED = (
+    "Cypher: the embedded store failed on this query, as it does on a time outside the years 1 to 9999 "
+    "or for lack of memory"
+)
 
 _PLAIN = frozenset(get_args(Type))  # columns whose values need no conversion
 
@@ -42,9 +51,10 @@ class EmbeddedStore:
     name = "embedded"
 
     def __init__(self, workspace: Workspace) -> None:
+        check_engine()
         self._workspace = workspace
         self._lock = threading.Lock()
-        self._ledger: sqlite3.Connection | None = None
+        self._ledger = LedgerWatch(workspace.ledger)
         self._reader: _Reader | None = None
 
     def publish(self, folder: Path, previous: Path | None = None, progress: Progress = silent) -> None:
@@ -57,46 +67,47 @@ class EmbeddedStore:
     def pending(self) -> bool:
         return False  # a query makes the file if it must
 
-    def snapshot(self, additions: bool = False) -> Query:
-        return self._present_reader().run
+    def snapshot(self) -> Snapshot:
+        while True:
+            version = self._ledger.value("graph")
+            try:
+                return self.snapshot_of(version)
+            except (FolkgraphError, OSError):
+                if version == self._ledger.value("graph"):  # or else a newer graph has just taken its place
+                    raise
+
+    def snapshot_of(self, version: str | None) -> Snapshot:
+        """The graph with this hash. The file read before closes when its last query ends."""
+        with self._lock:
+            if self._reader is None or self._reader.version != version:
+                graphs = self._workspace.root / "graphs"
+                self._reader = _Reader(version, self._open(graphs / version) if version else empty_database())
+            return Snapshot(version, self._reader.run)
+
+    def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
+        program = [sys.executable, "-P", "-m", "folkgraph.graph.stores.embedded_query"]
+        request = pickle.dumps((self._workspace, query, parameters))
+        finished = subprocess.run(program, input=request, capture_output=True)
+        if finished.returncode:
+            raise QueryError(_CRASHED)
+        if isinstance(answer := pickle.loads(finished.stdout), Exception):
+            raise answer
+        return cast(list[Row], answer)
 
     def close(self) -> None:
-        with self._lock:
-            if self._ledger:
-                self._ledger.close()
-            self._ledger = self._reader = None
+        self._ledger.close()
+        self._reader = None
 
-    def _present_reader(self) -> "_Reader":
-        """The old reader is only let go of: its file closes when its last query ends."""
-        with self._lock:
-            while self._reader is None or self._reader.version != self._version():
-                folder = self._workspace.graph_folder()
-                try:
-                    database = self._open(folder, silent) if folder else empty_database()
-                except (FolkgraphError, OSError):
-                    if folder == self._workspace.graph_folder():
-                        raise
-                else:  # otherwise a newer graph has just taken the folder's place
-                    self._reader = _Reader(folder.name if folder else None, database)
-            return self._reader
-
-    def _version(self) -> str | None:
-        # Asked for every request, and opening the ledger takes longer than most queries do.
-        self._ledger = self._ledger or sqlite3.connect(self._workspace.ledger.path, check_same_thread=False)
-        return get_value(self._ledger, "graph")
-
-    def _open(self, folder: Path, progress: Progress) -> ladybug.Database:
-        if database := open_file(folder):
+    def _open(self, folder: Path, progress: Progress = silent) -> ladybug.Database:
+        if database := open_file(folder, folder / FILE_NAME):
             return database
         if not folder.is_dir():
             raise FolkgraphError(f"the graph's tables in {folder} are gone: run folkgraph build")
-        with self._workspace.lock("embedded"):
-            if database := open_file(folder):  # another process was making it
-                return database
-            write_file(folder, progress)
-            if database := open_file(folder):
-                return database
-        raise FolkgraphError(f"cannot open the embedded graph in {folder}")
+        if not os.access(folder, os.W_OK):
+            with tempfile.TemporaryDirectory() as scratch:  # an open file outlives its name
+                return made_file(folder, Path(scratch) / FILE_NAME, progress)
+        with self._workspace.lock("embedded"):  # another process may be making it
+            return open_file(folder, folder / FILE_NAME) or made_file(folder, folder / FILE_NAME, progress)
 
 
 class _Reader:

@@ -34,7 +34,18 @@ _THREADS = 4
 _OPENER = ThreadPoolExecutor(1)
 
 
-def write_file(folder: Path, progress: Progress) -> None:
+def check_engine() -> None:
+    try:
+        ladybug.Database.get_version()
+    except RuntimeError:
+        raise FolkgraphError(
+            "the embedded store cannot be loaded: LadybugDB needs OpenSSL 3 from the system "
+            "(the package libssl3 or openssl-libs)"
+        ) from None
+
+
+def made_file(folder: Path, path: Path, progress: Progress) -> ladybug.Database:
+    """Copy the tables in `folder` into a new database at `path`, and open it."""
     size = sum((folder / f"{table}.parquet").stat().st_size for table in TABLES)
     statements = [
         statement
@@ -42,7 +53,7 @@ def write_file(folder: Path, progress: Progress) -> None:
         for statement in _statements(table, folder / f"{name}.parquet")
     ]
     statements.append("CHECKPOINT")  # closing does this too, but would hide a full disk
-    with atomically(folder / FILE_NAME) as draft:
+    with atomically(path) as draft:
         options: dict[str, object] = {
             "database_path": str(draft),
             "buffer_pool_size": max(_MEMORY, 2 * size),  # a table's keys must fit while it is copied
@@ -52,11 +63,13 @@ def write_file(folder: Path, progress: Progress) -> None:
         if cause := _run_writer(options, statements, progress):
             raise FolkgraphError(f"cannot write the embedded graph in {folder}: {cause}")
         os.utime(draft, ns=(_seal(folder), _seal(folder)))
+    if database := open_file(folder, path):
+        return database
+    raise FolkgraphError(f"cannot open the embedded graph in {folder}")
 
 
-def open_file(folder: Path) -> ladybug.Database | None:
+def open_file(folder: Path, path: Path) -> ladybug.Database | None:
     """The folder's database, or None if it is missing, altered or from another version of LadybugDB."""
-    path = folder / FILE_NAME
     try:
         return _database(path, read_only=True) if path.stat().st_mtime_ns == _seal(folder) else None
     except (FileNotFoundError, RuntimeError):

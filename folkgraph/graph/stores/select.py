@@ -1,11 +1,13 @@
 """Which store a workspace uses: Neo4j if one is configured or started, and otherwise the embedded one."""
 
 import threading
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from folkgraph.graph.stores.neo4j.address import configured_address, private_address
 from folkgraph.graph.stores.neo4j.private import PrivateServer
-from folkgraph.graph.stores.store import Query, Store
+from folkgraph.graph.stores.store import Row, Snapshot, Store
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.workspace import Workspace
 
@@ -36,8 +38,11 @@ class _StoreInUse:
     def pending(self) -> bool:
         return self._present().pending()
 
-    def snapshot(self, additions: bool = False) -> Query:
-        return self._present().snapshot(additions)
+    def snapshot(self) -> Snapshot:
+        return self._present().snapshot()
+
+    def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
+        return self._present().cypher(query, parameters)
 
     def close(self) -> None:
         with self._lock:

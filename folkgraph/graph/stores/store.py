@@ -1,6 +1,7 @@
 """What every store does."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -31,6 +32,14 @@ class Query(Protocol):
         """
 
 
+@dataclass(frozen=True)
+class Snapshot:
+    """One version of the graph, to which its queries keep while others are published."""
+
+    version: str | None  # the hash that names its folder; None before the first publish
+    query: Query
+
+
 class Store(Protocol):
     """A copy of the workspace's graph that answers Cypher. Threads may share one."""
 
@@ -44,11 +53,11 @@ class Store(Protocol):
     def pending(self) -> bool:
         """Whether it takes a publish to bring this store to the workspace's present graph."""
 
-    def snapshot(self, additions: bool = False) -> Query:
-        """Queries of the present graph. They keep to it while others are published, where the store can.
+    def snapshot(self) -> Snapshot:
+        """The present graph, for folkgraph's own queries."""
 
-        What users have added to the store themselves is seen only with `additions`.
-        """
+    def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
+        """One query that a user wrote, in the store's own dialect. It also sees what they added there."""
 
     def close(self) -> None:
         """Free its files and connections."""

@@ -52,8 +52,7 @@ class Connection:
             try:
                 return attempt()
             except (exceptions.DriverError, exceptions.Neo4jError) as error:
-                # A pooled connection may have gone stale, or a publish deleted what was being read.
-                if error.is_retryable() or str(getattr(error, "code", "")).endswith(".EntityNotFound"):
+                if error.is_retryable():  # a pooled connection may have gone stale
                     return attempt()
                 raise
 

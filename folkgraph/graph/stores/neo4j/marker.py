@@ -2,14 +2,20 @@
 
 import secrets
 from dataclasses import dataclass
+from operator import ge
 
 from folkgraph.graph.stores.neo4j.connection import Connection
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.graph import TABLES, Node
+from folkgraph.workspace.ledger.database import set_value
 from folkgraph.workspace.workspace import Workspace
 
 #: Every write starts with this, so a publish that another has overtaken writes nothing more.
 WHILE_PUBLISHING = "MATCH (marker:Folkgraph {id: 'graph', token: $token})"
+
+#: The ledger's value that changes after a publish has marked the database as unfinished, before it writes.
+#: If a reader saw a whole graph, and finds this unchanged after a query, the answer came from that graph.
+PUBLICATION = "publication"
 
 _COUNTS = ", ".join(
     f"COUNT {{ (:{name}) }}" if isinstance(table, Node) else f"COUNT {{ ()-[:{name}]->() }}"
@@ -36,14 +42,11 @@ def read_marker(connection: Connection, workspace: Workspace) -> Marker | None:
     return marker
 
 
-def whole_graph(connection: Connection, marker: Marker | None) -> str | None:
+def whole_graph(marker: Marker | None, counts: list[int]) -> str | None:
     """The hash of the graph in the database, unless it is unfinished or somebody has deleted from it."""
-    if not marker or not marker.sizes or len(marker.sizes) != len(TABLES):
+    if not marker or not marker.sizes or len(marker.sizes) != len(counts):
         return None
-    counts = row_counts(connection)
-    return (
-        marker.graph if all(count >= size for count, size in zip(counts, marker.sizes, strict=True)) else None
-    )
+    return marker.graph if all(map(ge, counts, marker.sizes)) else None
 
 
 def row_counts(connection: Connection) -> list[int]:
@@ -62,6 +65,8 @@ def begin(connection: Connection, workspace: Workspace, seen: Marker | None) -> 
         SET m.token = $token, m.graph = null, m.sizes = null RETURN 1"""
     if not connection.write([claim], seen=seen.token if seen else "", token=token):
         raise taken(connection)
+    with workspace.ledger.write() as ledger:
+        set_value(ledger, PUBLICATION, token)
     return token
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from folkgraph.graph.stores.neo4j import statements
 from folkgraph.graph.stores.neo4j.changes import changes, compare, hold_database, hold_folder, sizes
 from folkgraph.graph.stores.neo4j.connection import Connection
-from folkgraph.graph.stores.neo4j.marker import begin, finish, read_marker, whole_graph
+from folkgraph.graph.stores.neo4j.marker import begin, finish, read_marker, row_counts, whole_graph
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress
 from folkgraph.workspace.engine import engine
@@ -28,7 +28,7 @@ def publish_tables(
     compared on disk. Otherwise it is asked what it holds, which mends a publish cut off at any point.
     """
     marker = read_marker(connection, workspace)
-    held = whole_graph(connection, marker) if trusting else None
+    held = whole_graph(marker, row_counts(connection)) if trusting else None
     if held == folder.name:
         return
     connection.write(statements.schema())
