@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from folkgraph.ingest.sources.discover import source_files
-from folkgraph.ingest.sources.posts import read_posts
+from folkgraph.ingest.sources.reader import read_posts
 
 
 def reddit_posts(folder: Path) -> pd.DataFrame:

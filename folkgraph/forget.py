@@ -13,7 +13,7 @@ from folkgraph.ingest.cleanup import remove_unclaimed_parts
 from folkgraph.ingest.parts import erase_forgotten, register_tombstones
 from folkgraph.ingest.pipeline import extracted, finish, register
 from folkgraph.ingest.registry import registered_sources
-from folkgraph.ingest.sources.posts import author_pseudonym
+from folkgraph.ingest.sources.reader import author_pseudonym
 from folkgraph.jobs.queue import cancel, discard_upload
 from folkgraph.jobs.records import ACTIVE, list_jobs
 from folkgraph.jobs.runner import upload_offer

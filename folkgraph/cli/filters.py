@@ -1,12 +1,12 @@
 """The options that choose claims, for every command that takes them."""
 
-import inspect
 from collections.abc import Callable
 from enum import StrEnum
-from functools import wraps
 from typing import Annotated, Any
 
 import typer
+
+from folkgraph.cli.option_groups import with_options
 
 #: A filter in the shape of GraphQL's ClaimWhere; None chooses every claim.
 Where = dict[str, Any] | None
@@ -101,20 +101,7 @@ def claim_filter(
 
 def with_claim_filters(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the options of `claim_filter` in place of its parameter `where`."""
-    filters = inspect.signature(claim_filter).parameters
-    own = [
-        parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "where"
-    ]
-    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in [*own, *filters.values()]]
-
-    @wraps(command)
-    def filtered(**options: Any) -> None:
-        where = claim_filter(**{name: options.pop(name) for name in filters})
-        command(**options, where=where)
-
-    filtered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    filtered.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return filtered
+    return with_options(command, "where", claim_filter)
 
 
 def _any_of(values: list[Any] | None) -> dict[str, Any]:

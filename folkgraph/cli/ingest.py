@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from folkgraph.cli import columns
+from folkgraph.cli.columns import with_reading_options
 from folkgraph.cli.common import (
     DEFAULT_WORKSPACE,
     JsonOption,
@@ -19,6 +19,7 @@ from folkgraph.cli.common import (
     say,
     show_progress,
 )
+from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.schema.errors import FolkgraphError
 
 if TYPE_CHECKING:
@@ -28,26 +29,17 @@ commands = typer.Typer()
 
 
 @commands.command()
+@with_reading_options
 def ingest(
     paths: Annotated[list[Path], typer.Argument(help="Files or folders of posts; - reads standard input.")],
-    text_column: columns.TextColumn = None,
-    id_column: columns.IdColumn = None,
-    author_column: columns.AuthorColumn = None,
-    community_column: columns.CommunityColumn = None,
-    time_column: columns.TimeColumn = None,
-    url_column: columns.UrlColumn = None,
-    date_format: columns.DateFormat = None,
+    columns: ColumnChoice,
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Read posts, build their claims, and publish the graph."""
     from folkgraph.ingest import pipeline
-    from folkgraph.ingest.sources.columns import ColumnChoice
 
-    choice = ColumnChoice(
-        text_column, id_column, author_column, community_column, time_column, url_column, date_format
-    )
     streams = [path for path in paths if str(path) == "-" or path.is_fifo() or path == Path("/dev/stdin")]
     if streams and len(paths) > 1:
         raise FolkgraphError(
@@ -57,9 +49,9 @@ def ingest(
     with show_progress() as progress:
         if streams:
             with nullcontext(sys.stdin.buffer) if str(streams[0]) == "-" else streams[0].open("rb") as stream:
-                outcome = pipeline.ingest_stream(ws, stream, choice, progress, scheduler)
+                outcome = pipeline.ingest_stream(ws, stream, columns, progress, scheduler)
         else:
-            outcome = pipeline.ingest(ws, paths, choice, progress, scheduler)
+            outcome = pipeline.ingest(ws, paths, columns, progress, scheduler)
     print_outcome(outcome, as_json)
 
 

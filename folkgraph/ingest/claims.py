@@ -144,7 +144,7 @@ def link_contradictions(run: Run, verdicts: Verdicts) -> None:
 def record_origins(run: Run) -> None:
     """Fill the build's posts and entities. An import may bring entities that the settings lack."""
     run.db.execute("""
-        INSERT INTO built_posts BY NAME SELECT * EXCLUDE (key, size) FROM posts
+        INSERT INTO built_posts BY NAME SELECT * EXCLUDE (key, size, source, row_id, columns) FROM posts
         WHERE id IN (SELECT post FROM built_statements);
         INSERT INTO built_posts BY NAME SELECT id, platform, community, created, url
         FROM imported ANTI JOIN built_posts USING (id)

@@ -7,7 +7,7 @@ from pathlib import Path
 from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.parts import MakePart, part_folder, read_report
 from folkgraph.ingest.registry import Kind, Source, fingerprint, registered_sources, stamp, updated
-from folkgraph.ingest.sources.columns import ColumnChoice
+from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress

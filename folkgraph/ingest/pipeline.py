@@ -21,7 +21,7 @@ from folkgraph.ingest.intake import Intake, Offer, take_in
 from folkgraph.ingest.parts import read_report
 from folkgraph.ingest.registry import Source, registered_sources, store_sources
 from folkgraph.ingest.run import Run
-from folkgraph.ingest.sources.columns import ColumnChoice
+from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.discover import source_files
 from folkgraph.ingest.stages import Stages
 from folkgraph.ingest.verdicts import Verdicts

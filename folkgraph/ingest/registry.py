@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
-from folkgraph.ingest.sources.columns import ColumnChoice
+from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.schema.identifiers import digest
 from folkgraph.workspace.workspace import Workspace
 

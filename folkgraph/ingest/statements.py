@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from folkgraph.ingest.parts import IMPORTED, part_folder, read_report, register_tombstones
 from folkgraph.ingest.registry import Source
 from folkgraph.ingest.run import Run
-from folkgraph.ingest.sources.posts import POSTS
+from folkgraph.ingest.sources.reader import POSTS
 from folkgraph.ingest.sources.scan import CENSUS
 from folkgraph.ingest.stages import Stages
 from folkgraph.workspace.engine import literal

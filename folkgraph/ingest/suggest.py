@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 from folkgraph.groups.catalogue import known_entities, resolve_entities, slug
 from folkgraph.ingest.parts import part_folder
 from folkgraph.ingest.registry import Source, registered_sources
-from folkgraph.ingest.sources.posts import read_posts
+from folkgraph.ingest.sources.reader import read_posts
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.engine import engine
 from folkgraph.workspace.workspace import Workspace

@@ -41,7 +41,7 @@ def run_job(root: Path, id: str) -> None:
 def upload_offer(ws: Workspace, job: Job) -> "Offer":
     """What an ingest job has still to read: nothing, once its posts are in the workspace."""
     from folkgraph.ingest.intake import Offer
-    from folkgraph.ingest.sources.columns import ColumnChoice
+    from folkgraph.ingest.sources.choice import ColumnChoice
 
     files = list(upload_folder(ws, job.id).glob("*"))
     columns = ColumnChoice(**job.arguments["columns"])

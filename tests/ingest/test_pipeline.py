@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from folkgraph.cli.app import app
 from folkgraph.ingest.cleanup import sweep
 from folkgraph.ingest.pipeline import DEMO_POSTS, build, ingest, remove_source
-from folkgraph.ingest.sources.columns import ColumnChoice
+from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.discover import source_files
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.files import UNFINISHED

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from folkgraph.ingest.sources.columns import ColumnChoice
+from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.scan import ScanReport, scan
 
 KEY = b"a key for tests"
@@ -41,6 +41,8 @@ def scanned(path, content=None, *, pattern="", max_bytes=None, **columns):
             path, out, pattern=pattern, key=KEY, columns=ColumnChoice(**columns), max_bytes=max_bytes
         )
         posts, census = (pq.read_table(out / f"{name}.parquet").to_pylist() for name in ("posts", "census"))
+    for post in posts:
+        post.pop("source"), post.pop("row_id")
     assert report.posts == len(posts) + sum(report.dropped.values())
     return Scanned(report, posts, census)
 

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 import zstandard
 
-from folkgraph.ingest.sources import posts, streams
+from folkgraph.ingest.sources import reader, streams
 from folkgraph.ingest.sources.discover import source_files
 from folkgraph.schema.identifiers import pseudonym
 from tests.sources.reading import COMMENT, KEY, TEXT, lines, scanned
@@ -25,6 +25,7 @@ POST = {
     "created": datetime(2020, 9, 13, 12, 26, 40),
     "url": "https://www.reddit.com/comments/l0af/_/c4ke1/",
     "text": TEXT,
+    "columns": [],
 }
 LISTING = {"kind": "Listing", "data": {"children": [{"kind": "t1", "data": COMMENT}]}}
 TWEET_ID = "1380000000000000001"
@@ -276,7 +277,7 @@ def test_folders_give_each_file_of_posts_once(tmp_path, workspace):
 def test_a_file_is_read_a_little_at_a_time(tmp_path, monkeypatch, form):
     monkeypatch.setattr(streams, "BLOCK_BYTES", 500)
     monkeypatch.setattr(streams, "MAX_LINE_BYTES", 2_000)
-    monkeypatch.setattr(posts, "SLAB_BYTES", 5_000)
+    monkeypatch.setattr(reader, "SLAB_BYTES", 5_000)
     texts = [f'Line "{number}",\nand ånother' for number in range(600)]
     records = [{"text": text} for text in texts]
     quoted = "".join('"' + text.replace('"', '""') + '"\n' for text in texts)
@@ -286,6 +287,6 @@ def test_a_file_is_read_a_little_at_a_time(tmp_path, monkeypatch, form):
         "csv": f"text\n{quoted}",
     }[form]
     (path := tmp_path / f"many.{form}").write_text(content)
-    slabs = [slab["text"].to_pylist() for slab in posts.read_posts(path, key=KEY)]
+    slabs = [slab["text"].to_pylist() for slab in reader.read_posts(path, key=KEY)]
     assert len(slabs) > 2
     assert [text for slab in slabs for text in slab] == texts

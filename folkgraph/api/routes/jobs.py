@@ -1,7 +1,7 @@
 """Uploads, and the jobs that they become."""
 
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from folkgraph.api.access import OWNER, READER, WorkspaceDep
-from folkgraph.ingest.sources.columns import ColumnChoice
+from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.jobs import queue
 from folkgraph.jobs.records import Job, UnknownJobError, get_job, list_jobs
 from folkgraph.schema.errors import FolkgraphError
@@ -40,8 +40,13 @@ _BODY = {
 }
 
 
+@dataclass(frozen=True)
+class _Reading(ColumnChoice):
+    keep: Annotated[tuple[str, ...], Query()] = ()  # FastAPI would look for a list in the body
+
+
 @router.post("/ingest", status_code=202, dependencies=[OWNER], openapi_extra={"requestBody": _BODY})
-async def ingest(request: Request, ws: WorkspaceDep, columns: Annotated[ColumnChoice, Depends()]) -> Job:
+async def ingest(request: Request, ws: WorkspaceDep, columns: Annotated[_Reading, Depends()]) -> Job:
     """Queue a file in any format that `folkgraph ingest` reads, or a batch of posts. It is stored at once."""
     if request.headers.get("content-type", "").startswith("multipart/form-data"):
         async with request.form(max_files=1, max_fields=10) as form:

@@ -6,31 +6,21 @@ One set of names serves JSON and tables alike, so a dump that was saved as CSV g
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 
+from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.records import listing, plain_name
 from folkgraph.schema.errors import FolkgraphError
-
-
-@dataclass(frozen=True)
-class ColumnChoice:
-    """The user's word on a file's columns. A role left at None is found by name; "none" does without it."""
-
-    text: str | None = None
-    id: str | None = None
-    author: str | None = None
-    community: str | None = None
-    time: str | None = None
-    url: str | None = None
-    date_format: str | None = None  # "day-first", "month-first", or a format for strptime
 
 
 @dataclass(frozen=True)
 class Layout:
     platform: str | None  # whose field names the file uses: reddit, x, or nobody's
     roles: dict[str, list[str]]  # a record's value is that of the first field that it fills
+    kept: dict[str, str]  # the field of each kept column
 
     @property
     def fields(self) -> list[str]:
-        return list(dict.fromkeys(name for names in self.roles.values() for name in names))
+        groups = [*self.roles.values(), self.kept.values()]
+        return list(dict.fromkeys(name for names in groups for name in names))
 
 
 def _names(**roles: str) -> dict[str, list[str]]:
@@ -79,7 +69,8 @@ _COMMON = _names(
     "selftext rawcontent review story caption response",
     title="title",
     id="id postid commentid submissionid messageid",
-    author="author authorname username screenname userusername user speaker handle authorid userid",
+    author="author authorname username screenname userusername user speaker handle authorid userid "
+    "metadatauserid",
     community="community subreddit subredditdisplayname forum subforum channel board",
     time="createdutc createdat created timestamp datetime date time tweetdate postedat posted publishedat "
     "published createddate creationdate postdate dateposted",
@@ -92,7 +83,7 @@ ROLES = tuple(_COMMON | _PLATFORMS["reddit"] | _PLATFORMS["x"])
 def recognises(choice: ColumnChoice) -> Callable[[str], bool]:
     """Whether a plain name is one that a header of posts would hold."""
     names = {plain_name(name) for group in (*_COMMON.values(), *_MARKS.values()) for name in group}
-    names |= {plain_name(name) for name in asdict(choice).values() if name}
+    names |= {plain_name(name) for name in (*map(asdict(choice).get, _COMMON), *choice.keep) if name}
     return lambda name: name in names or _names_text(name)
 
 
@@ -115,7 +106,9 @@ def choose_layout(names: Sequence[str], choice: ColumnChoice, *, is_json: bool) 
         roles[role] = list(dict.fromkeys([*later, *fields] if is_json else fields))
     if choice.text:
         roles["title"] = []
-    return Layout(platform, roles)
+    return Layout(
+        platform, roles, {name: field for name in choice.keep for field in _named(name, "keep", names)}
+    )
 
 
 def _named(name: str, role: str, names: Sequence[str]) -> list[str]:

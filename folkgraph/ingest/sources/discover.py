@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from folkgraph.ingest.sources.columns import ColumnChoice
+from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.convokit import CONVERSATIONS, CORPUS_FILES, UTTERANCES
 from folkgraph.ingest.sources.formats import CONTAINER_SUFFIXES, JSON_SUFFIXES, TABLE_SUFFIXES, open_records
 from folkgraph.ingest.sources.records import plain_name

@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 
 import pyarrow as pa
 
-from folkgraph.ingest.sources.columns import ColumnChoice, recognises
+from folkgraph.ingest.sources.choice import ColumnChoice
+from folkgraph.ingest.sources.columns import recognises
 from folkgraph.ingest.sources.convokit import CONVERSATIONS, UTTERANCES, open_corpus
 from folkgraph.ingest.sources.delimited import SEPARATORS, Dialect
 from folkgraph.ingest.sources.json_records import is_json, open_json

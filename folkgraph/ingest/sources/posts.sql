@@ -108,5 +108,9 @@ SELECT
         -- Without its thread, a comment has no page, but Reddit can still look it up.
         ELSE 'https://www.reddit.com/api/info?id=t1_' || reddit_id
     END AS url,
-    CASE WHEN dropped IS NULL THEN whole END AS text
+    CASE WHEN dropped IS NULL THEN whole END AS text,
+    CASE WHEN dropped IS NULL THEN $source END AS source,
+    CASE WHEN dropped IS NULL THEN judged.id END AS row_id,
+    CASE WHEN dropped IS NULL THEN map_from_entries([pair FOR pair IN kept IF pair.v <> '']) END AS columns,
+    CASE WHEN dropped IS NULL THEN md5_number_lower(regexp_replace(whole, '\s', '', 'g')) END AS wording
 FROM judged

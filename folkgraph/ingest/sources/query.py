@@ -33,7 +33,9 @@ def fields_query(records: Records, layout: Layout) -> str:
         role: ", ".join(f"nullif({cells[name]}, '')" for name in layout.roles.get(role, [])) for role in ROLES
     }
     columns = ", ".join(f"coalesce({value or 'NULL::VARCHAR'}) AS {role}" for role, value in values.items())
-    fields = f"SELECT number, problem, {columns} FROM ({rows})"
+    kept = ", ".join(f"({literal(name)}, {cells[field]})" for name, field in layout.kept.items())
+    pairs = f"[{kept}]::STRUCT(k VARCHAR, v VARCHAR)[]"
+    fields = f"SELECT number, problem, {columns}, {pairs} AS kept FROM ({rows})"
     if records.titles:
         return f"SELECT f.* REPLACE (t.title AS title) FROM ({fields}) f LEFT JOIN titles t USING (id)"
     return fields

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from folkgraph.ingest.sources.columns import ColumnChoice
+from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.formats import open_records
-from folkgraph.ingest.sources.posts import POSTS, ahead, judge, kept_posts
+from folkgraph.ingest.sources.reader import POSTS, ahead, judge, kept_posts
 from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.sources import SourceSettings

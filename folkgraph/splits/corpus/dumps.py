@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from folkgraph.ingest.registry import stamp
 from folkgraph.ingest.sources.discover import source_files
-from folkgraph.ingest.sources.posts import read_posts
+from folkgraph.ingest.sources.reader import read_posts
 from folkgraph.schema.identifiers import digest
 from folkgraph.splits.context import Context
 from folkgraph.splits.forget import forgotten

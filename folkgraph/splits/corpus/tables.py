@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from folkgraph.ingest.sources.json_records import is_json, open_json
-from folkgraph.ingest.sources.posts import pseudonyms, slabs
+from folkgraph.ingest.sources.reader import pseudonyms, slabs
 from folkgraph.ingest.sources.records import Records, listing, plain_name
 from folkgraph.ingest.sources.sheets import open_sheet
 from folkgraph.ingest.sources.streams import InputFile

@@ -3,7 +3,7 @@
 import html
 import re
 import tempfile
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
@@ -13,7 +13,8 @@ import duckdb
 import pyarrow as pa
 from duckdb.func import FunctionNullHandling
 
-from folkgraph.ingest.sources.columns import ColumnChoice, Layout, choose_layout
+from folkgraph.ingest.sources.choice import ColumnChoice
+from folkgraph.ingest.sources.columns import Layout, choose_layout
 from folkgraph.ingest.sources.dates import Dates
 from folkgraph.ingest.sources.formats import open_records
 from folkgraph.ingest.sources.query import fields_query, posts_query
@@ -21,6 +22,7 @@ from folkgraph.ingest.sources.records import Records
 from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import pseudonym
+from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.sources import SourceSettings
 from folkgraph.workspace.engine import engine
 
@@ -28,13 +30,40 @@ POSTS = pa.schema(
     [
         *((name, pa.string()) for name in ("id", "platform", "community", "author")),
         ("created", pa.timestamp("us")),
-        *((name, pa.string()) for name in ("url", "text")),
+        *((name, pa.string()) for name in ("url", "text", "source", "row_id")),
+        ("columns", pa.map_(pa.string(), pa.string())),
     ]
 )
 SLAB_BYTES = 96 * 2**20
 _SLAB_ROWS = 150_000
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#x[\da-f]{1,6}|\w{2,8});", re.IGNORECASE)
+
+
+def column_names(path: Path, columns: ColumnChoice | None = None) -> Sequence[str]:
+    return open_records(InputFile(path), columns or ColumnChoice()).names
+
+
+def read_rows(
+    path: Path,
+    *,
+    key: bytes,
+    columns: ColumnChoice | None = None,
+    pattern: str = "",
+    settings: SourceSettings | None = None,
+    progress: Progress = silent,
+) -> Iterator[pa.Table]:
+    """Every record: its `number`, any `problem`, and the reason why it is `dropped` or else its post."""
+    source, columns = InputFile(path, progress=progress), columns or ColumnChoice()
+    records = open_records(source, columns)
+    with engine(Path(tempfile.gettempdir())) as db:
+        for slab in judge(db, source, records, columns, pattern, key, settings or SourceSettings()):
+            rows = dict(zip(slab.column_names, slab.columns, strict=True))
+            rows["author"] = pseudonyms(key, slab["author"])
+            rows["text"] = pa.array(
+                [text and unescaped(text) for text in slab["text"].to_pylist()], pa.string()
+            )
+            yield pa.table(rows)
 
 
 def read_posts(
@@ -46,11 +75,8 @@ def read_posts(
     settings: SourceSettings | None = None,
 ) -> Iterator[pa.Table]:
     """The posts that match `pattern`, as tables of the schema `POSTS`."""
-    source, columns = InputFile(path), columns or ColumnChoice()
-    records = open_records(source, columns)
-    with engine(Path(tempfile.gettempdir())) as db:
-        for slab in judge(db, source, records, columns, pattern, key, settings or SourceSettings()):
-            yield kept_posts(slab, key)
+    for rows in read_rows(path, key=key, columns=columns, pattern=pattern, settings=settings):
+        yield rows.select(POSTS.names).filter(rows["dropped"].is_null())
 
 
 def judge(
@@ -78,6 +104,7 @@ def judge(
         _load_titles(db, records.titles())
     query = posts_query(records, layout, machine_times=not dates.pattern)
     parameters = {"pattern": pattern, "key": key.hex(), "bots": [bot.lower() for bot in settings.bots]}
+    parameters["source"] = columns.source_name or source.path.name
     for slab in ahead(slabs(records.read(layout.fields))):
         judged = db.register("slab", slab).sql(query, params=parameters).to_arrow_table()
         if dates.undecided:
