@@ -1,34 +1,34 @@
 """Changing one table of a TOML file that a person also edits."""
 
-import tomllib
-from contextlib import suppress
+import re
 from typing import Any
 
 import tomlkit
-from tomlkit.exceptions import TOMLKitError
 
 
 def with_table(text: str, name: str, table: dict[str, Any]) -> str:
-    """The text with these values for the table `name`. Other tables keep their comments and layout."""
-    wanted = tomllib.loads(text) | {name: table}
-    with suppress(ValueError, TOMLKitError):
-        _assign(document := tomlkit.parse(text), wanted)
-        if tomllib.loads(edited := document.as_string()) == wanted:
-            return edited
-    # tomlkit misplaces new keys in a table that is inline, dotted or scattered, so that is written anew.
+    """The text with these values for the table `name`. Comments and layout stay."""
     document = tomlkit.parse(text)
-    del document[name]
-    return f"{document.as_string()}\n{tomlkit.dumps({name: table})}"
+    # Among dotted keys, a new heading would capture the keys that follow it.
+    is_dotted = re.search(rf"^\s*(?:{'|'.join([name, *table])})\s*\.", text, re.MULTILINE)
+    if name in document:
+        _assign(document[name], table, inline=bool(is_dotted))
+    else:
+        document[name] = table
+    return document.as_string()
 
 
-def _assign(written: Any, values: dict[str, Any]) -> None:
+def _assign(written: Any, values: dict[str, Any], inline: bool) -> None:
     """Touch only what differs, so that the comments beside the rest stay."""
     for key in written.keys() - values.keys():
         del written[key]
     for key, value in values.items():
         old = written.get(key)
-        if isinstance(old, dict):
-            _assign(old, value)
+        if isinstance(value, dict) and old is None and inline:
+            written[key] = tomlkit.inline_table()
+            written[key].update(value)
+        elif isinstance(old, dict):
+            _assign(old, value, inline)
         elif isinstance(old, list) and old == value[: len(old)]:
             old.extend(value[len(old) :])
         elif old != value:
