@@ -1,1 +1,1 @@
-"""What the other packages need to know of English."""
+"""What the other packages need to know of English. It needs none of them, and no model."""

@@ -2,9 +2,10 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from importlib.resources import files
 
-from folkgraph.schema.identifiers import words
+from folkgraph.english.tokens import words
 
 _DATA = {
     name: [entry.strip() for entry in entries.split(",")]
@@ -55,14 +56,27 @@ def verb_lemma(verb: str) -> str:
     return _restore(inflected[1]) if inflected else verb
 
 
-def _restore(stem: str) -> str:
-    doubled = len(stem) > 2 and stem[-1] == stem[-2]
-    for base in (stem, stem + "e", stem[:-1] if doubled or stem.endswith("ck") else stem):
+def _restore(root: str) -> str:
+    doubled = len(root) > 2 and root[-1] == root[-2]
+    for base in (root, root + "e", root[:-1] if doubled or root.endswith("ck") else root):
         if base in _STEMS:
             return base
     if doubled:
-        return stem if stem[-1] in "lsfzeo" else stem[:-1]
-    return stem + "e" if _LOST_E.search(stem) else stem
+        return root if root[-1] in "lsfzeo" else root[:-1]
+    return root + "e" if _LOST_E.search(root) else root
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str) -> str:
+    """A word without the -s of a plural or a verb. Other endings matter: to be boring is not to be bored.
+
+    >>> [stem(word) for word in ("cities", "has", "are", "boring", "god's")]
+    ['city', 'have', 'be', 'boring', "god's"]
+    """
+    if word in ("is", "are", "am"):
+        return "be"
+    inflected = word.endswith("s") and not word.endswith(("'s", "us", "was", "news", "always"))
+    return verb_lemma(word) if inflected and len(word) > 2 and word.isalpha() else word
 
 
 def third_person(verb: str) -> str:

@@ -1,7 +1,11 @@
 """A triple as a sentence. Only grammar is added: negation, the "do" that it needs, a capital, a full stop."""
 
+from typing import TYPE_CHECKING
+
 from folkgraph.english.predicates import BE, MODALS, is_adverb, is_auxiliary_of, is_participle, verb_lemma
-from folkgraph.schema.records import Triple
+
+if TYPE_CHECKING:
+    from folkgraph.schema.records import Triple
 
 #: Adverbs that stand outside negation ("often do not pray"); it falls on any other ("do not always pray").
 OUTSIDE_NEGATION = frozenset(
@@ -12,8 +16,9 @@ OUTSIDE_NEGATION = frozenset(
 NEGATED_ADVERBS = {"ever": "never", "still": "no longer"}
 
 
-def verbalize(triple: Triple) -> str:
+def verbalize(triple: "Triple") -> str:
     """
+    >>> from folkgraph.schema.records import Triple
     >>> verbalize(Triple("french", "French culture", "values", "haste", negated=True))
     'French culture does not value haste.'
     """

@@ -12,9 +12,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from folkgraph.english.tokens import words
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.schema.identifiers import words
 from folkgraph.schema.settings.entities import EntitySettings, GroupSettings
 
 _DATA = Path(__file__).parent / "catalogue_data"

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
+from folkgraph.english.tokens import LETTERS, words
 from folkgraph.groups.catalogue import catalogue, resolve_entities
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.identifiers import digest
@@ -17,26 +18,10 @@ from folkgraph.schema.settings.root import Settings
 Role = Literal["members", "singulars", "adjectives", "names", "other_senses"]
 _ROLES: tuple[Role, ...] = ("members", "singulars", "adjectives", "names", "other_senses")
 
-_WORD = re.compile(r"[^\W_]+")
 _WITHIN_A_NAME = re.compile(r"\s+|[-.'’]|\. | ?& ?")
 _GAP = "[^a-z0-9]"
 _BEFORE_ACRONYM = ("the", "does")  # "the us" and "why does us ..." cannot be the pronoun
-_BEFORE_VERB = (
-    "to",
-    "not",
-    "t",
-    "can",
-    "will",
-    "i",
-    "we",
-    "you",
-    "they",
-    "who",
-    "people",
-    "men",
-    "women",
-    "always",
-)
+_BEFORE_VERB = frozenset(words("to not t can will i we you they who people men women always"))
 
 _HOLE = "\N{OBJECT REPLACEMENT CHARACTER}"
 _NAMING_PHRASE = re.compile(
@@ -164,7 +149,7 @@ _Index = dict[str, list[tuple[list[str], Alias]]]
 
 
 def _key(phrase: str) -> list[str]:
-    return _WORD.findall(phrase.lower())
+    return LETTERS.findall(phrase.lower())
 
 
 def _index(aliases: Iterable[Alias]) -> _Index:
@@ -177,9 +162,9 @@ def _index(aliases: Iterable[Alias]) -> _Index:
 
 
 def _scan(text: str, index: _Index) -> Iterator[Mention]:
-    if index.keys().isdisjoint(_WORD.findall(text.lower())):  # most texts, and much sooner told
+    if index.keys().isdisjoint(LETTERS.findall(text.lower())):  # most texts, and much sooner told
         return
-    found = list(_WORD.finditer(text))
+    found = list(LETTERS.finditer(text))
     lower = [word[0].lower() for word in found]
     end = 0
     for place, first in enumerate(lower):

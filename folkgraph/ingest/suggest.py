@@ -14,6 +14,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from folkgraph.english.stop_words import VAGUE_WORDS
 from folkgraph.groups.catalogue import known_entities, resolve_entities, slug
 from folkgraph.ingest.parts import part_folder
 from folkgraph.ingest.registry import Source, registered_sources
@@ -39,11 +40,7 @@ _ADD_RELATIVES = """INSERT INTO relatives SELECT found.noun, sum(if(found.word =
 ) GROUP BY ALL"""
 
 _OF_PEOPLE = re.compile(r"\w{3,}(?:ists|ians|crats)")
-_NOT_A_GROUP = frozenset(
-    """all any certain few good bad many more most much normal other others ones people persons real
-    folks some such that the these this those us what when why and but if so sometimes often yes because
-    usually now then also two lots individuals friends does which guys humans""".split()  # noqa: SIM905
-)
+_NOT_A_GROUP = VAGUE_WORDS | {"friends", "guys"}
 
 
 @dataclass(frozen=True)

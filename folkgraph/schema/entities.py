@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import field_validator, model_validator
 
-from folkgraph.schema.identifiers import words
+from folkgraph.english.tokens import words
 from folkgraph.schema.settings.section import Section
 
 

@@ -1,24 +1,15 @@
 """Identifiers: hashes of content, so that the same input has the same ids everywhere."""
 
 import hashlib
-import re
 
-_WORD = re.compile(r"\w+(?:['’]\w+)*")
+from folkgraph.english.tokens import words as words
+
 _NOT_AN_AUTHOR = {"", "[deleted]", "[removed]"}
 
 
 def digest(*parts: object) -> str:
     """Sixteen hexadecimal digits that stand for the parts."""
     return hashlib.blake2b("\x1f".join(map(str, parts)).encode(), digest_size=8).hexdigest()
-
-
-def words(text: str) -> list[str]:
-    """The lower-cased words of a text.
-
-    >>> words("Don’t LOVE non-Christians!")
-    ["don't", 'love', 'non', 'christians']
-    """
-    return _WORD.findall(text.lower().replace("’", "'"))
 
 
 def triple_id(entity: str, subject: str, predicate: str, object: str, negated: bool) -> str:

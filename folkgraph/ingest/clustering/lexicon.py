@@ -7,23 +7,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product
 
-from folkgraph.english.predicates import verb_lemma
+from folkgraph.english.predicates import stem
 
 _LISTS = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
-_PRESENT_OF_BE = {"is": "be", "are": "be", "am": "be"}
-
-
-@lru_cache(maxsize=1 << 17)
-def stem(word: str) -> str:
-    """A word without the -s of a plural or a verb. Other endings matter: to be boring is not to be bored.
-
-    >>> [stem(word) for word in ("cities", "has", "are", "boring", "god's")]
-    ['city', 'have', 'be', 'boring', "god's"]
-    """
-    if word in _PRESENT_OF_BE:
-        return _PRESENT_OF_BE[word]
-    inflected = word.endswith("s") and not word.endswith(("'s", "us", "was", "news", "always"))
-    return verb_lemma(word) if inflected and len(word) > 2 and word.isalpha() else word
 
 
 def _stems(phrase: str) -> str:

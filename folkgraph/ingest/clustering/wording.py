@@ -1,10 +1,10 @@
 """A triple reduced to the words that carry its meaning, and the difference between two of them."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from folkgraph.english.tokens import words
 from folkgraph.groups.matching import Alias, Groups
 from folkgraph.ingest.clustering.lexicon import EMPTY, is_exact, usual_words
 from folkgraph.schema.records import Triple
@@ -13,9 +13,6 @@ Words = tuple[str, ...]
 
 #: The most words, of both wordings together, that may differ: "are afraid of" and "fear".
 MAX_REPLACED = 4
-
-# Unlike in a triple's id, "1.5" is not "1 5", nor "5%" "$5".
-_TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+(?:'\w+)*|[%$€£+#]")
 
 
 class Wording(NamedTuple):
@@ -47,9 +44,9 @@ def _content(text: str, groups: Groups) -> Words:
     tokens, end = [], 0
     for mention in groups.mentions(text):
         if "other_senses" not in mention.alias.roles:
-            tokens += [*_tokens(text[end : mention.start]), _group_token(mention.alias)]
+            tokens += [*words(text[end : mention.start], figures=True), _group_token(mention.alias)]
             end = mention.end
-    found = usual_words([*tokens, *_tokens(text[end:])])
+    found = usual_words([*tokens, *words(text[end:], figures=True)])
     return tuple(
         word
         for before, word in zip(["", *found], found, strict=False)
@@ -61,10 +58,6 @@ def _group_token(alias: Alias) -> str:
     """A country is not its people, nor a religion its followers, nor are actresses all actors."""
     women = alias.spelling.endswith(("woman", "women", "ress", "resses"))
     return f"<{alias.entity.id}:{'itself' if alias.roles == {'names'} else 'women' if women else 'people'}>"
-
-
-def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text.lower().replace("’", "'"))
 
 
 def substitution(one: Words, other: Words) -> tuple[Words, Words] | None:

@@ -1,0 +1,47 @@
+"""Where words begin and end.
+
+`words` is the answer unless a caller needs more: each of the others says what. Ids are made of `words`,
+and stored indexes of `search_words`, so neither may change without a migration.
+"""
+
+import re
+from unicodedata import normalize
+
+WORD = re.compile(r"\w+(?:['’]\w+)*")
+LETTERS = re.compile(r"[^\W_]+")
+EMOJI = r"[\u2600-\u27bf\U0001f300-\U0001faff]"
+#: For DuckDB: a word that hyphens hold together, as in "ex-muslims".
+COMPOUND = r"[\pL\pN][\pL\pN\pM]*(?:['-][\pL\pN]+)*"
+
+_CLITIC = r"(?:s|re|ve|m|d|ll)\b"
+_WORD_OR_FIGURE = re.compile(rf"\d+(?:[.,]\d+)+|{WORD.pattern}|[%$€£+#]")
+_SEARCH_WORD = re.compile(rf"{LETTERS.pattern}(?:'(?!{_CLITIC}){LETTERS.pattern})*|{EMOJI}")
+
+#: What a parser takes for one token: punctuation and clitics too, and abbreviations whole.
+PARSER_TOKEN = re.compile(
+    rf"""\[(?:user|link)\] | (?<!\w)(?:/?r)?/\w+ | tl;dr | and/or | (?:[a-z]\.){{2,}}
+    | \b(?:mrs?|ms|dr|st|vs|etc)\.
+    | [$€£]?\d+(?:[.,:/–-]\d+)+(?:-?\w)* | \b\w(?:-{{2,}}|\*+)(?=\s) | (?<=\w)'{_CLITIC}
+    | [$€£]?\w+(?:(?:-|'(?!{_CLITIC}))\w+)* | \.{{2,}} | -{{2,}} | \S""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def words(text: str, figures: bool = False) -> list[str]:
+    """The lower-cased words of a text. With `figures`, "1.5" is not "1 5", nor "5%" "$5".
+
+    >>> words("Don’t LOVE non-Christians!"), words("1.5%", figures=True)
+    (["don't", 'love', 'non', 'christians'], ['1.5', '%'])
+    """
+    return (_WORD_OR_FIGURE if figures else WORD).findall(text.lower().replace("’", "'"))
+
+
+def search_words(text: str) -> tuple[str, ...]:
+    """The words that are indexed and searched. Nothing is stemmed or stopped: style lives in such details.
+
+    >>> search_words("The rabbi’s _very_ well-read; I can't😂")
+    ('the', 'rabbi', 's', 'very', 'well', 'read', 'i', "can't", '😂')
+    """
+    if text.isascii() and text.replace(" ", "").isalnum():  # most terms, at a quarter of the cost
+        return tuple(text.lower().split())
+    return tuple(_SEARCH_WORD.findall(normalize("NFKC", text).lower().replace("’", "'")))
