@@ -63,8 +63,10 @@ def remove_entities(ws: Workspace, names: Sequence[str]) -> list[Entity]:
 @contextmanager
 def _editing(ws: Workspace) -> Iterator[tuple[EntitySettings, _Table]]:
     """The settings as they are, and their table, which is saved if it is still valid."""
+    if ws.given_settings is not None:
+        raise FolkgraphError("this workspace was opened with settings of its own; choose its groups there")
     with ws.lock("settings"):
-        settings = Workspace(ws.root).settings.entities
+        settings = ws.reopened().settings.entities
         text = ws.settings_file.read_text(encoding="utf-8-sig") if ws.settings_file.exists() else ""
         table = tomllib.loads(text).get("entities", {})
         yield settings, table

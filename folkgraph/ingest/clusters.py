@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import product
 from operator import attrgetter
-from pathlib import Path
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from folkgraph.models.roles.entailment import Entailment
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
+from folkgraph.workspace.fingerprints import code_fingerprint
 
 #: Opposites lie further apart than paraphrases.
 _OPPOSITES_THRESHOLD = 0.78
@@ -88,9 +88,9 @@ def contradictions(
 
 def clustering_fingerprint(settings: Settings) -> str:
     """Changes with whatever, beside the triples and their vectors, decides clusters and contradictions."""
-    rules = [Path(__file__), *sorted(Path(__file__).with_name("clustering").glob("*.*"))]
+    rules = code_fingerprint(__name__, "folkgraph.ingest.clustering", "folkgraph.english", "folkgraph.groups")
     model = Entailment(settings.models).fingerprint
-    return digest(settings.clustering, groups_of(settings).fingerprint, model, *map(Path.read_bytes, rules))
+    return digest(settings.clustering, groups_of(settings).fingerprint, model, rules)
 
 
 def _plainly_opposed(wording: Wording) -> Iterator[Wording]:
