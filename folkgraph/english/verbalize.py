@@ -1,8 +1,18 @@
 """A triple as a sentence. Only grammar is added: negation, the "do" that it needs, a capital, a full stop."""
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from folkgraph.english.predicates import BE, MODALS, is_adverb, is_auxiliary_of, is_participle, verb_lemma
+from folkgraph.english.predicates import (
+    AUXILIARIES,
+    BE,
+    MODALS,
+    is_adverb,
+    is_auxiliary_of,
+    is_participle,
+    spell_out,
+    verb_lemma,
+)
 
 if TYPE_CHECKING:
     from folkgraph.schema.records import Triple
@@ -35,7 +45,16 @@ def negate(predicate: str) -> str:
     """
     >>> [negate(predicate) for predicate in ("can swim", "have", "have seen", "often tips", "ever tip")]
     ['cannot swim', 'do not have', 'have not seen', 'often does not tip', 'never tip']
+
+    A predicate that holds its negation already is not negated twice.
+
+    >>> negate("don't love")
+    'do not love'
     """
+    spelt = spell_out(predicate)
+    helpers = takewhile(lambda word: word in AUXILIARIES or is_adverb(word), spelt.lower().split())
+    if not {"not", "never", "no"}.isdisjoint(helpers):
+        return spelt.replace("can not", "cannot")
     words = predicate.split()
     if NEGATED_ADVERBS.keys() & words:
         return " ".join(NEGATED_ADVERBS.get(word, word) for word in words)

@@ -33,6 +33,7 @@ become:becoming"""
 def test_importing_a_negation_undoes_verbalizing_it(predicate, negative):
     assert negate(predicate) == negative
     assert published_triple("e", "they", negative, "it") == Triple("e", "they", predicate, "it", True)
+    assert negate(negative) == negative
     assert predicate_lemma(negative) == predicate_lemma(predicate)
 
 
@@ -47,6 +48,21 @@ def test_importing_a_negation_undoes_verbalizing_it(predicate, negative):
 )
 def test_an_imported_triple_says_what_it_said(predicate, sentence):
     assert verbalize(published_triple("german", "germans", predicate, "tea ")) == sentence
+
+
+@pytest.mark.parametrize(
+    ("predicate", "negative"),
+    [
+        ("don't love", "do not love"),
+        ("Doesn’t love", "does not love"),
+        ("arent", "are not"),
+        ("can't stand", "cannot stand"),
+        ("really won't eat", "really will not eat"),
+        ("try not to eat", "do not try not to eat"),
+    ],
+)
+def test_a_negated_predicate_is_negated_once(predicate, negative):
+    assert verbalize(Triple("german", "Germans", predicate, "it", True)) == f"Germans {negative} it."
 
 
 def test_each_form_leads_back_to_its_verb():
