@@ -39,7 +39,7 @@ _NAME = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NUMBER = re.compile(
-    r"(?=[\d+(])(?<![\w$€£.])(?:\(?\+ ?|\((?=\d+\)))?\d(?:[ .\-–/()]{0,2}\d){6,40}(?![\w%]|[.,]\d)"
+    r"(?=[\d+(])(?<![\w$€£.])(?:\((?=\+?\d{1,5}\)))?(?:\+ ?)?\d(?:[ .\-–/()]{0,2}\d){6,40}(?![\w%]|[.,]\d)"
 )
 #: Long runs of digits that are no phone numbers.
 _FIGURE = re.compile(
