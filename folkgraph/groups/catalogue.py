@@ -76,14 +76,19 @@ def known_entities(settings: EntitySettings) -> dict[str, Entity]:
     return catalogue() | {id: _extended(id, group) for id, group in settings.groups.items()}
 
 
+def base_ids(settings: EntitySettings) -> set[str]:
+    bases = {"catalogue": catalogue, "stereokg": default_entities, "none": dict}
+    return set(bases[settings.base]())
+
+
 def resolve_entities(settings: EntitySettings) -> tuple[Entity, ...]:
     """The groups that claims are collected about, in the order of their ids."""
     known = known_entities(settings)
     added = {id for name in settings.add for id in expand(name, known)}
     removed = {id for name in settings.remove for id in expand(name, known)}
-    chosen = {*default_entities(), *added, *settings.groups} - removed
+    chosen = {*base_ids(settings), *added, *settings.groups} - removed
     if not chosen:
-        raise FolkgraphError("entities.remove leaves no entity to collect claims about")
+        raise FolkgraphError("the table [entities] leaves no entity to collect claims about")
     return tuple(known[id] for id in sorted(chosen))
 
 
@@ -97,8 +102,8 @@ def _read_kind(kind: str) -> Iterator[Entity]:
 
 
 def _extended(id: str, group: GroupSettings) -> Entity:
-    fields = catalogue()[id].model_dump(exclude={"id"}) if id in catalogue() else {}
-    for field, value in group.model_dump(exclude_none=True).items():
+    fields = catalogue()[id].model_dump(exclude={"id"}) if id in catalogue() and not group.replace else {}
+    for field, value in group.model_dump(exclude_none=True, exclude={"replace"}).items():
         if isinstance(value, tuple):
             value = tuple(dict.fromkeys((*fields.get(field, ()), *value)))
         fields[field] = value

@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from folkgraph.groups.catalogue import default_entities, expand, find, known_entities, resolve_entities, slug
+from folkgraph.groups.catalogue import (
+    base_ids,
+    catalogue,
+    expand,
+    find,
+    known_entities,
+    resolve_entities,
+    slug,
+)
 from folkgraph.groups.toml_editing import with_table
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.errors import FolkgraphError
@@ -14,6 +22,9 @@ from folkgraph.workspace.files import atomically
 from folkgraph.workspace.workspace import Workspace
 
 _Table = dict[str, Any]
+
+#: The kinds of version 0.1. They have gained no group since, which a test checks.
+_RELEASED_KINDS = ("nationality", "religion", "occupation", "gender", "generation")
 
 
 def add_entities(ws: Workspace, names: Sequence[str]) -> list[Entity]:
@@ -25,7 +36,7 @@ def add_entities(ws: Workspace, names: Sequence[str]) -> list[Entity]:
         except FolkgraphError as error:
             raise FolkgraphError(f"{error} (for a group of your own, pass --member or --adjective)") from None
         _allow(table, settings, ids)
-        present = {*default_entities(), *settings.groups, *_ids(settings.add, known)}
+        present = {*base_ids(settings), *settings.groups, *_ids(settings.add, known)}
         _extend(
             table, "add", [name for name in _as_written(names, known) if {*expand(name, known)} - present]
         )
@@ -55,9 +66,28 @@ def remove_entities(ws: Workspace, names: Sequence[str]) -> list[Entity]:
         ids = _ids(names, known)
         still_added = [name for name in settings.add if {*expand(name, known)} - ids]
         _replace(table, "add", still_added)
-        present = {*default_entities(), *settings.groups, *_ids(still_added, known)}
+        present = {*base_ids(settings), *settings.groups, *_ids(still_added, known)}
         _extend(table, "remove", sorted(ids & present - _ids(settings.remove, known)))
     return [entity for entity in before if entity.id in ids]
+
+
+def keep_release_groups(text: str) -> str:
+    """A `folkgraph.toml` of version 0.1, rewritten to choose the groups that it chose then."""
+    table = tomllib.loads(text).get("entities", {})
+    if "base" in table:
+        return text
+    released = {id: entity for id, entity in catalogue().items() if entity.kind in _RELEASED_KINDS}
+    for id, group in table.get("groups", {}).items():
+        if id in catalogue() and id not in released:
+            group["replace"] = True
+    settings = EntitySettings.model_validate(table)
+    now = known_entities(settings)
+    then = {id: now[id] for id in (*released, *settings.groups)}
+    for key in table.keys() & {"add", "remove"}:
+        # The catalogue may since have gained the name, as with a user's own kind "region".
+        if _ids(table[key], then) != _ids(table[key], now):
+            table[key] = sorted(_ids(table[key], then))
+    return with_table(text, "entities", table | {"base": "stereokg"})
 
 
 @contextmanager
@@ -70,7 +100,7 @@ def _editing(ws: Workspace) -> Iterator[tuple[EntitySettings, _Table]]:
         text = ws.settings_file.read_text(encoding="utf-8-sig") if ws.settings_file.exists() else ""
         table = tomllib.loads(text).get("entities", {})
         yield settings, table
-        resolve_entities(EntitySettings.model_validate(table))
+        resolve_entities(EntitySettings.model_validate({"base": settings.base} | table))
         with atomically(ws.settings_file) as draft:
             draft.write_text(with_table(text, "entities", table), encoding="utf-8")
 

@@ -1,6 +1,7 @@
 """The [entities] table."""
 
 import re
+from typing import Literal
 
 from pydantic import Field, field_validator
 
@@ -37,9 +38,15 @@ class GroupSettings(Section):
     subreddits: tuple[str, ...] = ()
     """The communities that `mine reddit` searches for it."""
 
+    replace: bool = False
+    """Use these words alone, where the catalogue has a group of the same id."""
+
 
 class EntitySettings(Section):
-    """The groups that claims are collected about: StereoKG's ten, and those named here."""
+    """The groups that claims are collected about: a base, and those named here."""
+
+    base: Literal["catalogue", "stereokg", "none"] = "stereokg"
+    """The groups to start from: the whole catalogue, StereoKG's ten, or none."""
 
     add: tuple[str, ...] = ()
     """Groups of the catalogue ("korean"), or whole kinds ("religion")."""

@@ -3,6 +3,7 @@
 PRESETS: dict[str, dict[str, dict[str, object]]] = {
     # StereoKG, sections 3 and 4.1. The embedder and its threshold are those of the authors' code.
     "paper": {
+        "entities": {"base": "stereokg"},
         "extraction": {"templates_only": True, "extractor": "openie", "mask_by_type": True},
         "clustering": {"method": "community_detection", "threshold": 0.82},
         "models": {
