@@ -13,6 +13,7 @@ from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Extraction, Passage, Reading
 from folkgraph.schema.settings.root import Settings
+from folkgraph.workspace.fingerprints import code_fingerprint
 
 #: The class for each value of `extraction.extractor`. Only the chosen one is imported.
 EXTRACTORS = {
@@ -30,7 +31,9 @@ class Reader:
     @property
     def fingerprint(self) -> str:
         """Together with a passage, it decides the reading."""
-        return digest(self._name, self._extractor.fingerprint)
+        return digest(
+            self._name, self._extractor.fingerprint, code_fingerprint("folkgraph.extraction.normalise")
+        )
 
     def prepare(self) -> None:
         self._extractor.prepare()

@@ -2,11 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from pathlib import Path
 from typing import TypeVar
 
-from folkgraph import english, extraction
 from folkgraph.extraction.grammar.boundary import find_boundary
 from folkgraph.extraction.grammar.clauses import Clause, clauses
 from folkgraph.extraction.grammar.statements import Statement, statement_of
@@ -18,6 +15,7 @@ from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Extraction, Passage, Reading
 from folkgraph.schema.settings.root import Settings
+from folkgraph.workspace.fingerprints import code_fingerprint
 
 _Item = TypeVar("_Item")
 _Detail = TypeVar("_Detail")
@@ -26,6 +24,7 @@ _Result = TypeVar("_Result")
 #: Each item with the number of its passage.
 Numbered = list[tuple[int, _Item]]
 
+_COMPONENTS = ("folkgraph.extraction.grammar", "folkgraph.english", "folkgraph.groups.matching")
 _LONGEST_WORD = 30  # on average, in characters
 
 
@@ -61,8 +60,9 @@ class ClauseExtractor(ABC):
 
     @property
     def fingerprint(self) -> str:
+        own = type(self).__module__.rpartition(".")[0]
         chosen = self._settings.templates_only, self._settings.max_words
-        return digest(_rules(), chosen, self._parser.fingerprint)
+        return digest(code_fingerprint(*_COMPONENTS, own), chosen, self._parser.fingerprint)
 
     def prepare(self) -> None:
         fetch_parser(self._models.parser, self._progress)
@@ -107,10 +107,3 @@ class ClauseExtractor(ABC):
 
     def _parse(self, items: Sequence[tuple[int, Clause | Statement]]) -> list[Parse]:
         return self._parser.parse([item.forms for _, item in items])
-
-
-@cache
-def _rules() -> str:
-    folders = [Path(package.__file__ or "").parent for package in (extraction, english)]
-    files = [file for folder in folders for kind in ("*.py", "*.toml") for file in folder.rglob(kind)]
-    return digest(*(file.read_bytes() for file in sorted([*files, Path(matching.__file__)])))
