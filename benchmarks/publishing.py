@@ -21,7 +21,8 @@ from folkgraph.graph.stores.neo4j.address import private_address
 from folkgraph.graph.stores.neo4j.launch import shut_down, start
 from folkgraph.graph.stores.neo4j.private import PrivateServer
 from folkgraph.graph.stores.select import open_store
-from folkgraph.schema.graph import TABLES, Node
+from folkgraph.schema.graph import TABLES
+from folkgraph.schema.tables import Node
 from folkgraph.workspace.workspace import Workspace
 
 CLAIMS = 1_000_000

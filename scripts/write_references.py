@@ -11,9 +11,10 @@ import typer
 from pydantic_core import to_jsonable_python
 
 from folkgraph.cli.app import app
-from folkgraph.schema.graph import NODES, RELATIONSHIPS, Property
+from folkgraph.schema.graph import NODES, RELATIONSHIPS
 from folkgraph.schema.settings.root import Settings
 from folkgraph.schema.settings.section import Section
+from folkgraph.schema.tables import Property
 
 DOCS = Path(__file__).parents[1] / "docs"
 NOTICE = "<!-- Written by scripts/write_references.py from the code. -->"

@@ -1,12 +1,13 @@
 """A small invented graph, published without any model. Its scores and vectors are made up."""
 
 import random
+from dataclasses import asdict
 from datetime import datetime
 
 import numpy as np
 import pyarrow as pa
 
-from folkgraph.graph.build.builds import commit_build, start_build
+from folkgraph.graph.build.builds import BUILD_TABLES, commit_build, start_build
 from folkgraph.graph.build.publish import publish
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import SENTIMENTS, Triple
@@ -62,10 +63,6 @@ def sentence(triple):
     return f"{text[0].upper()}{text[1:]}."
 
 
-def fields(triple):
-    return [triple.entity, triple.subject, triple.predicate, triple.object, triple.negated]
-
-
 def publish_sample(ws, claims=CLAIMS):
     """Publish the table of claims; pass a changed one for another version of the graph."""
     rows = {name: [] for name in ("claims", "statements", "posts", "vectors")}
@@ -76,26 +73,28 @@ def publish_sample(ws, claims=CLAIMS):
         dice = random.Random(triple.id)
         ids[sentence(triple)] = triple.id
         mentions = ["american"] if object == "Americans" else []
-        scores = [0.8 if mood == name else 0.1 for name in SENTIMENTS]
-        acceptability = 0.97 if other else None
         rows["claims"].append(
-            [triple.id, *fields(triple), lemma, sentence(triple), mentions, *scores, acceptability, None]
+            {"id": triple.id, **asdict(triple), "lemma": lemma, "text": sentence(triple)}
+            | {"mentions": mentions, "acceptability": 0.97 if other else None}
+            | {name: 0.8 if mood == name else 0.1 for name in SENTIMENTS}
         )
         vector = np.random.default_rng(dice.getrandbits(32)).normal(size=384)
         rows["vectors"].append([triple.id, (vector / np.linalg.norm(vector)).tolist()])
         for number in range(int(support)):
             own = Triple(entity, subject, verb, other, triple.negated) if other and number == 1 else triple
             post = f"reddit:t1_{digest(triple.id, number)[:7]}"
-            where = [dice.choice(COMMUNITIES), f"author{dice.randrange(6)}"]
-            when = datetime(dice.randrange(2019, 2023), dice.randrange(1, 13), 15, 12, 30)
-            url = f"https://example.org/posts/{post[-7:]}"
-            bare = lemma == "jaywalk"  # a post with no community, author, time or link
-            rows["posts"].append([post, "reddit", *([None] * 4 if bare else [*where, when, url])])
-            text = sentence(own)
-            asked = [f"How come {text[:-1]}?", None, "presupposed", "Why do <SUB>" if number == 0 else None]
-            original, *how = asked if number % 2 == 0 else [f"Most {text}", "most", "asserted", None]
+            found = {"community": dice.choice(COMMUNITIES), "author": f"author{dice.randrange(6)}"}
+            found["created"] = datetime(dice.randrange(2019, 2023), dice.randrange(1, 13), 15, 12, 30)
+            found["url"] = f"https://example.org/posts/{post[-7:]}"
+            if lemma == "jaywalk":  # a post with no community, author, time or link
+                found = dict.fromkeys(found)
+            rows["posts"].append({"id": post, "platform": "reddit", **found})
+            text, asked = sentence(own), number % 2 == 0
             rows["statements"].append(
-                [digest(post), triple.id, post, original, text, own.id, *fields(own), lemma, *how, None]
+                {"id": digest(post), "claim": triple.id, "post": post, "text": text, "triple": own.id}
+                | {**asdict(own), "lemma": lemma, "template": "Why do <SUB>" if number == 0 else None}
+                | {"sentence": f"How come {text[:-1]}?" if asked else f"Most {text}"}
+                | {"mode": "presupposed" if asked else "asserted", "quantifier": None if asked else "most"}
             )
     rows["entities"] = [[id, id.title(), kind] for id, kind in ENTITIES.items()]
     rows["contradictions"] = [[ids[a], ids[b]] for a, b in OPPOSITES if a in ids and b in ids]
@@ -105,8 +104,14 @@ def publish_sample(ws, claims=CLAIMS):
         start_build(db)
         for table, values in rows.items():
             if values:
-                columns = {f"c{place}": column for place, column in enumerate(zip(*values, strict=True))}
-                db.from_arrow(pa.table(columns)).insert_into(f"built_{table}")
+                names = BUILD_TABLES[table]
+                named = [
+                    row if isinstance(row, dict) else dict(zip(names, row, strict=True)) for row in values
+                ]
+                db.register(
+                    "new", pa.Table.from_pylist(named, db.table(f"built_{table}").to_arrow_table().schema)
+                )
+                db.execute(f"INSERT INTO built_{table} FROM new")
         count = len(rows["statements"])
         funnel = {"posts": 1440, "candidates": count + 9, "statements": count, "claims": len(ids)}
         funnel |= {"clusters": sum(1 for row in claims.strip().splitlines() if int(row.split("|")[7]) > 1)}

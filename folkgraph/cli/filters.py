@@ -92,7 +92,7 @@ def claim_filter(
         if (given := {operator: value for operator, value in operands.items() if value is not None})
     }
     if where:
-        from folkgraph.api.graphql.inputs import read_where
+        from folkgraph.api.graphql.schema import read_where
 
         other = read_where("Claim", where)
         return chosen | {"AND": [other]} if chosen else other

@@ -63,7 +63,7 @@ def status(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption =
 
 
 def _report(ws: "Workspace", as_json: bool) -> None:
-    from folkgraph.graph.stores.neo4j.private import STYLE_SHEET, USER, PrivateServer
+    from folkgraph.graph.stores.neo4j.private import USER, PrivateServer
 
     server = PrivateServer(ws)
     process, in_use = server.running(), server.in_use_since() is not None
@@ -74,7 +74,7 @@ def _report(ws: "Workspace", as_json: bool) -> None:
             "uri": process.uri,
             "user": USER,
             "password_file": server.password_file,
-            "style_sheet": STYLE_SHEET,
+            "style_sheet": server.style_sheet,
             "pid": process.pid,
         }
     if as_json:

@@ -1,55 +1,42 @@
 """Every node, relationship and property of the graph.
 
-Both stores' DDL, the RDF mapping and the reference page derive from this module. A graph is handed to a
-store as a folder with one Parquet file for each table here, `<name>.parquet`. A node's file has its
-properties in order; a relationship's has `source` and `target`, which are ids, and then its properties.
+The stores' DDL, a build's tables, GraphQL's types, RDF, exports, Neo4j Browser's style and the reference
+page derive from this module. A graph is handed to a store as a folder with one Parquet file for each table
+here, `<name>.parquet`. A node's file has its properties in order; a relationship's has `source` and
+`target`, which are ids, and then its properties.
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import fields
+from functools import partial
+from typing import Any, get_args
 
-#: Spelt as both DuckDB and LadybugDB accept them. Times are in UTC. A property name has one type in all
-#: tables: LadybugDB misreads the values in a path otherwise.
-Type = Literal["STRING", "INT64", "DOUBLE", "BOOLEAN", "TIMESTAMP", "STRING[]"]
+from folkgraph.schema.records import SENTIMENTS, Mode, Triple
+from folkgraph.schema.tables import Node, Property, Relationship, Type
 
-
-@dataclass(frozen=True, slots=True)
-class Property:
-    name: str
-    type: Type
-    help: str
+_required = partial(Property, required=True)
+_computed = partial(Property, computed=True)
+_always_computed = partial(Property, required=True, computed=True)
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
-    name: str
-    help: str
-    properties: tuple[Property, ...]
+def _node(name: str, help: str, *properties: Property, **details: Any) -> Node:
+    identity = _required("id", "STRING", "Unique among nodes of this label.")
+    caption = _required("name", "STRING", "A readable caption.", computed=name != "Entity")
+    return Node(name, help, (identity, caption, *properties), **details)
 
 
-@dataclass(frozen=True, slots=True)
-class Relationship:
-    name: str
-    source: str
-    target: str
-    help: str
-    properties: tuple[Property, ...] = ()
-
-
-def _node(name: str, help: str, *properties: Property) -> Node:
-    identity = Property("id", "STRING", "Unique among nodes of this label.")
-    return Node(name, help, (identity, Property("name", "STRING", "A readable caption."), *properties))
-
-
-_TRIPLE = (
-    Property("entity", "STRING", "The id of the entity that it is about."),
-    Property("subject", "STRING", "The group or subgroup, as named."),
-    Property("predicate", "STRING", "The verb with its modal and frequency word, without negation."),
-    Property("object", "STRING", "The verb's complement; empty where it needs none."),
-    Property("negated", "BOOLEAN", "Whether the predicate is denied."),
+_TRIPLE_HELP = {
+    "entity": "The id of the entity that it is about.",
+    "subject": "The group or subgroup, as named.",
+    "predicate": "The verb with its modal and frequency word, without negation.",
+    "object": "The verb's complement; empty where it needs none.",
+    "negated": "Whether the predicate is denied.",
+}
+TRIPLE = tuple(
+    _required(part.name, "BOOLEAN" if part.type is bool else "STRING", _TRIPLE_HELP[part.name])
+    for part in fields(Triple)
 )
-_CLAIM_COUNT = Property("claim_count", "INT64", "The number of its claims.")
-_TOP_CLAIMS = Property("top_claims", "STRING[]", "The ids of its 101 best supported claims, in order.")
+_CLAIM_COUNT = _always_computed("claim_count", "INT64", "The number of its claims.")
+_TOP_CLAIMS = _computed("top_claims", "STRING[]", "The ids of its 101 best supported claims, in order.")
 
 NODES = (
     _node(
@@ -58,87 +45,134 @@ NODES = (
         Property("kind", "STRING", "Such as nationality or religion."),
         _CLAIM_COUNT,
         _TOP_CLAIMS,
-        Property("statement_count", "INT64", "The number of statements about it."),
-        Property("support", "INT64", "The sum of its claims' support."),
-        Property(
+        _computed("statement_count", "INT64", "The number of statements about it."),
+        _always_computed("support", "INT64", "The sum of its claims' support."),
+        _computed(
             "posts_scanned", "INT64", "The number of distinct posts searched, to turn support into a rate."
         ),
-        Property("negative_count", "INT64", "The number of its claims with negative sentiment."),
-        Property("neutral_count", "INT64", "The number of its claims with neutral sentiment."),
-        Property("positive_count", "INT64", "The number of its claims with positive sentiment."),
+        *(
+            _computed(f"{mood}_count", "INT64", f"The number of its claims with {mood} sentiment.")
+            for mood in SENTIMENTS
+        ),
+        plural="entities",
+        look=("#1F4E79", 80),
+        built={},
     ),
     _node(
         "Claim",
         "Something that posts say about a group. It is reported, not asserted.",
-        *_TRIPLE,
-        Property("lemma", "STRING", "The id of its predicate."),
-        Property("text", "STRING", "The claim as a sentence."),
-        Property("support", "INT64", "The number of distinct posts that make it."),
-        Property("authors", "INT64", "The number of distinct known authors of those posts."),
-        Property("derivation", "STRING", "singleton (made by one post) or cluster (by several)."),
-        Property("sentiment", "STRING", "negative, neutral or positive, with the groups masked."),
-        Property("negative", "DOUBLE", "The probability of negative sentiment."),
-        Property("neutral", "DOUBLE", "The probability of neutral sentiment."),
-        Property("positive", "DOUBLE", "The probability of positive sentiment."),
-        Property("acceptability", "DOUBLE", "How grammatical it is, 0 to 1; scored where wordings competed."),
-        Property("first_seen", "TIMESTAMP", "The time of its earliest dated post."),
-        Property("last_seen", "TIMESTAMP", "The time of its latest dated post."),
-        Property("rating_count", "INT64", "The number of people's ratings of its present wording."),
-        Property("coh_mean", "DOUBLE", "Mean coherence, 0 to 2."),
-        Property("com_mean", "DOUBLE", "Mean completeness, 0 to 2."),
-        Property("dom_mean", "DOUBLE", "Mean fit to the domain of stereotypes and culture, 0 to 2."),
-        Property("cr1_mean", "DOUBLE", "The share of raters who had heard it before."),
-        Property("cr2_mean", "DOUBLE", "Mean belief that it is true, 0 to 4."),
+        *TRIPLE,
+        _required("lemma", "STRING", "The id of its predicate.", indexed=True),
+        _required("text", "STRING", "The claim as a sentence."),
+        _always_computed("support", "INT64", "The number of distinct posts that make it."),
+        _computed("authors", "INT64", "The number of distinct known authors of those posts."),
+        _always_computed(
+            "derivation",
+            "STRING",
+            "singleton (made by one post) or cluster (by several).",
+            choices=("singleton", "cluster"),
+        ),
+        _always_computed(
+            "sentiment",
+            "STRING",
+            "negative, neutral or positive, with the groups masked.",
+            choices=SENTIMENTS,
+        ),
+        *(
+            _required(mood, "DOUBLE", f"The probability of {mood} sentiment.", probability=True)
+            for mood in SENTIMENTS
+        ),
+        Property(
+            "acceptability",
+            "DOUBLE",
+            "How grammatical it is; scored where wordings competed.",
+            probability=True,
+        ),
+        _computed("first_seen", "TIMESTAMP", "The time of its earliest dated post."),
+        _computed("last_seen", "TIMESTAMP", "The time of its latest dated post."),
+        _computed("rating_count", "INT64", "The number of people's ratings of its present wording."),
+        _computed("coh_mean", "DOUBLE", "Mean coherence, 0 to 2."),
+        _computed("com_mean", "DOUBLE", "Mean completeness, 0 to 2."),
+        _computed("dom_mean", "DOUBLE", "Mean fit to the domain of stereotypes and culture, 0 to 2."),
+        _computed("cr1_mean", "DOUBLE", "The share of raters who had heard it before."),
+        _computed("cr2_mean", "DOUBLE", "Mean belief that it is true, 0 to 4."),
+        plural="claims",
+        order="support",
+        look=("#F2C14E", 80),
+        built={"mentions": "STRING[]", "stated_authors": "INT64"},
     ),
     _node(
         "Statement",
         "One triple found in one sentence of one post.",
-        Property("sentence", "STRING", "The original sentence."),
-        Property("text", "STRING", "Its declarative form."),
-        Property("triple", "STRING", "The id of its own triple, which resolves to its claim."),
-        *_TRIPLE,
-        Property("lemma", "STRING", "The lemma of its own predicate."),
+        _required("sentence", "STRING", "The original sentence."),
+        _required("text", "STRING", "Its declarative form."),
+        Property("triple", "STRING", "The id of its own triple, which resolves to its claim.", indexed=True),
+        *TRIPLE,
+        _required("lemma", "STRING", "The lemma of its own predicate."),
         Property("quantifier", "STRING", "Such as some or most."),
-        Property("mode", "STRING", "presupposed (by a question), asserted or imported."),
+        _required(
+            "mode", "STRING", "presupposed (by a question), asserted or imported.", choices=get_args(Mode)
+        ),
         Property("template", "STRING", "The StereoKG template that the sentence fits."),
         Property("votes", "STRING", "An imported row's ratings in its source, as a JSON object."),
+        plural="statements",
+        look=("#F7E1A0", 50),
+        built={"claim": "STRING", "post": "STRING"},
     ),
     _node(
         "Post",
         "A post that holds a statement. Its author is not published.",
-        Property("platform", "STRING", "Such as reddit or x."),
+        _required("platform", "STRING", "Such as reddit or x."),
         Property("community", "STRING", "Such as a subreddit."),
         Property("created", "TIMESTAMP", "When it was posted."),
-        Property("month", "STRING", "The month of that, such as 2016-03."),
+        _computed("month", "STRING", "The month of that, such as 2016-03."),
         Property("url", "STRING", "Its address."),
+        plural="posts",
+        look=("#C9CED6", 35),
+        built={"author": "STRING"},
     ),
     _node(
         "Predicate",
         "A verb, whatever its inflection or polarity. Its id is its lemma.",
         _CLAIM_COUNT,
         _TOP_CLAIMS,
+        plural="predicates",
+        order="claim_count",
+        look=("#7FB7A4", 50),
     ),
     _node(
         "Concept",
         "An object, shared between claims and entities.",
         _CLAIM_COUNT,
         Property("entity_count", "INT64", "The number of entities with a claim on it."),
+        plural="concepts",
+        order="claim_count",
+        look=("#8FB8DE", 50),
     ),
-    _node("Term", "A word of a predicate or an object.", Property("text", "STRING", "The lower-cased word.")),
+    _node(
+        "Term",
+        "A word of a predicate or an object.",
+        _required("text", "STRING", "The lower-cased word."),
+        look=("#CDE3F5", 35),
+    ),
     _node(
         "Rating",
         "One rater's judgement of one wording of a claim.",
-        Property("rater", "STRING", "The rater's pseudonym."),
+        _required("rater", "STRING", "The rater's pseudonym."),
         Property("kind", "STRING", "person or model."),
         Property("triple", "STRING", "The id of the triple that was rated."),
-        Property("text", "STRING", "The wording that was rated."),
+        _required("text", "STRING", "The wording that was rated."),
         Property("coh", "INT64", "Coherence, 0 to 2."),
         Property("com", "INT64", "Completeness, 0 to 2."),
         Property("dom", "INT64", "Fit to the domain of stereotypes and culture, 0 to 2."),
         Property("cr1", "INT64", "Heard before, 0 or 1."),
         Property("cr2", "INT64", "Believed to be true, 0 to 4."),
+        plural="ratings",
+        look=("#D9B8E0", 35),
     ),
-    _node("Topic", "A subject on which two groups' language is compared."),
+    _node(
+        "Topic", "A subject on which two groups' language is compared.", plural="topics", look=("#B9A6D9", 50)
+    ),
     _node(
         "Hypothesis",
         "A lexicon that one group may use more than another, with the evidence about language use.",
@@ -148,39 +182,58 @@ NODES = (
         Property("lexicon", "STRING[]", "Its words and phrases."),
         Property("origin", "STRING", "Who proposed it: user, model, data or graph."),
         Property("lift", "DOUBLE", "Lift in the top 0.5% of posts."),
-        Property("p_value", "DOUBLE", "The hypergeometric test at 0.5%, with posts as the unit."),
-        Property("q_value", "DOUBLE", "The false discovery rate in its batch, with authors as the unit."),
+        Property(
+            "p_value", "DOUBLE", "The hypergeometric test at 0.5%, with posts as the unit.", probability=True
+        ),
+        Property(
+            "q_value",
+            "DOUBLE",
+            "The false discovery rate in its batch, with authors as the unit.",
+            probability=True,
+        ),
         Property("triviality", "DOUBLE", "How near the lexicon is to the group's seed terms, 0 to 1."),
         Property("matches", "INT64", "The number of posts that hold a term of the lexicon."),
+        plural="hypotheses",
+        look=("#6B4C9A", 65),
     ),
 )
 
-RELATIONSHIPS = (
-    Relationship("ABOUT", "Claim", "Entity", "The group that the claim is about."),
-    Relationship("HAS_PREDICATE", "Claim", "Predicate", "Its verb."),
-    Relationship("HAS_OBJECT", "Claim", "Concept", "Its object."),
-    Relationship("MENTIONS", "Claim", "Entity", "Another group named in the object."),
-    Relationship("CONTRADICTS", "Claim", "Claim", "Its negation or opposite; stored in both directions."),
-    Relationship("SUPPORTS", "Statement", "Claim", "The claim that the statement makes."),
-    Relationship("FOUND_IN", "Statement", "Post", "The post that holds the statement."),
-    Relationship(
-        "ASSOCIATED_WITH",
-        "Entity",
-        "Term",
-        "A word of the statements about the entity.",
-        (
-            Property("count", "INT64", "How often it occurs in them."),
-            Property("pmi", "DOUBLE", "Pointwise mutual information, in bits."),
-            Property("alpha", "DOUBLE", "StereoKG's association score α."),
-            Property("z", "DOUBLE", "The log-odds z-score against all other entities."),
-        ),
-    ),
-    Relationship("RATES", "Rating", "Claim", "The claim whose cluster holds the rated triple."),
-    Relationship("TARGETS", "Hypothesis", "Entity", "The group expected to use the lexicon."),
-    Relationship("CONTRASTS", "Hypothesis", "Entity", "The group that it is compared with."),
-    Relationship("ON_TOPIC", "Hypothesis", "Topic", "The topic of the posts compared."),
-    Relationship("DERIVED_FROM", "Hypothesis", "Claim", "The claim that the lexicon was made from."),
+_SCORES = (
+    _required("count", "INT64", "How often it occurs in them."),
+    _required("pmi", "DOUBLE", "Pointwise mutual information, in bits."),
+    _required("alpha", "DOUBLE", "StereoKG's association score α."),
+    _required("z", "DOUBLE", "The log-odds z-score against all other entities."),
 )
+
+# fmt: off
+RELATIONSHIPS = (
+    Relationship("ABOUT", "Claim", "Entity", "The group that the claim is about.",
+                 column="entity", required=True, field="about", back=("claims", "What posts claim of it.")),
+    Relationship("HAS_PREDICATE", "Claim", "Predicate", "Its verb.",
+                 column="lemma", required=True, back=("claims", "The claims with this verb.")),
+    Relationship("HAS_OBJECT", "Claim", "Concept", "Its object.",
+                 column="concept_id", field="concept", back=("claims", "The claims with this object.")),
+    Relationship("MENTIONS", "Claim", "Entity", "Another group named in the object.",
+                 field="mentions", back=("mentioned_in", "Claims about other groups that name it.")),
+    Relationship("CONTRADICTS", "Claim", "Claim", "Its negation or opposite; stored in both directions.",
+                 field="contradictions"),
+    Relationship("SUPPORTS", "Statement", "Claim", "The claim that the statement makes.",
+                 column="claim", required=True, field="claim", back=("statements", "Its evidence.")),
+    Relationship("FOUND_IN", "Statement", "Post", "The post that holds the statement.",
+                 column="post", required=True, field="post", back=("statements", "The statements in it.")),
+    Relationship("ASSOCIATED_WITH", "Entity", "Term", "A word of the statements about the entity.", _SCORES),
+    Relationship("RATES", "Rating", "Claim", "The claim whose cluster holds the rated triple.",
+                 column="claim", required=True, field="claim", back=("ratings", "Of any of its wordings.")),
+    Relationship("TARGETS", "Hypothesis", "Entity", "The group expected to use the lexicon.",
+                 column="target_entity", field="target_entity", back=("hypotheses", "On its own language.")),
+    Relationship("CONTRASTS", "Hypothesis", "Entity", "The group that it is compared with.",
+                 column="contrast_entity", field="contrast_entity"),
+    Relationship("ON_TOPIC", "Hypothesis", "Topic", "The topic of the posts compared.",
+                 column="topic", back=("hypotheses", "The hypotheses tested on it.")),
+    Relationship("DERIVED_FROM", "Hypothesis", "Claim", "The claim that the lexicon was made from.",
+                 column="claim", field="claim", back=("hypotheses", "Hypotheses made from it.")),
+)
+# fmt: on
 
 TABLES: dict[str, Node | Relationship] = {node.name: node for node in NODES} | {
     relationship.name: relationship for relationship in RELATIONSHIPS

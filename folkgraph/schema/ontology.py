@@ -6,10 +6,9 @@ object are literals that describe it, so no triple states what a claim says.
 
 import json
 from collections.abc import Iterator
-from typing import get_args
 
-from folkgraph.schema.graph import NODES, RELATIONSHIPS, Node, Property, Relationship, Type
-from folkgraph.schema.records import SENTIMENTS, Mode
+from folkgraph.schema.graph import NODES, RELATIONSHIPS
+from folkgraph.schema.tables import Node, Property, Relationship, Type
 
 BASE = "urn:folkgraph:"
 
@@ -21,9 +20,9 @@ ASSOCIATION = Node(
 )
 CLASSES = (*NODES, ASSOCIATION)
 LINKS = tuple(relationship for relationship in RELATIONSHIPS if not relationship.properties)
-_ASSOCIATION_LINKS = (
-    Relationship("OF_ENTITY", "Association", "Entity", "The group whose statements hold the word."),
-    Relationship("OF_TERM", "Association", "Term", "The word."),
+_ASSOCIATION_LINKS = tuple(
+    Relationship(f"OF_{target.upper()}", "Association", target, help, column=end, required=True)
+    for end, target, help in (("source", "Entity", "The group."), ("target", "Term", "The word."))
 )
 
 NAMESPACES = {
@@ -61,18 +60,6 @@ _DATASET = {
     "funnel": ("rdf:JSON", "How many posts, sentences and claims there were, and why the rest were dropped."),
     "role": ("xsd:string", "What a model was used for."),
 }
-
-_WORDS = ("entity", "subject", "predicate", "object", "negated", "text")
-REQUIRED = {
-    "Claim": (*_WORDS, "support", "derivation", "sentiment", *SENTIMENTS, "ABOUT", "HAS_PREDICATE"),
-    "Statement": (*_WORDS, "sentence", "mode", "SUPPORTS", "FOUND_IN"),
-    "Post": ("platform",),
-    "Rating": ("rater", "RATES"),
-    "Association": ("count", "OF_ENTITY", "OF_TERM"),
-}
-_MANY = ("MENTIONS", "CONTRADICTS")
-CHOICES = {"sentiment": SENTIMENTS, "derivation": ("singleton", "cluster"), "mode": get_args(Mode)}
-_PROBABILITIES = (*SENTIMENTS, "acceptability", "p_value", "q_value")
 
 
 def term(name: str) -> str:
@@ -138,14 +125,7 @@ def _shape(node: Node) -> str:
     rules = {property.name: _rules(property) for property in exported(node)}
     for link in (*LINKS, *_ASSOCIATION_LINKS):
         if link.source == node.name:
-            rules[link.name] = [
-                f"sh:class fg:{link.target}",
-                *([] if link.name in _MANY else ["sh:maxCount 1"]),
-            ]
-    for name, facts in rules.items():
-        facts.insert(0, f"sh:path {term(name)}")
-        if name in ("id", "name", *REQUIRED.get(node.name, ())):
-            facts.append("sh:minCount 1")
+            rules[link.name] = [*_counts(link, single=bool(link.column)), f"sh:class fg:{link.target}"]
     if node.name == "Claim":
         rules["evidence"] = ["sh:path prov:wasDerivedFrom", "sh:class fg:Statement", "sh:minCount 1"]
     # Named, since blank nodes would make two exports of one graph differ.
@@ -156,16 +136,18 @@ def _shape(node: Node) -> str:
     )
 
 
+def _counts(part: Property | Relationship, single: bool) -> list[str]:
+    return [f"sh:path {term(part.name)}", *["sh:minCount 1"] * part.required, *["sh:maxCount 1"] * single]
+
+
 def _rules(property: Property) -> list[str]:
-    rules = [f"sh:datatype {DATATYPES[property.type]}"]
-    if property.type != "STRING[]":
-        rules.append("sh:maxCount 1")
-    if property.type == "INT64":
+    rules = [*_counts(property, property.type != "STRING[]"), f"sh:datatype {DATATYPES[property.type]}"]
+    if property.type == "INT64" or property.probability:
         rules.append("sh:minInclusive 0")
-    if property.name in _PROBABILITIES:
-        rules += ["sh:minInclusive 0", "sh:maxInclusive 1"]
-    if property.name in CHOICES:
-        rules.append(f'sh:pattern "^({"|".join(CHOICES[property.name])})$"')
+    if property.probability:
+        rules.append("sh:maxInclusive 1")
+    if property.choices:
+        rules.append(f'sh:pattern "^({"|".join(property.choices)})$"')
     return rules
 
 

@@ -19,6 +19,7 @@ from folkgraph.api.graphql.compiled import run_compiled
 from folkgraph.api.graphql.context import Context
 from folkgraph.api.graphql.schema import SCHEMA
 from folkgraph.api.service import Service
+from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.graph import NODES
 from tests.api.client import ask, data, respond
 from tests.api.graphs import BREAD
@@ -174,10 +175,8 @@ def test_support_per_thousand_posts_scanned(service, nodes):
 
 
 def test_the_number_of_queries_does_not_grow_with_the_answer(embedded, monkeypatch):
-    sent, send = [], embedded.store.snapshot()
-    monkeypatch.setattr(
-        embedded.store, "snapshot", lambda: lambda *query: sent.append(query[0]) or send(*query)
-    )
+    sent, send = [], Graph.query
+    monkeypatch.setattr(Graph, "query", lambda *query: sent.append(query[1]) or send(*query))
 
     def queries(kind, first):
         sent.clear()

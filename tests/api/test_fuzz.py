@@ -6,8 +6,7 @@ from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 from schemathesis import checks
 
-from folkgraph.api.graphql.inputs import read_where
-from folkgraph.api.graphql.schema import SCHEMA
+from folkgraph.api.graphql.schema import SCHEMA, read_where
 from folkgraph.graph.query.periods import period
 from folkgraph.schema.errors import FolkgraphError
 from tests.api.client import client, respond

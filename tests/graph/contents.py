@@ -3,7 +3,8 @@
 from contextlib import closing
 
 from folkgraph.graph.stores.select import open_store
-from folkgraph.schema.graph import TABLES, Node
+from folkgraph.schema.graph import TABLES
+from folkgraph.schema.tables import Node
 from tests.graphs import whole_graph
 
 

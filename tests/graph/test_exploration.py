@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-from folkgraph.graph.stores.neo4j.private import STYLE_SHEET, PrivateServer
+from folkgraph.graph.stores.neo4j.private import PrivateServer
+from folkgraph.schema.browser_style import style_sheet
 from folkgraph.schema.graph import NODES
 from tests.graph.contents import ask
 from tests.neo4j_fixtures import move_to_neo4j
@@ -33,7 +34,7 @@ def test_each_query_has_the_same_rows_on_both_stores(full_original, full_workspa
 
 
 def test_the_style_sheet_captions_every_label():
-    captioned = re.findall(r"node\.(\w+) \{[^}]*caption: '\{name\}'", STYLE_SHEET.read_text())
+    captioned = re.findall(r"node\.(\w+) \{[^}]*caption: '\{\w+\}'", style_sheet())
     assert {node.name for node in NODES} <= set(captioned)
 
 
@@ -61,7 +62,8 @@ def test_browser_draws_claims_captioned_by_their_text(sample_workspace, neo4j_ho
         expect(claims).to_have_text([re.compile("Germans")] * 4, timeout=60_000)
 
         # At the style sheet's size, a whole sentence fits.
-        page.evaluate(DROP_FILE, [STYLE_SHEET.name, STYLE_SHEET.read_text()])
+        sheet = PrivateServer(neo4j_home).style_sheet
+        page.evaluate(DROP_FILE, [sheet.name, sheet.read_text()])
         expect(claims.filter(has_text="Germans do not love small talk.")).to_have_count(1, timeout=60_000)
         assert sorted(caption.strip() for caption in claims.all_text_contents()) == [
             "Germans do not love small talk.",

@@ -4,14 +4,11 @@ from functools import cache, partial
 from typing import Any
 
 import graphene
-import orjson
 from graphene.utils.str_converters import to_camel_case
-from graphql import GraphQLError, coerce_input_value, parse_const_value, value_from_ast_untyped
 
 from folkgraph.api.graphql.scalars import DateTime
 from folkgraph.graph.query.filters import BORROWED
 from folkgraph.graph.query.node_types import LINKS, PROPERTIES
-from folkgraph.schema.errors import FolkgraphError
 
 SortDirection = graphene.Enum("SortDirection", [("ASC", "ASC"), ("DESC", "DESC")])
 
@@ -77,22 +74,6 @@ def sort_type(kind: str) -> Any:
         if property.type != "STRING[]"
     }
     return _input(f"{kind}Sort", "One key of a sort. Nulls come last, and the id breaks ties.", fields)
-
-
-def read_where(kind: str, text: str) -> dict[str, Any]:
-    """A filter that comes from outside a query, written in JSON or as in GraphQL."""
-    from folkgraph.api.graphql.schema import SCHEMA  # which is made of this module's types
-
-    try:
-        try:
-            value = orjson.loads(text)
-        except orjson.JSONDecodeError:
-            value = value_from_ast_untyped(parse_const_value(text))
-        return coerce_input_value(value, SCHEMA.get_type(f"{kind}Where")) or {}  # type: ignore[arg-type]
-    except GraphQLError as error:
-        raise FolkgraphError(f"where: {error.message}") from None
-    except RecursionError:
-        raise FolkgraphError("where: the filter is nested too deeply") from None
 
 
 def _property_filter(kind: str, name: str, preface: str = "") -> Any:

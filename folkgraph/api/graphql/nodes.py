@@ -5,17 +5,34 @@ from typing import Any
 
 import graphene
 
-from folkgraph.api.graphql import search, summaries, verbalize
+from folkgraph.api.graphql import summaries, verbalize
 from folkgraph.api.graphql.connections import FIRST, NESTED_FIRST, connection_type, page_arguments
 from folkgraph.api.graphql.inputs import sort_type, where_type
+from folkgraph.api.graphql.meaning import resolve_similar
 from folkgraph.api.graphql.resolvers import Stored, resolve_list, resolve_neighbour, resolve_neighbours
 from folkgraph.api.graphql.scalars import scalar_of
 from folkgraph.graph.query.node_types import ALWAYS_SET, ASSOCIATION, LINKS, PROPERTIES, Link
-from folkgraph.schema.graph import TABLES, Property
+from folkgraph.schema.graph import TABLES
+from folkgraph.schema.tables import Node, Property
+
+
+class _NearClaims:
+    similarity = graphene.Float(
+        description="Its cosine to what was asked for, in `similar` and an unsorted search by meaning.",
+        resolver=lambda claim, _info: claim.get("similarity"),
+    )
+    similar = graphene.Field(
+        graphene.NonNull(lambda: connection_type(Claim)),
+        description="The nearest claims in meaning.",
+        resolver=resolve_similar,
+        where=graphene.Argument(where_type("Claim")),
+        **page_arguments(10),
+    )
+
 
 #: Fields that are computed, not stored.
 _COMPUTED: dict[str, tuple[type, ...]] = {
-    "Claim": (summaries.ClaimFields, search.ClaimFields, verbalize.ClaimFields),
+    "Claim": (summaries.ClaimFields, _NearClaims, verbalize.ClaimFields),
     "Entity": (summaries.EntityFields,),
 }
 
@@ -28,9 +45,10 @@ def node_type(kind: str) -> Any:
     return type(kind, (*_COMPUTED.get(kind, ()), graphene.ObjectType), {"__doc__": help, **fields})
 
 
-def list_field(kind: str, help: str) -> Any:
+def list_field(node: Node) -> Any:
     """A field of Query for all the nodes of a kind."""
-    return _connection_field(kind, help, partial(resolve_list, kind), FIRST)
+    help = f"All the {node.plural}, by {node.order or 'id'} unless sorted. {node.help}"
+    return _connection_field(node.name, help, partial(resolve_list, node.name), FIRST)
 
 
 def _property_field(property: Property) -> Any:

@@ -1,5 +1,7 @@
 """The ways into the graph."""
 
+from typing import Any
+
 import graphene
 from graphql import GraphQLResolveInfo
 
@@ -7,6 +9,7 @@ from folkgraph.api.graphql.nodes import Claim, Entity, list_field, node_type
 from folkgraph.api.graphql.scalars import JSON
 from folkgraph.graph.query.reader import Graph, Row
 from folkgraph.graph.summaries import status
+from folkgraph.schema.graph import NODES
 
 Counts = type(
     "Counts",
@@ -27,21 +30,15 @@ class Status(graphene.ObjectType):
     funnel = JSON(description="What became of the posts, as `ingest --json` prints it.")
 
 
-class Query(graphene.ObjectType):
-    claims = list_field("Claim", "What posts claim about groups, best supported first.")
+_Lists: Any = type("_Lists", (), {node.plural: list_field(node) for node in NODES if node.plural})
+
+
+class Query(_Lists, graphene.ObjectType):
     claim = graphene.Field(
         Claim, id=graphene.ID(required=True), description="By the id of any of its triples."
     )
-    entities = list_field("Entity", "The social groups.")
     entity = graphene.Field(Entity, id=graphene.ID(required=True), description="By its id, such as german.")
-    predicates = list_field("Predicate", "The verbs of the claims, commonest first.")
-    concepts = list_field("Concept", "The objects of the claims, commonest first.")
     concept = graphene.Field(node_type("Concept"), id=graphene.ID(required=True), description="By its id.")
-    statements = list_field("Statement", "The sentences that make the claims.")
-    posts = list_field("Post", "The posts that hold the statements.")
-    ratings = list_field("Rating", "Judgements of claims, by people and by models.")
-    hypotheses = list_field("Hypothesis", "Tested hypotheses about how groups themselves talk.")
-    topics = list_field("Topic", "The topics of the hypotheses.")
     status = graphene.Field(Status, required=True, description="What has been published.")
 
     @staticmethod

@@ -8,7 +8,7 @@ from graphene.types.generic import GenericScalar
 from graphql import GraphQLError, ValueNode, value_from_ast_untyped
 
 from folkgraph.graph.query.filters import utc
-from folkgraph.schema.graph import Property
+from folkgraph.schema.tables import Property
 
 
 class DateTime(graphene.Scalar):

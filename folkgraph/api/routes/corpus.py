@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from folkgraph.api.access import OWNER, READER, WorkspaceDep, check_signature, signature
 from folkgraph.api.downloads import Download
-from folkgraph.api.graphql.inputs import read_where
+from folkgraph.api.graphql.schema import read_where
 from folkgraph.training.data.corpus_file import MEDIA_TYPES
 from folkgraph.training.options import Seed
 from folkgraph.training.runs.recipe import Kind, Split

@@ -7,7 +7,7 @@ from fastapi.responses import StreamingResponse
 
 from folkgraph.api.access import READER, WorkspaceDep
 from folkgraph.api.downloads import Download
-from folkgraph.api.graphql.inputs import read_where
+from folkgraph.api.graphql.schema import read_where
 from folkgraph.graph.exports.export import FORMATS, stream
 
 router = APIRouter(tags=["graph"])

@@ -5,7 +5,7 @@ import json
 from fastapi import APIRouter
 
 from folkgraph.api.access import OWNER, WorkspaceDep
-from folkgraph.api.graphql.inputs import read_where
+from folkgraph.api.graphql.schema import read_where
 from folkgraph.jobs.queue import submit
 from folkgraph.jobs.records import Job
 from folkgraph.training.jobs import REQUESTS, Request

@@ -15,8 +15,9 @@ import pyarrow as pa
 from folkgraph.analysis.associations import alpha, log_odds_z, pmi
 from folkgraph.graph.build.builds import open_build
 from folkgraph.graph.build.terms import define_terms
-from folkgraph.schema.graph import TABLES, Node, Type, columns
+from folkgraph.schema.graph import RELATIONSHIPS, TABLES, columns
 from folkgraph.schema.identifiers import digest
+from folkgraph.schema.tables import Node, Type
 from folkgraph.workspace.engine import literal
 from folkgraph.workspace.hypotheses import published_hypotheses
 from folkgraph.workspace.ratings import claim_ratings, hidden_triples
@@ -62,6 +63,11 @@ def assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotation
     db.register("ledger_hypotheses", _table(annotations.hypotheses, "Hypothesis", *links))
     define_terms(db)
     db.execute((Path(__file__).parent / "assemble.sql").read_text(encoding="utf-8"))
+    for link in RELATIONSHIPS:
+        if link.column:
+            exists = "true" if link.required else f"{link.column} IN (SELECT id FROM {link.target})"
+            rows = f"SELECT id, {link.column} FROM {link.source} WHERE {exists}"
+            db.execute(f"CREATE VIEW {link.name} (source, target) AS {rows}")
     db.register("ASSOCIATED_WITH", _associations(db))
     # A sum of row hashes does not depend on the order of the rows.
     sums = (f"(SELECT sum(md5_number_lower(row::VARCHAR)) FROM ({_typed(table)}) row)" for table in TABLES)

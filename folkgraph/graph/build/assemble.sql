@@ -1,4 +1,5 @@
--- The graph's tables but ASSOCIATED_WITH, from the build's (built_*) and the ledger's.
+-- The graph's tables, from the build's (built_*) and the ledger's. assemble.py adds ASSOCIATED_WITH, and the
+-- relationships that a column of their source stands for.
 
 CREATE TABLE claim_of AS SELECT DISTINCT triple, claim FROM built_statements;
 
@@ -30,7 +31,8 @@ WITH evidence AS (
     FROM Rating WHERE kind = 'person'
     GROUP BY triple, text
 )
-SELECT *, text AS name, concept(object) AS concept, coalesce(ratings, 0) AS rating_count,
+SELECT *, text AS name, concept(object) AS concept, left(md5(concept), 16) AS concept_id,
+       coalesce(ratings, 0) AS rating_count,
        greatest(known_authors, stated_authors) AS authors,
        if(support > 1, 'cluster', 'singleton') AS derivation,
        CASE greatest(negative, neutral, positive)
@@ -57,9 +59,9 @@ SELECT min_by(id, (-support, id), 101) AS top_claims, lemma AS id, lemma AS name
 FROM Claim GROUP BY lemma;
 
 CREATE TABLE Concept AS
-SELECT left(md5(concept), 16) AS id, concept AS name, count(*) AS claim_count,
+SELECT concept_id AS id, concept AS name, count(*) AS claim_count,
        count(DISTINCT entity) AS entity_count
-FROM Claim WHERE concept <> '' GROUP BY concept;
+FROM Claim WHERE concept <> '' GROUP BY ALL;
 
 CREATE TABLE term_counts AS
 SELECT entity, term, count(*) AS count
@@ -67,25 +69,12 @@ FROM (SELECT entity, unnest(terms(predicate, object)) AS term FROM Statement) GR
 
 CREATE VIEW Term AS SELECT DISTINCT term AS id, term AS name, term AS text FROM term_counts;
 
-CREATE VIEW Hypothesis AS FROM ledger_hypotheses;
+CREATE VIEW Hypothesis AS FROM ledger_hypotheses LEFT JOIN claim_of USING (triple);
 CREATE VIEW Topic AS SELECT DISTINCT topic AS id, topic AS name FROM Hypothesis;
 
-CREATE VIEW ABOUT (source, target) AS SELECT id, entity FROM Claim;
-CREATE VIEW HAS_PREDICATE (source, target) AS SELECT id, lemma FROM Claim;
-CREATE VIEW HAS_OBJECT (source, target) AS
-SELECT Claim.id, Concept.id FROM Claim JOIN Concept ON Concept.name = Claim.concept;
 CREATE VIEW MENTIONS AS
 SELECT DISTINCT source, target FROM (SELECT id AS source, entity, unnest(mentions) AS target FROM Claim)
 WHERE target <> entity AND target IN (SELECT id FROM Entity);
 CREATE VIEW CONTRADICTS AS
 FROM (SELECT source, target FROM built_contradictions UNION SELECT target, source FROM built_contradictions)
 WHERE source IN (SELECT id FROM Claim) AND target IN (SELECT id FROM Claim);
-CREATE VIEW SUPPORTS (source, target) AS SELECT id, claim FROM Statement;
-CREATE VIEW FOUND_IN (source, target) AS SELECT id, post FROM Statement;
-CREATE VIEW RATES (source, target) AS SELECT id, claim FROM Rating;
-CREATE VIEW TARGETS (source, target) AS
-SELECT id, target_entity FROM Hypothesis WHERE target_entity IN (SELECT id FROM Entity);
-CREATE VIEW CONTRASTS (source, target) AS
-SELECT id, contrast_entity FROM Hypothesis WHERE contrast_entity IN (SELECT id FROM Entity);
-CREATE VIEW ON_TOPIC (source, target) AS SELECT id, topic FROM Hypothesis;
-CREATE VIEW DERIVED_FROM (source, target) AS SELECT id, claim FROM Hypothesis JOIN claim_of USING (triple);

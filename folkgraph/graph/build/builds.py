@@ -6,29 +6,28 @@ from typing import Any
 
 import duckdb
 
+from folkgraph.schema.graph import NODES
 from folkgraph.workspace.engine import engine, literal
 from folkgraph.workspace.files import atomically
 from folkgraph.workspace.ledger.database import mark_changed, set_value
 from folkgraph.workspace.workspace import Workspace
 
-_TRIPLE = "entity STRING, subject STRING, predicate STRING, object STRING, negated BOOLEAN"
-
-BUILD_TABLES = {
-    "entities": "id STRING, name STRING, kind STRING",
-    "claims": f"""id STRING, {_TRIPLE}, lemma STRING, text STRING, mentions STRING[],
-        negative DOUBLE, neutral DOUBLE, positive DOUBLE, acceptability DOUBLE, stated_authors INT64""",
-    "statements": f"""id STRING, claim STRING, post STRING, sentence STRING, text STRING, triple STRING,
-        {_TRIPLE}, lemma STRING, quantifier STRING, mode STRING, template STRING, votes STRING""",
-    "posts": "id STRING, platform STRING, community STRING, author STRING, created TIMESTAMP, url STRING",
-    "contradictions": "source STRING, target STRING",
-    "census": "community STRING, month DATE, posts INT64",
-    "vectors": "id STRING, vector FLOAT[]",
+#: The columns of each table, with their types in DuckDB.
+BUILD_TABLES: dict[str, dict[str, str]] = {
+    node.plural: {part.name: part.type for part in node.properties if not part.computed} | node.built
+    for node in NODES
+    if node.plural and node.built is not None
+} | {
+    "contradictions": {"source": "STRING", "target": "STRING"},
+    "census": {"community": "STRING", "month": "DATE", "posts": "INT64"},
+    "vectors": {"id": "STRING", "vector": "FLOAT[]"},
 }
 
 
 def start_build(db: duckdb.DuckDBPyConnection) -> None:
     """Make the empty tables `built_<name>`, for the pipeline to fill."""
-    for table, definition in BUILD_TABLES.items():
+    for table, columns in BUILD_TABLES.items():
+        definition = ", ".join(f'"{name}" {type}' for name, type in columns.items())
         db.execute(f"CREATE TABLE built_{table} ({definition})")
 
 

@@ -11,7 +11,8 @@ from typing import Any
 from folkgraph.graph.exports.rdf_import import read_graph
 from folkgraph.graph.exports.spreadsheets import original_text
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.graph import Type, columns
+from folkgraph.schema.graph import columns
+from folkgraph.schema.tables import Type
 
 Claim = dict[str, Any]
 

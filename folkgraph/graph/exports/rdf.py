@@ -12,7 +12,7 @@ from urllib.parse import quote
 from pyoxigraph import RdfFormat, parse, serialize
 
 from folkgraph.graph.exports.selection import Selection
-from folkgraph.schema.graph import NODES, Node, Property, Relationship
+from folkgraph.schema.graph import NODES
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.ontology import (
     ASSOCIATION,
@@ -27,6 +27,7 @@ from folkgraph.schema.ontology import (
     shapes,
     term,
 )
+from folkgraph.schema.tables import Node, Property, Relationship
 
 _NEXT = " ;\n    "
 

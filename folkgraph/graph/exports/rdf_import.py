@@ -11,9 +11,10 @@ from pyoxigraph import RdfFormat, parse
 
 from folkgraph.graph.query.filters import utc
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.graph import Type, columns
-from folkgraph.schema.ontology import BASE, CHOICES, LINKS, REQUIRED, iri, term
+from folkgraph.schema.graph import TABLES, TRIPLE, columns
+from folkgraph.schema.ontology import BASE, LINKS, iri, term
 from folkgraph.schema.records import SENTIMENTS, Extraction, Imported, Origin, Stated, Triple
+from folkgraph.schema.tables import Type
 
 RDF_SUFFIXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".jsonld": RdfFormat.JSON_LD}
 
@@ -31,6 +32,14 @@ _TYPES: dict[str, Type] = {name: type for label in _CLASSES.values() for name, t
 _TYPES |= {link.name: "STRING" for link in LINKS}
 _TYPES |= {"content_hash": "STRING", "claim_count": "INT64"}
 _PROPERTIES = {iri(term(name)): (name, _VALUES[type]) for name, type in _TYPES.items()}
+_NEEDED = {
+    label: [part.name for part in TABLES[label].properties if part.required and not part.computed]
+    + [link.name for link in LINKS if link.source == label and link.required]
+    for label in _CLASSES.values()
+}
+_CHOICES = {
+    label: {part.name: part.choices for part in TABLES[label].properties if part.choices} for label in _NEEDED
+}
 
 Description = dict[str, Any]
 
@@ -120,13 +129,14 @@ def _refuse_nesting(path: Path, file: IO[str]) -> None:
 
 
 def _checked(path: Path, label: str, node: str, description: Description) -> Description:
-    for name in ("id", *REQUIRED[label]):
+    for name in _NEEDED[label]:
         if name not in description:
             raise FolkgraphError(f"{path}: <{node}> has no {term(name)}; is the file cut short?")
-        if name in CHOICES and description[name] not in CHOICES[name]:
-            raise FolkgraphError(f"{path}: the {name} of <{node}> is not one of {', '.join(CHOICES[name])}")
+    for name, choices in _CHOICES[label].items():
+        if name in description and description[name] not in choices:
+            raise FolkgraphError(f"{path}: the {name} of <{node}> is not one of {', '.join(choices)}")
     return description
 
 
 def _triple(node: Description) -> Triple:
-    return Triple(node["entity"], node["subject"], node["predicate"], node["object"], node["negated"])
+    return Triple(*(node[part.name] for part in TRIPLE))

@@ -3,28 +3,13 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from folkgraph.schema.graph import NODES, RELATIONSHIPS, TABLES
-
-# From the chosen claims outwards: each table's rows are those linked to rows already chosen.
-_REACHED = {
-    "Statement": "SELECT source FROM SUPPORTS WHERE target IN (FROM chosen_Claim)",
-    "Post": "SELECT target FROM FOUND_IN WHERE source IN (FROM chosen_Statement)",
-    "Predicate": "SELECT target FROM HAS_PREDICATE WHERE source IN (FROM chosen_Claim)",
-    "Concept": "SELECT target FROM HAS_OBJECT WHERE source IN (FROM chosen_Claim)",
-    "Rating": "SELECT source FROM RATES WHERE target IN (FROM chosen_Claim)",
-    "Hypothesis": "SELECT source FROM DERIVED_FROM WHERE target IN (FROM chosen_Claim)",
-    "Topic": "SELECT target FROM ON_TOPIC WHERE source IN (FROM chosen_Hypothesis)",
-    "Entity": """SELECT target FROM (FROM ABOUT UNION ALL FROM MENTIONS) WHERE source IN (FROM chosen_Claim)
-        UNION SELECT target FROM (FROM TARGETS UNION ALL FROM CONTRASTS)
-        WHERE source IN (FROM chosen_Hypothesis)""",
-    # Associations are counted over all of an entity's statements, so they are no part of a selection.
-    "Term": "SELECT id FROM Term WHERE false",
-}
 
 _BATCH_ROWS = 2048
 
@@ -67,8 +52,7 @@ def define_tables(db: duckdb.DuckDBPyConnection, folder: Path, claims: list[str]
     db.execute(
         """CREATE TABLE chosen_Claim AS SELECT unnest(from_json(?, '["STRING"]'))""", [json.dumps(claims)]
     )
-    for table, ids in _REACHED.items():
-        db.execute(f"CREATE TABLE chosen_{table} AS {ids}")
+    _choose_linked(db)
     kept = {node.name: f"id IN (FROM chosen_{node.name})" for node in NODES} | {
         link.name: f"source IN (FROM chosen_{link.source}) AND target IN (FROM chosen_{link.target})"
         for link in RELATIONSHIPS
@@ -76,3 +60,17 @@ def define_tables(db: duckdb.DuckDBPyConnection, folder: Path, claims: list[str]
     for table, condition in kept.items():
         rows = db.read_parquet(str(folder / f"{table}.parquet"), file_row_number=True)
         rows.filter(condition).order("file_row_number").select("* EXCLUDE file_row_number").create_view(table)
+
+
+def _choose_linked(db: duckdb.DuckDBPyConnection) -> None:
+    """Choose the nodes that point to a chosen claim, and whatever a chosen node points to."""
+    ways: dict[str, dict[str, list[str]]] = {node.name: {} for node in NODES if node.name != "Claim"}
+    # Associations are counted over all of an entity's statements, so they are no part of a selection.
+    for link in (link for link in RELATIONSHIPS if link.source != link.target and not link.properties):
+        ends = [(link.source, "source"), (link.target, "target")]
+        (known, near), (reached, far) = reversed(ends) if link.target == "Claim" else ends
+        ids = f"SELECT {far} FROM {link.name} WHERE {near} IN (FROM chosen_{known})"
+        ways[reached].setdefault(known, []).append(ids)
+    for table in filter(ways.__contains__, TopologicalSorter(ways).static_order()):
+        reached = " UNION ".join(ids for lists in ways[table].values() for ids in lists)
+        db.execute(f"CREATE TABLE chosen_{table} AS {reached or 'SELECT NULL::STRING WHERE false'}")

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from folkgraph.graph.exports.selection import Selection
 from folkgraph.graph.exports.spreadsheets import as_text
-from folkgraph.schema.graph import Type, columns
+from folkgraph.schema.graph import columns
+from folkgraph.schema.tables import Type
 
 if TYPE_CHECKING:
     import pyarrow as pa

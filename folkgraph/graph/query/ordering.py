@@ -31,7 +31,8 @@ def order_of(kind: str, sort: Iterable[Mapping[str, str | None]] | None = None) 
         for name, direction in keys.items():
             if direction and "id" not in order:
                 order.setdefault(snake_case(name), direction == "DESC")
-    order = order or dict(USUAL_ORDER.get(kind, ()))
+    if not order and kind in USUAL_ORDER:
+        order[USUAL_ORDER[kind]] = True
     order.setdefault("id", False)
     return tuple(order.items())
 

@@ -21,7 +21,7 @@ from folkgraph.graph.query.listings import (
     returned,
     shortlist_holder,
 )
-from folkgraph.graph.query.node_types import ALWAYS_SET, LINKS, PROPERTIES, Link, value_of
+from folkgraph.graph.query.node_types import LINKS, PROPERTIES, Link, value_of
 from folkgraph.graph.query.ordering import order_by
 from folkgraph.graph.stores.select import open_store
 from folkgraph.graph.stores.store import TOO_SLOW, QueryError, Snapshot, Store
@@ -40,8 +40,6 @@ class Row(dict[str, Any]):
         if name not in PROPERTIES[self.batch.kind]:
             raise KeyError(name)
         complete = self.batch.shared("properties", partial(self.batch.graph.by_id, self.batch.kind))
-        if self["id"] not in complete:
-            raise QueryError("the graph changed while it was being read: ask again")
         self.update(complete[self["id"]])
         return self[name]
 
@@ -199,9 +197,9 @@ class Graph:
         return {id: batch.add(end) for id, end in ends.items() if _exists(end)}
 
     def _rows(self, kind: str, cypher: str, parameters: Parameters) -> list[Row]:
-        return list(map(Batch(self, kind).add, filter(_exists, self.query(cypher, parameters))))
+        return list(map(Batch(self, kind).add, self.query(cypher, parameters)))
 
 
 def _exists(row: dict[str, Any]) -> bool:
-    """False for the nulls of a link that leads nowhere, or of a node deleted while it was read."""
-    return None not in row.values() or all(row[name] is not None for name in ALWAYS_SET.intersection(row))
+    """False for the nulls of a link that leads nowhere."""
+    return row["id"] is not None

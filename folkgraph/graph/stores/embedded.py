@@ -21,8 +21,8 @@ from folkgraph.graph.stores.embedded_file import FILE_NAME, check_engine, empty_
 from folkgraph.graph.stores.ledger_watch import LedgerWatch
 from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, QueryError, Row, Snapshot
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.graph import Type
 from folkgraph.schema.progress import Progress, silent
+from folkgraph.schema.tables import Type
 from folkgraph.workspace.workspace import Workspace
 
 # A connection keeps the plan of every query that it has run, with over a megabyte of buffers for each.

@@ -14,10 +14,10 @@ from typing import Any
 
 import ladybug
 
-from folkgraph.graph.stores.store import INDEXED
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.graph import TABLES, Node, Relationship
+from folkgraph.schema.graph import TABLES
 from folkgraph.schema.progress import Progress
+from folkgraph.schema.tables import Node, Relationship
 from folkgraph.workspace.files import atomically
 
 FILE_NAME = "graph.lbug"
@@ -133,7 +133,7 @@ def _statements(table: Node | Relationship, rows: Path) -> list[str]:
     quoted = glob.escape(str(rows)).replace("\\", "\\\\").replace("'", "\\'")
     indexes = [
         f"CREATE ART INDEX {table.name}_{name} FOR (n:{table.name}) ON (n.{name})"
-        for name in INDEXED.get(table.name, ())
+        for name in (property.name for property in table.properties if property.indexed)
     ]
     copy = [f"COPY {table.name} FROM '{quoted}'"] if pq.read_metadata(rows).num_rows else []
     return [_definition(table), *copy, *indexes]

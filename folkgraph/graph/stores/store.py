@@ -10,9 +10,6 @@ from folkgraph.schema.progress import Progress, silent
 
 Row = dict[str, Any]
 
-#: The properties, other than `id`, that queries look nodes up by. Both stores index them.
-INDEXED = {"Claim": ("lemma",), "Statement": ("triple",)}
-
 READ_ONLY = "a query can only read the graph, which is published from the workspace"
 TOO_SLOW = "the request took longer than query_seconds under [server] allows"
 

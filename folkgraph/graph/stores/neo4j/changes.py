@@ -6,6 +6,7 @@ Only keys and fingerprints are compared. Whole rows are read a slice of a file a
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,9 @@ import duckdb
 from folkgraph.graph.stores.neo4j import statements
 from folkgraph.graph.stores.neo4j.connection import Connection
 from folkgraph.graph.stores.neo4j.marker import row_counts
-from folkgraph.schema.graph import NODES, RELATIONSHIPS, TABLES, Node, Relationship, columns
+from folkgraph.schema.graph import NODES, RELATIONSHIPS, TABLES, columns
 from folkgraph.schema.progress import Progress
+from folkgraph.schema.tables import Node, Relationship
 from folkgraph.workspace.engine import literal
 
 Table = Node | Relationship
@@ -44,7 +46,7 @@ class Change:
     def _keys(self) -> str:
         table = self.table
         keys = f"SELECT {_key(table)}, place FROM differing_{table.name} WHERE state = '{self.state}'"
-        if isinstance(table, Relationship) and table.name in statements.ESSENTIAL:
+        if isinstance(table, Relationship) and table.required:
             # The others come or go with their source.
             keys += (
                 f" AND source NOT IN (SELECT id FROM differing_{table.source} WHERE state = '{self.state}')"
@@ -122,8 +124,9 @@ def compare(db: duckdb.DuckDBPyConnection, folder: Path, withdrawn: list[list[st
 def changes() -> Iterator[Change]:
     """In an order that removes nothing until all that is new is there."""
     # Nodes come after those that their essential links lead to, and go before them.
-    last = ("Claim", "Statement", "Rating")
-    nodes = sorted(NODES, key=lambda node: last.index(node.name) if node.name in last else -1)
+    needs = {node.name: [link.target for link in statements.essential_links(node.name)] for node in NODES}
+    order = list(TopologicalSorter(needs).static_order())
+    nodes = sorted(NODES, key=lambda node: order.index(node.name))
     for node in nodes:
         yield Change(statements.create_nodes(node), node, "new")
         yield Change(statements.restore_nodes(node), node, "returning")

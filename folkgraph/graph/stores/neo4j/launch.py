@@ -14,6 +14,7 @@ from folkgraph.graph.build.publish import publish
 from folkgraph.graph.stores.neo4j.address import configured_address, private_address
 from folkgraph.graph.stores.neo4j.private import HOST, PrivateServer, Process
 from folkgraph.graph.stores.neo4j.store import Neo4jStore
+from folkgraph.schema.browser_style import style_sheet
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.toolchain import maven
@@ -121,6 +122,7 @@ def _spawn(
         (server.home / folder).mkdir(exist_ok=True)
     configuration = _CONFIGURATION.format(host=HOST, bolt=bolt_port, http=http_port, cache=settings.cache_mb)
     (server.home / "conf" / "neo4j.conf").write_text(configuration)
+    server.style_sheet.write_text(style_sheet())
     if not (server.home / "data" / "dbms" / "auth.ini").exists():
         _set_password(server, java)
     command = [*java, *_TUNING, f"-Xmx{settings.heap_mb}m", "org.neo4j.server.CommunityEntryPoint"]

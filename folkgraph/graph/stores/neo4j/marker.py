@@ -6,7 +6,8 @@ from operator import ge
 
 from folkgraph.graph.stores.neo4j.connection import Connection
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.graph import TABLES, Node
+from folkgraph.schema.graph import TABLES
+from folkgraph.schema.tables import Node
 from folkgraph.workspace.ledger.database import set_value
 from folkgraph.workspace.workspace import Workspace
 

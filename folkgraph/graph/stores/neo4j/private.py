@@ -4,7 +4,6 @@ import fcntl
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import IO
 
 from folkgraph.workspace.files import atomically
@@ -12,9 +11,6 @@ from folkgraph.workspace.workspace import Workspace
 
 HOST = "127.0.0.1"
 USER = "neo4j"
-
-#: Colours, sizes and captions for Neo4j Browser.
-STYLE_SHEET = Path(__file__).with_name("folkgraph.grass")
 
 
 @dataclass(frozen=True)
@@ -37,6 +33,7 @@ class PrivateServer:
         self.home = workspace.root / "neo4j"
         self.password_file = workspace.root / "secrets" / "neo4j"
         self.log = self.home / "logs" / "console.log"
+        self.style_sheet = self.home / "folkgraph.grass"
         self._alive = self.home / "alive"
         self._process = self.home / "process.json"
         self._in_use = self.home / "in-use"

@@ -9,19 +9,19 @@ import re
 from functools import lru_cache
 
 from folkgraph.graph.stores.neo4j.marker import WHILE_PUBLISHING
-from folkgraph.graph.stores.store import INDEXED
-from folkgraph.schema.graph import NODES, RELATIONSHIPS, Node, Relationship, columns
+from folkgraph.schema.graph import NODES, RELATIONSHIPS, columns
+from folkgraph.schema.tables import Node, Relationship
 
 MARK = "folkgraph"
-
-#: A node comes and goes together with these, which saves a lookup and keeps readers from seeing it bare.
-ESSENTIAL = ("ABOUT", "HAS_PREDICATE", "SUPPORTS", "FOUND_IN", "RATES")
 
 _EACH = f"{WHILE_PUBLISHING} UNWIND $rows AS row"
 _COUNT = "RETURN count(*)"
 
 # LadybugDB scans this column faster than it would use an index.
-_INDEXED = [("Claim", "entity"), *((label, name) for label, names in INDEXED.items() for name in names)]
+_INDEXED = [
+    ("Claim", "entity"),
+    *((node.name, part.name) for node in NODES for part in node.properties if part.indexed),
+]
 
 
 # A node's or a relationship's pattern with a label, less its closing bracket: `(n:Claim {id: i}`.
@@ -44,7 +44,8 @@ def without_additions(cypher: str) -> str:
 
 
 def essential_links(label: str) -> list[Relationship]:
-    return [link for link in RELATIONSHIPS if link.source == label and link.name in ESSENTIAL]
+    """A node comes and goes together with these, which saves a lookup."""
+    return [link for link in RELATIONSHIPS if link.source == label and link.required]
 
 
 def schema() -> list[str]:
