@@ -22,6 +22,9 @@ class Load:
     per_second: float
     p99: float  # in seconds
 
+    def __str__(self) -> str:
+        return f"{self.per_second:,.0f} a second and p99 {1000 * self.p99:,.0f} ms"
+
 
 @contextmanager
 def serving(command: list[str], environment: dict[str, str] | None = None) -> Iterator[int]:

@@ -105,7 +105,7 @@ def compare(ws: Workspace, address: Address, baseline: Path, claims: int) -> lis
                         1000 / their_load.per_second,
                         GOALS[store],
                         f"{'the same' if answers == their_answers else 'DIFFERENT'} answers; "
-                        f"with {CLIENTS} clients, {_describe(load)} against {_describe(their_load)}",
+                        f"with {CLIENTS} clients, {load} against {their_load}",
                     )
                 )
     return comparisons
@@ -137,7 +137,3 @@ def _plain(value: Any) -> Any:
         name: item[0] if name == "post" and isinstance(item, list) else _plain(item)
         for name, item in value.items()
     }
-
-
-def _describe(load: Load) -> str:
-    return f"{load.per_second:,.0f} a second and p99 {1000 * load.p99:,.0f} ms"

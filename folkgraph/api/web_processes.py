@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
-from pathlib import Path
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.executor import end_with_parent
@@ -48,7 +47,7 @@ def answer_requests(ws: Workspace, host: str, listeners: list[socket.socket]) ->
     """Return on Ctrl-C or SIGTERM. A process that is killed, as for lack of memory, is replaced."""
 
     def start(listener: socket.socket) -> BaseProcess:
-        process = multiprocessing.get_context("spawn").Process(target=_answer, args=(ws.root, host, listener))
+        process = multiprocessing.get_context("spawn").Process(target=_answer, args=(ws, host, listener))
         process.start()
         return process
 
@@ -59,7 +58,7 @@ def answer_requests(ws: Workspace, host: str, listeners: list[socket.socket]) ->
         while wait([process.sentinel for process in processes.values()]):
             for listener, process in processes.items():
                 if (process.exitcode or 0) > 0:
-                    raise FolkgraphError("a process of the server failed, for the cause above")
+                    raise FolkgraphError("a process of the server failed; its error is printed above")
                 if process.exitcode is not None:
                     log.warning("a process of the server died, and another takes its place")
                     processes[listener] = start(listener)
@@ -73,7 +72,7 @@ def answer_requests(ws: Workspace, host: str, listeners: list[socket.socket]) ->
             process.kill()
 
 
-def _answer(root: Path, host: str, listener: socket.socket) -> None:
+def _answer(ws: Workspace, host: str, listener: socket.socket) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
     with suppress(KeyboardInterrupt):
         import uvicorn
@@ -82,7 +81,7 @@ def _answer(root: Path, host: str, listener: socket.socket) -> None:
         from folkgraph.api.protocol import BoundedProtocol
 
         config = uvicorn.Config(
-            create_app(Workspace(root), host),
+            create_app(ws, host),
             log_level="warning",
             access_log=False,  # an address may hold the secret of a signed download
             server_header=False,
@@ -91,7 +90,11 @@ def _answer(root: Path, host: str, listener: socket.socket) -> None:
             ws="none",
             timeout_graceful_shutdown=STOP_SECONDS,
         )
-        # A response is thousands of small objects, and the collector would go through the schema's too.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        collect_garbage_seldom()
         uvicorn.Server(config).run([listener])
+
+
+def collect_garbage_seldom() -> None:
+    """A response is thousands of small objects, and the collector would go through the schema's too."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -206,7 +206,7 @@ def test_an_empty_workspace_answers_with_nothing(workspace):
 def test_the_compiled_query_answers_as_graphql_core_does(embedded, name):
     query = get_introspection_query() if name == "__schema" else f"{{ {field(SCHEMA.query_type, name, 1)} }}"
     document, context = parse(query), Context(embedded.ws, embedded.graph(), embedded.models, owner=True)
-    compiled = run_compiled(ExecutionContext.build(SCHEMA, document, context_value=context))
+    compiled, _ = run_compiled(ExecutionContext.build(SCHEMA, document, context_value=context))
     assert json.dumps({"data": compiled}) == json.dumps(execute(SCHEMA, document, None, context).formatted)
 
 

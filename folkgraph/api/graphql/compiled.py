@@ -1,17 +1,18 @@
-"""A query as a tree of functions, made once for each request.
+"""An operation as a tree of functions, made once for each request.
 
 graphql-core works out a field's arguments, type and selections again for every row, which takes longer than
-the store does. Here that is done once for each place in the query. The price is that a failure cannot be
-traced to its row, so it is simply raised, and the caller runs the query again in the ordinary way.
+the store does. Here that is done once for each place in the query.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from graphql import (
     ExecutionContext,
     FieldNode,
     GraphQLEnumType,
+    GraphQLError,
     GraphQLList,
     GraphQLNonNull,
     GraphQLObjectType,
@@ -19,6 +20,7 @@ from graphql import (
     GraphQLScalarType,
     assert_object_type,
     get_argument_values,
+    located_error,
 )
 from graphql.execution.collect_fields import collect_fields
 from graphql.execution.execute import get_field_def
@@ -30,50 +32,65 @@ from folkgraph.api.graphql.resolvers import Stored
 Step = Callable[[Any], Any]
 
 
-def run_compiled(run: ExecutionContext) -> dict[str, Any]:
-    """The `data` of a query in which no field fails."""
-    root = assert_object_type(run.schema.query_type)
+def run_compiled(run: ExecutionContext) -> tuple[dict[str, Any] | None, list[GraphQLError]]:
+    """The response's `data`, and the errors of the fields that failed."""
+    root = assert_object_type(run.schema.get_root_type(run.operation.operation))
     fields = collect_fields(run.schema, run.fragments, run.variable_values, root, run.operation.selection_set)
-    return _object(run, root, fields)(None)
+    compiler = _Compiler(run)
+    try:
+        return compiler.object(root, fields)(None), compiler.errors
+    except GraphQLError as error:
+        return None, [*compiler.errors, error]
 
 
-def _object(
-    run: ExecutionContext, type: GraphQLObjectType, fields: dict[str, list[FieldNode]]
-) -> Callable[[Any], dict[str, Any]]:
-    steps = [(key, _field(run, type, key, nodes)) for key, nodes in fields.items()]
-    return lambda source: {key: step(source) for key, step in steps}
+class _Compiler:
+    def __init__(self, run: ExecutionContext) -> None:
+        self.run = run
+        self.errors: list[GraphQLError] = []
+        self.path: list[str | int] = []  # to the part of the response that is being made
 
+    def object(self, type: GraphQLObjectType, fields: dict[str, list[FieldNode]]) -> Step:
+        steps = [(key, self.field(type, key, nodes)) for key, nodes in fields.items()]
+        return lambda source: {key: step(source) for key, step in steps}
 
-def _field(run: ExecutionContext, parent: GraphQLObjectType, key: str, nodes: list[FieldNode]) -> Step:
-    field = get_field_def(run.schema, parent, nodes[0])
-    resolve = field.resolve or run.field_resolver
-    if isinstance(resolve, Stored):
-        return resolve.read
-    info = run.build_resolve_info(field, nodes, parent, Path(None, key, parent.name))
-    arguments = get_argument_values(field, nodes[0], run.variable_values)
-    complete = _value(run, field.type, nodes)
-    return lambda source: complete(resolve(source, info, **arguments))
+    def field(self, parent: GraphQLObjectType, key: str, nodes: list[FieldNode]) -> Step:
+        field = get_field_def(self.run.schema, parent, nodes[0])
+        resolve = field.resolve or self.run.field_resolver
+        if isinstance(resolve, Stored):
+            return resolve.read
+        info = self.run.build_resolve_info(field, nodes, parent, Path(None, key, parent.name))
+        arguments = get_argument_values(field, nodes[0], self.run.variable_values)
+        return partial(self.value(field.type, nodes, lambda source: resolve(source, info, **arguments)), key)
 
+    def value(
+        self, type: GraphQLOutputType, nodes: list[FieldNode], resolve: Step | None = None
+    ) -> Callable[[str | int, Any], Any]:
+        """A field or a list's item. If it fails, the nearest value that may be null becomes null."""
+        required, path = isinstance(type, GraphQLNonNull), self.path
+        present = self.present(type.of_type if isinstance(type, GraphQLNonNull) else type, nodes)
 
-def _value(run: ExecutionContext, type: GraphQLOutputType, nodes: list[FieldNode]) -> Step:
-    required = isinstance(type, GraphQLNonNull)
-    present = _present(run, type.of_type if isinstance(type, GraphQLNonNull) else type, nodes)
+        def complete(place: str | int, source: Any) -> Any:
+            path.append(place)
+            try:
+                if (value := resolve(source) if resolve else source) is not None:
+                    return present(value)
+                if required:
+                    raise TypeError(f"{nodes[0].name.value} is null")
+            except Exception as error:
+                if required:
+                    raise located_error(error, nodes, path.copy()) from None
+                self.errors.append(located_error(error, nodes, path.copy()))
+            finally:
+                path.pop()
+            return None
 
-    def complete(value: Any) -> Any:
-        if value is not None:
-            return present(value)
-        if required:
-            raise TypeError(f"{nodes[0].name.value} is null")
-        return None
+        return complete
 
-    return complete
-
-
-def _present(run: ExecutionContext, type: GraphQLOutputType, nodes: list[FieldNode]) -> Step:
-    if isinstance(type, GraphQLList):
-        item = _value(run, type.of_type, nodes)
-        return lambda items: list(map(item, items))
-    if isinstance(type, GraphQLScalarType | GraphQLEnumType):
-        return type.serialize
-    object_type = assert_object_type(type)
-    return _object(run, object_type, run.collect_subfields(object_type, nodes))
+    def present(self, type: GraphQLOutputType, nodes: list[FieldNode]) -> Step:
+        if isinstance(type, GraphQLList):
+            complete = self.value(type.of_type, nodes)
+            return lambda items: [complete(place, item) for place, item in enumerate(items)]
+        if isinstance(type, GraphQLScalarType | GraphQLEnumType):
+            return type.serialize
+        object_type = assert_object_type(type)
+        return self.object(object_type, self.run.collect_subfields(object_type, nodes))

@@ -1,18 +1,11 @@
 """Running a GraphQL request, for the server and for the command alike."""
 
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from graphql import (
-    DocumentNode,
-    ExecutionContext,
-    GraphQLError,
-    OperationType,
-    parse,
-    validate,
-)
+from graphql import DocumentNode, ExecutionContext, GraphQLError, OperationType, parse, validate
 
 from folkgraph.api.graphql.compiled import run_compiled
 from folkgraph.api.graphql.context import Context
@@ -45,7 +38,7 @@ def execute(service: Service, request: Request, owner: bool, may_write: bool) ->
         if errors:
             return _failure(errors)
         run = ExecutionContext.build(
-            SCHEMA, document, None, context, request.variables, request.operation_name, is_awaitable=_never
+            SCHEMA, document, None, context, request.variables, request.operation_name
         )
         if isinstance(run, list):
             return _failure(run)
@@ -57,19 +50,7 @@ def execute(service: Service, request: Request, owner: bool, may_write: bool) ->
     except RecursionError:
         return _failure([GraphQLError("the query is nested too deeply")])
     with closing(context.graph):
-        return _respond(run)
-
-
-def _respond(run: ExecutionContext) -> dict[str, Any]:
-    if run.operation.operation is OperationType.QUERY:
-        with suppress(Exception):  # a query changes nothing, so it can run again below to place its errors
-            return {"data": run_compiled(run)}
-    try:
-        data = run.execute_operation(run.operation, None)
-    except GraphQLError as error:
-        run.collected_errors.add(error, None)
-        data = None
-    errors = run.collected_errors.errors
+        data, errors = run_compiled(run)
     return {"data": data} | (_failure(errors) if errors else {})
 
 
@@ -80,10 +61,6 @@ def _validated(query: str) -> tuple[DocumentNode, list[GraphQLError]]:
 
 
 _cached = lru_cache(maxsize=256)(_validated)
-
-
-def _never(_value: object) -> bool:
-    return False
 
 
 def _failure(errors: list[GraphQLError]) -> dict[str, Any]:
