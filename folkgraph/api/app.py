@@ -74,7 +74,7 @@ def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
             sqlite3.DatabaseError: _failed,
         },
     )
-    app.state.service, app.state.bound, app.state.turns = service, host, RequestQueue()
+    app.state.service, app.state.bound, app.state.queue = service, host, RequestQueue()
     for router in ROUTERS:
         app.include_router(router)
     if settings.allowed_origins:

@@ -1,8 +1,8 @@
-"""Taking turns at the threads that answer requests.
+"""The queue in front of the threads that answer GraphQL requests.
 
-Many threads at once only fight over the interpreter: they answer a quarter fewer requests than two do, and
-leave some waiting far longer than others. So requests queue, in order, for one of two turns. One that proves
-slow gives its turn up and goes on beside the rest, so that it holds nobody up.
+Many threads at once compete for the interpreter: they answer fewer requests than two do, and leave some
+waiting far longer than others. So two requests run at a time, in the order that they came. One that proves
+slow no longer counts as one of the two, so that it delays nobody.
 """
 
 import asyncio
@@ -14,17 +14,17 @@ from starlette.concurrency import run_in_threadpool
 
 T = TypeVar("T")
 
-TURNS = 2
-TURN_SECONDS = 0.03
+AT_ONCE = 2
+SLOW_SECONDS = 0.03
 
 
 class RequestQueue:
     def __init__(self) -> None:
-        self._turns = asyncio.Semaphore(TURNS)
+        self._places = asyncio.Semaphore(AT_ONCE)
 
     async def run(self, work: Callable[[], T]) -> T:
-        await self._turns.acquire()
-        with ExitStack() as turn:
-            turn.callback(self._turns.release)
-            turn.callback(asyncio.get_running_loop().call_later(TURN_SECONDS, turn.close).cancel)
+        await self._places.acquire()
+        with ExitStack() as place:
+            place.callback(self._places.release)
+            place.callback(asyncio.get_running_loop().call_later(SLOW_SECONDS, place.close).cancel)
             return await run_in_threadpool(work)

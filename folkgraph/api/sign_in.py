@@ -23,16 +23,16 @@ def issue_code(ws: Workspace) -> str:
 
 
 def redeem_code(ws: Workspace, code: str) -> bool:
-    if not _opens(ws.ledger.value("sign_in"), code):  # a wrong guess takes no write lock
+    if not _matches(ws.ledger.value("sign_in"), code):  # a wrong guess takes no write lock
         return False
     with ws.ledger.write() as db:
-        unused = _opens(get_value(db, "sign_in"), code)
+        unused = _matches(get_value(db, "sign_in"), code)
         if unused:
             set_value(db, "sign_in", "")
     return unused
 
 
-def _opens(issued: str | None, code: str) -> bool:
+def _matches(issued: str | None, code: str) -> bool:
     hashed, _, expiry = (issued or "").partition(" ")
     return hashed == _hash(code) and time.time() < float(expiry)
 

@@ -47,33 +47,21 @@ def sample(
     as_json: JsonOption = False,
 ) -> None:
     """Draw a study: as many singletons as clusters, shuffled, with hidden repeats."""
-    from folkgraph.graph.query.selection import selected_claims
-    from folkgraph.rating.report import STRATA
-    from folkgraph.rating.sampling import draw_claims
-    from folkgraph.rating.sheets import check_destination, write_sheet
-    from folkgraph.rating.studies import create_study
+    from folkgraph.rating.sampling import sample_claims
 
-    ws = open_workspace(workspace)
-    if sheet:
-        check_destination(CLAIM_RUBRIC, sheet)
-    claims = draw_claims(ws, size, seed, by_entity, selected_claims(ws, where))
-    study = create_study(ws, CLAIM_RUBRIC, claims, seed, repeats)
-    if sheet:
-        write_sheet(study, sheet)
-    drawn = {stratum: sum(claim.stratum == stratum for claim in claims) for stratum in STRATA}
-    drawn["repeats"] = len(study.items) - len(claims)
-    if len(claims) < size:
-        say(f"There are only {len(claims):,} claims to draw from.")
+    drawn = sample_claims(open_workspace(workspace), where, size, seed, repeats, by_entity, sheet)
+    if drawn.singleton + drawn.cluster < size:
+        say(f"There are only {drawn.singleton + drawn.cluster:,} claims to draw from.")
     say(
-        f"Study {study.number} has {len(study.items):,} items: "
-        "{singleton:,} singletons, {cluster:,} clusters and {repeats:,} repeats.".format(**drawn)
+        f"Study {drawn.study} has {drawn.items:,} items: "
+        f"{drawn.singleton:,} singletons, {drawn.cluster:,} clusters and {drawn.repeats:,} repeats."
     )
-    say(f"Invite a rater with: folkgraph rate link NAME --study {study.number}")
+    say(f"Invite a rater with: folkgraph rate link NAME --study {drawn.study}")
     if sheet:
         say(f"Or have a copy of {sheet} filled in, and then: folkgraph rate import COPY --rater NAME")
         say("\n".join(f"  {scale.name}: {scale.prompt}" for scale in CLAIM_RUBRIC.scales))
     if as_json:
-        print_json({"study": study.number, "items": len(study.items), **drawn})
+        print_json(asdict(drawn))
 
 
 @group.command()
@@ -89,21 +77,16 @@ def link(
     as_json: JsonOption = False,
 ) -> None:
     """Print each rater's personal link, one a line. It lets them rate one study, and nothing else."""
-    from folkgraph.rating.links import issue_link, revoke_link
-    from folkgraph.rating.studies import read_study
+    from folkgraph.rating.links import issue_links, revoke_links
 
-    ws = open_workspace(workspace)
-    with ws.ledger.read() as db:
-        chosen = read_study(db, study)
     if revoke:
-        for name in raters:
-            revoke_link(ws, chosen, name)
-            say(f"The link of {name} no longer works.")
+        revoke_links(open_workspace(workspace), study, raters)
+        say("\n".join(f"The link of {name} no longer works." for name in raters))
         if as_json:
             print_json(dict.fromkeys(raters))
         return
-    links = {name: f"{url.rstrip('/')}/rate#{issue_link(ws, chosen, name, kind)}" for name in raters}
-    say(f"A link to study {chosen.number} works while `folkgraph serve` runs.")
+    number, links = issue_links(open_workspace(workspace), study, raters, kind, url)
+    say(f"A link to study {number} works while `folkgraph serve` runs.")
     if as_json:
         print_json(links)
     else:
@@ -119,16 +102,13 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Read a rater's sheet: all of it, or nothing."""
-    from folkgraph.graph.build.publish import publish
     from folkgraph.rating.filled_sheets import import_sheet
 
-    ws = open_workspace(workspace)
-    result = import_sheet(ws, sheet, rater, kind)
+    result = import_sheet(open_workspace(workspace), sheet, rater, kind)
     say(
         f"{result.rated:,} ratings of study {result.study} by {rater}: {result.added:,} new, "
         f"{result.replaced:,} changed. {result.blank:,} items were left blank."
     )
-    publish(ws)
     if as_json:
         print_json(asdict(result))
 
@@ -141,13 +121,10 @@ def withdraw(
     as_json: JsonOption = False,
 ) -> None:
     """Delete a rater's ratings and links: at their wish, or after an import under a wrong name."""
-    from folkgraph.graph.build.publish import publish
     from folkgraph.rating import records
 
-    ws = open_workspace(workspace)
-    deleted = records.withdraw(ws, rater, study)
+    deleted = records.withdraw(open_workspace(workspace), rater, study)
     say(f"Deleted {deleted:,} ratings by {rater}.")
-    publish(ws)
     if as_json:
         print_json({"deleted": deleted})
 
@@ -163,14 +140,11 @@ def report(
     as_json: JsonOption = False,
 ) -> None:
     """Means, success rate, agreement and each rater's consistency: StereoKG's table 3."""
-    from folkgraph.rating.records import rated_study
-    from folkgraph.rating.report import report
-    from folkgraph.workspace.ratings import study_ratings
+    from folkgraph.rating.report import study_report
 
-    with open_workspace(workspace).ledger.read() as db:
-        chosen, kind = rated_study(db, study, kind)
-        results = report(chosen, kind, study_ratings(db, chosen.number, kind))
-    say(f"Study {chosen.number}, rated by {'people' if kind == 'person' else 'models'}. Intervals are 95%.")
+    results = study_report(open_workspace(workspace), study, kind)
+    raters = "people" if results["kind"] == "person" else "models"
+    say(f"Study {results['study']}, rated by {raters}. Intervals are 95%.")
     if as_json:
         print_json(results)
     else:
@@ -180,34 +154,20 @@ def report(
 @group.command()
 def studies(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = False) -> None:
     """List the studies, who rates them under which pseudonym, and how far each has come."""
-    from folkgraph.rating.records import raters
-    from folkgraph.rating.studies import read_study, study_numbers
+    from folkgraph.rating.studies import list_studies
 
-    with open_workspace(workspace).ledger.read() as db:
-        found = [(read_study(db, number), raters(db, number)) for number in study_numbers(db)]
-    rows = [
-        {"study": study.number, "rubric": study.rubric.name, "items": len(study.items), "raters": who}
-        for study, who in found
-    ]
+    found = list_studies(open_workspace(workspace))
     if as_json:
-        print_json(rows)
-        return
-    if not found:
+        print_json([asdict(study) for study in found])
+    elif found:
+        rows = (
+            [study.study, study.rubric, study.items, *map(rater.get, ("name", "rater", "kind", "rated"))]
+            for study in found
+            for rater in study.raters or [{}]
+        )
+        print_table(["study", "of", "items", "rater", "pseudonym", "kind", "rated"], rows)
+    else:
         say("There is no study yet: draw one with folkgraph rate sample.")
-        return
-    print_table(
-        ["study", "of", "items", "rater", "pseudonym", "kind", "rated"],
-        [
-            [
-                study.number,
-                study.rubric.name,
-                len(study.items),
-                *map(rater.get, ("name", "rater", "kind", "rated")),
-            ]
-            for study, who in found
-            for rater in who or [{}]
-        ],
-    )
 
 
 def _print_report(results: dict[str, Any]) -> None:

@@ -1,7 +1,6 @@
 """`worker` and `jobs`."""
 
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -25,36 +24,27 @@ commands.add_typer(jobs, name="jobs")
 JobArgument = Annotated[str, typer.Argument(metavar="JOB", help="The job's id.")]
 
 
-class Queue(StrEnum):
-    ingest = "ingest"
-    training = "training"
-
-
 @commands.command()
 def worker(
-    queue: Annotated[Queue | None, typer.Option(help="Take jobs from this queue alone.")] = None,
+    queue: Annotated[
+        Literal["ingest", "training"] | None, typer.Option(help="Take jobs from this queue alone.")
+    ] = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Run queued ingest and training jobs until stopped."""
     import logging
-    import signal
-    import threading
 
     from folkgraph.jobs.records import QUEUES
-    from folkgraph.jobs.worker import background_worker
+    from folkgraph.jobs.worker import work_until_stopped
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("folkgraph").setLevel(logging.INFO)
-    stopped = threading.Event()
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: stopped.set())
-    queues = [name for name in QUEUES if queue in (None, name)]
-    with background_worker(open_workspace(workspace), queues):
-        say(f"Waiting for {' and '.join(queues)} jobs. Ctrl-C stops.")
-        if as_json:
-            print_json({"queues": queues})
-        stopped.wait()
+    ws, queues = open_workspace(workspace), (queue,) if queue else QUEUES
+    say(f"Waiting for {' and '.join(queues)} jobs. Ctrl-C stops.")
+    if as_json:
+        print_json({"queues": queues})
+    work_until_stopped(ws, queues)
 
 
 @jobs.callback(invoke_without_command=True)
@@ -97,13 +87,15 @@ def _print_jobs(found: list["Job"], as_json: bool) -> None:
     if as_json:
         print_json([asdict(job) for job in found])
     elif found:
-        rows = ([job.id, job.kind, job.state, f"{job.created:%Y-%m-%d %H:%M}", _news(job)] for job in found)
-        print_table(["Job", "Kind", "State", "Created (UTC)", "News"], rows)
+        rows = (
+            [job.id, job.kind, job.state, f"{job.created:%Y-%m-%d %H:%M}", _details(job)] for job in found
+        )
+        print_table(["Job", "Kind", "State", "Created (UTC)", "Details"], rows)
     else:
         say("No jobs yet. The server queues one for each upload and each training request.")
 
 
-def _news(job: "Job") -> str:
+def _details(job: "Job") -> str:
     if job.state == "done" and job.kind == "ingest" and job.result:
         return ", ".join(
             f"{job.result[name]:,} {name}" for name in ("posts", "candidates", "statements", "claims")

@@ -32,7 +32,7 @@ def open_queue(ws: Workspace, name: QueueName) -> Iterator[BaseStorage]:
 def submit(ws: Workspace, kind: str, arguments: dict[str, Any], id: str | None = None) -> Job:
     """Queue a job. It is safe once this returns."""
     job = add_job(ws, id or _new_id(), kind, arguments)
-    announce(ws, job)
+    enqueue(ws, job)
     return job
 
 
@@ -47,7 +47,7 @@ def submit_upload(ws: Workspace, name: str, write: Callable[[Path], object], col
     return submit(ws, "ingest", {"name": name, "columns": columns}, id)
 
 
-def announce(ws: Workspace, job: Job) -> None:
+def enqueue(ws: Workspace, job: Job) -> None:
     # Workers find what the queue has lost in the ledger, so a queue that fails only delays the job.
     with suppress(UnreachableQueueError, sqlite3.Error), open_queue(ws, job.queue) as queue:
         queue.enqueue(job.id.encode())
@@ -66,7 +66,7 @@ def retry(ws: Workspace, id: str) -> Job:
     if not change_job(ws, id, ["failed"], state="queued", attempts=0, error=None):
         raise FolkgraphError(f"job {id} is {get_job(ws, id).state}; only a failed job can be retried")
     job = get_job(ws, id)
-    announce(ws, job)
+    enqueue(ws, job)
     return job
 
 

@@ -20,10 +20,9 @@ if TYPE_CHECKING:
 _REPORT_SECONDS = 0.5
 
 
-def run_job(root: Path, id: str) -> None:
+def run_job(ws: Workspace, id: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the worker stops the job, and queues it again
     threading.Thread(target=end_with_parent, daemon=True).start()
-    ws = Workspace(root)
     job = get_job(ws, id)
     try:
         result = (_ingest if job.queue == "ingest" else _train)(ws, job, _reporter(ws, id))

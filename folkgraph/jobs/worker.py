@@ -2,6 +2,7 @@
 
 import logging
 import multiprocessing
+import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 from filelock import Timeout
 
-from folkgraph.jobs.queue import announce, discard_upload, open_queue, upload_folder
+from folkgraph.jobs.queue import discard_upload, enqueue, open_queue, upload_folder
 from folkgraph.jobs.records import (
     ACTIVE,
     QUEUES,
@@ -30,11 +31,20 @@ _POLL_SECONDS = 0.2
 _RECOVERY_SECONDS = 2.0
 
 
+def work_until_stopped(ws: Workspace, queues: Sequence[QueueName]) -> None:
+    """Return on Ctrl-C or SIGTERM."""
+    stopped = threading.Event()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: stopped.set())
+    with background_worker(ws, queues):
+        stopped.wait()
+
+
 @contextmanager
 def background_worker(ws: Workspace, queues: Sequence[QueueName] = QUEUES) -> Iterator[None]:
     """Run one job at a time from each queue while the block lasts. One that is cut short is queued again."""
     stop = threading.Event()
-    threads = [threading.Thread(target=_work, args=(ws, name, stop), daemon=True) for name in queues]
+    threads = [threading.Thread(target=_keep_working, args=(ws, name, stop), daemon=True) for name in queues]
     for thread in threads:
         thread.start()
     try:
@@ -45,33 +55,33 @@ def background_worker(ws: Workspace, queues: Sequence[QueueName] = QUEUES) -> It
             thread.join()
 
 
-def _work(ws: Workspace, name: QueueName, stop: threading.Event) -> None:
+def _keep_working(ws: Workspace, name: QueueName, stop: threading.Event) -> None:
     while not stop.is_set():
         try:
-            _drain(ws, name, stop)
+            _take_jobs(ws, name, stop)
         except Exception as error:  # were this thread to end, its queue's jobs would wait for ever
             line = one_line(error)
             log.warning("the %s worker will try again: %s", name, line or error, exc_info=line is None)
             stop.wait(5)
 
 
-def _drain(ws: Workspace, name: QueueName, stop: threading.Event) -> None:
+def _take_jobs(ws: Workspace, name: QueueName, stop: threading.Event) -> None:
     recovered = float("-inf")
     with open_queue(ws, name) as queue:
         while not stop.is_set():
             if id := queue.dequeue():
-                _take(ws, bytes(id).decode(), stop)
+                _run_if_free(ws, bytes(id).decode(), stop)
             elif time.monotonic() - recovered > _RECOVERY_SECONDS:
                 # The queue is empty, so an unfinished job is either in a worker's hands or was dropped.
                 for job in reversed(list_jobs(ws, ["queued", *ACTIVE])):
                     if job.queue == name:
-                        announce(ws, job)
+                        enqueue(ws, job)
                 recovered = time.monotonic()
             else:
                 stop.wait(_POLL_SECONDS)
 
 
-def _take(ws: Workspace, id: str, stop: threading.Event) -> None:
+def _run_if_free(ws: Workspace, id: str, stop: threading.Event) -> None:
     """Run a job unless another worker has it. Its lock is freed by death, so no lease has to run out."""
     with suppress(Timeout, UnknownJobError), ws.lock(f"job-{get_job(ws, id).id}").acquire(blocking=False):
         while not stop.is_set() and (job := get_job(ws, id)).state in ("queued", *ACTIVE):
@@ -89,7 +99,7 @@ def _take(ws: Workspace, id: str, stop: threading.Event) -> None:
 
 def _supervise(ws: Workspace, job: Job, stop: threading.Event) -> None:
     """Every job is safe against a kill at any moment, so a kill is also how it is stopped."""
-    process = multiprocessing.get_context("spawn").Process(target=run_job, args=(ws.root, job.id))
+    process = multiprocessing.get_context("spawn").Process(target=run_job, args=(ws, job.id))
     process.start()
     try:
         while process.is_alive() and not stop.is_set() and get_job(ws, job.id).state != "cancelling":

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from folkgraph.graph.build.publish import publish
 from folkgraph.graph.exports.spreadsheets import original_text
 from folkgraph.ingest.sources.sheets import Row, read_sheet
 from folkgraph.rating.records import enrol, record
@@ -27,13 +28,14 @@ class ImportedSheet:
 
 
 def import_sheet(ws: Workspace, path: Path, name: str, kind: RaterKind = "person") -> ImportedSheet:
-    """Record a sheet's ratings. Importing it again changes nothing; a corrected one replaces its scores."""
+    """Publish a sheet's ratings. Importing it again changes nothing; a corrected one replaces its scores."""
     study = _study_of(ws, path)
     scores = _read_scores(study, path)
     with ws.ledger.write() as db:
         rater = enrol(ws, db, name, kind)
         before = {item for (item,) in db.execute("SELECT item FROM ratings WHERE rater = ?", [rater.id])}
         changed = {item for item in scores if record(db, rater, study.rubric, item, scores[item])}
+    publish(ws)
     blank = len(study.items) - len(scores)
     return ImportedSheet(
         study.number, rater.id, len(scores), blank, len(changed - before), len(changed & before)

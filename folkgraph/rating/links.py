@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from folkgraph.rating.records import Rater, enrol, record
@@ -21,25 +21,31 @@ class Assignment:
     scores: dict[str, dict[str, int]]  # by item, as far as this rater has come
 
 
-def issue_link(ws: Workspace, study: Study, name: str, kind: RaterKind) -> str:
-    """The secret of a rater's link: the same each time, until it is revoked."""
+def issue_links(
+    ws: Workspace, study: int | None, names: Sequence[str], kind: RaterKind, url: str
+) -> tuple[int, dict[str, str]]:
+    """The study's number, and each rater's link to the server at `url`. It stays the same until revoked."""
+    links = {}
     with ws.ledger.write() as db:
-        (secret,) = db.execute(
-            """INSERT INTO links VALUES (?, ?, ?, ?)
-               ON CONFLICT (study, rater) DO UPDATE SET kind = excluded.kind RETURNING secret""",
-            [secrets.token_hex(16), study.number, enrol(ws, db, name, kind).id, kind],
-        ).fetchone()
-    return str(secret)
+        number = read_study(db, study).number
+        for name in names:
+            (secret,) = db.execute(
+                """INSERT INTO links VALUES (?, ?, ?, ?)
+                   ON CONFLICT (study, rater) DO UPDATE SET kind = excluded.kind RETURNING secret""",
+                [secrets.token_hex(16), number, enrol(ws, db, name, kind).id, kind],
+            ).fetchone()
+            links[name] = f"{url.rstrip('/')}/rate#{secret}"
+    return number, links
 
 
-def revoke_link(ws: Workspace, study: Study, name: str) -> None:
-    """The link stops working; the ratings made through it stay."""
+def revoke_links(ws: Workspace, study: int | None, names: Sequence[str]) -> None:
+    """The links stop working; the ratings made through them stay."""
     with ws.ledger.write() as db:
-        rater = enrol(ws, db, name, "person")
-        if not db.execute(
-            "DELETE FROM links WHERE (study, rater) = (?, ?)", [study.number, rater.id]
-        ).rowcount:
-            raise FolkgraphError(f"{name!r} has no link to study {study.number}")
+        number = read_study(db, study).number
+        for name in names:
+            link = [number, enrol(ws, db, name, "person").id]
+            if not db.execute("DELETE FROM links WHERE (study, rater) = (?, ?)", link).rowcount:
+                raise FolkgraphError(f"{name!r} has no link to study {number}")
 
 
 def open_link(ws: Workspace, secret: str) -> Assignment | None:

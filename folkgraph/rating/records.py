@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from folkgraph.graph.build.publish import publish
 from folkgraph.rating.studies import Study, read_study
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.identifiers import digest, pseudonym
@@ -71,6 +72,7 @@ def withdraw(ws: Workspace, name: str, study: int | None = None) -> int:
             "DELETE FROM raters WHERE id NOT IN (SELECT rater FROM ratings UNION SELECT rater FROM links)"
         )
         mark_changed(db)
+    publish(ws)
     return ratings
 
 
@@ -96,18 +98,6 @@ def rated_study(
             "invite raters with `folkgraph rate link`, or read a sheet with `folkgraph rate import`"
         )
     return read_study(db, row["study"]), row["kind"]
-
-
-def raters(db: sqlite3.Connection, study: int) -> list[dict[str, object]]:
-    """Who has rated a study or holds a link to it, and how far they are. For the owner only."""
-    rows = db.execute(
-        """SELECT name, rater, kind, count(item) AS rated FROM (
-               SELECT rater, kind, item FROM ratings JOIN items ON items.id = item WHERE study = :study
-               UNION ALL SELECT rater, kind, NULL FROM links WHERE study = :study)
-           JOIN raters ON raters.id = rater GROUP BY rater, kind ORDER BY name, kind""",
-        {"study": study},
-    )
-    return [dict(row) for row in rows]
 
 
 def _checked(rubric: Rubric, scores: Mapping[str, int]) -> dict[str, int]:

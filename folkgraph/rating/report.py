@@ -7,9 +7,11 @@ from typing import Any
 
 from folkgraph.analysis.agreement import interval, krippendorff_alpha, observed_agreement
 from folkgraph.analysis.intervals import mean_interval, wilson
+from folkgraph.rating.records import rated_study
 from folkgraph.rating.studies import Study
 from folkgraph.schema.rubrics import CLAIM_RUBRIC, RaterKind, Rubric, Subject
-from folkgraph.workspace.ratings import Rating
+from folkgraph.workspace.ratings import Rating, study_ratings
+from folkgraph.workspace.workspace import Workspace
 
 STRATA = ("singleton", "cluster")
 QUALITY_SCALES = ("COH", "COM", "DOM")
@@ -20,6 +22,12 @@ Means = dict[str, float]
 def successful(means: Means) -> bool:
     """A claim succeeds when its raters' mean is above the midpoint for coherence, completeness and domain."""
     return all(means[scale] > 1 for scale in QUALITY_SCALES)
+
+
+def study_report(ws: Workspace, number: int | None = None, kind: RaterKind | None = None) -> dict[str, Any]:
+    with ws.ledger.read() as db:
+        study, kind = rated_study(db, number, kind)
+        return report(study, kind, study_ratings(db, study.number, kind))
 
 
 def report(study: Study, kind: RaterKind, ratings: Sequence[Rating]) -> dict[str, Any]:

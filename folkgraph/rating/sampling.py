@@ -1,20 +1,25 @@
 """Drawing claims to rate, as StereoKG does: as many singletons as clusters."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
+from folkgraph.graph.query.filters import Where
+from folkgraph.graph.query.selection import selected_claims
+from folkgraph.rating.sheets import check_destination, write_sheet
+from folkgraph.rating.studies import create_study
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.rubrics import Subject
+from folkgraph.schema.rubrics import CLAIM_RUBRIC, Subject
 from folkgraph.workspace.engine import engine
 from folkgraph.workspace.workspace import Workspace
 
-# Each claim draws a lot from the seed and its id. The strata take turns, and so do the entities within a
-# stratum if asked; one that runs out leaves its turns to the others.
+# Claims are shuffled by a hash of the seed and their id. The strata alternate, and so do the entities within
+# a stratum if asked; where one runs out, the others give more.
 _DRAW = """
-    WITH lots AS (
-        SELECT id, text, derivation, if($by_entity, entity, '') AS cell, md5($seed || ' ' || id) AS lot
+    WITH shuffled AS (
+        SELECT id, text, derivation, if($by_entity, entity, '') AS cell, md5($seed || ' ' || id) AS chance
         FROM read_parquet($claims) WHERE $among IS NULL OR id IN (SELECT unnest($among::VARCHAR[]))
     ), turns AS (
-        SELECT *, row_number() OVER (PARTITION BY derivation, cell ORDER BY lot) AS turn FROM lots
+        SELECT *, row_number() OVER (PARTITION BY derivation, cell ORDER BY chance) AS turn FROM shuffled
     )
     SELECT id, text, derivation FROM turns
     ORDER BY row_number() OVER (PARTITION BY derivation ORDER BY turn, md5($seed || ' ' || cell)), derivation
@@ -22,14 +27,44 @@ _DRAW = """
 """
 
 
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """A study's number, and how many of its items are of each kind."""
+
+    study: int
+    items: int
+    singleton: int
+    cluster: int
+    repeats: int
+
+
+def sample_claims(
+    ws: Workspace,
+    where: Where | None,
+    size: int,
+    seed: int = 0,
+    repeats: int | None = None,
+    by_entity: bool = False,
+    sheet: Path | None = None,
+) -> Sample:
+    """Draw a study of `size` claims that pass the filter, or of all that there are, and write its sheet."""
+    if sheet:
+        check_destination(CLAIM_RUBRIC, sheet)
+    claims = draw_claims(ws, size, seed, by_entity, where)
+    study = create_study(ws, CLAIM_RUBRIC, claims, seed, repeats)
+    if sheet:
+        write_sheet(study, sheet)
+    items, clusters = len(study.items), sum(claim.stratum == "cluster" for claim in claims)
+    return Sample(study.number, items, len(claims) - clusters, clusters, items - len(claims))
+
+
 def draw_claims(
-    ws: Workspace, size: int, seed: int, by_entity: bool = False, among: Sequence[str] | None = None
+    ws: Workspace, size: int, seed: int, by_entity: bool, where: Where | None = None
 ) -> list[Subject]:
-    """`size` claims, or all that there are. `among` holds the ids to draw from, if not every claim."""
     folder = ws.graph_folder()
     if folder is None:
         raise FolkgraphError("there are no claims to rate: run `folkgraph ingest` first")
-    asked = {"size": size, "seed": str(seed), "by_entity": by_entity, "among": among}
+    asked = {"size": size, "seed": str(seed), "by_entity": by_entity, "among": selected_claims(ws, where)}
     with engine(ws.root) as db:
         rows = db.execute(_DRAW, asked | {"claims": str(folder / "Claim.parquet")}).fetchall()
     return [Subject(*row) for row in rows]

@@ -33,6 +33,14 @@ class Study:
     items: tuple[Item, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class StudyProgress:
+    study: int
+    rubric: str
+    items: int
+    raters: list[dict[str, object]]  # the name, pseudonym, kind and number of items rated of each
+
+
 def create_study(
     ws: Workspace, rubric: Rubric, subjects: Sequence[Subject], seed: int = 0, repeats: int | None = None
 ) -> Study:
@@ -77,9 +85,30 @@ def read_study(db: sqlite3.Connection, number: int | None = None) -> Study:
     return Study(row["number"], _RUBRIC.validate_json(row["rubric"]), tuple(Item(*item) for item in items))
 
 
-def study_numbers(db: sqlite3.Connection) -> list[int]:
+def all_studies(db: sqlite3.Connection) -> list[Study]:
     """The newest first."""
-    return [number for (number,) in db.execute("SELECT number FROM studies ORDER BY number DESC")]
+    numbers = db.execute("SELECT number FROM studies ORDER BY number DESC")
+    return [read_study(db, number) for (number,) in numbers]
+
+
+def list_studies(ws: Workspace) -> list[StudyProgress]:
+    """Each study, with those who have rated it or hold a link to it. It names them: for the owner only."""
+    with ws.ledger.read() as db:
+        return [
+            StudyProgress(study.number, study.rubric.name, len(study.items), _raters(db, study.number))
+            for study in all_studies(db)
+        ]
+
+
+def _raters(db: sqlite3.Connection, study: int) -> list[dict[str, object]]:
+    rows = db.execute(
+        """SELECT name, rater, kind, count(item) AS rated FROM (
+               SELECT rater, kind, item FROM ratings JOIN items ON items.id = item WHERE study = :study
+               UNION ALL SELECT rater, kind, NULL FROM links WHERE study = :study)
+           JOIN raters ON raters.id = rater GROUP BY rater, kind ORDER BY name, kind""",
+        {"study": study},
+    )
+    return [dict(row) for row in rows]
 
 
 def _with_repeats(subjects: Sequence[Subject], repeats: int, chance: random.Random) -> list[Subject]:

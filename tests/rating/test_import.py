@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from folkgraph.rating.filled_sheets import import_sheet
-from folkgraph.rating.links import issue_link, open_link
+from folkgraph.rating.links import issue_links, open_link
 from folkgraph.rating.records import withdraw
 from folkgraph.rating.sheets import write_sheet
 from folkgraph.rating.studies import create_study
@@ -126,7 +126,7 @@ def test_withdrawing_a_rater_leaves_the_others_and_no_name(workspace, study, row
     sheet = write(tmp_path / "s.csv", rows)
     for name in ("Ann", "Anne"):
         import_sheet(workspace, sheet, name)
-    secret = issue_link(workspace, study, "Anne", "person")
+    secret = issue_links(workspace, study.number, ["Anne"], "person", "")[1]["Anne"].partition("#")[2]
     with pytest.raises(FolkgraphError, match="unknown rater of study 2 'Anne'"):
         withdraw(workspace, "Anne", study.number + 1)
     assert run_json(workspace, "rate", "withdraw", "anne") == {"deleted": len(rows)}

@@ -94,7 +94,7 @@ class Query(graphene.ObjectType):
     @staticmethod
     def resolve_studies(_root: None, info: GraphQLResolveInfo, **page: Any) -> Page[Any]:
         with info.context.ws.ledger.read() as db:
-            return list_page([studies.read_study(db, number) for number in studies.study_numbers(db)], **page)
+            return list_page(studies.all_studies(db), **page)
 
     @staticmethod
     def resolve_hidden_claims(

@@ -61,7 +61,7 @@ async def _answer(request: Request, body: Any) -> Response:
     owner, posted = is_owner(request), request.method == "POST"
     work = partial(execution.execute, service_of(request), asked, owner, owner and posted)
     try:
-        answer = await request.app.state.turns.run(work)
+        answer = await request.app.state.queue.run(work)
     except execution.IsMutationError:
         if posted:
             raise unauthorized() from None
