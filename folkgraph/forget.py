@@ -1,7 +1,6 @@
 """Removing posts and authors from everything that the workspace holds."""
 
 import re
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,7 +20,7 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.splits.forget import forget as forget_in_splits
 from folkgraph.workspace.engine import engine, literal
-from folkgraph.workspace.files import UNFINISHED
+from folkgraph.workspace.files import remove, remove_unfinished
 from folkgraph.workspace.hypotheses import withdraw_derived
 from folkgraph.workspace.ratings import forget_triples
 from folkgraph.workspace.tombstones import add_tombstones, tombstones
@@ -32,12 +31,6 @@ OUT_OF_REACH = (
     "Neo4j's logs and freed pages, and a Neo4j that is not in use now"
 )
 
-_POST_FILES = (
-    "parts/[!.]*/posts.parquet",
-    "parts/[!.]*/imported.parquet",
-    "splits/index/[!.]*/posts.parquet",
-    "splits/dumps/posts/[!.]*/*.parquet",
-)
 _HOST = r"(?:https?://)?(?:\w+\.)?"
 _REDDIT_LINK = re.compile(
     rf"{_HOST}(?:redd\.it|reddit\.com(?:/\w+/[\w-]+)?/comments)/(\w+)(?:/[^/?#]*/(\w+))?"
@@ -68,15 +61,14 @@ def forget(
                 add_tombstones(ledger, ids, pseudonyms)
                 forget_triples(ledger, [*orphans, *withdraw_derived(ledger, {*orphans, *orphans.values()})])
             remove_unclaimed_parts(ws, older_than=0)
-            for part in ws.root.glob("parts/[!.]*"):
+            for part in ws.written("parts"):
                 erase_forgotten(ws, db, part)
         forget_in_splits(ws, *tombstones(ws))
         _rebuild(ws, progress)
         publish(ws, progress)
         with ws.lock("publish"):
             remove_old_graphs(ws, kept=0)
-            for leftover in list(ws.root.rglob(f"{UNFINISHED}*")):
-                shutil.rmtree(leftover, ignore_errors=True)
+            _remove_leftovers(ws)
         ws.ledger.erase_log()
     return Forgotten(held, statements)
 
@@ -110,7 +102,7 @@ def _empty_uploads(ws: Workspace, progress: Progress) -> None:
                 cancel(ws, job.id)
             discard_upload(ws, job.id)
     waiting = {job.id for job in list_jobs(ws, ["queued", *ACTIVE])}
-    for folder in ws.root.glob("uploads/*"):  # a kill may have left one without a job
+    for folder in ws.written("uploads"):  # a kill may have left one without a job
         if folder.name not in waiting:
             discard_upload(ws, folder.name)
 
@@ -119,7 +111,14 @@ def _find_posts(
     ws: Workspace, db: duckdb.DuckDBPyConnection, names: Sequence[str], authors: set[str]
 ) -> tuple[set[str], int]:
     """The ids of the posts meant, and how many of them the parts hold."""
-    files = [file for pattern in _POST_FILES for file in ws.root.glob(pattern)]
+    folders = [*ws.written("parts"), *ws.written("splits/index")]
+    files = [
+        file
+        for folder in folders
+        for name in ("posts", "imported")
+        for file in folder.glob(f"{name}.parquet")
+    ]
+    files += ws.folder("splits").glob("dumps/posts/[!.]*/*.parquet")
     stored = "".join(f" UNION ALL BY NAME FROM read_parquet({literal(file)})" for file in files)
     register_tombstones(ws, db)  # so that a run that was cut short can be repeated
     db.execute(f"""
@@ -176,5 +175,13 @@ def _rebuild(ws: Workspace, progress: Progress) -> None:
         finish(run, dropped, sources)
         for cache, inputs in run.caches:
             cache.keep_only(run.db, inputs)
-        for unused in set(ws.root.glob("cache/[!.]*")) - {cache.folder for cache, _ in run.caches}:
-            shutil.rmtree(unused)
+        for unused in set(ws.written("cache")) - {cache.folder for cache, _ in run.caches}:
+            remove(unused)
+
+
+def _remove_leftovers(ws: Workspace) -> None:
+    """What killed runs left may hold any text. Other workspaces below this one are spared."""
+    remove_unfinished(ws.root)
+    for kind in ("builds", "cache", "graphs", "parts", "splits", "uploads"):
+        for folder in list(ws.folder(kind).glob("**/")):
+            remove_unfinished(folder)

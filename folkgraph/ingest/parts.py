@@ -83,7 +83,7 @@ class MakePart:
 
 
 def part_folder(ws: Workspace, source: Source) -> Path:
-    return ws.root / "parts" / source.part
+    return ws.folder("parts") / source.part
 
 
 def read_report(ws: Workspace, source: Source) -> ScanReport:

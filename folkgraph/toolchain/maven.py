@@ -90,13 +90,10 @@ def _dependency(artifact: str) -> str:
 
 def _from_conda_forge(progress: Progress) -> Path:
     """The prefix of an installation of Java and Maven."""
-    progress("Fetching Java and Maven", 0, None)
     try:
-        prefix = conda_prefix("java", [f"openjdk {JAVA_VERSIONS[0]}.*", "maven 3.*"])
+        return conda_prefix("java", [f"openjdk {JAVA_VERSIONS[0]}.*", "maven 3.*"], progress)
     except FolkgraphError as error:
         raise FolkgraphError(
             f"{error}: install Java {' or '.join(JAVA_VERSIONS)} and Maven, as with "
             "`apt install openjdk-17-jre-headless maven` or `brew install openjdk@21 maven`"
         ) from None
-    progress("Fetching Java and Maven", 1, 1)
-    return prefix

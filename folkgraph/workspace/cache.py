@@ -1,26 +1,36 @@
-"""A stage's results, keyed by the text they came from, so that nothing is computed twice."""
+"""Results, keyed by the text that they came from, so that nothing is computed twice."""
 
+import hashlib
 import secrets
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from folkgraph.workspace.engine import literal, rewrite
-from folkgraph.workspace.files import atomically
+from folkgraph.workspace.engine import engine, literal, rewrite
+from folkgraph.workspace.files import atomically, scratch_folder
 
-Row = dict[str, object]
-#: Gives the rows for each of the texts.
-Compute = Callable[[list[str]], list[list[Row]]]
+Row = dict[str, Any]
+#: Gives the rows for each of the texts; None for one that is to be asked again next time.
+Compute = Callable[[list[str]], Sequence[list[Row] | None]]
+#: Runs picklable tasks, here or elsewhere.
+RunTasks = Callable[[list[Callable[[], None]]], object]
+
+
+def _in_turn(tasks: list[Callable[[], None]]) -> None:
+    for task in tasks:
+        task()
 
 
 @dataclass(frozen=True)
 class Cache:
-    """Immutable Parquet parts in a folder that is named by the stage's model and settings.
+    """Immutable Parquet parts in a folder that is named by the model and settings behind the results.
 
     A row's `key` is the MD5 of the input text. An input's rows are all in one part; with no result, it has
     one row of nulls.
@@ -29,26 +39,42 @@ class Cache:
     folder: Path
     schema: pa.Schema  # of a result, without the key
 
-    def tasks(
-        self,
-        db: duckdb.DuckDBPyConnection,
-        inputs: str,
-        compute: Compute,
-        shard_size: int,
-        scratch: Path,
-    ) -> list[Callable[[], None]]:
-        """Tasks that fill in what is missing for the `key` and `text` rows of a table.
+    def get(
+        self, texts: Sequence[str], compute: Compute, shard_size: int, run: RunTasks = _in_turn
+    ) -> list[list[Row]]:
+        """The rows of each text, computed where they are missing. A result that was not kept has none."""
+        keys = [hashlib.md5(text.encode()).hexdigest() for text in texts]
+        known = defaultdict(list)
+        with scratch_folder(self.folder) as spill, engine(spill) as db:
+            columns = [pa.array(column, pa.string()) for column in (keys, texts)]
+            db.register("asked", pa.table(columns, ["key", "text"]))
+            self.fill(db, "asked", compute, shard_size, run)
+            self.results(db, "known")
+            for row in db.sql("FROM known SEMI JOIN asked USING (key)").to_arrow_table().to_pylist():
+                known[row.pop("key")].append(row)
+        return [known[key] for key in keys]
 
-        Each task stores its own part, so a kill loses little.
+    def fill(
+        self, db: duckdb.DuckDBPyConnection, inputs: str, compute: Compute, shard_size: int, run: RunTasks
+    ) -> None:
+        """Compute what is missing for the `key` and `text` rows of a table.
+
+        Each shard is stored when it is done, so a kill loses little.
         """
+        with scratch_folder(self.folder) as scratch:
+            run(self.tasks(db, inputs, compute, shard_size, scratch))
+
+    def tasks(
+        self, db: duckdb.DuckDBPyConnection, inputs: str, compute: Compute, shard_size: int, scratch: Path
+    ) -> list[Callable[[], None]]:
         missing = scratch / "missing.parquet"
         rows = f"SELECT DISTINCT key, text FROM {inputs} ANTI JOIN {self._parts()} USING (key)"
         db.execute(f"COPY ({rows}) TO {literal(missing)}")
         tasks: list[Callable[[], None]] = []
-        for batch in pq.ParquetFile(missing, pre_buffer=False).iter_batches(shard_size):
-            shard = scratch / f"{secrets.token_hex(8)}.parquet"
+        for number, batch in enumerate(pq.ParquetFile(missing, pre_buffer=False).iter_batches(shard_size)):
+            shard = scratch / f"{number}.parquet"
             pq.write_table(pa.table(batch), shard)
-            tasks.append(partial(self._fill, compute, shard))
+            tasks.append(partial(self._compute_shard, compute, shard))
         return tasks
 
     def results(self, db: duckdb.DuckDBPyConnection, name: str) -> None:
@@ -73,10 +99,10 @@ class Cache:
         for (part,) in db.execute("SELECT DISTINCT filename FROM unused").fetchall():
             rewrite(db, Path(part), "key IN (SELECT key FROM unused)")
 
-    def _fill(self, compute: Compute, shard: Path) -> None:
+    def _compute_shard(self, compute: Compute, shard: Path) -> None:
         inputs = pq.read_table(shard).to_pydict()
         results = zip(inputs["key"], compute(inputs["text"]), strict=True)
-        self.store([row | {"key": key} for key, rows in results for row in rows or [{}]])
+        self.store([row | {"key": key} for key, rows in results if rows is not None for row in rows or [{}]])
 
     def _parts(self) -> str:
         if not any(self.folder.glob("*.parquet")):

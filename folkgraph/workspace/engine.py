@@ -1,5 +1,6 @@
 """DuckDB, which does the work on whole tables."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,16 +8,19 @@ from pathlib import Path
 
 import duckdb
 
-from folkgraph.workspace.files import UNFINISHED, atomically
+from folkgraph.workspace.files import atomically, scratch_folder
 
 
 @contextmanager
 def engine(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    """A connection that fetches nothing and keeps to a gigabyte, spilling the rest under `folder`."""
-    with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=folder) as spill:
+    """A connection that fetches nothing and keeps to a gigabyte.
+
+    It spills the rest under `folder` or, where that is read-only, among the system's temporary files.
+    """
+    with scratch_folder(folder if os.access(folder, os.W_OK) else Path(tempfile.gettempdir())) as spill:
         limits: dict[str, str | bool | int | float | list[str]] = {
             "memory_limit": "1GB",
-            "temp_directory": spill,
+            "temp_directory": str(spill),
             "autoinstall_known_extensions": False,
         }
         with duckdb.connect(config=limits) as db:

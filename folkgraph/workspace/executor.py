@@ -3,8 +3,9 @@
 import multiprocessing
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -13,30 +14,17 @@ from folkgraph.schema.progress import Progress
 
 T = TypeVar("T")
 
-
-@contextmanager
-def executor(scheduler: str | None = None, processes: int = 2) -> Iterator[Executor]:
-    """Local processes, or the workers of the Dask scheduler at an address such as tcp://10.0.0.5:8786."""
-    if scheduler:
-        with _dask(scheduler) as cluster:
-            yield cluster
-        return
-    size = min(processes, os.cpu_count() or 1)
-    pool = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _prepare_process)
-    try:
-        yield pool
-    except BrokenExecutor:
-        raise FolkgraphError(
-            "a worker process died, perhaps for lack of memory; run again to resume"
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+#: How long a cluster may be without workers, as when they restart or it scales up from none.
+_WORKER_WAIT_SECONDS = 20
 
 
 def run_all(
     tasks: Sequence[Callable[[], T]], stage: str, progress: Progress, scheduler: str | None, processes: int
 ) -> list[T]:
-    """The results of picklable tasks, in order. Where a second process cannot help, none is started."""
+    """The results of picklable tasks, in order. Where a second process cannot help, none is started.
+
+    `scheduler` is the address of a Dask scheduler, such as tcp://10.0.0.5:8786.
+    """
     if not tasks:
         return []
     progress(stage, 0, len(tasks))
@@ -46,36 +34,73 @@ def run_all(
             results.append(task())
             progress(stage, len(results), len(tasks))
         return results
-    with executor(scheduler, processes) as pool:
+    with _cluster(scheduler) if scheduler else _local_pool(processes) as (pool, require_workers):
         futures = [pool.submit(task) for task in tasks]
-        for done, future in enumerate(as_completed(futures), 1):
-            future.result()
-            progress(stage, done, len(tasks))
+        waiting, done = set(futures), 0
+        while waiting:
+            ended, waiting = wait(waiting, timeout=1, return_when=FIRST_COMPLETED)
+            for future in ended:
+                future.result()
+                progress(stage, done := done + 1, len(tasks))
+            if not ended:
+                require_workers()
         return [future.result() for future in futures]
 
 
 @contextmanager
-def _dask(scheduler: str) -> Iterator[Executor]:
+def _local_pool(processes: int) -> Iterator[tuple[Executor, Callable[[], None]]]:
+    from loky import ProcessPoolExecutor  # unlike Python's own, it does not run the caller's script again
+
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # the pool fills the cores
+    size = min(processes, os.cpu_count() or 1)
+    pool = ProcessPoolExecutor(size, initializer=_watch_parent, env=one_thread)
     try:
-        from distributed import Client
+        yield pool, lambda: None
+    except BrokenExecutor:
+        raise FolkgraphError(
+            "a worker process died, perhaps for lack of memory; run again to resume"
+        ) from None
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _cluster(scheduler: str) -> Iterator[tuple[Executor, Callable[[], None]]]:
+    try:
+        from distributed import Client, KilledWorker
     except ImportError:
         raise MissingExtraError("--scheduler", "dask") from None
     try:
         client = Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise FolkgraphError(f"cannot reach the Dask scheduler at {scheduler}: {error}") from None
+
+    def require_workers() -> None:
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
+        except TimeoutError:
+            raise FolkgraphError(
+                f"the Dask scheduler at {scheduler} has no workers: start one with `dask worker {scheduler}`"
+            ) from None
+
     with client:
-        # The tasks write files, so two that look alike must both run.
-        yield client.get_executor(pure=False)
+        try:
+            # The tasks write files, so two that look alike must both run.
+            yield client.get_executor(pure=False), require_workers
+        except KilledWorker:
+            raise FolkgraphError(
+                "every Dask worker that tried one task died, perhaps for lack of memory: "
+                "raise their --memory-limit, and run again to resume"
+            ) from None
 
 
-def _prepare_process() -> None:
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the pool fills the cores
+def _watch_parent() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def end_with_parent() -> None:
     """Wait for the parent process to end, even by a kill, and then end this one."""
     if parent := multiprocessing.parent_process():
-        parent.join()
+        while os.getppid() == parent.pid:
+            time.sleep(0.1)
         os._exit(1)

@@ -1,10 +1,12 @@
 """Writing files so that a kill or a full disk leaves the old state or the new one."""
 
 import os
+import secrets
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 #: Marks what is still being written. Nothing reads such a name.
@@ -17,9 +19,7 @@ def atomically(path: Path) -> Iterator[Path]:
 
     A file replaces an earlier one. Folders are named by their content, so an earlier one is kept.
     """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    holder = Path(tempfile.mkdtemp(prefix=UNFINISHED, dir=path.parent))
-    try:
+    with scratch_folder(path.parent) as holder:
         draft = holder / path.name
         yield draft
         for written in (*draft.rglob("*"), draft):
@@ -27,8 +27,38 @@ def atomically(path: Path) -> Iterator[Path]:
         if not (draft.is_dir() and path.is_dir()):
             draft.replace(path)
         _flush(path.parent)
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A folder for work under way. If a kill leaves it behind, `remove_unfinished` knows it by its name."""
+    parent.mkdir(parents=True, exist_ok=True)
+    folder = Path(tempfile.mkdtemp(prefix=UNFINISHED, dir=parent))
+    try:
+        yield folder
     finally:
-        shutil.rmtree(holder, ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def remove(folder: Path) -> None:
+    """Delete a folder from `Workspace.written`. It is renamed first: half of it must not pass for all."""
+    with suppress(FileNotFoundError):  # another process was quicker
+        shutil.rmtree(folder.rename(folder.with_name(UNFINISHED + secrets.token_hex(8))))
+
+
+def remove_unfinished(parent: Path, older_than: float = 0) -> None:
+    """Delete what killed runs left in a folder, if it is that many seconds old."""
+    for folder in list(parent.glob(f"{UNFINISHED}*")):
+        if age(folder) >= older_than:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def age(path: Path) -> float:
+    """The seconds since it last changed; none, if it has just been deleted."""
+    try:
+        return max(0, time.time() - path.stat().st_mtime)
+    except FileNotFoundError:
+        return 0
 
 
 def write_secret(path: Path, text: str) -> None:

@@ -30,13 +30,13 @@ def study_ratings(db: sqlite3.Connection, study: int, kind: RaterKind) -> list[R
     return _ratings(db, "study = ? AND kind = ?", [study, kind])
 
 
-def claim_ratings(db: sqlite3.Connection) -> list[dict[str, Any]]:
-    """The properties of each Rating node. Whoever rated a wording in several studies counts once."""
-    ratings = _ratings(
-        db,
-        "study IS NULL OR study IN (SELECT number FROM studies WHERE json_extract(rubric, '$.name') = ?)",
-        [CLAIM_RUBRIC.name],
-    )
+def claim_ratings(db: sqlite3.Connection, public: bool = False) -> list[dict[str, Any]]:
+    """The properties of each Rating node. Whoever rated a wording in several studies counts once.
+
+    The `public` ones are all but those of open studies.
+    """
+    studies = "SELECT number FROM studies WHERE json_extract(rubric, '$.name') = ? AND (closed OR NOT ?)"
+    ratings = _ratings(db, f"study IS NULL OR study IN ({studies})", [CLAIM_RUBRIC.name, public])
     latest = {rating.id: rating for rating in ratings}
     return [rating_properties(latest[id]) for id in sorted(latest)]
 

@@ -3,16 +3,18 @@
 import fcntl
 import os
 import secrets
-import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from folkgraph.workspace.files import UNFINISHED, atomically, write_secret
-from folkgraph.workspace.ledger.database import Ledger, get_value
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.workspace.files import atomically, scratch_folder, write_secret
+from folkgraph.workspace.layout import LEDGER, names_taken, refuse_taken_names, written
+from folkgraph.workspace.ledger.database import FORMAT_VERSION, Ledger, get_value
+from folkgraph.workspace.read_only import REDIRECTED, stand_in
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -29,6 +31,8 @@ class Workspace:
     pass it the Workspace itself.
     """
 
+    graph_key = "graph"  # the ledger's value that names its graph
+
     def __init__(self, root: Path | str, settings: "Settings | Mapping[str, Any] | None" = None) -> None:
         self.given_settings = None
         if settings is not None:
@@ -37,10 +41,28 @@ class Workspace:
             self.given_settings = checked(settings, Settings, "settings")
         self.root = Path(root).resolve()
         self.settings_file = self.root / "folkgraph.toml"
-        self.ledger = Ledger(self.root / "ledger.sqlite")
+        self.ledger = Ledger(self.root / LEDGER)
+        self._stand_in: Path | None = None
         if not self.ledger.path.exists():
             self._create()
-        self.ledger.check_version()
+        elif not (os.access(self.root, os.W_OK) and os.access(self.ledger.path, os.W_OK)):
+            self._stand_in = stand_in(self.root)
+            self.ledger = Ledger(self._stand_in / LEDGER)
+        self._require_format()
+        if self.read_only:
+            self.ledger.refusal = f"the workspace {self.root} is read-only: change a copy of it"
+
+    @property
+    def read_only(self) -> bool:
+        return self._stand_in is not None
+
+    def folder(self, name: str) -> Path:
+        """Where the things of one kind live, such as `graphs`."""
+        return (self._stand_in if self._stand_in and name in REDIRECTED else self.root) / name
+
+    def written(self, kind: str) -> list[Path]:
+        """What folkgraph wrote in one of its folders. Nothing else there may be deleted."""
+        return written(self.folder(kind), kind)
 
     @cached_property
     def settings(self) -> "Settings":
@@ -75,7 +97,7 @@ class Workspace:
         """A lock between processes, freed when its holder dies."""
         from filelock import FileLock
 
-        return FileLock(self.root / "locks" / name)
+        return FileLock(self.folder("locks") / name)
 
     @contextmanager
     def using_parts(self, alone: bool = False, wait: bool = True) -> Iterator[None]:
@@ -83,34 +105,43 @@ class Workspace:
 
         Without `wait`, raises BlockingIOError when it cannot be had at once.
         """
-        (self.root / "locks").mkdir(exist_ok=True)
-        with (self.root / "locks" / "parts").open("a") as file:
+        self.ledger.require_writable()
+        self.folder("locks").mkdir(exist_ok=True)
+        with (self.folder("locks") / "parts").open("a") as file:
             fcntl.flock(file, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | (0 if wait else fcntl.LOCK_NB))
             yield
 
-    @contextmanager
-    def scratch(self) -> Iterator[Path]:
+    def scratch(self) -> AbstractContextManager[Path]:
         """A folder for work under way, on storage that Dask's workers share. Hold `using_parts` meanwhile."""
-        (self.root / "cache").mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=self.root / "cache") as folder:
-            yield Path(folder)
+        return scratch_folder(self.folder("cache"))
 
     def build_folder(self) -> Path | None:
         """The claims and statements last built, named by the hash of their inputs; None before the first."""
         version = self.ledger.value("build")
-        return self.root / "builds" / version if version else None
+        return self.folder("builds") / version if version else None
 
     def graph_folder(self) -> Path | None:
         """The tables of the graph last published, named by their hash; None before the first."""
-        version = self.ledger.value("graph")
-        return self.root / "graphs" / version if version else None
+        version = self.ledger.value(self.graph_key)
+        return self.folder("graphs") / version if version else None
 
     def pending(self) -> bool:
         """Whether a change is in the ledger and not yet in the graph."""
         with self.ledger.read() as db:
             return get_value(db, "revision") != get_value(db, "published")
 
+    def _require_format(self) -> None:
+        found = self.ledger.format()
+        if found is None:
+            raise names_taken(self.root, [LEDGER])
+        if found > FORMAT_VERSION:
+            raise FolkgraphError(
+                f"{self.root} has workspace format {found}, and this folkgraph reads up to "
+                f"{FORMAT_VERSION}: upgrade folkgraph"
+            )
+
     def _create(self) -> None:
+        refuse_taken_names(self.root)
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self.lock("create"):
             if self.ledger.path.exists():
@@ -121,3 +152,9 @@ class Workspace:
                 with atomically(self.settings_file) as draft:
                     draft.write_text(_FIRST_SETTINGS)
             self.ledger.create()  # last, since it marks the workspace as made
+
+
+class PublicWorkspace(Workspace):
+    """What all but the owner read while a study is open: its graph lacks that study's ratings."""
+
+    graph_key = "public_graph"

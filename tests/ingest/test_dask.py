@@ -3,12 +3,15 @@ import random
 import signal
 import sys
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 from distributed import Client
 
 from folkgraph.ingest.pipeline import DEMO_POSTS, ingest
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.progress import silent
+from folkgraph.workspace import executor
 from tests.graphs import whole_graph
 from tests.processes import free_port, running
 
@@ -45,3 +48,18 @@ def test_a_cluster_builds_the_local_graph_though_a_worker_is_killed(demo_origina
 def test_a_scheduler_that_is_not_there_is_one_line(workspace):
     with pytest.raises(FolkgraphError, match="cannot reach the Dask scheduler at nonsense://"):
         ingest(workspace, [DEMO_POSTS], scheduler="nonsense://127.0.0.1")
+
+
+def test_a_cluster_without_workers_and_a_task_that_kills_them_are_one_line_each(tmp_path, monkeypatch):
+    monkeypatch.setattr(executor, "_WORKER_WAIT_SECONDS", 0.2)
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    port = free_port()
+    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
+
+    with running(*dask, "scheduler", "--port", port, *LOCAL), Client(address, timeout=120) as client:
+        with pytest.raises(FolkgraphError, match="has no workers"):
+            executor.run_all([int], "Waiting", silent, address, 1)
+        with running(*dask, "worker", address, "--no-nanny", "--local-directory", tmp_path, *LOCAL):
+            client.wait_for_workers(1)
+            with pytest.raises(FolkgraphError, match="every Dask worker that tried one task died"):
+                executor.run_all([partial(os._exit, 1)], "Dying", silent, address, 1)

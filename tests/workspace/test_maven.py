@@ -21,11 +21,11 @@ def program(tmp_path, monkeypatch):
 
 
 def test_a_java_that_is_too_old_is_fetched_or_named(program, tmp_path, monkeypatch):
-    def offline(name, specs):
+    def offline(*_):
         raise FolkgraphError("cannot fetch java")
 
     program("java", "echo 'java.specification.version = 11' >&2")
-    monkeypatch.setattr(maven, "conda_prefix", lambda name, specs: tmp_path / "fetched")
+    monkeypatch.setattr(maven, "conda_prefix", lambda *_: tmp_path / "fetched")
     assert maven.java().is_relative_to(tmp_path / "fetched")
     monkeypatch.setattr(maven, "conda_prefix", offline)
     with pytest.raises(FolkgraphError, match="cannot fetch java: install Java 17 or 21 and Maven, as with"):

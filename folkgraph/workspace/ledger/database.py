@@ -18,6 +18,7 @@ class Ledger:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.refusal: str | None = None  # why it may not be changed
 
     def create(self) -> None:
         with atomically(self.path) as draft, closing(sqlite3.connect(draft, isolation_level=None)) as db:
@@ -26,14 +27,16 @@ class Ledger:
             set_value(db, "id", secrets.token_hex(8))
             db.execute("PRAGMA journal_mode = WAL")
 
-    def check_version(self) -> None:
+    def format(self) -> int | None:
+        """The workspace's format; None if the file is some other program's."""
         with self.read() as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT_VERSION:
-            raise FolkgraphError(
-                f"{self.path.parent} has workspace format {version}, and this folkgraph reads up to "
-                f"{FORMAT_VERSION}: upgrade folkgraph"
-            )
+            ours = db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'tombstones'").fetchone()
+        return int(version) if ours else None
+
+    def require_writable(self) -> None:
+        if self.refusal:
+            raise FolkgraphError(self.refusal)
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
@@ -45,6 +48,7 @@ class Ledger:
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
         """One transaction, on disk when the block ends."""
+        self.require_writable()
         with self._connect() as db:
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA secure_delete = ON")

@@ -4,7 +4,8 @@ CREATE TABLE studies (
     digest TEXT NOT NULL UNIQUE,
     rubric TEXT NOT NULL,
     seed INTEGER NOT NULL,
-    created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+    created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    closed INTEGER NOT NULL DEFAULT 0  -- until then, only the owner sees its ratings
 ) STRICT;
 
 -- One showing of one wording. `subject` is a triple's or a hypothesis's id; a repeat is a second item with
