@@ -10,9 +10,12 @@ import typer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.sandbox_posts import reddit_posts, topic_keywords
+from folkgraph.models.backends.network import Network
+from folkgraph.models.heads import save_head
 from folkgraph.models.roles.judge import Judge
 from folkgraph.models.roles.topicality import HEAD, Topicality
 from folkgraph.schema.identifiers import digest
+from folkgraph.schema.progress import silent
 from folkgraph.schema.settings.root import Settings
 from folkgraph.splits.corpus.identification import identifies, phrase_pattern
 
@@ -59,8 +62,8 @@ def fit(data: Path) -> None:
     signals = np.concatenate([topics[name].signals(list(own["text"]), centre) for name, own in cases.items()])
     weights = LogisticRegression(C=1000, fit_intercept=False).fit(signals, pd.concat(cases)["label"]).coef_[0]
     weights[-1] -= np.log(THRESHOLD / (1 - THRESHOLD))
-    configurations = list(next(iter(topics.values())).configurations())
-    np.savez(HEAD, centre=centre, weights=weights, configurations=configurations)
+    networks = [Network(role, Settings().models, silent) for role in ("judge", "embedder")]
+    save_head(HEAD, networks, "Reddit posts, model-labelled", centre=centre, weights=weights)
     print(f"{len(signals)} cases of {len(topics)} topics give the weights {weights.round(3)}")
 
 

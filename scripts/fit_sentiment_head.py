@@ -19,12 +19,13 @@ from folkgraph.english.verbalize import verbalize
 from folkgraph.groups.matching import groups_of
 from folkgraph.models.backends.interface import Floats
 from folkgraph.models.backends.network import Network
+from folkgraph.models.heads import save_head
 from folkgraph.models.roles.sentiment import HEAD
-from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import silent
 from folkgraph.schema.records import SENTIMENTS, Triple
 from folkgraph.schema.settings.root import Settings
 
+DATA = "SemEval 2013-2016 tweets, labelled by crowd workers; model-written, model-labelled claims"
 HIDDEN_UNITS = 128
 EPOCHS = 8
 HELD_OUT = 10  # one in this many tweets and phrases is only scored
@@ -94,7 +95,7 @@ def main(path: Path) -> None:
         for name, layer in layers.items()
         for part, values in layer.named_parameters()
     }
-    np.savez(HEAD, config=digest(network.config), **arrays)
+    save_head(HEAD, [network], DATA, **arrays)
 
 
 if __name__ == "__main__":

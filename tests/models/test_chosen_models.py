@@ -1,3 +1,4 @@
+import pickle
 from pathlib import Path
 
 import huggingface_hub
@@ -10,8 +11,9 @@ from folkgraph.models.backends import runtime
 from folkgraph.models.backends.convert import convert
 from folkgraph.models.backends.int8 import Int8
 from folkgraph.models.backends.interface import softmax
-from folkgraph.models.backends.pytorch import PyTorch
+from folkgraph.models.backends.pytorch import PyTorch, load
 from folkgraph.models.download import hub
+from folkgraph.models.errors import ModelError
 from folkgraph.models.roles.acceptability import Acceptability
 from folkgraph.models.roles.embedder import Embedder
 from folkgraph.models.roles.sentiment import Sentiment
@@ -74,12 +76,6 @@ def test_an_architecture_without_int8_runs_in_pytorch_whatever_its_batch(tmp_pat
     assert capfd.readouterr() == ("", "")
 
 
-def test_a_copy_of_the_default_sentiment_model_keeps_its_head():
-    copy = str(hub.fetch(ModelSettings().sentiment))
-    scores = [Sentiment(models).scores(TEXTS) for models in (ModelSettings(), ModelSettings(sentiment=copy))]
-    assert np.array_equal(*scores)
-
-
 def test_a_fingerprint_follows_the_files_and_the_precision(tmp_path):
     def fingerprint(**options):
         return Embedder(ModelSettings(embedder=str(tmp_path), **options)).fingerprint
@@ -122,21 +118,37 @@ def test_a_missing_model_is_an_error_that_names_it_and_the_setting(name, monkeyp
         Embedder(ModelSettings(embedder=name)).embed(TEXTS)
 
 
-def test_offline_a_model_that_another_program_fetched_is_found(tmp_path, monkeypatch):
-    folder = hub.fetch(ModelSettings().embedder)
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
-    monkeypatch.setattr(hub, "cache_folder", lambda: tmp_path)
-    assert hub.fetch(ModelSettings().embedder) == folder
-
-
 def test_bf16_is_chosen_only_where_the_cpu_has_it(monkeypatch):
     for native, expected in ((True, torch.bfloat16), (False, torch.float32)):
         monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda native=native: native)
         assert (runtime.dtype("cpu"), runtime.dtype("cpu", "fp32")) == (expected, torch.float32)
 
 
-def test_a_missing_gpu_is_no_silent_cpu(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert runtime.device("auto") == "cpu"
-    with pytest.raises(FolkgraphError, match=r"models\.device"):
-        runtime.device("cuda")
+def test_rotary_frequencies_stay_in_fp32_beside_bf16_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(runtime, "dtype", lambda *_: torch.bfloat16)
+    folder = Path(tiny(tmp_path, "llama", auto_class="AutoModelForCausalLM"))
+    for model in (load(folder, "AutoModelForCausalLM", fp32())[0], PyTorch(folder, "embed", fp32()).model):
+        assert {weights.dtype for weights in model.parameters()} == {torch.bfloat16}
+        assert {each.dtype for name, each in model.named_buffers() if "inv_freq" in name} == {torch.float32}
+
+
+@pytest.mark.parametrize(
+    ("capability", "fault"), [(None, "finds no CUDA GPU"), ((7, 0), "no kernels.*7.0"), ((8, 6), None)]
+)
+def test_only_a_gpu_that_torch_can_run_on_is_chosen(monkeypatch, capability, fault):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: bool(capability))
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda: capability)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: ["sm_75", "sm_80", "sm_90a", "compute_120"])
+    assert runtime.device("auto") == ("cpu" if fault else "cuda")
+    if fault:
+        with pytest.raises(FolkgraphError, match=f"models.device.*{fault}"):
+            runtime.device("cuda")
+        monkeypatch.setenv("FOLKGRAPH_DEVICE", "cuda")
+        with pytest.raises(FolkgraphError, match=f"FOLKGRAPH_DEVICE.*{fault}"):
+            runtime.device("auto")
+
+
+def test_a_models_error_crosses_to_another_process():
+    error = ModelError("nobody/nothing", "models.judge", "there is no such folder")
+    assert str(pickle.loads(pickle.dumps(error))) == str(error)
+    assert "nobody/nothing" in str(error)

@@ -8,7 +8,7 @@ from typing import Any
 import transformers
 
 from folkgraph.models.backends import runtime
-from folkgraph.models.download.hub import UnusableError
+from folkgraph.models.errors import UnusableError
 
 
 def read_checkpoint(folder: Path, auto_class: str, **options: Any) -> tuple[Any, Any, list[str]]:

@@ -16,7 +16,7 @@ from ctranslate2.converters import TransformersConverter
 from folkgraph.models.backends.int8 import Int8
 from folkgraph.models.backends.interface import Task, Text, softmax
 from folkgraph.models.backends.pytorch import PyTorch
-from folkgraph.models.download.hub import UnusableError
+from folkgraph.models.errors import UnusableError
 from folkgraph.schema.settings.models import ModelSettings
 
 #: By architecture, the two linear layers that turn the first token's state into logits.

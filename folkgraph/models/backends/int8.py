@@ -18,6 +18,7 @@ from tokenizers import Tokenizer
 from folkgraph.models.backends import runtime
 from folkgraph.models.backends.interface import VERDICTS, Floats, Task, Text, apply_head
 from folkgraph.models.download import hub
+from folkgraph.models.errors import UnusableError
 from folkgraph.schema.identifiers import digest
 from folkgraph.workspace.files import atomically
 
@@ -52,8 +53,8 @@ def _convert(folder: Path, task: Task, copy: Path) -> None:
         ]
         process = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
         if process.returncode:
-            last_words = process.stderr.strip().splitlines()[-1:]
-            raise hub.UnusableError(*last_words or [f"its conversion ended with status {process.returncode}"])
+            last_line = process.stderr.strip().splitlines()[-1:]
+            raise UnusableError(*last_line or [f"its conversion ended with status {process.returncode}"])
 
 
 class Int8:

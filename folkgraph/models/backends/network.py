@@ -13,7 +13,8 @@ from folkgraph.models.backends import runtime
 from folkgraph.models.backends.interface import Backend, Task, Text
 from folkgraph.models.backends.interface import Floats as Floats
 from folkgraph.models.download import hub
-from folkgraph.schema.errors import FolkgraphError
+from folkgraph.models.download.weights import weights_digest
+from folkgraph.models.errors import ModelError, UnusableError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress
 from folkgraph.schema.settings.models import ModelSettings
@@ -26,6 +27,8 @@ class Network:
     role: str
     settings: ModelSettings
     progress: Progress
+    #: The digest of the weights that a head was fitted on, where no others will do.
+    weights: str | None = None
 
     @property
     def name(self) -> str:
@@ -37,7 +40,10 @@ class Network:
 
     @cached_property
     def folder(self) -> Path:
-        return hub.fetch(self.name, f"models.{self.role}", self.progress)
+        folder = hub.fetch(self.name, f"models.{self.role}", self.progress)
+        if self.weights and weights_digest(folder) != self.weights:
+            raise self.error("its weights are not those that folkgraph's head was fitted on")
+        return folder
 
     @cached_property
     def config(self) -> dict[str, Any]:
@@ -46,8 +52,8 @@ class Network:
         except (FileNotFoundError, ValueError):
             raise self.error("it has no readable config.json") from None
 
-    def error(self, cause: str) -> FolkgraphError:
-        return hub.ModelError(self.name, f"models.{self.role}", cause)
+    def error(self, cause: str) -> ModelError:
+        return ModelError(self.name, f"models.{self.role}", cause)
 
     def run(self, task: Task, texts: Sequence[Text]) -> Floats:
         """One row for each of at least one text. A row is the same, bit for bit, in any company."""
@@ -76,7 +82,7 @@ class Network:
                     folder, task, partial(self.progress, f"Preparing {self.name}, once")
                 )
             return _load(converted, folder, self._files, task, self.settings)
-        except hub.UnusableError as error:
+        except UnusableError as error:
             raise self.error(str(error)) from None
 
     @cached_property
@@ -84,7 +90,7 @@ class Network:
         return hub.version(str(self.folder))
 
 
-@lru_cache(maxsize=4)  # one for each role, so that a long-lived worker loads them once
+@lru_cache(maxsize=6)  # one for each role and head, so that a long-lived worker loads them once
 def _load(converted: Path | None, folder: Path, files: str, task: Task, settings: ModelSettings) -> Backend:
     if converted:
         from folkgraph.models.backends.int8 import Int8

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from folkgraph.models.backends.network import Network
-from folkgraph.models.download.hub import UnusableError
+from folkgraph.models.errors import UnusableError
 from folkgraph.schema.settings.models import ModelSettings
 
 

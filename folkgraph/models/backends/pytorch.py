@@ -9,7 +9,7 @@ import torch
 from folkgraph.models.backends import runtime
 from folkgraph.models.backends.checkpoints import loading, read_checkpoint
 from folkgraph.models.backends.interface import MAX_TOKENS, POOLED_LAYERS, VERDICTS, Floats, Task, Text
-from folkgraph.models.download.hub import UnusableError
+from folkgraph.models.errors import UnusableError
 from folkgraph.schema.settings.models import ModelSettings
 
 _CLASSES = {
@@ -77,19 +77,21 @@ class PyTorch:
 
 def load(folder: Path, auto_class: str, settings: ModelSettings, **options: Any) -> tuple[Any, Any]:
     """A model, ready on its device, and its tokenizer. `auto_class` names a class of transformers."""
-    model, tokenizer, missing = read_checkpoint(folder, auto_class, **options)
+    device = runtime.device(settings.device)
+    # Casting after loading would also round the buffers, such as rotary frequencies, that must stay in fp32.
+    dtype = runtime.dtype(device, settings.precision)
+    model, tokenizer, missing = read_checkpoint(folder, auto_class, dtype=dtype, **options)
     if missing:
         raise UnusableError(f"it lacks the weights {missing[0]}")
-    return _placed(model, settings), tokenizer
+    return model.to(device).eval(), tokenizer
 
 
 def _sentence_transformer(folder: Path, settings: ModelSettings) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    with loading():
-        return _placed(SentenceTransformer(str(folder), device="cpu", local_files_only=True), settings)
-
-
-def _placed(model: Any, settings: ModelSettings) -> Any:
     device = runtime.device(settings.device)
-    return model.to(device, runtime.dtype(device, settings.precision)).eval()
+    options = {"dtype": runtime.dtype(device, settings.precision)}
+    with loading():
+        return SentenceTransformer(
+            str(folder), device=device, local_files_only=True, model_kwargs=options
+        ).eval()

@@ -1,10 +1,13 @@
 """Where and how models run: device, precision and batches. Importing this module does not import torch."""
 
+import ctypes
 import os
+import re
 import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from folkgraph.schema.errors import FolkgraphError
@@ -14,24 +17,56 @@ if TYPE_CHECKING:
 
 
 def device(choice: str = "auto") -> Literal["cpu", "cuda"]:
-    """The device for a value of `models.device`."""
+    """The device for a value of `models.device`, which FOLKGRAPH_DEVICE overrides for one process."""
+    source = "`models.device`"
+    if forced := os.environ.get("FOLKGRAPH_DEVICE", "").strip().lower():
+        choice, source = forced, "FOLKGRAPH_DEVICE"
+    if choice not in ("auto", "cpu", "cuda"):
+        raise FolkgraphError(f"{source} must be auto, cpu or cuda")
     if choice == "cpu":
         return "cpu"
+    fault = _gpu_fault()
+    if fault and choice == "cuda":
+        raise FolkgraphError(f"{source} is 'cuda', but {fault}")
+    return "cpu" if fault else "cuda"
+
+
+def _gpu_fault() -> str | None:
+    """Why no GPU can be used, or None if one can."""
     # Importing torch costs seconds, so that waits until the driver has reported a GPU.
-    if "torch" in sys.modules or _driver_has_gpu():
-        import torch
+    if "torch" not in sys.modules and not _driver_has_gpu():
+        return "NVIDIA's driver finds no GPU"
+    import torch
 
-        if torch.cuda.is_available():
-            return "cuda"
-    if choice == "cuda":
-        raise FolkgraphError("`models.device` is 'cuda', but PyTorch finds no CUDA GPU")
-    return "cpu"
+    if not torch.cuda.is_available():
+        return "PyTorch finds no CUDA GPU"
+    with warnings.catch_warnings(action="ignore"):  # torch says the same at length
+        major, minor = torch.cuda.get_device_capability()
+    if torch.version.hip or has_kernels(torch.cuda.get_arch_list(), major, minor):
+        return None
+    return f"this build of PyTorch has no kernels for the GPU (compute capability {major}.{minor})"
 
 
+def has_kernels(built: Sequence[str], major: int, minor: int) -> bool:
+    """Machine code (sm) runs on later GPUs of its own generation, and PTX (compute) on any later GPU.
+
+    >>> [has_kernels(["sm_75", "sm_80", "compute_90"], *gpu) for gpu in [(7, 0), (7, 5), (8, 9), (12, 0)]]
+    [False, True, True, True]
+    """
+    targets = re.findall(r"(sm|compute)_(\d+)(\d)", " ".join(built))
+    return any(
+        (int(first), int(second)) <= (major, minor) and (kind == "compute" or int(first) == major)
+        for kind, first, second in targets
+    )
+
+
+@cache
 def _driver_has_gpu() -> bool:
-    import ctranslate2
-
-    return bool(ctranslate2.get_cuda_device_count())
+    try:
+        driver = ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
+    except OSError:
+        return False
+    return bool(driver.cuInit(0) == 0)
 
 
 def dtype(device: str, precision: str = "auto") -> "torch.dtype":

@@ -1,30 +1,36 @@
-"""Finding a model's files: in a folder, or on the Hugging Face hub once and in its cache ever after."""
+"""Finding a model's files: in a folder, or on the Hugging Face hub once and in its cache ever after.
+
+A hub name may end in `@revision`. Without one, it stays at the commit that this machine first saw.
+"""
 
 import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from folkgraph.schema.errors import FolkgraphError
+from folkgraph.models.errors import ModelError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.files import atomically
 
 #: In order of preference; a repository often holds the same weights in several formats.
-_WEIGHTS = (".safetensors", ".bin")
-_SMALL_FILES = (".json", ".txt", ".model", ".codes")
+WEIGHTS = (".safetensors", ".bin")
+_SMALL_FILES = (".json", ".txt", ".model", ".codes", ".jinja")
 _OTHER_RUNTIMES = {"onnx", "openvino", "coreml"}
 
+#: The commits that folkgraph's own heads were fitted on.
+_PINNED = {
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "cross-encoder/nli-MiniLM2-L6-H768": "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    "MoritzLaurer/deberta-v3-base-zeroshot-v2.0": "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",
+}
 
-class ModelError(FolkgraphError):
-    """A model cannot be had, or cannot do what its role asks."""
+#: A commit's folder in the hub's cache, and the files that make it a whole model.
+Snapshot = tuple[Path, list[str]]
 
-    def __init__(self, name: str, setting: str | None, cause: str) -> None:
-        remedy = f"; `{setting}` chooses the model" if setting else ""
-        super().__init__(f"cannot use the model {name!r}: {cause}{remedy}")
-
-
-class UnusableError(Exception):
-    """A checkpoint cannot be loaded for a task; the message says why."""
+_unreachable: set[str] = set()  # so that a process waits for the hub once, and not for every cache key
 
 
 def cache_folder() -> Path:
@@ -40,26 +46,32 @@ def fetch(name: str, setting: str | None = None, progress: Progress = silent) ->
     """
     if (folder := Path(name).expanduser()).is_dir():
         return folder.resolve()
-    if name.startswith((".", "/", "~")) or name.count("/") > 1:
-        raise ModelError(name, setting, "there is no such folder")
+    folder, files = _snapshot(name, setting)
+    if all((folder / file).exists() for file in files):
+        return folder
 
-    # The hub's cache cannot tell a whole model from one whose download was killed; the receipt can.
-    receipt = cache_folder() / f"{digest(name)}.fetched"
-    if receipt.exists():
-        snapshot, *files = receipt.read_text(encoding="utf-8").splitlines()
-        if all(Path(snapshot, file).exists() for file in files):
-            return Path(snapshot)
-    folder, files = _download(name, setting, progress)
-    with atomically(receipt) as draft:
-        draft.write_text("\n".join([str(folder), *files]), encoding="utf-8")
-    return folder
+    from huggingface_hub import hf_hub_download
+
+    repository, bar = _parts(name)[0], _reporting_bar(f"Downloading {name}", progress)
+    with _asking_the_hub(name, setting):
+        paths = [hf_hub_download(repository, file, revision=folder.name, tqdm_class=bar) for file in files]
+    return _remember(name, (Path(paths[0].removesuffix(files[0])), files))[0]
+
+
+def commit(name: str) -> str | None:
+    """The commit that `fetch` gives for a hub name, without downloading it. None if it cannot be had."""
+    if name not in _unreachable or _receipt(name).exists():
+        with suppress(ModelError):  # not every build needs every model, so only its use is an error
+            return _snapshot(name, None)[0].name
+        _unreachable.add(name)
+    return None
 
 
 def version(name: str) -> str:
-    """Stands for a model without reading or fetching it: a hub name, or the state of a folder's files."""
+    """Stands for a model in cache keys: a hub name with its commit, or the state of a folder's files."""
     folder = Path(name).expanduser()
     if not folder.is_dir():
-        return name
+        return f"{_parts(name)[0]}@{commit(name)}"
     files = {path.relative_to(folder): path.stat() for path in folder.rglob("*") if path.is_file()}
     return digest(*sorted((str(file), state.st_size, state.st_mtime_ns) for file, state in files.items()))
 
@@ -71,36 +83,78 @@ def needed(files: list[str]) -> list[str]:
     ['config.json', 'model.safetensors']
     """
     files = [file for file in files if _OTHER_RUNTIMES.isdisjoint(PurePosixPath(file).parts)]
-    weights = next((kind for kind in _WEIGHTS if any(file.endswith(kind) for file in files)), _WEIGHTS[0])
+    weights = next((kind for kind in WEIGHTS if any(file.endswith(kind) for file in files)), WEIGHTS[0])
     return [file for file in files if file.endswith((*_SMALL_FILES, weights))]
 
 
-def _download(name: str, setting: str | None, progress: Progress) -> tuple[Path, list[str]]:
+def _parts(name: str) -> tuple[str, str | None]:
+    repository, _, revision = name.partition("@")
+    return repository, revision or _PINNED.get(repository)
+
+
+def _snapshot(name: str, setting: str | None) -> Snapshot:
+    if name.startswith((".", "/", "~")) or _parts(name)[0].count("/") > 1:
+        raise ModelError(name, setting, "there is no such folder")
+    if (receipt := _receipt(name)).exists():
+        folder, *files = receipt.read_text(encoding="utf-8").splitlines()
+        return Path(folder), files
+
+    from huggingface_hub import constants, model_info
+
+    repository, revision = _parts(name)
+    stored = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
+    try:
+        with _asking_the_hub(name, setting):
+            found = model_info(repository, revision=revision, timeout=30)
+    except ModelError:
+        if snapshot := _in_cache(stored, revision):  # another program may have fetched it
+            return _remember(name, snapshot)
+        raise
+    if not (files := needed([file.rfilename for file in found.siblings or ()])):
+        raise ModelError(name, setting, "its repository holds no PyTorch model")
+    return _remember(name, (stored / "snapshots" / str(found.sha), files))
+
+
+def _receipt(name: str) -> Path:
+    """The hub's cache cannot tell a whole model from one whose download was killed; this list can."""
+    return cache_folder() / f"{digest(*_parts(name))}.files"
+
+
+def _remember(name: str, snapshot: Snapshot) -> Snapshot:
+    with atomically(_receipt(name)) as draft:
+        draft.write_text("\n".join([str(snapshot[0]), *snapshot[1]]), encoding="utf-8")
+    return snapshot
+
+
+def _in_cache(stored: Path, revision: str | None) -> Snapshot | None:
+    """The snapshot of a revision, if it has a configuration, a tokenizer and all its weights."""
+    branch = stored / "refs" / (revision or "main")
+    wanted = branch.read_text(encoding="utf-8").strip() if branch.exists() else revision or ""
+    for folder in sorted(stored.glob(f"snapshots/{wanted}*")):
+        files = needed([path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()])
+        weights = [file for file in files if file.endswith(WEIGHTS)]
+        shards = max(map(int, re.findall(r"-of-(\d+)\.", " ".join(weights))), default=1)
+        has_tokenizer = any(re.search("tokenizer|vocab|spiece", file) for file in files)
+        if "config.json" in files and has_tokenizer and len(weights) >= shards:
+            return folder, files
+    return None
+
+
+@contextmanager
+def _asking_the_hub(name: str, setting: str | None) -> Iterator[None]:
     import httpx2
-    import huggingface_hub as hub
     from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        files = needed([file.rfilename for file in hub.model_info(name, timeout=30).siblings or ()])
-        bar = _reporting_bar(f"Downloading {name}", progress)
-        paths = [hub.hf_hub_download(name, file, tqdm_class=bar) for file in files]
+        yield
     except HFValidationError:
         raise ModelError(name, setting, "it is neither a folder nor a hub name") from None
     except HfHubHTTPError as error:
-        cause = f"there is no such folder, and the hub answered {error.response.status_code}"
+        cause = f"it is neither a folder nor cached, and the hub answered {error.response.status_code}"
         raise ModelError(name, setting, cause) from None
     except (httpx2.HTTPError, OSError) as error:
-        # Another program may have fetched it.
-        config = hub.try_to_load_from_cache(name, "config.json")
-        if isinstance(config, str):
-            folder = Path(config).parent
-            if weights := [path.name for path in folder.iterdir() if path.suffix in _WEIGHTS]:
-                return folder, weights
         raise ModelError(name, setting, f"it is not cached, and the download failed ({error})") from None
-    if not files:
-        raise ModelError(name, setting, "its repository holds no PyTorch model")
-    return Path(paths[0].removesuffix(files[0])), files
 
 
 def _reporting_bar(stage: str, progress: Progress) -> Any:

@@ -18,7 +18,10 @@ _T5_LENIENCE = np.array([0, 1], np.float32)
 class Acceptability:
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
         self._network = Network("acceptability", settings, progress)
-        self.fingerprint = digest(self._network.fingerprint, _T5_LENIENCE)
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(self._network.fingerprint, _T5_LENIENCE)
 
     def scores(self, texts: Sequence[str]) -> Floats:
         """The probability that each text is acceptable English."""

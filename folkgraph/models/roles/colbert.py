@@ -22,7 +22,10 @@ _PROJECTION = "linear.weight"
 class ColBERT:
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
         self._network = Network("reranker", settings, progress)
-        self.fingerprint = self._network.fingerprint
+
+    @property
+    def fingerprint(self) -> str:
+        return self._network.fingerprint
 
     def scores(self, queries: Sequence[str], posts: Sequence[str]) -> list[float]:
         """Each post's best cosine to a query's token, averaged over its tokens and then over the queries."""

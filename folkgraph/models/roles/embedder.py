@@ -6,14 +6,21 @@ import numpy as np
 
 from folkgraph.models.backends.interface import Floats
 from folkgraph.models.backends.network import Network
+from folkgraph.models.heads import Head
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.models import ModelSettings
 
 
 class Embedder:
-    def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
-        self._network = Network("embedder", settings, progress)
-        self.fingerprint = self._network.fingerprint
+    def __init__(
+        self, settings: ModelSettings, progress: Progress = silent, head: Head | None = None
+    ) -> None:
+        """With a `head`, it is the embedder that the head was fitted on."""
+        self._network = (head.network if head else Network)("embedder", settings, progress)
+
+    @property
+    def fingerprint(self) -> str:
+        return self._network.fingerprint
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """A unit vector for each text, so that a dot product is a cosine. No texts give no columns."""

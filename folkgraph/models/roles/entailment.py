@@ -16,7 +16,10 @@ RELATIONS = ("entailment", "neutral", "contradiction")
 class Entailment:
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
         self._network = Network("entailment", settings, progress)
-        self.fingerprint = self._network.fingerprint
+
+    @property
+    def fingerprint(self) -> str:
+        return self._network.fingerprint
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each premise and hypothesis, the probabilities of `RELATIONS`."""

@@ -28,13 +28,16 @@ class Judge:
     """An entailment model or a chat model, here; or the server's model, where the settings name one."""
 
     def __init__(self, settings: Settings, progress: Progress = silent) -> None:
-        self._network = Network("judge", settings.models, progress)
-        remote = settings.splits.server_judge
-        self._chat: Chat = ServerChat(settings.splits, remote) if remote else LocalChat(self._network)
-        self.fingerprint = self._chat.fingerprint
+        self.network = Network("judge", settings.models, progress)
+        self.remote = remote = settings.splits.server_judge
+        self._chat: Chat = ServerChat(settings.splits, remote) if remote else LocalChat(self.network)
 
-    def probabilities(self, cases: Sequence[Case]) -> list[float]:
-        """For each case, the probability of yes."""
+    @property
+    def fingerprint(self) -> str:
+        return self._chat.fingerprint
+
+    def probabilities(self, cases: Sequence[Case]) -> list[float | None]:
+        """For each case, the probability of yes; None where a chat model gives no verdict."""
         if not cases:
             return []
         if isinstance(self._chat, LocalChat) and (label := self._entailment_label()) is not None:
@@ -42,13 +45,13 @@ class Judge:
         return self._chat.affirms([_prompt(case) for case in cases])
 
     def _entailment_label(self) -> int | None:
-        labels = self._network.config.get("id2label", {})
+        labels = self.network.config.get("id2label", {})
         return next((int(column) for column, name in labels.items() if name.lower() == "entailment"), None)
 
-    def _entailed(self, cases: Sequence[Case], label: int) -> list[float]:
+    def _entailed(self, cases: Sequence[Case], label: int) -> list[float | None]:
         import torch
 
-        model, tokenizer = pretrained(self._network, "AutoModelForSequenceClassification")
+        model, tokenizer = pretrained(self.network, "AutoModelForSequenceClassification")
         pairs = [(case.text[:POST_CHARACTERS], case.statement) for case in cases]
         encoded = tokenizer(pairs, truncation=True, max_length=_MOST_TOKENS)
         found: dict[int, float] = {}

@@ -6,7 +6,7 @@ other judge decides alone.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from folkgraph.models.backends.interface import Floats
-from folkgraph.models.backends.network import Network
+from folkgraph.models.heads import load_head
 from folkgraph.models.roles.embedder import Embedder
 from folkgraph.models.roles.judge import POST_CHARACTERS, Case, Judge
 from folkgraph.schema.identifiers import digest
@@ -30,27 +30,25 @@ class Topicality:
         self, settings: Settings, topic: str, keywords: Sequence[str], progress: Progress = silent
     ) -> None:
         self._topic, self._keywords = topic, list(keywords)
-        self._judge, self._embedder = Judge(settings, progress), Embedder(settings.models, progress)
-        self._remote = bool(settings.splits.server_judge)
-        self._networks = [Network(role, settings.models, progress) for role in ("judge", "embedder")]
+        self._judge, self._progress = Judge(settings, progress), progress
+        self._embedder = Embedder(settings.models, progress, load_head(HEAD))
 
     @property
     def fingerprint(self) -> str:
-        blend = () if self._remote else (self._embedder.fingerprint, HEAD.read_bytes(), *self._keywords)
+        blend = () if self._judge.remote else (load_head(HEAD).fingerprint, *self._keywords)
         return digest(self._judge.fingerprint, self._topic, *blend)
 
-    def probabilities(self, posts: Sequence[str]) -> list[float]:
-        with np.load(HEAD) as file:
-            head = dict(file)
-        if self._remote or not posts or not all(map(np.equal, self.configurations(), head["configurations"])):
+    def probabilities(self, posts: Sequence[str]) -> list[float | None]:
+        head = load_head(HEAD)
+        if self._judge.remote or not posts:
             return self.verdicts(posts)
-        return list(expit((self.signals(posts, head["centre"]) * head["weights"]).sum(axis=1)).tolist())
+        if not head.fits(self._judge.network):
+            self._progress("The judge decides alone: the head for topics was fitted on other weights", 0, 0)
+            return self.verdicts(posts)
+        signals = self.signals(posts, head.arrays["centre"])
+        return list(expit((signals * head.arrays["weights"]).sum(axis=1)).tolist())
 
-    def configurations(self) -> Iterator[str]:
-        """They tell the two models that the head was fitted to, in a folder as well as by name."""
-        return (digest(network.config) for network in self._networks)
-
-    def verdicts(self, posts: Sequence[str]) -> list[float]:
+    def verdicts(self, posts: Sequence[str]) -> list[float | None]:
         """The judge's own probabilities."""
         either = re.sub(r"\s*/\s*|\s&\s", " or ", self._topic.lower())  # "Cooking/Baking" need not be both
         statement, question = f"This text is about {either}.", f"Is the post about {either}?"
@@ -70,7 +68,7 @@ class Topicality:
         vectors = self._embedder.embed([post[:POST_CHARACTERS] for post in posts])
         # Not a matrix product, which rounds by the shape of the batch.
         cosines = (vectors * _unit(self.direction() - centre)).sum(axis=1)
-        odds = logit(np.clip(self.verdicts(posts), 1e-6, 1 - 1e-6))
+        odds = logit(np.clip(np.array(self.verdicts(posts)), 1e-6, 1 - 1e-6))
         return np.column_stack([odds, cosines, np.ones(len(posts))])
 
 

@@ -9,7 +9,8 @@ import torch
 
 from folkgraph.models.backends import runtime
 from folkgraph.models.backends.checkpoints import read_checkpoint
-from folkgraph.models.download.hub import ModelError, UnusableError, fetch
+from folkgraph.models.download.hub import fetch
+from folkgraph.models.errors import ModelError, UnusableError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.training.runs.recipe import Machine
 

@@ -1,0 +1,33 @@
+"""Telling whether two folders hold the same weights."""
+
+from collections.abc import Iterator
+from hashlib import file_digest, sha256
+from pathlib import Path
+
+from folkgraph.models.download import hub
+from folkgraph.schema.identifiers import digest
+from folkgraph.workspace.files import atomically
+
+
+def weights_digest(folder: Path) -> str:
+    """A hash of a model's numbers, which is the same for a copy that was saved again. It is computed once."""
+    known = hub.cache_folder() / f"{digest(folder, hub.version(str(folder)))}.weights"
+    if not known.exists():
+        files = (folder / name for name in hub.needed([path.name for path in folder.iterdir()]))
+        hashes = sorted(each for file in files if file.suffix in hub.WEIGHTS for each in _hashes(file))
+        with atomically(known) as draft:
+            draft.write_text(digest(*hashes), encoding="utf-8")
+    return known.read_text(encoding="utf-8")
+
+
+def _hashes(file: Path) -> Iterator[str]:
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        # Tensors' names and buffers of integers differ between versions of transformers.
+        with safe_open(file, "numpy") as weights:
+            tensors = map(weights.get_tensor, weights.keys())
+            yield from (sha256(each.astype("f4")).hexdigest() for each in tensors if each.dtype.kind == "f")
+    except (SafetensorError, TypeError):  # another format, or bf16, which NumPy lacks
+        with file.open("rb") as stream:
+            yield file_digest(stream, "sha256").hexdigest()

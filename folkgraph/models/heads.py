@@ -1,0 +1,57 @@
+"""Small heads that folkgraph has fitted on a model's states. A head means nothing on other weights."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from folkgraph.models.backends.interface import Floats, apply_head
+from folkgraph.models.backends.network import Network
+from folkgraph.models.download.weights import weights_digest
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.progress import Progress, silent
+from folkgraph.schema.settings.models import ModelSettings
+
+
+@dataclass(frozen=True)
+class Head:
+    fingerprint: str
+    arrays: dict[str, Any]
+    fitted_on: dict[str, dict[str, str]]  # for each role, its `model` and the digest of its `weights`
+    data: str  # where the labels came from
+
+    def fits(self, network: Network) -> bool:
+        return weights_digest(network.folder) == self.fitted_on[network.role]["weights"]
+
+    def checked(self, network: Network) -> Network:
+        """The same network, whose use is an error unless the head fits it."""
+        return replace(network, weights=self.fitted_on[network.role]["weights"])
+
+    def network(self, role: str, settings: ModelSettings, progress: Progress = silent) -> Network:
+        """The model that the head was fitted on, whatever the role's is. A copy in a folder is used."""
+        chosen = Network(role, settings, progress)
+        if not (Path(chosen.name).expanduser().is_dir() and self.fits(chosen)):
+            settings = settings.model_copy(update={role: self.fitted_on[role]["model"]})
+        return self.checked(Network(role, settings, progress))
+
+    def logits(self, states: Floats) -> Floats:
+        """From `output_weight` and `output_bias`, after `hidden_weight` and `hidden_bias` if it has them."""
+        return apply_head(states, self.arrays)
+
+
+@cache
+def load_head(path: Path) -> Head:
+    with np.load(path) as file:
+        arrays = dict(file)
+    about = json.loads(str(arrays.pop("about")))
+    return Head(digest(path.read_bytes().hex()), arrays, **about)
+
+
+def save_head(path: Path, networks: Sequence[Network], data: str, **arrays: Any) -> None:
+    fitted_on = {each.role: {"model": each.name, "weights": weights_digest(each.folder)} for each in networks}
+    np.savez(path, about=json.dumps({"fitted_on": fitted_on, "data": data}), **arrays)
+    load_head.cache_clear()
