@@ -1,31 +1,46 @@
-"""Chat models: one that runs here, or one behind an OpenAI-compatible server."""
+"""Chat models: one that runs here, or one behind an OpenAI-compatible server.
 
-import os
+Where a model refuses, says nothing or is cut off while it thinks, its answer is None, and nobody stores it.
+"""
+
 import re
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from folkgraph.models.backends.network import Network
 from folkgraph.models.backends.padding import padded_batches
 from folkgraph.models.backends.pretrained import pretrained
-from folkgraph.schema.errors import FolkgraphError
+from folkgraph.models.backends.thinking import without_thinking
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.root import Settings
 from folkgraph.schema.settings.splits import SplitsSettings
 
 if TYPE_CHECKING:
-    import httpx2
+    from folkgraph.models.backends.server import ChatServer, Reply
 
-_ATTEMPTS = 6
-_PASSING = {408, 429, 500, 502, 503, 504, 529}
-_FIRST_WAIT, _LONGEST_WAIT = 2.0, 60  # seconds. The waits double, and outlast a limit for each minute.
+#: Raise it when replies are read differently.
+_READING = 2
 # Writing a word is bound by reading the weights, so eight short prompts take little longer than one.
 _PADDED_TO, _BATCH_TOKENS = 128, 1024
-_VERDICT = re.compile(r"\b(yes|no)\b", re.IGNORECASE)
+_VERDICT_TOKENS, _THINKING_TOKENS = 16, 2048
+_LEAST_PROBABILITY = 0.05  # of yes and no together; below it, a local model was about to say something else
+_VERDICT = re.compile(
+    r"(?i)(?:\A|\b(?:answer|verdict)(?: is)?\b)\W*(yes|no)\b(?!\s*(?:/|or\b|and no\b))"
+    r"(?=\s*(?:$|[^\w\s]|(?:it|the|this|that|they|because)\b)| *\n)"
+)
+
+
+def verdict(reply: str) -> float | None:
+    """1 for yes and 0 for no.
+
+    >>> [verdict(each) for each in ("**Yes**, it is.", "The answer is no", "No idea.", "I can't say yes.")]
+    [1.0, 0.0, None, None]
+    """
+    said = {word.lower() for word in _VERDICT.findall(reply)}
+    return float("yes" in said) if len(said) == 1 else None
 
 
 class LocalChat:
@@ -33,9 +48,12 @@ class LocalChat:
 
     def __init__(self, network: Network) -> None:
         self._network = network
-        self.fingerprint = network.fingerprint
 
-    def replies(self, prompts: Sequence[str], max_tokens: int) -> list[str]:
+    @property
+    def fingerprint(self) -> str:
+        return digest(self._network.fingerprint, _READING)
+
+    def replies(self, prompts: Sequence[str], max_tokens: int) -> list[str | None]:
         model, tokenizer = self._loaded()
         found: dict[int, str] = {}
         for batch, inputs in padded_batches(
@@ -47,9 +65,9 @@ class LocalChat:
             )
             written = output[:, inputs["input_ids"].shape[1] :]
             found.update(zip(batch, tokenizer.batch_decode(written, skip_special_tokens=True), strict=True))
-        return [found[place] for place in range(len(prompts))]
+        return [without_thinking(found[place]) or None for place in range(len(prompts))]
 
-    def affirms(self, prompts: Sequence[str]) -> list[float]:
+    def affirms(self, prompts: Sequence[str]) -> list[float | None]:
         """The probability that each answer begins with yes rather than no."""
         import torch
 
@@ -58,16 +76,15 @@ class LocalChat:
         found = []
         for ids in self._encoded(prompts)["input_ids"]:
             with torch.inference_mode():
-                logits = model(torch.tensor([ids], device=model.device), logits_to_keep=1).logits[
-                    0, -1, words
-                ]
-            found.append(float(logits.float().softmax(dim=0)[:2].sum()))
+                logits = model(torch.tensor([ids], device=model.device), logits_to_keep=1).logits[0, -1]
+            yes, no = logits.float().softmax(dim=0)[words].view(2, 2).sum(dim=1).tolist()
+            found.append(yes / (yes + no) if yes + no >= _LEAST_PROBABILITY else None)
         return found
 
     def _encoded(self, prompts: Sequence[str]) -> Any:
         _, tokenizer = self._loaded()
         chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
-        return tokenizer.apply_chat_template(chats, add_generation_prompt=True)
+        return tokenizer.apply_chat_template(chats, add_generation_prompt=True, enable_thinking=False)
 
     def _loaded(self) -> tuple[Any, Any]:
         model, tokenizer = pretrained(self._network, "AutoModelForCausalLM")
@@ -81,64 +98,43 @@ class ServerChat:
     def __init__(self, settings: SplitsSettings, model: str) -> None:
         self._address, self._model = str(settings.server).rstrip("/"), model
         self._requests = settings.server_requests
-        self.fingerprint = digest(self._address, model)
+        self.fingerprint = digest(self._address, model, _READING)
 
-    def replies(self, prompts: Sequence[str], max_tokens: int) -> list[str]:
-        import httpx2
+    def replies(self, prompts: Sequence[str], max_tokens: int) -> list[str | None]:
+        """A reply that is cut off counts, since the beginning of a list is a list."""
+        replies = self._ask(prompts, max_tokens, lambda reply: bool(reply.text))
+        return [reply.text or None for reply in replies]
 
-        key = os.environ.get("FOLKGRAPH_LLM_KEY", "").strip()
-        if not (key.isascii() and key.isprintable()):
-            raise self._error("FOLKGRAPH_LLM_KEY holds a character that no key has")
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
-        with (
-            httpx2.Client(headers=headers, timeout=300) as client,
-            ThreadPoolExecutor(self._requests) as pool,
-        ):
-            return list(pool.map(partial(self._ask, client, max_tokens), prompts))
+    def affirms(self, prompts: Sequence[str]) -> list[float | None]:
+        """1 for yes and 0 for no, since not every server gives probabilities."""
 
-    def affirms(self, prompts: Sequence[str]) -> list[float]:
-        """1 for yes and 0 for no, since not every server gives probabilities. A refusal is a no."""
-        verdicts = [_VERDICT.search(reply) for reply in self.replies(prompts, max_tokens=16)]
-        if len(verdicts) >= 10 and not any(verdicts):
-            raise self._error("its answers begin with neither yes nor no; is it a reasoning model?")
-        return [float(bool(verdict and verdict[1].lower() == "yes")) for verdict in verdicts]
+        def read(reply: "Reply") -> float | None:
+            # Thinking need not be marked as such, so a reply that is cut off must open with its verdict.
+            opens = re.match(r"(?i)\W*(yes|no)\b", reply.text)
+            return verdict(reply.text) if opens or not reply.fault else None
 
-    def _ask(self, client: "httpx2.Client", max_tokens: int, prompt: str) -> str:
-        message = {"role": "user", "content": prompt}
-        request = {"model": self._model, "messages": [message], "temperature": 0, "max_tokens": max_tokens}
-        response = self._post(client, request)
-        if not response.is_success:
-            # Its body is not shown: servers echo keys and posts in it.
-            hint = "; set FOLKGRAPH_LLM_KEY" if response.status_code in (401, 403) else ""
-            raise self._error(f"it answered {response.status_code} {response.reason_phrase}{hint}")
-        try:
-            return str(response.json()["choices"][0]["message"]["content"] or "")
-        except (ValueError, LookupError, TypeError):
-            raise self._error("its answer is not a chat completion") from None
+        replies = self._ask(prompts, _VERDICT_TOKENS, lambda reply: read(reply) is not None)
+        taken = [reply for reply in replies if reply.fault not in ("refused", "too_long")]
+        if len(taken) >= 10 and all(read(reply) is None for reply in taken):
+            raise self._server.error("none of its answers is yes or no")
+        return list(map(read, replies))
 
-    def _post(self, client: "httpx2.Client", request: dict[str, Any]) -> "httpx2.Response":
-        """A busy server, or one that drops the connection, is asked again. One that is not there is not."""
-        import httpx2
+    def _ask(self, prompts: Sequence[str], tokens: int, usable: Callable[["Reply"], bool]) -> list["Reply"]:
+        server = self._server
 
-        for attempts_left in reversed(range(_ATTEMPTS)):
-            wait = _FIRST_WAIT * 2 ** (_ATTEMPTS - 1 - attempts_left)
-            try:
-                response = client.post(f"{self._address}/chat/completions", json=request)
-            except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-                dropped = isinstance(error, httpx2.ReadError | httpx2.WriteError | httpx2.RemoteProtocolError)
-                if not (dropped and attempts_left):
-                    # The message of a refused header would show the key.
-                    raise self._error(f"the request failed ({type(error).__name__})") from None
-            else:
-                if response.status_code not in _PASSING or not attempts_left:
-                    break
-                if asked := re.fullmatch(r"[0-9]+(\.[0-9]+)?", response.headers.get("Retry-After", "")):
-                    wait = float(asked[0])
-            time.sleep(min(wait, _LONGEST_WAIT))
-        return response
+        def ask(prompt: str) -> "Reply":
+            reply = server.ask(prompt, tokens)
+            needs_room = reply.fault == "cut_off" and not usable(reply)
+            return server.ask(prompt, tokens + _THINKING_TOKENS) if needs_room else reply
 
-    def _error(self, cause: str) -> FolkgraphError:
-        return FolkgraphError(f"cannot use the model {self._model!r} of `splits.server`: {cause}")
+        with ThreadPoolExecutor(self._requests) as pool:
+            return list(pool.map(ask, prompts))
+
+    @cached_property
+    def _server(self) -> "ChatServer":
+        from folkgraph.models.backends.server import ChatServer
+
+        return ChatServer(self._address, self._model, "splits.server")
 
 
 Chat = LocalChat | ServerChat
