@@ -14,8 +14,8 @@ import numpy as np
 
 from benchmarks.harness import Comparison, timed
 from folkgraph.english.verbalize import verbalize
-from folkgraph.extraction.extractor import Extractor
 from folkgraph.extraction.openie.client import OpenIE
+from folkgraph.extraction.reader import Reader
 from folkgraph.extraction.sentences import candidate_sentences
 from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.clusters import cluster, contradictions
@@ -58,9 +58,9 @@ def candidates(query: str, size: int) -> list[str]:
     return [sentence for sentence in found if sentence.count(" ") < SETTINGS.extraction.max_words][:size]
 
 
-def folkgraph(extractor: Extractor, sentences: list[str]) -> int:
+def folkgraph(extractor: Reader, sentences: list[str]) -> int:
     """The steps of ingest/claims.py, without the workspace."""
-    counts = Counter(claim.triple for reading in extractor.read(sentences) for claim in reading.claims)
+    counts = Counter(claim.triple for reading in extractor.read_posts(sentences) for claim in reading.claims)
     triples, weights = np.array(list(counts)), np.array(list(counts.values()))
     texts = np.array(list(map(verbalize, triples)), object)
     vectors = Embedder(SETTINGS.models).embed(list(texts))
@@ -143,7 +143,7 @@ def run(data: Path, scale: float) -> list[Comparison]:
     import torch
 
     torch.set_grad_enabled(False)
-    extractor, recipe = Extractor(SETTINGS), Recipe()
+    extractor, recipe = Reader(SETTINGS), Recipe()
     folkgraph(extractor, _WARM_UP)
     recipe(_WARM_UP * 4)
     goal = 5 if torch.backends.cpu.get_cpu_capability() == "AVX512" else 3
@@ -151,7 +151,7 @@ def run(data: Path, scale: float) -> list[Comparison]:
     for name, query in _TEXTS.items():
         sentences = candidates(query.format(data), round(SIZES[name] * scale))
         seconds, ours = timed(lambda sentences=sentences: folkgraph(extractor, sentences))
-        readings = zip(sentences, extractor.read(sentences), strict=True)
+        readings = zip(sentences, extractor.read_posts(sentences), strict=True)
         statements = [reading.claims[0].statement if reading.claims else text for text, reading in readings]
         baseline, theirs = timed(lambda statements=statements: recipe(statements))
         check = f"{ours:,} claims against {theirs:,}; the row model_quality compares the scores with fp32"

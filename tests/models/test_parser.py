@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from folkgraph.models.roles import parser
 from folkgraph.models.roles.parser import Parser, fetch_parser
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.models import ModelSettings
+from folkgraph.toolchain import conda
 
 SENTENCES = [["They", "love", "bread", "."], ["It", "is", "a", "long", "way", "home", "."], ["Yes"]]
 
@@ -21,7 +21,7 @@ def test_a_parse_is_the_same_alone_and_in_a_batch():
 
 
 def test_two_first_uses_download_once_and_then_need_no_network(tmp_path, monkeypatch):
-    monkeypatch.setattr(parser, "user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr(conda, "user_cache_path", lambda name: tmp_path)
     reports = []
     with ThreadPoolExecutor() as pool:
         (folder,) = set(

@@ -1,27 +1,23 @@
 """The dependency parser: a spaCy pipeline, by name or folder."""
 
 import re
-import shutil
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
 from folkgraph.models.backends.runtime import device
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.models import ModelSettings
-from folkgraph.toolchain.waiting import wait_for
-from folkgraph.workspace.files import atomically
+from folkgraph.toolchain.conda import conda_prefix
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -148,51 +144,8 @@ def fetch_parser(name: str, progress: Progress = silent) -> Path:
         return Path(name).expanduser()
     if not re.fullmatch(r"en_core_web_\w+", name):
         raise FolkgraphError(f"the parser {name} is not a folder or an English spaCy pipeline; {_SETTING}")
-    folder = user_cache_path("folkgraph") / "parsers" / f"{name}-{_VERSION}"
-    if not folder.is_dir():
-        with FileLock(f"{folder}.lock"):
-            if not folder.is_dir():  # another process may have held the lock to download it
-                with atomically(folder) as draft:
-                    wait_for(_download(name, draft, progress))
-    return folder
-
-
-async def _download(name: str, folder: Path, progress: Progress) -> None:
-    """spaCy's pipelines are not on PyPI, but conda-forge packages them."""
-    from rattler import Client, Gateway
-    from rattler.package_streaming import download_to_writer, extract
-
-    scratch = folder.parent
-    archive = scratch / "pipeline.conda"
-    try:
-        gateway = Gateway(cache_dir=scratch / "index")
-        found = await gateway.query(
-            ["conda-forge"], ["noarch"], [f"spacy-model-{name} =={_VERSION}"], recursive=False
-        )
-        record = next((record for records in found for record in records), None)
-        if record is not None:
-            with archive.open("wb") as file:
-                counted = _Counted(file, f"Downloading {name}", record.size, progress)
-                await download_to_writer(Client(), record.url, counted)
-    except Exception as error:  # rattler's errors have no common class
-        raise FolkgraphError(f"the parser {name} could not be downloaded ({error}); {_SETTING}") from None
-    if record is None:
-        raise FolkgraphError(f"conda-forge has no parser {name}; {_SETTING}")
-    checksum, _ = extract(archive, scratch / "package")
-    if checksum != record.sha256:
-        raise FolkgraphError(f"the download of the parser {name} is damaged; try again")
-    shutil.move(next((scratch / "package").rglob("config.cfg")).parent, folder)
-
-
-@dataclass
-class _Counted:
-    """A file that reports how much has been written to it."""
-
-    file: BinaryIO
-    stage: str
-    size: int | None
-    progress: Progress
-
-    def write(self, chunk: bytes) -> None:
-        self.file.write(chunk)
-        self.progress(self.stage, self.file.tell(), self.size)
+    try:  # spaCy's pipelines are not on PyPI, but conda-forge packages them
+        prefix = conda_prefix(name, [f"spacy-model-{name} =={_VERSION}"], progress, dependencies=False)
+    except FolkgraphError as error:
+        raise FolkgraphError(f"the parser {name} cannot be had: {error}; {_SETTING}") from None
+    return next(prefix.rglob("config.cfg")).parent
