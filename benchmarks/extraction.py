@@ -10,12 +10,12 @@ from pathlib import Path
 
 from benchmarks.harness import Comparison, timed
 from folkgraph.english.predicates import verb_lemma
+from folkgraph.english.tokens import words
 from folkgraph.extraction.openie.client import OpenIE, PrivateServer
 from folkgraph.extraction.reader import Reader
 from folkgraph.extraction.rules.objects import LONGEST_OBJECT
 from folkgraph.extraction.sentences import candidate_sentences
 from folkgraph.groups.matching import groups_of
-from folkgraph.schema.identifiers import words
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
 

@@ -13,6 +13,7 @@ import duckdb
 import numpy as np
 
 from benchmarks.harness import Comparison, timed
+from folkgraph.english.tokens import words
 from folkgraph.english.verbalize import verbalize
 from folkgraph.extraction.openie.client import OpenIE
 from folkgraph.extraction.reader import Reader
@@ -24,7 +25,6 @@ from folkgraph.models.download import hub
 from folkgraph.models.roles.acceptability import Acceptability
 from folkgraph.models.roles.embedder import Embedder
 from folkgraph.models.roles.sentiment import HEAD, Sentiment
-from folkgraph.schema.identifiers import words
 from folkgraph.schema.settings.root import Settings
 
 SETTINGS = Settings(models={"device": "cpu"})

@@ -1,24 +1,17 @@
 """A sentence as words, with each group's name as one word."""
 
-import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby, pairwise, takewhile
 
 from folkgraph.english.predicates import AUXILIARIES, spell_out
+from folkgraph.english.tokens import PARSER_TOKEN
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.sentences import LINK, USER
 from folkgraph.groups.matching import Alias, Groups, Role
 from folkgraph.models.roles.parser import Parse
 
-_TOKEN = re.compile(
-    r"""\[(?:user|link)\] | (?<!\w)(?:/?r)?/\w+ | tl;dr | and/or | (?:[a-z]\.){2,}
-    | \b(?:mrs?|ms|dr|st|vs|etc)\.
-    | [$€£]?\d+(?:[.,:/–-]\d+)+(?:-?\w)* | \b\w(?:-{2,}|\*+)(?=\s) | (?<=\w)'(?:s|re|ve|m|d|ll)\b
-    | [$€£]?\w+(?:(?:-|'(?!(?:s|re|ve|m|d|ll)\b))\w+)* | \.{2,} | -{2,} | \S""",
-    re.VERBOSE | re.IGNORECASE,
-)
 _LONGEST_ASIDE = 7
 _DASHES = frozenset({"-", "--", "---", "–", "—"})
 
@@ -90,7 +83,7 @@ def tokenize(sentence: str, groups: Groups) -> list[Word]:
     mentions = groups.mentions(text)
     words: list[Word] = []
     end = 0
-    for token in _TOKEN.finditer(text):
+    for token in PARSER_TOKEN.finditer(text):
         if token.start() < end:
             continue
         word, end = Word(token[0], token[0].lower(), glued=token.start() == end), token.end()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from folkgraph.english.tokens import words
 from folkgraph.extraction.grammar.extractor import ClauseExtractor, Funnel, Numbered
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.statements import Statement, declarative
@@ -13,7 +14,6 @@ from folkgraph.extraction.openie.client import OpenIE, RawTriple
 from folkgraph.extraction.sentences import USER
 from folkgraph.groups.matching import Groups
 from folkgraph.models.roles.parser import Parse
-from folkgraph.schema.identifiers import words
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Extraction, Triple
 from folkgraph.schema.settings.root import Settings
