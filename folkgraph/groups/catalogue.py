@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from folkgraph.english.predicates import stem
 from folkgraph.english.tokens import words
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.errors import FolkgraphError, unknown
@@ -28,7 +29,11 @@ KINDS = {
     "gender": "gender",
     "generation": "generation",
 }
-_PLURALS = {"nationalities": "nationality"} | {f"{kind}s": kind for kind in KINDS}
+_OTHER_NAMES_OF_KINDS = {"race": "ethnicity", "way-of-life": "lifestyle"}
+
+#: The kinds of version 0.1, and the groups that they have gained since.
+_FIRST_KINDS = ("nationality", "religion", "occupation", "gender", "generation")
+_GAINED = ("academic", "cisgender", "influencer", "intersex", "sex-worker")
 
 
 def slug(name: str) -> str:
@@ -63,33 +68,52 @@ def find(name: str, among: Iterable[Entity]) -> Entity | None:
 
 def expand(name: str, known: dict[str, Entity]) -> list[str]:
     """The ids that a name stands for: one group's, or a whole kind's."""
-    kind = _PLURALS.get(name.lower(), name.lower())
-    if name not in known and (ids := [id for id, entity in known.items() if entity.kind == kind]):
+    if ids := _named(name, known):
         return ids
-    if entity := find(name, known.values()):
-        return [entity.id]
     raise unknown("entity", name, [*known, *KINDS])
+
+
+def _named(name: str, known: dict[str, Entity]) -> list[str]:
+    kinds = {name.lower(), stem(name.lower()), _OTHER_NAMES_OF_KINDS.get(slug(name))}
+    if name not in known and (ids := [id for id, entity in known.items() if entity.kind in kinds]):
+        return ids
+    return [entity.id] if (entity := find(name, known.values())) else []
 
 
 def known_entities(settings: EntitySettings) -> dict[str, Entity]:
     """The catalogue, as the settings extend it."""
-    return catalogue() | {id: _extended(id, group) for id, group in settings.groups.items()}
+    return catalogue() | _own_entities(settings)
+
+
+def named_ids(names: Iterable[str], settings: EntitySettings) -> set[str]:
+    """The ids that names of groups or kinds stand for, under these settings."""
+    preferred, known = _catalogue_of(settings) | _own_entities(settings), known_entities(settings)
+    return {id for name in names for id in _named(name, preferred) or expand(name, known)}
 
 
 def base_ids(settings: EntitySettings) -> set[str]:
-    bases = {"catalogue": catalogue, "stereokg": default_entities, "none": dict}
-    return set(bases[settings.base]())
+    bases = {"catalogue": catalogue(), "none": {}}
+    return set(bases.get(settings.base, default_entities()))
 
 
 def resolve_entities(settings: EntitySettings) -> tuple[Entity, ...]:
     """The groups that claims are collected about, in the order of their ids."""
-    known = known_entities(settings)
-    added = {id for name in settings.add for id in expand(name, known)}
-    removed = {id for name in settings.remove for id in expand(name, known)}
-    chosen = {*base_ids(settings), *added, *settings.groups} - removed
-    if not chosen:
+    added, removed = named_ids(settings.add, settings), named_ids(settings.remove, settings)
+    if not (chosen := {*base_ids(settings), *added, *settings.groups} - removed):
         raise FolkgraphError("the table [entities] leaves no entity to collect claims about")
+    known = known_entities(settings)
     return tuple(known[id] for id in sorted(chosen))
+
+
+def _catalogue_of(settings: EntitySettings) -> dict[str, Entity]:
+    if settings.base != "version-0.1":
+        return catalogue()
+    return {id: each for id, each in catalogue().items() if each.kind in _FIRST_KINDS and id not in _GAINED}
+
+
+def _own_entities(settings: EntitySettings) -> dict[str, Entity]:
+    listed = _catalogue_of(settings)
+    return {id: _extended(id, group, listed.get(id)) for id, group in settings.groups.items()}
 
 
 def _read_kind(kind: str) -> Iterator[Entity]:
@@ -101,9 +125,9 @@ def _read_kind(kind: str) -> Iterator[Entity]:
             yield _entity(slug(first[0]), kind=kind, **fields)
 
 
-def _extended(id: str, group: GroupSettings) -> Entity:
-    fields = catalogue()[id].model_dump(exclude={"id"}) if id in catalogue() and not group.replace else {}
-    for field, value in group.model_dump(exclude_none=True, exclude={"replace"}).items():
+def _extended(id: str, group: GroupSettings, listed: Entity | None) -> Entity:
+    fields = listed.model_dump(exclude={"id"}) if listed else {}
+    for field, value in group.model_dump(exclude_none=True).items():
         if isinstance(value, tuple):
             value = tuple(dict.fromkeys((*fields.get(field, ()), *value)))
         fields[field] = value

@@ -38,15 +38,13 @@ class GroupSettings(Section):
     subreddits: tuple[str, ...] = ()
     """The communities that `mine reddit` searches for it."""
 
-    replace: bool = False
-    """Use these words alone, where the catalogue has a group of the same id."""
-
 
 class EntitySettings(Section):
     """The groups that claims are collected about: a base, and those named here."""
 
-    base: Literal["catalogue", "stereokg", "none"] = "stereokg"
-    """The groups to start from: the whole catalogue, StereoKG's ten, or none."""
+    base: Literal["catalogue", "stereokg", "none", "version-0.1"] = "stereokg"
+    """The groups to start from: the whole catalogue, StereoKG's ten, or none. A workspace that version 0.1
+    made has `version-0.1`: the ten, with kinds and names meaning what they did then."""
 
     add: tuple[str, ...] = ()
     """Groups of the catalogue ("korean"), or whole kinds ("religion")."""
