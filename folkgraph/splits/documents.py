@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
@@ -13,24 +13,28 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.splits.index.store import folded
 
+_BETWEEN_TERMS = r"[;|\n\r\t\u2028\uff1b\uff5c]"
+_COMMAS = r"[,\uff0c\u3001]"
 
-def _listed(terms: object) -> object:
-    r"""
-    >>> _listed("oy vey; nosh\nschlep"), _listed("['oy vey', 'nosh']")
-    (['oy vey', 'nosh', 'schlep'], ['oy vey', 'nosh'])
+
+def split_terms(terms: str | Sequence[str]) -> tuple[str, ...]:
+    r"""Semicolons, bars and lines always separate terms. Commas do too, but not in the items of a list.
+
+    >>> split_terms("oy vey; nosh\nschlep"), split_terms("['oy vey', 'nosh']"), split_terms(["oy, vey|nosh"])
+    (('oy vey', 'nosh', 'schlep'), ('oy vey', 'nosh'), ('oy, vey', 'nosh'))
     """
-    if not isinstance(terms, str):
-        return terms
-    # A list that pandas saved in a cell has brackets and quotes.
-    return [term.strip(" \r'\"“”") for term in re.split(r"[,;|\n\t]", terms.strip(" []"))]
+    if isinstance(terms, str):  # a list that pandas saved in a cell has brackets and quotes
+        parts = re.split(f"{_BETWEEN_TERMS}|{_COMMAS}", terms.strip(" []"))
+        return tuple(filter(None, (part.strip(" '\"“”") for part in parts)))
+    return tuple(filter(None, map(str.strip, re.split(_BETWEEN_TERMS, "|".join(terms)))))
 
 
-def _filled(terms: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(filter(None, terms))
-
-
-#: A list of words and phrases, or one text that separates them by commas, semicolons, bars or lines.
-Terms = Annotated[tuple[str, ...], BeforeValidator(_listed), AfterValidator(_filled)]
+#: A list of words and phrases, or one text that separates them.
+Terms = Annotated[
+    tuple[str, ...],
+    BeforeValidator(lambda terms: split_terms(terms) if isinstance(terms, str) else terms),
+    AfterValidator(split_terms),
+]
 
 
 class Written(BaseModel):

@@ -8,7 +8,7 @@ import pandas as pd
 from folkgraph.schema.errors import FolkgraphError, MissingExtraError
 from folkgraph.splits.corpus.validation import Validation
 from folkgraph.splits.reports.results import promising, supported
-from folkgraph.workspace.files import atomically
+from folkgraph.workspace.outputs import check_output, output_file
 
 try:
     from matplotlib.figure import Figure
@@ -48,7 +48,10 @@ def curves(validation: Validation) -> Figure:
 def lift_against_triviality(results: pd.DataFrame, max_q: float = 0.05, share: float = 0.3) -> Figure:
     """Every hypothesis, coloured by how far it gets through the two-stage filter."""
     figure = Figure(figsize=(7, 4.6), layout="constrained")
-    axes = figure.add_subplot()
+    unscored = results["triviality"].isna().any()
+    # Results without a triviality stand in a strip of their own, beside the rest.
+    axes, strip = figure.subplots(ncols=2, sharey=True, width_ratios=[6, 1 if unscored else 0.01])
+    strip.set(xticks=[], xlabel="Not scored", visible=unscored)
     layers = {
         "tested": (results, _GREY),
         f"supported, q < {max_q:g}": (supported(results, max_q), _BLUE),
@@ -58,20 +61,25 @@ def lift_against_triviality(results: pd.DataFrame, max_q: float = 0.05, share: f
         many = len(results) > 2000
         look: dict[str, Any] = {"s": 5 if many else 18, "color": colour, "linewidths": 0, "rasterized": many}
         axes.scatter(points["triviality"], points["lift"], label=f"{label} ({len(points):,})", **look)
-    axes.axhline(1, color="black", linewidth=0.6)
+        lifts = points["lift"][points["triviality"].isna()]
+        strip.scatter([0] * len(lifts), lifts, **look)
+    for each in (axes, strip):
+        each.axhline(1, color="black", linewidth=0.6)
     axes.set(xlabel="Triviality", ylabel="Lift at 0.5%")
-    if (results[["lift", "triviality"]].nunique() > 1).all():
+    if (results[["lift", "triviality"]].dropna().nunique() > 1).all():
         rho = results["lift"].corr(results["triviality"], method="spearman")
         axes.set_title(f"Spearman's correlation: {rho:.2f}")
     figure.legend(frameon=False, loc="outside lower center", ncols=2, markerscale=1.5)
     return figure
 
 
-def check_destination(path: Path) -> None:
+def check_destination(path: Path, overwrite: bool = False) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise FolkgraphError(f"{path}: a plot's name ends in one of {', '.join(_FORMATS)}")
+    check_output(path, overwrite)
 
 
-def save(figure: Figure, path: Path) -> None:
-    with atomically(path) as draft:
+def save(figure: Figure, path: Path, overwrite: bool = False) -> None:
+    check_destination(path, overwrite)
+    with output_file(path, overwrite) as draft:
         figure.savefig(draft, dpi=200)

@@ -21,6 +21,7 @@ from folkgraph.splits.corpus.seeds import suggest_seeds
 from folkgraph.splits.corpus.tables import Labelling
 from folkgraph.splits.corpus.topics import read_topics
 from folkgraph.splits.corpus.validation import Validation, validate
+from folkgraph.splits.documents import split_terms
 from folkgraph.splits.hypotheses.batches import refresh, run_batch
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis, numbered_hypotheses, read_hypotheses
 from folkgraph.splits.hypotheses.proposals.from_data import from_data
@@ -32,7 +33,7 @@ from folkgraph.splits.reports.proportions import proportions
 from folkgraph.splits.reports.results import promising, records, results_frame
 from folkgraph.splits.reports.study import Unexpectedness, report
 from folkgraph.workspace.files import UNFINISHED
-from folkgraph.workspace.hypotheses import latest_results
+from folkgraph.workspace.hypotheses import delete_hypotheses, saved_results
 from folkgraph.workspace.ratings import study_ratings
 from folkgraph.workspace.workspace import Workspace
 
@@ -176,9 +177,16 @@ class Sandbox:
         return results_frame(results)
 
     def results(self) -> pd.DataFrame:
-        """Every saved hypothesis, with its latest result."""
+        """Every saved hypothesis, with its result in the largest batch that tested it."""
         with self.ws.ledger.read() as db:
-            return results_frame(latest_results(db))
+            return results_frame(saved_results(db))
+
+    def delete(self, ids: str | Sequence[str]) -> pd.DataFrame:
+        """Delete saved hypotheses, and return them. The rest of their batches keep their q."""
+        with self.ws.lock("splits"), self.ws.ledger.write() as db:
+            deleted = delete_hypotheses(db, _several(ids))
+        self._publish()
+        return results_frame(deleted)
 
     def promising(self, max_q: float = 0.05, share: float = 0.3) -> pd.DataFrame:
         """The two-stage filter: of the saved hypotheses with q below `max_q`, the least trivial `share`."""
@@ -189,10 +197,10 @@ class Sandbox:
         return explain(self.ws, id, examples)
 
     def proportions(
-        self, lexicon: Sequence[str], target: str, topics: str | Sequence[str], contrast: str = OTHERS
+        self, lexicon: str | Sequence[str], target: str, topics: str | Sequence[str], contrast: str = OTHERS
     ) -> pd.DataFrame:
         """The paper's table 1. Give first the topic on which the lexicon should be commoner."""
-        return proportions(Splits(self.ws), _several(lexicon), target, contrast, _several(topics))
+        return proportions(Splits(self.ws), split_terms(lexicon), target, contrast, _several(topics))
 
     def unexpectedness(self, study: int, kind: RaterKind = "person") -> Unexpectedness:
         """The ratings of a study that `folkgraph splits sample` drew, against triviality."""

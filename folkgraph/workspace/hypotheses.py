@@ -10,10 +10,17 @@ from folkgraph.workspace.ledger.database import mark_changed
 
 _JSON_COLUMNS = ("lexicon", "lifts", "p_values")
 _TERMS_IN_A_NAME = 3
+_LISTED = "(SELECT value FROM json_each(?))"
 
 
 def save_batch(db: sqlite3.Connection, batch: str, tests: Sequence[Mapping[str, Any]]) -> None:
-    """Record a batch of tests, in place of an earlier run of the same batch."""
+    """Record a batch of tests, in place of an earlier run of the same batch.
+
+    Triviality belongs to the hypothesis and not to the batch, so all its tests get the latest that is known.
+    """
+    ids = [json.dumps([test["id"] for test in tests])]
+    known = dict(db.execute(f"SELECT id, triviality FROM hypothesis_tests WHERE id IN {_LISTED}", ids))
+    known |= {test["id"]: test["triviality"] for test in tests if test["triviality"] is not None}
     db.execute("DELETE FROM hypothesis_tests WHERE batch = ?", [batch])
     if tests:
         columns = list(tests[0])
@@ -27,16 +34,24 @@ def save_batch(db: sqlite3.Connection, batch: str, tests: Sequence[Mapping[str, 
                 for test in tests
             ),
         )
+    db.executemany(
+        "UPDATE hypothesis_tests SET triviality = ?2 WHERE id = ?1 AND triviality IS NOT ?2", known.items()
+    )
     mark_changed(db)
+
+
+def delete_hypotheses(db: sqlite3.Connection, ids: Iterable[str]) -> list[dict[str, Any]]:
+    """Delete hypotheses, by their ids or the starts of them. The rest of their batches keep their q."""
+    found = {each["id"]: each for each in (find_hypothesis(db, id) for id in ids)}
+    db.execute(f"DELETE FROM hypothesis_tests WHERE id IN {_LISTED}", [json.dumps(list(found))])
+    mark_changed(db)
+    return list(found.values())
 
 
 def withdraw_derived(db: sqlite3.Connection, triples: Iterable[str]) -> list[str]:
     """Delete the hypotheses made from some claims, whose words they hold, and return their ids."""
-    derived, chosen = "triple IN (SELECT value FROM json_each(?))", [json.dumps(list(triples))]
-    # The q-values of the rest of their batches are now out of date.
-    batches = f"SELECT batch FROM hypothesis_tests WHERE {derived}"
-    db.execute(f"UPDATE hypothesis_tests SET evidence = '' WHERE batch IN ({batches})", chosen)
-    return [id for (id,) in db.execute(f"DELETE FROM hypothesis_tests WHERE {derived} RETURNING id", chosen)]
+    query = f"DELETE FROM hypothesis_tests WHERE triple IN {_LISTED} RETURNING id"
+    return [id for (id,) in db.execute(query, [json.dumps(list(triples))])]
 
 
 def decoded(row: sqlite3.Row) -> dict[str, Any]:
@@ -44,13 +59,14 @@ def decoded(row: sqlite3.Row) -> dict[str, Any]:
     return {name: json.loads(value) if name in _JSON_COLUMNS else value for name, value in dict(row).items()}
 
 
-def latest_results(db: sqlite3.Connection) -> list[dict[str, Any]]:
+def saved_results(db: sqlite3.Connection) -> list[dict[str, Any]]:
     return [decoded(row) for row in db.execute("SELECT * FROM hypotheses ORDER BY number")]
 
 
 def find_hypothesis(db: sqlite3.Connection, id: str) -> dict[str, Any]:
     """The hypothesis with this id, or the only one whose id begins so."""
-    rows = db.execute("SELECT * FROM hypotheses WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 2", [id]).fetchall()
+    query = "SELECT * FROM hypotheses WHERE id >= ?1 AND id < ?1 || 'g' AND ?1 <> '' LIMIT 2"
+    rows = db.execute(query, [id]).fetchall()
     if len(rows) != 1:
         cause = "several hypotheses have an id that begins" if rows else "no hypothesis has the id"
         raise FolkgraphError(f"{cause} {id!r}; `splits results` lists them")

@@ -11,8 +11,8 @@ from scipy.stats import fisher_exact
 from folkgraph.graph.exports.export import export
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.documents import json_values
-from folkgraph.splits.forget import forget
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis, read_hypotheses
+from folkgraph.splits.plots import lift_against_triviality
 from folkgraph.splits.sandbox import Sandbox
 from folkgraph.workspace.hypotheses import withdraw_derived
 from tests.api.client import ask, client
@@ -189,19 +189,69 @@ def test_a_claim_becomes_a_lexicon_whose_result_is_attached_to_it(filled, on_eac
     assert "_name_" not in (tmp_path / "graph.ttl").read_text()
 
 
-def test_a_hypothesis_goes_with_its_claim_and_its_batch_is_tested_again(filled):
-    batch = [
-        hypothesis(["beer"], origin="graph", claim="gone"),
-        hypothesis(["pretzel"]),
-        hypothesis(["absent"]),
-    ]
-    before = filled.test(batch, triviality=False)
+def test_a_hypothesis_goes_with_its_claim(filled):
+    batch = [hypothesis(["beer"], origin="graph", claim="gone"), hypothesis(["pretzel"])]
+    ids = filled.test(batch, triviality=False)["id"]
     with filled.ws.ledger.write() as db:
-        assert withdraw_derived(db, ["gone"]) == [before["id"][0]]
-    forget(filled.ws, set(), set())
-    after = filled.results().tail(2)
-    assert after["id"].tolist() == before["id"][1:].tolist()
-    assert after["q_value"].iloc[0] == pytest.approx(2 * before["author_p_value"][1])
+        assert withdraw_derived(db, ["gone"]) == [ids[0]]
+    assert ids.isin(filled.results()["id"]).tolist() == [False, True]
+
+
+def test_testing_again_keeps_the_q_of_the_batch_and_the_triviality(filled):
+    def saved():
+        return filled.results().set_index("id").sort_index()
+
+    before = saved()
+    strongest = hypothesis(before["lexicon"][before["q_value"].idxmin()])
+    again = command(filled.ws, "splits", "test", "-", "--no-triviality", input=lines(strongest))
+    assert "1 of them were tested in a larger batch" in again.stderr
+    assert filled.test([strongest], triviality=False)["q_value"][0] < before["q_value"].min()
+    filled.test([hypothesis(lexicon) for lexicon in before["lexicon"]], triviality=False)
+    pd.testing.assert_frame_equal(saved(), before)
+
+    filled.import_posts(pd.DataFrame({"text": ["w1"], "demographic": "german", "topic": "Food"}))
+    after = saved()
+    assert after["q_value"].min() > 1.5 * after["author_p_value"].min()
+    assert after["triviality"].equals(before["triviality"])
+
+
+def test_deleting_the_failures_of_a_batch_improves_no_q(filled):
+    batch = filled.test([hypothesis([word]) for word in ("beer", "absent", "missing")], triviality=False)
+    deleted = command(filled.ws, "splits", "delete", batch["id"][1][:8], "--json").stdout
+    assert [each["lexicon"] for each in json.loads(deleted)] == [["absent"]]
+    deleting = "mutation ($id: ID!) { deleteHypothesis(id: $id) { batchSize } }"
+    assert ask(filled.ws, deleting, id=batch["id"][2])["deleteHypothesis"] == {"batchSize": 3}
+    assert ask(filled.ws, "{ hypotheses { totalCount } }")["hypotheses"]["totalCount"] == 41
+    with pytest.raises(FolkgraphError, match="no hypothesis has the id"):
+        filled.delete([batch["id"][0], batch["id"][1]])
+
+    filled.import_posts(pd.DataFrame({"text": ["w1"], "demographic": "german", "topic": "Food"}))
+    kept = filled.results().set_index("id").loc[batch["id"][0]]
+    assert kept["q_value"] == pytest.approx(3 * kept["author_p_value"], abs=0)
+
+
+@pytest.mark.parametrize("between", ["\n", "\r\n", "; ", " | ", "\t"])
+def test_terms_are_separated_in_a_text_and_in_the_items_of_a_list(filled_original, between):
+    typed = between.join(PLANTED)
+    batch = [hypothesis(lexicon) for lexicon in (PLANTED, typed, [typed])]
+    assert filled_original.test(batch, save=False, triviality=False)["lexicon"].tolist() == [PLANTED] * 3
+    shares = [filled_original.proportions(each, "german", "Food")["share"][0] for each in (PLANTED, typed)]
+    assert shares[0] == shares[1] > 0
+
+
+def test_the_plot_shows_results_without_triviality_and_spares_other_files(filled, tmp_path):
+    filled.test([hypothesis(["beer"])], triviality=False)
+    scored, unscored = lift_against_triviality(filled.results()).axes
+    assert [len(axes.collections[0].get_offsets().compressed()) // 2 for axes in (scored, unscored)] == [
+        40,
+        1,
+    ]
+    (plot := tmp_path / "mine.svg").write_text("my drawing")
+    with pytest.raises(FolkgraphError, match="--overwrite"):
+        command(filled.ws, "splits", "results", "--plot", plot)
+    assert plot.read_text() == "my drawing"
+    command(filled.ws, "splits", "results", "--plot", plot, "--overwrite")
+    assert "Not scored" in plot.read_text()
 
 
 def test_graphql_shows_evidence_to_all_and_posts_to_the_owner(filled_original):

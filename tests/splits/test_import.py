@@ -5,6 +5,8 @@ import pytest
 
 from folkgraph.forget import forget
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.identifiers import pseudonym
+from folkgraph.splits.forget import forget as forget_in_splits
 from folkgraph.splits.index import indexing
 from folkgraph.splits.sandbox import Sandbox
 from tests.splits.corpus import PLANTED, command, hypothesis, posts
@@ -89,6 +91,27 @@ def test_like_rows_are_separate_posts_but_a_second_import_adds_nothing(sandbox):
     table = pd.DataFrame({"text": ["thanks"] * 4, "demographic": "a", "topic": ["t", "t", "t", "u"]})
     for _ in range(2):
         assert sandbox.import_posts(table)["posts"].tolist() == [3, 1]
+
+
+@pytest.mark.parametrize("lacking", [["id"], ["author"], ["id", "author"]], ids="-".join)
+def test_the_same_posts_without_ids_or_authors_are_not_added_again(sandbox, tmp_path, lacking):
+    rows = [("thanks", "t1_a", "Ann"), ("thanks", "t1_b", "Ann"), ("thanks", "t1_c", "Bo")]
+    rows += [("thanks", "t1_d", None), ("fish & chips\n\nplease", "t1_e", "Cy")]
+    full = pd.DataFrame(rows, columns=["text", "id", "author"]).assign(demographic="a", topic="t")
+    saved_again = full.assign(id=full["id"].str[3:], text=["thanks"] * 4 + ["fish &amp; chips\nplease"])
+    bare = saved_again.drop(columns=lacking)
+    for each, tables in ((sandbox, [full, bare]), (Sandbox(tmp_path / "other"), [bare, full])):
+        assert [each.import_posts(table)["posts"][0] for table in tables] == [5, 5]
+        assert each.splits()["authors"][0] == 3
+    another = full.head(1).assign(id="t1_f", author="Di")
+    assert sandbox.import_posts(another)["posts"][0] == 6
+
+
+def test_forgetting_counts_each_post_once_however_many_splits_hold_it(sandbox):
+    rows = [("tea", "x1", "Ann"), ("more", None, "Ann"), ("more", None, "Ann"), ("milk", "x2", "Bo")]
+    table = pd.DataFrame(rows, columns=["text", "id", "author"]).assign(demographic="a")
+    sandbox.import_posts(pd.concat([table.assign(topic="t"), table.assign(topic="u")]))
+    assert forget_in_splits(sandbox.ws, set(), {pseudonym(sandbox.ws.key, "Ann")}) == ({"x1"}, 2)
 
 
 def test_results_do_not_depend_on_order_division_or_workspace(sandbox, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from graphql import GraphQLResolveInfo
 
 from folkgraph.api.graphql.connections import list_of
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.workspace.hypotheses import caption
+from folkgraph.workspace.hypotheses import caption, delete_hypotheses
 from folkgraph.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class HypothesisResult(graphene.ObjectType):
     cuts = list_of(Cut)
     author_p_value = graphene.Float(required=True, description="The test at 0.5% with authors as the unit.")
     q_value = graphene.Float(required=True)
+    batch_size = graphene.Int(required=True, description="The number of tests that `qValue` allows for.")
     triviality = graphene.Float()
     matches = graphene.Int(required=True)
 
@@ -86,11 +87,11 @@ class Evidence(graphene.ObjectType):
 
 
 class Points(graphene.ObjectType):
-    """Every hypothesis that has a triviality, as parallel lists for a plot."""
+    """Every hypothesis, as parallel lists for a plot."""
 
     id = list_of(graphene.ID)
     lift = list_of(graphene.Float)
-    triviality = list_of(graphene.Float)
+    triviality = graphene.List(graphene.Float, required=True, description="Null where it was not scored.")
     q_value = list_of(graphene.Float)
 
 
@@ -125,7 +126,7 @@ class Query(graphene.ObjectType):
         with info.context.ws.ledger.read() as db:
             rows = db.execute(
                 """SELECT id, round(lift, 4), triviality, q_value FROM hypotheses
-                   WHERE triviality IS NOT NULL AND target = coalesce(?, target)
+                   WHERE target = coalesce(?, target)
                      AND topic = coalesce(?, topic) AND origin = coalesce(?, origin)""",
                 [only.get(name) for name in ("target", "topic", "origin")],
             ).fetchall()
@@ -138,6 +139,19 @@ class Mutation(graphene.ObjectType):
         hypotheses=graphene.List(graphene.NonNull(HypothesisInput), required=True),
         description="Test a batch. The results join the graph when it is next published.",
     )
+    delete_hypothesis = graphene.Field(
+        HypothesisResult,
+        required=True,
+        id=graphene.ID(required=True),
+        description="It is gone when this answers. The rest of its batch keep their q.",
+    )
+
+    @staticmethod
+    def resolve_delete_hypothesis(_root: None, info: GraphQLResolveInfo, id: str) -> dict[str, Any]:
+        with info.context.ws.lock("splits"), info.context.ws.ledger.write() as db:
+            [deleted] = delete_hypotheses(db, [id])
+        info.context.publish()
+        return deleted
 
     @staticmethod
     def resolve_test_hypotheses(_root: None, info: GraphQLResolveInfo, hypotheses: list[Any]) -> Any:

@@ -8,6 +8,7 @@ import typer
 from folkgraph.cli.common import (
     DEFAULT_WORKSPACE,
     JsonOption,
+    OverwriteOption,
     SchedulerOption,
     WorkspaceOption,
     print_json,
@@ -70,6 +71,7 @@ def validate(
     dumps: Dumps,
     demographics: Demographics = None,
     plot: Plot = None,
+    overwrite: OverwriteOption = False,
     scheduler: SchedulerOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
@@ -78,11 +80,11 @@ def validate(
     if plot:
         from folkgraph.splits import plots
 
-        plots.check_destination(plot)
+        plots.check_destination(plot, overwrite)
     with open_sandbox(workspace, scheduler) as sandbox:
         found = sandbox.validate(dumps, demographics)
     if plot:
-        plots.save(plots.curves(found), plot)
+        plots.save(plots.curves(found), plot, overwrite)
     if as_json:
         print_json({name: records(frame) for name, frame in vars(found).items()})
     else:

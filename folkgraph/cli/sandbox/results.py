@@ -1,4 +1,4 @@
-"""`splits results` and `explain`."""
+"""`splits results`, `explain` and `delete`."""
 
 import sys
 import textwrap
@@ -10,6 +10,7 @@ import typer
 from folkgraph.cli.common import (
     DEFAULT_WORKSPACE,
     JsonOption,
+    OverwriteOption,
     WorkspaceOption,
     open_workspace,
     print_json,
@@ -40,6 +41,7 @@ def results(
     everything: Annotated[bool, typer.Option("--all", help="List every hypothesis, unfiltered.")] = False,
     limit: Annotated[int, typer.Option(min=1, help="The most rows in the table; JSON has them all.")] = 50,
     plot: Plot = None,
+    overwrite: OverwriteOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
@@ -51,8 +53,7 @@ def results(
     if plot:
         from folkgraph.splits import plots
 
-        plots.check_destination(plot)
-        plots.save(plots.lift_against_triviality(tested, max_q, share), plot)
+        plots.save(plots.lift_against_triviality(tested, max_q, share), plot, overwrite)
     kept = promising(tested, max_q, share)
     listed = tested if everything else kept
     if as_json:
@@ -98,3 +99,18 @@ def explain(
             f"The most prolific wrote {found.top_author_share:.0%} of them."
         )
     say(EVIDENCE)
+
+
+@commands.command()
+def delete(
+    ids: Annotated[list[str], typer.Argument(help="The hypotheses' ids, or the starts of them.")],
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Delete saved hypotheses. The others of their batches keep their q."""
+    with open_sandbox(workspace) as sandbox:
+        deleted = sandbox.delete(ids)
+    if as_json:
+        print_json(records(deleted))
+    else:
+        print_results(deleted, "Deleted")

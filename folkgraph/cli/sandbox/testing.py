@@ -92,6 +92,12 @@ def test_hypotheses(
     elif not kept.empty:
         print_results(kept.head(_ROWS_SHOWN), "The least trivial of those that the data supports")
     say(f"Tested: {len(results):,}. Supported at q < 0.05: {len(supported(results)):,}. {EVIDENCE}")
+    if save and (
+        earlier := (~results["id"].isin(sandbox.results().merge(results[["id", "q_value"]])["id"])).sum()
+    ):
+        say(
+            f"{earlier:,} of them were tested in a larger batch too. Decide by that q: see `splits results`."
+        )
     posts = sandbox.splits().groupby("topic")["posts"].sum()[results["topic"].unique()]
     if small := list(posts.index[posts < _FEW_POSTS]):
         say(f"Too few posts stand in the top 0.5% to show any but a stark difference on: {', '.join(small)}.")
@@ -110,7 +116,7 @@ def proportions(
 ) -> None:
     """Compare the share of posts that use a lexicon, between demographics and between topics."""
     with open_sandbox(workspace) as sandbox:
-        tests = records(sandbox.proportions(",".join(lexicon).split(","), target, topic, contrast))
+        tests = records(sandbox.proportions(",".join(lexicon), target, topic, contrast))
     if as_json:
         print_json(tests)
         return

@@ -103,6 +103,7 @@ def _resolved(splits: Splits, hypotheses: Mapping[str, Hypothesis]) -> Iterator[
             "lexicon": list(each.lexicon),
             "origin": each.origin,
             "triple": each.claim,
+            "batch_size": len(hypotheses),
         }
 
 
@@ -118,7 +119,10 @@ def _measure(splits: Splits, results: list[Result], progress: Progress) -> None:
         for result, evidence in zip(group, splits.pair(*names, held_out).test(lexica), strict=True):
             result.update(vars(evidence), evidence=version)
         done += len(group)
-    for result, q_value in zip(results, q_values([each["author_p_value"] for each in results]), strict=True):
+    # A deleted member still counts as a test that was made, or deleting failures would make discoveries.
+    deleted = [1.0] * (results[0]["batch_size"] - len(results) if results else 0)
+    p_values = [each["author_p_value"] for each in results] + deleted
+    for result, q_value in zip(results, q_values(p_values), strict=False):
         result["q_value"] = q_value
 
 

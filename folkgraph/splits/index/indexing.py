@@ -22,6 +22,10 @@ SEGMENT_BYTES = 48_000_000
 
 _BYTES_FOR_EACH_POST = 40  # so that very short posts do not overfill a segment
 
+#: What saving a table again may change in a text: its spacing, and how characters are escaped for HTML.
+_LAYOUT = r"(?:&[#\w;]+;|[&<>\s]){2,}|&#?\w+;|[&<>\n\t]"
+_DISTINCT = Path(__file__).with_name("distinct.sql").read_text(encoding="utf-8")
+
 
 def index_splits(
     context: Context,
@@ -33,22 +37,25 @@ def index_splits(
 ) -> list[Split]:
     """Index a view of `demographic`, `topic`, `id`, `author`, `text` and `source`, into `folder` if given.
 
-    A post that several sources hold is kept once. Like rows of one source with no id are separate posts.
+    A post that several sources hold is kept once, even if some of them lack its id or its author.
     """
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE plan AS
         SELECT demographic, topic, row_number() OVER (ORDER BY demographic, topic) AS split,
-               1 + sum(strlen(text) + {_BYTES_FOR_EACH_POST})::UBIGINT // {SEGMENT_BYTES} AS segments
+               1 + sum(strlen(text) + {_BYTES_FOR_EACH_POST})::UBIGINT // {SEGMENT_BYTES} AS segments,
+               min(source) < max(source) AS merging
         FROM {posts} GROUP BY demographic, topic
     """)
     plan = {row[0]: row[1:] for row in db.execute("SELECT split, demographic, topic FROM plan").fetchall()}
     if not plan:
         return []
     shards = Path(tempfile.mkdtemp(dir=scratch))
-    # Equal texts meet in one shard, so that each shard can drop its repeats alone.
+    # Equal wordings meet in one shard, so that each shard can drop its repeats alone.
     db.execute(f"""
         SET preserve_insertion_order = false;
-        COPY (SELECT split, hash(text) % segments AS shard, id, author, text, source
+        COPY (SELECT split, id, author, text, source,
+                     hash(if(merging, regexp_replace(text, '{_LAYOUT}', ' ', 'g'), text)) AS wording,
+                     wording % segments AS shard
               FROM {posts} JOIN plan USING (demographic, topic))
         TO {literal(shards)} (FORMAT parquet, PARTITION_BY (split, shard), ROW_GROUP_SIZE_BYTES '4MB');
         RESET preserve_insertion_order
@@ -88,14 +95,18 @@ def stored_posts(ws: Workspace, splits: Sequence[Split]) -> str:
 def _index_shard(shard: Path, folder: Path) -> str:
     """Write one segment, named by its posts, unless it is there already."""
     with engine(shard.parent) as db:
+        rows = f"FROM read_parquet({literal(shard / '*.parquet')}, hive_partitioning = false)"
+        db.execute(f"""
+            CREATE TABLE repeated AS SELECT wording {rows} GROUP BY wording HAVING count(*) > 1;
+            CREATE VIEW shard AS {rows} SEMI JOIN repeated USING (wording);
+        """)
         posts = db.sql(f"""
-            WITH numbered AS (
-                SELECT id, author, text,
-                       if(id IS NULL, row_number() OVER (PARTITION BY source, id, author, text), 1) AS copy
-                FROM read_parquet({literal(shard / "*.parquet")}, hive_partitioning = false))
+            WITH posts AS (
+                SELECT *, row_number() OVER (PARTITION BY id, author, text) AS copy FROM ({_DISTINCT})
+                UNION ALL SELECT id, author, text, 1 {rows} ANTI JOIN repeated USING (wording))
             SELECT id, author, text, coalesce(('0x' || author)::UBIGINT, 0) AS author_number,
                    md5_number(text) & 1 = 1 AS coin, md5(concat_ws(' ', id, author, copy, text)) AS key
-            FROM (SELECT DISTINCT * FROM numbered) ORDER BY key
+            FROM posts ORDER BY key
         """).to_arrow_table()
     name = digest(*posts["key"].to_pylist())
     if not (folder / name).exists():

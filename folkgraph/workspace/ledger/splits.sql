@@ -32,13 +32,18 @@ CREATE TABLE hypothesis_tests (
     p_values TEXT NOT NULL,
     author_p_value REAL NOT NULL,
     q_value REAL NOT NULL,
-    matches INTEGER NOT NULL
+    matches INTEGER NOT NULL,
+    batch_size INTEGER NOT NULL DEFAULT 1 -- when it was tested: deleting a member does not undo its test
 ) STRICT;
 CREATE INDEX hypothesis_tests_by_id ON hypothesis_tests (id);
 CREATE INDEX hypothesis_tests_by_batch ON hypothesis_tests (batch);
 
--- Each hypothesis with its latest result.
+-- Each hypothesis with its result in the largest batch that tested it. Testing it again with fewer others
+-- gives a smaller q, and no more evidence.
 CREATE VIEW hypotheses AS
 SELECT *, json_extract(lifts, '$."0.5"') AS lift, json_extract(p_values, '$."0.5"') AS p_value
 FROM hypothesis_tests AS test
-WHERE number = (SELECT max(number) FROM hypothesis_tests WHERE id = test.id);
+WHERE number = (
+    SELECT number FROM hypothesis_tests WHERE id = test.id
+    ORDER BY batch_size DESC, q_value DESC, number DESC LIMIT 1
+);
