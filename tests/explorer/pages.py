@@ -1,5 +1,8 @@
 """Finding things on the explorer's pages as a person does: by their role and name."""
 
+import csv
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 
@@ -13,6 +16,30 @@ def claims(part):
 
 def quoted(*texts):
     return [f"“{text}”" for text in texts]
+
+
+PHONE = {"viewport": {"width": 390, "height": 660}, "has_touch": True}
+
+
+def downloaded(page):
+    """The rows of the file that the Download button saves."""
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").press("Enter")
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+@contextmanager
+def delayed(page, wanted):
+    """Requests that `wanted` picks get their answers only after the block. Yields the list of them."""
+    held, holding = [], True
+    page.route(
+        "**/*", lambda route: held.append(route) if holding and wanted(route.request) else route.continue_()
+    )
+    yield held
+    holding = False
+    for route in held:
+        route.continue_()
 
 
 def settled(page):

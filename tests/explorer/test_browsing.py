@@ -1,4 +1,3 @@
-import csv
 import re
 
 import duckdb
@@ -6,7 +5,7 @@ from playwright.sync_api import expect
 
 from folkgraph.graph.build.publish import publish
 from folkgraph.schema.records import Triple
-from tests.explorer.pages import card, claims, quoted, settled
+from tests.explorer.pages import card, claims, downloaded, quoted, settled
 from tests.sample_graph import CLAIMS, publish_sample
 
 PUNCTUAL = Triple("german", "Germans", "are", "punctual", False).id
@@ -51,10 +50,7 @@ def test_search_filter_page_and_download(visit, sample_original):
     page.get_by_label("Posts, at least").fill("4")
     page.keyboard.press("Enter")
     expect(claims(page)).to_have_text(quoted("Germans love bread."))
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    with download.value.path().open(encoding="utf-8-sig") as file:
-        assert [row["text"] for row in csv.DictReader(file)] == ["Germans love bread."]
+    assert [row["text"] for row in downloaded(page)] == ["Germans love bread."]
     page.get_by_label("Posted from").fill("2030-01-01")
     expect(page.get_by_text("Nothing matches")).to_be_visible()
     page.get_by_role("link", name="Clear").click()
@@ -84,7 +80,7 @@ def test_a_click_on_a_node_expands_the_graph(visit, sample_original):
     canvas = page.locator(".canvas")
     place = canvas.evaluate("""drawing => drawing._cyreg.cy.$('[name = "bread"]').renderedPosition()""")
     canvas.click(position=place)
-    expect(card(page, "Concept in claims about 2 groups")).to_contain_text("bread")
+    expect(card(page, "Concept in 2 claims about 2 groups")).to_contain_text("bread")
     card(page, "Nodes").get_by_role("link", name="German", exact=True).press("Enter")
     expect(card(page, "Nodes")).to_contain_text("Claims (13)")
 

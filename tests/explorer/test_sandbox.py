@@ -18,6 +18,13 @@ def test_from_the_ranking_to_the_evidence_and_its_claim(visit, sample_workspace)
     trivialities = ranked.locator("td:last-child").all_inner_texts()
     assert trivialities == sorted(trivialities)
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    figure = card(page, "Lift against triviality")
+    expect(figure).to_contain_text("41 hypotheses")
+    strip, rightmost = (
+        figure.locator("rect").bounding_box(),
+        max(dot.bounding_box()["x"] for dot in figure.locator("circle").all()),
+    )
+    assert strip["x"] < rightmost < strip["x"] + strip["width"]  # the one without a triviality
     ranked.get_by_role("link", name="All", exact=True).click()
     expect(ranked).to_contain_text("of 41")
     card(page, "Lift against triviality").locator("circle").last.click(force=True)
@@ -33,6 +40,9 @@ def test_from_the_ranking_to_the_evidence_and_its_claim(visit, sample_workspace)
     owners = visit(sample_workspace, page.url, owner=True)
     settled(owners)
     expect(card(owners, "Example posts").locator("blockquote").first).to_contain_text("beer")
+    owners.get_by_role("button", name="Delete").click()
+    owners.get_by_role("button", name="Yes, delete it").click()
+    expect(card(owners, "Lift against triviality")).to_contain_text("40 hypotheses")
 
 
 def test_the_owner_tests_a_lexicon(visit, sample_workspace):
@@ -40,7 +50,7 @@ def test_the_owner_tests_a_lexicon(visit, sample_workspace):
     page = visit(sample_workspace, "/#/sandbox", owner=True)
     form = card(page, "Test a lexicon")
     form.get_by_label("Does").select_option("german")
-    form.get_by_label("use these terms").fill("pretzel, <b>lederhosen</b>,")
+    form.get_by_label("use these terms").fill("pretzel\n<b>lederhosen</b>, stein; keg | malt,")
     form.get_by_label("more than").select_option("german")
     form.get_by_role("button", name="Test").click()
     expect(form).to_contain_text("cannot be contrasted with itself", timeout=60_000)
@@ -49,4 +59,4 @@ def test_the_owner_tests_a_lexicon(visit, sample_workspace):
     form.get_by_role("button", name="Test").click()
     expect(page.get_by_text("The data supports this.")).to_be_visible(timeout=60_000)
     expect(page.get_by_role("heading", level=1)).to_contain_text("“pretzel”, “<b>lederhosen</b>”")
-    assert sandbox.results()["lexicon"].iloc[-1] == ["pretzel", "<b>lederhosen</b>"]
+    assert sandbox.results()["lexicon"].iloc[-1] == ["pretzel", "<b>lederhosen</b>", "stein", "keg", "malt"]

@@ -3,7 +3,7 @@ from statistics import fmean
 
 from playwright.sync_api import expect
 
-from tests.explorer.pages import card
+from tests.explorer.pages import card, delayed
 from tests.rating.sheets import random_scores, run, run_json
 
 
@@ -36,6 +36,25 @@ def test_three_raters_complete_a_study_by_keyboard(visit, sample_workspace):
     page.goto("/#/search?ratingCount=3")
     card(page, "6 claims").get_by_role("link").first.click()
     expect(card(page, "Ratings").get_by_role("row", name="rater-")).to_have_count(3)
+
+
+def test_clicks_typing_and_a_correction_during_a_slow_save_are_all_kept(visit, sample_workspace):
+    run(sample_workspace, "rate", "sample", "--size", 1, "--repeats", 1)
+    page = visit(sample_workspace, links(sample_workspace, "Ann")["Ann"])
+    page.get_by_role("radiogroup").first.locator("label").last.click()
+    with delayed(page, lambda request: request.method == "PUT"):
+        page.keyboard.type("1104\n")
+        page.get_by_role("radiogroup", name="Familiarity").get_by_text("yes").click()
+    expect(page.get_by_role("status")).to_contain_text("Item 2 of 2")
+    means = run_json(sample_workspace, "rate", "report")["all"]["means"]
+    assert means == {"COH": 2, "COM": 1, "DOM": 1, "CR1": 1, "CR2": 4}
+
+    owners = visit(sample_workspace, "/#/ratings", owner=True)
+    owners.get_by_text("Consistency of 1 rater").click()
+    repeats = owners.get_by_role("group", name="Raters").get_by_role("cell").nth(1)
+    expect(repeats).to_have_text("0")
+    page.keyboard.type("21114\n")
+    expect(repeats).to_have_text("1")
 
 
 def test_a_rater_mends_mistakes_and_loses_nothing_offline(visit, sample_workspace):

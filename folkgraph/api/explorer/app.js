@@ -63,7 +63,7 @@ function App() {
 
 function Masthead({ view }) {
   useListener("keydown", (event) => {
-    if (event.key !== "/" || event.target.matches("input, select")) return;
+    if (event.key !== "/" || event.target.matches("input, select, textarea")) return;
     event.preventDefault();
     document.querySelector("[name=q]").focus();
   });

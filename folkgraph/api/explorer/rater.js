@@ -4,7 +4,7 @@ import { json, request } from "./lib/api.js";
 import { counted } from "./lib/format.js";
 import { submitting, useAction, useListener, useLoad } from "./lib/hooks.js";
 import { html, prose, render, useLayoutEffect, useRef, useState } from "./lib/html.js";
-import { Empty, Loaded, Problem } from "./parts/frame.js";
+import { Button, Empty, Loaded, Problem } from "./parts/frame.js";
 import { Brand } from "./parts/notice.js";
 
 // Only letters and digits can be a secret; a mail program may have added a full stop or a bracket.
@@ -39,15 +39,19 @@ function Study({ rubric, items, scores: earlier }) {
   const item = items[place];
   const done = Object.keys(scores).length;
 
+  // Saves go one after another, so the last answers given are the last that the server hears.
+  const sent = useRef(Promise.resolve());
   async function save(given) {
-    await request(`rating/items/${item.id}`, { method: "PUT", token, body: given });
-    const rated = { ...scores, [item.id]: given };
-    setScores(rated);
-    setPlace(unrated(rated, place));
+    const put = () => request(`rating/items/${item.id}`, { method: "PUT", token, body: given });
+    await (sent.current = sent.current.then(put, put));
+    setScores((before) => ({ ...before, [item.id]: given }));
   }
+  // The rater may have gone back to another item while this one was saved.
+  const next = () =>
+    setPlace((now) => (now === place ? unrated({ ...scores, [item.id]: true }, place) : now));
 
   const back = html`
-    <button type="button" disabled=${!place} onClick=${() => setPlace(place - 1)}>Previous item</button>
+    <${Button} type="button" off=${!place} onClick=${() => setPlace(place - 1)}>Previous item<//>
   `;
   return html`
     <h1 class="unseen">Rate ${rubric.name}</h1>
@@ -65,6 +69,7 @@ function Study({ rubric, items, scores: earlier }) {
               scales=${rubric.scales}
               saved=${scores[item.id]}
               save=${save}
+              next=${next}
               back=${back}
             />
           `
@@ -80,11 +85,15 @@ function Study({ rubric, items, scores: earlier }) {
   `;
 }
 
-function Item({ item, scales, saved, save, back }) {
+function Item({ item, scales, saved, save, next, back }) {
   const form = useRef(null);
-  const saving = useAction((fields) =>
-    save(Object.fromEntries(scales.map(({ name }) => [name, Number(fields[name])]))),
-  );
+  const saving = useAction(async () => {
+    const fields = form.current.elements;
+    const answers = () => Object.fromEntries(scales.map(({ name }) => [name, Number(fields[name].value)]));
+    // An answer may be corrected while a slow save is on its way.
+    for (let sent; JSON.stringify(sent) !== JSON.stringify(answers());) await save((sent = answers()));
+    next();
+  });
   const groups = () => [...form.current.querySelectorAll("[role=radiogroup]")];
   function focus(place) {
     const group = groups()[place];
@@ -95,6 +104,15 @@ function Item({ item, scales, saved, save, back }) {
     ).focus();
   }
   useLayoutEffect(() => focus(0), []);
+
+  /** A click goes on to the next open question, so that a number typed afterwards answers that one. */
+  function click(event) {
+    const option = event.target.closest("label")?.control;
+    if (!option || !event.detail) return; // the arrow keys also click, and they stay in their question
+    if (event.target !== option) event.preventDefault();
+    option.checked = true;
+    focus(groups().findIndex((group) => !group.querySelector(":checked")));
+  }
 
   useListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -114,11 +132,11 @@ function Item({ item, scales, saved, save, back }) {
     <form
       class="card"
       ref=${form}
-      onSubmit=${submitting((fields) => saving.busy || saving.run(fields))}
+      onSubmit=${submitting(() => saving.busy || saving.run())}
       aria-labelledby="item"
     >
       <blockquote class="item" id="item">${item.text}</blockquote>
-      <div class="answers">
+      <div class="answers" onClick=${click}>
         ${scales.map(
           (scale) => html`
             <${Scale} ...${scale} saved=${saved?.[scale.name]} />

@@ -18,6 +18,7 @@ export function whereOf(params) {
   const where = {};
   for (const name of EQUAL) if (params[name]) where[name] = { eq: params[name] };
   for (const name of AT_LEAST) if (params[name]) where[name] = { gte: Number(params[name]) };
+  if (params.concept) where.concept = { name: { eq: params.concept } };
   if (params.negated) where.negated = { eq: params.negated === "yes" };
   if (params.since || params.until) {
     where.created = {

@@ -1,9 +1,11 @@
 // Loading and acting, with the states that a page must show meanwhile.
 
 import { graphql } from "./api.js";
-import { useEffect, useLayoutEffect, useState } from "./html.js";
+import { useEffect, useLayoutEffect, useRef, useState } from "./html.js";
+import { currentRoute } from "./route.js";
 
 const CHANGED = "folkgraph-changed";
+const ENOUGH_IN_VIEW = 160; // pixels
 
 /** Have everything on the page load again. */
 export const reloadAll = () => dispatchEvent(new Event(CHANGED));
@@ -27,6 +29,47 @@ export function useLoad(load, key = "") {
 
 export function useQuery(query, variables = {}) {
   return useLoad(() => graphql(query, variables), query + JSON.stringify(variables));
+}
+
+// For each list that was paged through, the cursors at which its pages start.
+const cursors = new Map();
+addEventListener(CHANGED, () => cursors.clear());
+
+/**
+ * The page of a list that the address's parameter `name` asks for. `list` finds the list in an answer, and
+ * the answer gains `pages`. The API pages by cursors, so a page that was not seen yet is reached step by step.
+ */
+export function usePaged(query, variables, { list, size, name = "page" }) {
+  const wanted = Math.max(parseInt(currentRoute().params[name]) || 1, 1);
+  const key = query + JSON.stringify(variables);
+  return useLoad(async () => {
+    const starts = cursors.get(key) ?? [undefined];
+    cursors.set(key, starts);
+    for (let number = Math.min(wanted, starts.length); ; number++) {
+      const data = await graphql(query, { ...variables, first: size, after: starts[number - 1] });
+      const { totalCount, pageInfo } = list(data) ?? {};
+      const more = pageInfo?.hasNextPage;
+      if (more) starts[number] = pageInfo.endCursor;
+      if (number === wanted || !more) return { ...data, pages: { name, number, size, totalCount, more } };
+    }
+  }, `${wanted} ${key}`);
+}
+
+/** Scrolls an element into view when `key` changes: on a narrow screen, a tap's result may be far away. */
+export function useReveal(key) {
+  const element = useRef(null);
+  const shown = useRef(key);
+  useEffect(() => {
+    if (key !== shown.current) reveal(element.current);
+    shown.current = key;
+  }, [key]);
+  return element;
+}
+
+export function reveal(element) {
+  const top = element?.getBoundingClientRect().top;
+  if (top < 0) element.scrollIntoView();
+  else if (top > innerHeight - ENOUGH_IN_VIEW) element.scrollIntoView({ block: "nearest" });
 }
 
 /** Something that the user sets off, and that may fail. */

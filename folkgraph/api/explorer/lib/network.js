@@ -2,7 +2,7 @@
 
 import { graphql } from "./api.js";
 
-const CLAIM = "id text object support sentiment about { id name } concept { id name entityCount }";
+const CLAIM = "id text object support sentiment about { id name } concept { id name entityCount claimCount }";
 const claimsOf = (count) => `claims(sort: [{ support: DESC }], first: ${count}) { nodes { ${CLAIM} } }`;
 
 const SHARED = `{
@@ -67,7 +67,11 @@ function networkOf(claims) {
     if (concept)
       join(
         key,
-        add("concept", concept.id, { name: concept.name, shared: concept.entityCount }).key,
+        add("concept", concept.id, {
+          name: concept.name,
+          shared: concept.entityCount,
+          claimCount: concept.claimCount,
+        }).key,
         "object",
       );
     for (const other of claim.contradictions?.nodes ?? []) join(key, `claim:${other.id}`, "contradicts");

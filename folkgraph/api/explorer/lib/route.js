@@ -27,10 +27,16 @@ export function link(view, id = "", params = {}) {
   return `#/${view}${id && `/${encodeURIComponent(id)}`}${query && `?${query}`}`;
 }
 
-/** The present view with some parameters changed. */
+const isPage = (name) => /(^|\.)page$/.test(name);
+
+/** The present view with some parameters changed. Any change but of a page leads back to the first pages. */
 export function varied(changes) {
   const { view, id, params } = currentRoute();
-  return link(view, id, { ...params, ...changes });
+  const same = Object.entries(changes).every(
+    ([name, value]) => isPage(name) || (params[name] ?? "") === value,
+  );
+  const kept = Object.entries(params).filter(([name]) => same || !isPage(name));
+  return link(view, id, { ...Object.fromEntries(kept), ...changes });
 }
 
 export const go = (address) => location.assign(address);

@@ -18,6 +18,7 @@ export function Chart({ label, options, onPick }) {
       const width = element.clientWidth;
       if (width === drawn) return;
       drawn = width;
+      element.replaceChildren(); // if drawing fails, the last chart must not pass for this one
       const { targets, ...rest } = options(width);
       const plot = Plot.plot({ width, ...rest });
       plot.ariaHidden = true; // the label says what it shows

@@ -1,7 +1,8 @@
 // The pieces that every view is made of.
 
 import { between, capitalized, whole } from "../lib/format.js";
-import { html, useEffect } from "../lib/html.js";
+import { useReveal } from "../lib/hooks.js";
+import { html, useEffect, useRef } from "../lib/html.js";
 import { varied } from "../lib/route.js";
 
 export function Heading({ above, title, lead, children }) {
@@ -33,9 +34,10 @@ export function Heading({ above, title, lead, children }) {
   `;
 }
 
-export function Card({ title, note, tools, children }) {
+/** It comes into view whenever `shows` changes. */
+export function Card({ title, note, tools, shows, children }) {
   return html`
-    <section class="card" aria-label=${title}>
+    <section class="card" aria-label=${title} tabindex="-1" ref=${useReveal(shows)}>
       <header>
         <div>
           <h2>${title}</h2>
@@ -58,8 +60,13 @@ export function Card({ title, note, tools, children }) {
   `;
 }
 
-/** Shows `children(data)` once a `useLoad` has answered. */
-export function Loaded({ from, waiting = "Loading…", children }) {
+/**
+ * Shows `children(data)` once a `useLoad` has answered. While the next answer is on its way, what was shown
+ * stays just as it was, so that old figures never stand under new labels.
+ */
+export function Loaded({ from, children }) {
+  const shown = useRef(null);
+  if (!from.busy) shown.current = from.data && children(from.data);
   if (from.error && !from.busy) {
     return html`
       <div class="state" role="alert">
@@ -68,12 +75,27 @@ export function Loaded({ from, waiting = "Loading…", children }) {
       </div>
     `;
   }
-  if (!from.data)
+  if (from.busy && !shown.current)
     return html`
-      <div class="state loading" role="status" aria-busy="true">${waiting}</div>
+      <div class="state loading" role="status" aria-busy="true">Loading…</div>
     `;
   return html`
-    <div class="loaded" aria-busy=${from.busy}>${children(from.data)}</div>
+    <div class="loaded" aria-busy=${from.busy}>${shown.current}</div>
+  `;
+}
+
+/**
+ * A button that keeps the keyboard's place. It stays focusable while `off`, unlike a disabled one; and one that
+ * `leaves` the page when pressed hands the focus to its card.
+ */
+export function Button({ off, leaves, onClick, ...attributes }) {
+  function press(event) {
+    if (off) return event.preventDefault();
+    if (leaves) event.currentTarget.closest(".card").focus({ preventScroll: true });
+    onClick?.(event);
+  }
+  return html`
+    <button aria-disabled=${off ? "true" : null} onClick=${press} ...${attributes} />
   `;
 }
 

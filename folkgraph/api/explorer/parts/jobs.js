@@ -1,9 +1,9 @@
 import { graphql } from "../lib/api.js";
 import { capitalized, counted, day } from "../lib/format.js";
-import { useAction, useInterval, useQuery } from "../lib/hooks.js";
+import { useAction, useInterval, usePaged } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
-import { PAGE, Pages, usePages } from "./claims.js";
-import { Card, Empty, Loaded, Problem } from "./frame.js";
+import { Button, Card, Empty, Loaded, Problem } from "./frame.js";
+import { PAGE, Pages } from "./pages.js";
 
 const QUERY = `query ($first: Int, $after: String) {
   jobs(first: $first, after: $after) {
@@ -11,13 +11,16 @@ const QUERY = `query ($first: Int, $after: String) {
   }
 }`;
 
-/** What the owner can do to a job in each state. */
-const ACTIONS = { queued: "cancel", running: "cancel", failed: "retry" };
+/** What the owner can do to a job in each state: the mutations, by their buttons' names. */
+const ACTIONS = {
+  queued: { Cancel: "cancel" },
+  running: { Cancel: "cancel" },
+  failed: { Retry: "retry", Discard: "cancel" },
+};
 const UNFINISHED = ["queued", "running", "cancelling"];
 
 export function Jobs({ owner }) {
-  const pages = usePages(4);
-  const answer = useQuery(QUERY, pages.variables);
+  const answer = usePaged(QUERY, {}, { list: (data) => data.jobs, size: 4, name: "jobs.page" });
   const working = answer.data?.jobs.nodes.some((job) => UNFINISHED.includes(job.state));
   useInterval(answer.reload, working ? 700 : 5000);
   const acting = useAction((action, id) =>
@@ -27,7 +30,7 @@ export function Jobs({ owner }) {
     <${Card} title="Jobs" note="Uploads and training runs">
       <${Problem} error=${acting.error} />
       <${Loaded} from=${answer}>
-        ${({ jobs }) =>
+        ${({ jobs, pages }) =>
           jobs.totalCount
             ? html`
                 <ol class="list">
@@ -37,7 +40,7 @@ export function Jobs({ owner }) {
                     `,
                   )}
                 </ol>
-                <${Pages} pages=${pages} of=${jobs} />
+                <${Pages} of=${pages} />
               `
             : html`
                 <${Empty}>None yet. A file that you add appears here.<//>
@@ -48,7 +51,7 @@ export function Jobs({ owner }) {
 }
 
 function Job({ id, kind, name, state, stage, progress, funnel, error, created, act }) {
-  const action = act && ACTIONS[state];
+  const actions = Object.entries((act && ACTIONS[state]) || {});
   const outcome = funnel && `the graph has ${counted(funnel.claims, "claim")}`;
   const about = [capitalized(state), state === "running" && stage, outcome, day(created)];
   const problems = funnel?.sources?.flatMap((source) => source.problems) ?? [];
@@ -60,12 +63,11 @@ function Job({ id, kind, name, state, stage, progress, funnel, error, created, a
           <br />
           <small>${about.filter(Boolean).join(" · ")}</small>
         </div>
-        ${
-          action &&
-          html`
-            <button onClick=${() => act(action, id)}>${capitalized(action)}</button>
-          `
-        }
+        ${actions.map(
+          ([label, action]) => html`
+            <${Button} leaves onClick=${() => act(action, id)}>${label}<//>
+          `,
+        )}
       </div>
       ${
         state === "running" &&

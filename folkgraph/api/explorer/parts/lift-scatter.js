@@ -9,30 +9,46 @@ import { isSupported } from "./hypotheses.js";
 
 const CELLS = { across: 140, up: 60 };
 const MARGIN = 0.01; // of triviality, so that even one point has an axis
+const STRIP = 0.12; // the part of the width beside the axis, for results without a triviality
 
 export function LiftScatter({ points }) {
+  const [least = 0, most = 1] = d3.extent(points.triviality);
+  const scale = d3
+    .scaleLinear()
+    .domain([least - MARGIN, most + MARGIN])
+    .nice();
+  const [start, end] = scale.domain();
+  const strip = points.triviality.includes(null) ? STRIP * (end - start) : 0;
   const rows = thinned(
     points.id.map((id, at) => ({
       id,
       lift: points.lift[at],
       triviality: points.triviality[at],
       qValue: points.qValue[at],
+      x: points.triviality[at] ?? end + strip / 2,
+      y: points.lift[at],
     })),
   );
-  const at = { x: "triviality", y: "lift" };
-  const [least, most] = d3.extent(points.triviality);
-  const domain = [least - MARGIN, most + MARGIN];
+  const at = { x: "x", y: "y" };
   const title = (row) =>
     `Lift ${decimal(row.lift)}\nTriviality ${decimal(row.triviality)}\nq ${probability(row.qValue)}`;
   const options = (width) => ({
-    targets: rows.map((row) => ({ id: row.id, x: row.triviality, y: row.lift })),
+    targets: rows,
     height: 360,
     marginLeft: 32,
     marginTop: 28,
     marginBottom: 40,
-    x: { label: "Triviality", labelAnchor: "center", tickSize: 0, nice: true, ticks: width / 90, domain },
+    x: {
+      label: "Triviality",
+      labelAnchor: "center",
+      tickSize: 0,
+      ticks: scale.ticks(width / 90),
+      domain: [start, end + strip],
+    },
     y: { label: "Lift at 0.5%", tickSize: 0, nice: true, zero: true, ticks: 6 },
     marks: [
+      Plot.rectX(strip ? [end] : [], { x1: end, x2: end + strip, fill: "var(--well)" }),
+      Plot.text(strip ? ["Not scored"] : [], { frameAnchor: "top-right", dy: -16, fill: "var(--soft)" }),
       Plot.gridY({ ...GRID, ticks: 6 }),
       Plot.ruleY([1], { stroke: "var(--edge)", strokeDasharray: "3 3" }),
       Plot.dot(rows, {
@@ -58,7 +74,7 @@ export function LiftScatter({ points }) {
 function thinned(rows) {
   const column = d3
     .scaleLinear(
-      d3.extent(rows, (row) => row.triviality),
+      d3.extent(rows, (row) => row.x),
       [0, CELLS.across],
     )
     .interpolate(d3.interpolateRound);
@@ -68,8 +84,6 @@ function thinned(rows) {
       [0, CELLS.up],
     )
     .interpolate(d3.interpolateRound);
-  const cells = new Map(
-    rows.map((row) => [`${column(row.triviality)} ${line(row.lift)} ${isSupported(row)}`, row]),
-  );
+  const cells = new Map(rows.map((row) => [`${column(row.x)} ${line(row.lift)} ${isSupported(row)}`, row]));
   return d3.sort(cells.values(), isSupported);
 }

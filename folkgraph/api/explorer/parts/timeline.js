@@ -71,7 +71,7 @@ function Columns({ rows, by, field }) {
     marginBottom: 32,
     marks: [
       Plot.gridY({ ...GRID, ticks: 4 }),
-      by === "year" && yearAxis(rows.map(start), width),
+      by === "year" ? yearAxis(rows.map(start), width) : null,
       Plot.rectY(rows, {
         x: start,
         interval,

@@ -1,11 +1,12 @@
 import { graphql } from "../lib/api.js";
 import { community, day, decimal, percent, postsClaim, rounded, webAddress, whole } from "../lib/format.js";
-import { submitting, useAction, useQuery } from "../lib/hooks.js";
+import { submitting, useAction, usePaged, useQuery } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { go, link } from "../lib/route.js";
-import { CLAIM, Claims, PAGE, Pages, usePages } from "../parts/claims.js";
-import { Card, Empty, Facts, Heading, Loaded, Problem, Table, Tabs } from "../parts/frame.js";
+import { CLAIM, Claims } from "../parts/claims.js";
+import { Button, Card, Empty, Facts, Heading, Loaded, Problem, Table, Tabs } from "../parts/frame.js";
 import { CAUTION, HYPOTHESIS, Hypotheses } from "../parts/hypotheses.js";
+import { PAGE, Pages } from "../parts/pages.js";
 import Missing from "./missing.js";
 
 const SCALES = ["coh", "com", "dom", "cr1", "cr2"];
@@ -31,11 +32,10 @@ const SIMILAR = `query ($id: ID!, $where: ClaimWhere) {
 const HIDE = "mutation ($id: ID!, $reason: String!) { hideClaim(id: $id, reason: $reason) { id } }";
 
 export default function Claim({ id, params, owner }) {
-  const pages = usePages(8);
-  const answer = useQuery(QUERY, { id, ...pages.variables });
+  const answer = usePaged(QUERY, { id }, { list: (data) => data.claim?.statements, size: 8 });
   return html`
     <${Loaded} from=${answer}>
-      ${({ claim }) =>
+      ${({ claim, pages }) =>
         claim
           ? html`
               <${Page} claim=${claim} pages=${pages} params=${params} owner=${owner} />
@@ -64,7 +64,7 @@ function Page({ claim, pages, params, owner }) {
               `,
             )}
           </ol>
-          <${Pages} pages=${pages} of=${claim.statements} />
+          <${Pages} of=${pages} />
         <//>
         ${
           against.length > 0 &&
@@ -215,7 +215,7 @@ function Ratings({ claim }) {
             `
           : html`
               <small>
-                ${prose`Nobody has rated this claim. <a href=${link("ratings")}>Run a study</a> to have
+                ${prose`No ratings of this claim are published. <a href=${link("ratings")}>Run a study</a> to have
                 a sample rated.`}
               </small>
             `
@@ -236,7 +236,7 @@ function Hide({ id }) {
     >
       <form class="inquiry" onSubmit=${submitting(hiding.run)}>
         <input name="reason" aria-label="Reason" placeholder="Reason" maxlength="500" required />
-        <button disabled=${hiding.busy}>Hide</button>
+        <${Button} off=${hiding.busy}>Hide<//>
       </form>
       <${Problem} error=${hiding.error} />
     <//>

@@ -1,11 +1,12 @@
 import { CHOICES, whereOf } from "../lib/filters.js";
 import { counted, day, decimal } from "../lib/format.js";
-import { useQuery } from "../lib/hooks.js";
+import { usePaged, useQuery, useReveal } from "../lib/hooks.js";
 import { html, prose, useLayoutEffect } from "../lib/html.js";
 import { currentRoute, go, link, varied } from "../lib/route.js";
-import { CLAIM, Claims, PAGE, Pages, usePages } from "../parts/claims.js";
+import { CLAIM, Claims } from "../parts/claims.js";
 import { Choice, Day, named } from "../parts/fields.js";
 import { Bars, Card, Empty, Heading, Loaded } from "../parts/frame.js";
+import { PAGE, Pages } from "../parts/pages.js";
 import { TermScatter } from "../parts/term-scatter.js";
 
 const TERMS = `query ($a: StatementWhere!, $b: StatementWhere!) {
@@ -139,6 +140,7 @@ function Side({ side, choices, statements }) {
 function Terms({ terms, sides, wheres, chosen }) {
   const ranked = terms.toSorted((one, other) => other.z - one.z);
   const term = chosen ?? ranked[0]?.term;
+  const behind = useReveal(chosen);
   const row = ({ term: label, z }) => ({
     label,
     value: Math.abs(z),
@@ -174,10 +176,10 @@ function Terms({ terms, sides, wheres, chosen }) {
         )}
       <//>
     </div>
-    <div class="columns even">
+    <div class="columns even roomy" ref=${behind}>
       ${sides.map(
         (side) => html`
-          <${Behind} side=${side} wheres=${wheres} term=${term} />
+          <${Behind} key=${side.key + term} side=${side} wheres=${wheres} term=${term} />
         `,
       )}
     </div>
@@ -185,20 +187,16 @@ function Terms({ terms, sides, wheres, chosen }) {
 }
 
 function Behind({ side, wheres, term }) {
-  const pages = usePages(6, [wheres, term]);
-  const answer = useQuery(BEHIND(side.key), { ...wheres, term, ...pages.variables });
+  const list = (data) => data.compare.side.claims;
+  const answer = usePaged(BEHIND(side.key), { ...wheres, term }, { list, size: 6, name: `${side.key}.page` });
   return html`
     <${Card} title="“${term}”: ${side.name}" note="Claims with a statement that uses the term">
       <${Loaded} from=${answer}>
-        ${({
-          compare: {
-            side: { claims },
-          },
-        }) =>
-          claims.totalCount
+        ${(data) =>
+          list(data).totalCount
             ? html`
-                <${Claims} claims=${claims.nodes} />
-                <${Pages} pages=${pages} of=${claims} />
+                <${Claims} claims=${list(data).nodes} />
+                <${Pages} of=${data.pages} />
               `
             : html`
                 <${Empty}>No statement on this side uses it.<//>

@@ -1,9 +1,11 @@
 import { capitalized, counted, decimal, whole } from "../lib/format.js";
-import { useQuery } from "../lib/hooks.js";
+import { usePaged } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { link, varied } from "../lib/route.js";
-import { CLAIM, Claims, PAGE, Pages, usePages } from "../parts/claims.js";
+import { CLAIM, Claims } from "../parts/claims.js";
+import { Chip } from "../parts/fields.js";
 import { Bars, Card, Empty, Heading, Loaded, Tabs } from "../parts/frame.js";
+import { PAGE, Pages } from "../parts/pages.js";
 import { SHARES, SentimentBar } from "../parts/sentiment.js";
 import { Timeline } from "../parts/timeline.js";
 import Missing from "./missing.js";
@@ -28,11 +30,11 @@ const MEASURES = {
 export default function Entity({ id, params }) {
   const measure = Object.hasOwn(MEASURES, params.measure) ? params.measure : "z";
   const where = params.predicate ? { predicate: { eq: params.predicate } } : null;
-  const pages = usePages(10, where);
-  const answer = useQuery(QUERY, { id, where, sort: [{ [measure]: "DESC" }], ...pages.variables });
+  const variables = { id, where, sort: [{ [measure]: "DESC" }] };
+  const answer = usePaged(QUERY, variables, { list: (data) => data.entity?.claims, size: 10 });
   return html`
     <${Loaded} from=${answer}>
-      ${({ entity }) =>
+      ${({ entity, pages }) =>
         entity
           ? html`
               <${Profile} entity=${entity} params=${params} measure=${measure} pages=${pages} />
@@ -63,15 +65,18 @@ function Profile({ entity, params, measure, pages }) {
   const filter =
     params.predicate &&
     html`
-      <a class="chip" href=${varied({ predicate: "" })} aria-label="Show every predicate">
-        ${params.predicate} ×
-      </a>
+      <${Chip} name="predicate">${params.predicate}<//>
     `;
   return html`
     ${heading}
     <div class="columns">
       <div class="stack">
-        <${Card} title="Top claims" note="By the number of posts that make them" tools=${filter}>
+        <${Card}
+          title="Top claims"
+          note="By the number of posts that make them"
+          tools=${filter}
+          shows=${params.predicate}
+        >
           <${Claims} claims=${claims.nodes} />
           ${
             !claims.totalCount &&
@@ -79,7 +84,7 @@ function Profile({ entity, params, measure, pages }) {
               <${Empty}>No claim has this predicate. Choose another from the list.<//>
             `
           }
-          <${Pages} pages=${pages} of=${claims} />
+          <${Pages} of=${pages} />
         <//>
         <${Timeline} entity=${id} params=${params} />
       </div>

@@ -1,5 +1,5 @@
 import { counted, postsClaim } from "../lib/format.js";
-import { useLoad } from "../lib/hooks.js";
+import { useLoad, useReveal } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { loadNetwork } from "../lib/network.js";
 import { go, link, varied } from "../lib/route.js";
@@ -42,7 +42,7 @@ export default function Graph({ params }) {
                   <${Legend} of=${LEGEND} />
                 </section>
                 <div class="stack">
-                  <${Chosen} node=${network.nodes.find((node) => node.key === chosen)} />
+                  <${Chosen} node=${network.nodes.find((node) => node.key === chosen)} shows=${params.open} />
                   <${Index} nodes=${network.nodes} expanding=${expanding} />
                 </div>
               </div>
@@ -56,19 +56,25 @@ export default function Graph({ params }) {
   `;
 }
 
-function Chosen({ node }) {
+function Chosen({ node, shows }) {
+  const holder = useReveal(shows);
   if (!node) return null;
   const { kind, id, name } = node;
   const [title, address] = {
     entity: ["Group", link("entity", id)],
-    concept: [`Concept in claims about ${counted(node.shared, "group")}`, link("search", "", { q: name })],
+    concept: [
+      `Concept in ${counted(node.claimCount, "claim")} about ${counted(node.shared, "group")}`,
+      link("search", "", { concept: name }),
+    ],
     claim: [postsClaim(node.support), link("claim", id)],
   }[kind];
   return html`
-    <${Card} title=${title}>
-      <p class="quote">${kind === "claim" ? `“${name}”` : name}</p>
-      <a href=${address}>${kind === "claim" ? "See its statements" : "See its claims"}</a>
-    <//>
+    <div ref=${holder}>
+      <${Card} title=${title}>
+        <p class="quote">${kind === "claim" ? `“${name}”` : name}</p>
+        <a href=${address}>${kind === "claim" ? "See its statements" : "See its claims"}</a>
+      <//>
+    </div>
   `;
 }
 

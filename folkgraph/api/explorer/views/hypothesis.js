@@ -1,39 +1,41 @@
+import { graphql } from "../lib/api.js";
 import { decimal, percent, probability, share, shortened, whole } from "../lib/format.js";
-import { useQuery } from "../lib/hooks.js";
+import { useAction, useQuery } from "../lib/hooks.js";
 import { html, prose, useState } from "../lib/html.js";
-import { link } from "../lib/route.js";
+import { go, link } from "../lib/route.js";
 import { CLAIM, Claims } from "../parts/claims.js";
-import { Card, Empty, Facts, Heading, Loaded, Table } from "../parts/frame.js";
+import { Button, Card, Empty, Facts, Heading, Loaded, Problem, Table } from "../parts/frame.js";
 import { CAUTION, isSupported } from "../parts/hypotheses.js";
 
 const QUERY = `query ($id: ID!, $owner: Boolean!) {
   evidence(hypothesis: $id) {
-    result { name cuts { percent lift pValue } authorPValue qValue triviality matches }
+    result { id name batchSize cuts { percent lift pValue } authorPValue qValue triviality matches }
     terms(first: 100) { term share targetRate contrastRate }
     authors topAuthorShare examples(first: 6) @include(if: $owner)
   }
   hypotheses(where: { id: { eq: $id } }, first: 1) { nodes { claim { ${CLAIM} } } }
 }`;
+const DELETE = "mutation ($id: ID!) { deleteHypothesis(id: $id) { id } }";
 
 export default function Hypothesis({ id, owner }) {
   const answer = useQuery(QUERY, { id, owner });
   return html`
     <${Loaded} from=${answer}>
       ${({ evidence, hypotheses }) => html`
-        <${Page} ...${evidence} claim=${hypotheses.nodes[0]?.claim} />
+        <${Page} ...${evidence} claim=${hypotheses.nodes[0]?.claim} owner=${owner} />
       `}
     <//>
   `;
 }
 
-function Page({ result, terms, authors, topAuthorShare, examples, claim }) {
+function Page({ result, terms, authors, topAuthorShare, examples, claim, owner }) {
   const { lift } = result.cuts[0];
   const verdict = isSupported({ ...result, lift })
     ? "The data supports this."
     : "The data does not support this.";
   const figures = {
     "lift at 0.5%": decimal(lift),
-    "false discovery rate, q": probability(result.qValue),
+    [`q, in a batch of ${whole(result.batchSize)}`]: probability(result.qValue),
     triviality: decimal(result.triviality),
     "matching posts": whole(result.matches),
   };
@@ -55,7 +57,14 @@ function Page({ result, terms, authors, topAuthorShare, examples, claim }) {
       `}
       title=${result.name}
       lead="${verdict} ${CAUTION}"
-    />
+    >
+      ${
+        owner &&
+        html`
+          <${Delete} id=${result.id} />
+        `
+      }
+    <//>
     <${Facts} large of=${figures} />
     <div class="columns level">
       <${Card}
@@ -89,6 +98,25 @@ function Page({ result, terms, authors, topAuthorShare, examples, claim }) {
       </div>
     </div>
     <${Examples} examples=${examples} />
+  `;
+}
+
+/** The first press only asks, since a deletion cannot be undone. */
+function Delete({ id }) {
+  const [asked, setAsked] = useState(false);
+  const deleting = useAction(async () => {
+    await graphql(DELETE, { id });
+    go(link("sandbox"));
+  });
+  return html`
+    <${Problem} error=${deleting.error} />
+    <${Button}
+      class=${asked ? "primary" : null}
+      off=${deleting.busy}
+      onClick=${() => (asked ? deleting.run() : setAsked(true))}
+    >
+      ${asked ? "Yes, delete it" : "Delete"}
+    <//>
   `;
 }
 

@@ -1,11 +1,12 @@
 import { whole } from "../lib/format.js";
-import { useQuery } from "../lib/hooks.js";
+import { usePaged } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { link } from "../lib/route.js";
-import { CLAIM, Claims, PAGE, Pages, usePages } from "../parts/claims.js";
+import { CLAIM, Claims } from "../parts/claims.js";
 import { Bars, Card, Empty, Facts, Heading, Loaded } from "../parts/frame.js";
 import { Funnel } from "../parts/funnel.js";
 import { Jobs } from "../parts/jobs.js";
+import { PAGE, Pages } from "../parts/pages.js";
 import { SHARES, SentimentFigure } from "../parts/sentiment.js";
 import { Upload } from "../parts/upload.js";
 
@@ -18,8 +19,7 @@ const QUERY = `query ($first: Int, $after: String) {
 }`;
 
 export default function Overview({ owner }) {
-  const pages = usePages(15);
-  const answer = useQuery(QUERY, pages.variables);
+  const answer = usePaged(QUERY, {}, { list: (data) => data.entities, size: 15 });
   return html`
     <${Heading} title="What people claim about social groups" />
     <${Loaded} from=${answer}>
@@ -27,7 +27,7 @@ export default function Overview({ owner }) {
         ${
           data.status.counts.claims
             ? html`
-                <${Findings} ...${data} pages=${pages} />
+                <${Findings} ...${data} />
               `
             : html`
                 <${Nothing} ...${data.status} />
@@ -65,7 +65,7 @@ function Findings({ status, entities, claims, pages }) {
       <//>
       <${Card} title="Groups" note="By number of claims. Open one to see what is said of it.">
         <${Bars} rows=${groups} />
-        <${Pages} pages=${pages} of=${entities} />
+        <${Pages} of=${pages} />
       <//>
     </div>
     <div class="columns level">

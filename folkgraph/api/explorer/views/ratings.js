@@ -1,9 +1,9 @@
 import { graphql } from "../lib/api.js";
 import { counted, day, decimal, percent, whole } from "../lib/format.js";
-import { useAction, useQuery } from "../lib/hooks.js";
+import { useAction, useInterval, usePaged } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
-import { PAGE, Pages, usePages } from "../parts/claims.js";
-import { Card, Empty, Estimate, Heading, Loaded, Problem, Table } from "../parts/frame.js";
+import { Button, Card, Empty, Estimate, Heading, Loaded, Problem, Table } from "../parts/frame.js";
+import { PAGE, Pages } from "../parts/pages.js";
 
 const STUDIES = `query ($first: Int, $after: String) {
   studies(first: $first, after: $after) {
@@ -22,12 +22,12 @@ const ROWS = { singleton: "Singletons", cluster: "Clusters", all: "All" };
 const AGREEMENT = { observed: "Observed agreement", alpha: "Krippendorff's α" };
 
 export default function Ratings({ owner }) {
-  const pages = usePages(3);
-  const answer = useQuery(STUDIES, pages.variables);
+  const answer = usePaged(STUDIES, {}, { list: (data) => data.studies, size: 3 });
+  useInterval(answer.reload, 3000); // the rating of a repeat or of a hypothesis publishes no new graph
   return html`
     <${Heading} title="Ratings" lead="What raters make of a random sample of the claims." />
     <${Loaded} from=${answer}>
-      ${({ studies }) => html`
+      ${({ studies, pages }) => html`
         ${studies.nodes.map(
           (study) => html`
             <${Study} ...${study} />
@@ -39,7 +39,7 @@ export default function Ratings({ owner }) {
             <${HowTo} />
           `
         }
-        <${Pages} pages=${pages} of=${studies} />
+        <${Pages} of=${pages} />
       `}
     <//>
     ${
@@ -148,8 +148,7 @@ function Report({ title, report, scales }) {
 }
 
 function Hidden() {
-  const pages = usePages(10);
-  const answer = useQuery(HIDDEN, pages.variables);
+  const answer = usePaged(HIDDEN, {}, { list: (data) => data.hiddenClaims, size: 10, name: "hidden.page" });
   const restoring = useAction((id) => graphql(RESTORE, { id }).then(answer.reload));
   const entry = ({ id, text, reason, created }) => html`
     <li class="heading" key=${id}>
@@ -157,14 +156,14 @@ function Hidden() {
         <span class="quote">“${text}”</span>
         <small>${reason} · ${day(created)}</small>
       </div>
-      <button onClick=${() => restoring.run(id)}>Restore</button>
+      <${Button} leaves onClick=${() => restoring.run(id)}>Restore<//>
     </li>
   `;
   return html`
     <${Card} title="Hidden claims" note="Left out of the graph, exports and corpora. Only you see this list.">
       <${Problem} error=${restoring.error} />
       <${Loaded} from=${answer}>
-        ${({ hiddenClaims: hidden }) => html`
+        ${({ hiddenClaims: hidden, pages }) => html`
           ${
             hidden.totalCount
               ? html`
@@ -176,7 +175,7 @@ function Hidden() {
                   <${Empty}>None. A wrong claim can be hidden on its page.<//>
                 `
           }
-          <${Pages} pages=${pages} of=${hidden} />
+          <${Pages} of=${pages} />
         `}
       <//>
     <//>

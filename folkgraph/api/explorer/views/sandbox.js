@@ -1,13 +1,13 @@
 import { graphql } from "../lib/api.js";
 import { counted, whole } from "../lib/format.js";
-import { submitting, useAction, useQuery } from "../lib/hooks.js";
+import { submitting, useAction, usePaged, useQuery } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { go, link } from "../lib/route.js";
-import { PAGE, Pages, usePages } from "../parts/claims.js";
 import { Choice, plain } from "../parts/fields.js";
-import { Card, Empty, Heading, Loaded, Problem, Table, Tabs } from "../parts/frame.js";
+import { Button, Card, Empty, Heading, Loaded, Problem, Table, Tabs } from "../parts/frame.js";
 import { CAUTION, HYPOTHESIS, Hypotheses, SUPPORTED } from "../parts/hypotheses.js";
 import { LiftScatter } from "../parts/lift-scatter.js";
+import { PAGE, Pages } from "../parts/pages.js";
 
 const POINTS = `query ($target: String, $topic: String, $origin: String) {
   splits { demographic topic posts }
@@ -106,19 +106,18 @@ function Ranked({ only, show }) {
     ...RANKINGS[show].where,
     ...Object.fromEntries(Object.entries(only).map(([name, eq]) => [name, { eq }])),
   };
-  const pages = usePages(10, where);
-  const answer = useQuery(RANKED, { where, sort, ...pages.variables });
+  const answer = usePaged(RANKED, { where, sort }, { list: (data) => data.hypotheses, size: 10 });
   const tabs = html`
     <${Tabs} label="Show" name="show" value=${show} options=${{ supported: "Supported", all: "All" }} />
   `;
   return html`
     <${Card} title="Ranked hypotheses" note=${note} tools=${tabs}>
       <${Loaded} from=${answer}>
-        ${({ hypotheses }) =>
+        ${({ hypotheses, pages }) =>
           hypotheses.totalCount
             ? html`
                 <${Hypotheses} hypotheses=${hypotheses.nodes} />
-                <${Pages} pages=${pages} of=${hypotheses} />
+                <${Pages} of=${pages} />
               `
             : html`
                 <${Empty}>None. Show all, or remove a filter.<//>
@@ -130,8 +129,9 @@ function Ranked({ only, show }) {
 
 function Try({ demographics, topics }) {
   const testing = useAction(async ({ lexicon, ...splits }) => {
-    const terms = lexicon.split(",").map((term) => term.trim());
-    const { testHypotheses } = await graphql(TEST, { one: { ...splits, lexicon: terms.filter(Boolean) } });
+    // The server separates terms by lines, semicolons and bars.
+    const terms = lexicon.split(/[,，、]/);
+    const { testHypotheses } = await graphql(TEST, { one: { ...splits, lexicon: terms } });
     go(link("hypothesis", testHypotheses[0].id));
   });
   const select = (label, name, options) => html`
@@ -152,11 +152,16 @@ function Try({ demographics, topics }) {
         ${select("Does", "target", plain(...demographics))}
         <label>
           <span>use these terms</span>
-          <input name="lexicon" placeholder="word, another phrase" required />
+          <textarea
+            name="lexicon"
+            rows="3"
+            placeholder="One on each line, or separated by commas"
+            required
+          ></textarea>
         </label>
         ${select("more than", "contrast", [["*", "all the others"], ...plain(...demographics)])}
         ${select("on", "topic", plain(...topics))}
-        <button class="primary" disabled=${testing.busy}>${testing.busy ? "Testing…" : "Test"}</button>
+        <${Button} class="primary" off=${testing.busy}>${testing.busy ? "Testing…" : "Test"}<//>
       </form>
       <${Problem} error=${testing.error} />
     <//>

@@ -1,19 +1,24 @@
-import { download } from "../lib/api.js";
+import { download, graphql } from "../lib/api.js";
 import { CHOICES, whereOf } from "../lib/filters.js";
 import { counted } from "../lib/format.js";
-import { submitting, useAction, useQuery } from "../lib/hooks.js";
+import { reveal, submitting, useAction, usePaged, useQuery, useReveal } from "../lib/hooks.js";
 import { html, prose, useState } from "../lib/html.js";
-import { go, link, varied } from "../lib/route.js";
-import { CLAIM, Claims, PAGE, Pages, usePages } from "../parts/claims.js";
-import { Choice, Day, Entry, named, plain } from "../parts/fields.js";
-import { Card, Empty, Heading, Loaded, Problem, Tabs } from "../parts/frame.js";
+import { currentRoute, go, link, varied } from "../lib/route.js";
+import { CLAIM, Claims } from "../parts/claims.js";
+import { Chip, Choice, Day, Entry, named, plain } from "../parts/fields.js";
+import { Button, Card, Empty, Heading, Loaded, Problem, Tabs } from "../parts/frame.js";
+import { PAGE, Pages } from "../parts/pages.js";
 
 const QUERY = `query (
   $query: String!, $by: SearchBy, $where: ClaimWhere, $sort: [ClaimSort!], $first: Int, $after: String
 ) {
   search(query: $query, by: $by, where: $where) {
-    selection claims(sort: $sort, first: $first, after: $after) { ${PAGE} nodes { ${CLAIM} similarity } }
+    claims(sort: $sort, first: $first, after: $after) { ${PAGE} nodes { ${CLAIM} similarity } }
   }
+}`;
+
+const SELECTION = `query ($query: String!, $by: SearchBy, $where: ClaimWhere) {
+  search(query: $query, by: $by, where: $where) { selection }
 }`;
 
 const ORDERS = {
@@ -50,13 +55,23 @@ const FOLDED = [
   ...Object.keys(MEANS),
 ];
 
+const searchOf = (params) => ({
+  query: params.q ?? "",
+  by: params.by === "meaning" ? "MEANING" : "WORDS",
+  where: whereOf(params),
+});
+
 export default function Search({ params }) {
   const by = params.by === "meaning" ? "meaning" : "words";
   const sort = params.sort ? [{ [params.sort]: "DESC" }] : null;
-  const asked = { query: params.q ?? "", by: by.toUpperCase(), where: whereOf(params), sort };
-  const pages = usePages(20, asked);
-  const answer = useQuery(QUERY, { ...asked, ...pages.variables });
+  const answer = usePaged(
+    QUERY,
+    { ...searchOf(params), sort },
+    { list: (data) => data.search.claims, size: 20 },
+  );
+  const results = useReveal(`${params.q} ${by}`);
   const thinking = by === "meaning" && params.q && answer.busy;
+  const count = answer.busy ? null : answer.data?.search.claims.totalCount;
   return html`
     <${Heading} title="Claims" />
     <form class="inquiry" role="search" onSubmit=${submitting(({ q }) => go(varied({ q })))}>
@@ -77,20 +92,34 @@ export default function Search({ params }) {
       <button class="primary">Search</button>
     </form>
     <div class="columns narrow-last">
-      <${Loaded}
-        from=${thinking ? {} : answer}
-        waiting=${thinking ? "Searching. The first search by meaning loads a model…" : undefined}
-      >
-        ${({ search }) => html`
-          <${Results} found=${search.claims} selection=${search.selection} pages=${pages} by=${by} />
-        `}
+      <div class="stack" ref=${results}>
+        ${
+          thinking &&
+          html`
+            <small class="loading" role="status">Searching. The first search by meaning loads a model…</small>
+          `
+        }
+        <${Loaded} from=${answer}>
+          ${({ search, pages }) => html`
+            <${Results} found=${search.claims} pages=${pages} by=${by} />
+          `}
+        <//>
+      </div>
+      <${Filters} params=${params}>
+        ${
+          count != null &&
+          html`
+            <button class="primary narrow-only" onClick=${() => reveal(results.current)}>
+              Show ${counted(count, "claim")}
+            </button>
+          `
+        }
       <//>
-      <${Filters} params=${params} />
     </div>
   `;
 }
 
-function Results({ found, selection, pages, by }) {
+function Results({ found, pages, by }) {
   if (!found.totalCount) {
     return html`
       <${Card} title="0 claims">
@@ -110,19 +139,22 @@ function Results({ found, selection, pages, by }) {
       title=${counted(found.totalCount, "claim")}
       note=${scored && "The nearest in meaning, with their cosine similarity"}
       tools=${html`
-        <${Download} where=${selection} />
+        <${Download} />
       `}
     >
       <${Claims} claims=${found.nodes} />
-      <${Pages} pages=${pages} of=${found} />
+      <${Pages} of=${pages} />
     <//>
   `;
 }
 
-function Download({ where }) {
-  const saving = useAction(({ format }) =>
-    download(`export?${new URLSearchParams({ format, where: JSON.stringify(where) })}`, `claims.${format}`),
-  );
+/** Saves what the address asks for now, which the list may not show yet. */
+function Download() {
+  const saving = useAction(async ({ format }) => {
+    const { search } = await graphql(SELECTION, searchOf(currentRoute().params));
+    const where = JSON.stringify(search.selection);
+    await download(`export?${new URLSearchParams({ format, where })}`, `claims.${format}`);
+  });
   return html`
     <form class="row" onSubmit=${submitting(saving.run)}>
       <${Problem} error=${saving.error} />
@@ -133,12 +165,12 @@ function Download({ where }) {
           `,
         )}
       </select>
-      <button disabled=${saving.busy}>Download</button>
+      <${Button} off=${saving.busy}>Download<//>
     </form>
   `;
 }
 
-function Filters({ params }) {
+function Filters({ params, children }) {
   const { data } = useQuery(CHOICES);
   const [unfolded] = useState(FOLDED.some((name) => params[name]));
   const choice = (name, label, options, any) => html`
@@ -157,6 +189,12 @@ function Filters({ params }) {
     `;
   return html`
     <${Card} title="Filters" tools=${clear}>
+      ${
+        params.concept &&
+        html`
+          <div class="row"><${Chip} name="concept">Concept: ${params.concept}<//></div>
+        `
+      }
       <div class="fields">
         ${choice("entity", "Group", named(data?.entities.nodes ?? []))}
         ${entry("predicate", "Predicate", { placeholder: "e.g. love" })}
@@ -180,6 +218,7 @@ function Filters({ params }) {
           ${Object.entries(MEANS).map(mean)}
         </div>
       </details>
+      ${children}
     <//>
   `;
 }

@@ -1,0 +1,27 @@
+// The way through a long list, which `usePaged` loads.
+
+import { whole } from "../lib/format.js";
+import { reveal } from "../lib/hooks.js";
+import { html } from "../lib/html.js";
+import { go, varied } from "../lib/route.js";
+import { Button } from "./frame.js";
+
+/** The fields that a query selects of a paged list. */
+export const PAGE = "totalCount pageInfo { hasNextPage endCursor }";
+
+export function Pages({ of: { name, number, size, totalCount, more } }) {
+  if (number === 1 && !more) return null;
+  const turn = (to) => (event) => {
+    // Someone who used the keyboard stays with the button.
+    if (event.detail) reveal(event.currentTarget.closest(".card, main"));
+    go(varied({ [name]: to > 1 ? to : "" }));
+  };
+  const [first, last] = [(number - 1) * size + 1, Math.min(number * size, totalCount)];
+  return html`
+    <div class="pages">
+      <small aria-live="polite">${whole(first)}–${whole(last)} of ${whole(totalCount)}</small>
+      <${Button} off=${number === 1} onClick=${turn(number - 1)}>Previous<//>
+      <${Button} off=${!more} onClick=${turn(number + 1)}>Next<//>
+    </div>
+  `;
+}

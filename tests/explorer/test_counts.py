@@ -1,0 +1,60 @@
+"""Each number on a page counts what stands beside it."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.api.client import ask
+from tests.explorer.pages import card, claims, delayed, downloaded, quoted
+
+
+def german_posts(ws):
+    query = """{ statements(where: {entity: {eq: "german"}}) { nodes { object post { month } } } }"""
+    return [(each["object"], each["post"]["month"]) for each in ask(ws, query)["statements"]["nodes"]]
+
+
+def test_months_replace_the_years(visit, sample_original):
+    page = visit(sample_original, "/#/entity/german")
+    timeline = card(page, "Change over time")
+    expect(timeline.locator("rect")).to_have_count(4)
+    timeline.get_by_role("link", name="Months").click()
+    expect(timeline.locator("rect")).to_have_count(48)
+    shown = re.findall(r"(\d+) posts? of 30 read", timeline.get_by_role("img").get_attribute("aria-label"))
+    months = [month for _, month in german_posts(sample_original) if month]
+    assert list(map(int, shown)) == [months.count(month) for month in sorted(set(months))]
+
+
+def test_a_download_during_a_search_saves_that_search(visit, sample_original):
+    page = visit(sample_original, "/#/search")
+    expect(card(page, "24 claims")).to_be_visible()
+    with delayed(page, lambda request: "totalCount" in (request.post_data or "")):
+        page.get_by_role("searchbox").fill("ice")
+        saved = downloaded(page)
+        expect(card(page, "24 claims")).to_be_visible()
+    expect(claims(page)).to_have_text(quoted(*(row["text"] for row in saved)))
+    assert len(saved) == 2
+
+
+def test_a_concept_opens_the_claims_that_it_counted(visit, sample_original):
+    page = visit(sample_original, "/#/graph?from=entity:german")
+    card(page, "Nodes").get_by_role("link", name="americans", exact=True).click()
+    card(page, "Concept in 1 claim about 1 group").get_by_role("link").click()
+    expect(card(page, "1 claim")).to_be_visible()  # seven more hold the word
+    assert [row["text"] for row in downloaded(page)] == ["Germans tease Americans."]
+
+
+def test_a_value_that_is_not_used_does_not_stay_on_show(visit, sample_original):
+    page = visit(sample_original, "/#/search?since=2022-01-01")
+    since, title = (
+        page.get_by_label("Posted from"),
+        page.get_by_role("heading", name=re.compile(r"\d claims")),
+    )
+    filtered = title.inner_text()
+    since.fill("0020-01-01")
+    expect(page.get_by_role("alert")).to_contain_text("Not used")
+    since.blur()
+    expect(since).to_have_value("2022-01-01")
+    expect(title).to_have_text(filtered)
+    since.fill("1960-01-01")
+    expect(title).to_have_text("23 claims")
+    expect(page.get_by_role("alert")).to_have_count(0)
