@@ -95,9 +95,7 @@ def test_hypotheses(
     if save and (
         earlier := (~results["id"].isin(sandbox.results().merge(results[["id", "q_value"]])["id"])).sum()
     ):
-        say(
-            f"{earlier:,} of them were tested in a larger batch too. Decide by that q: see `splits results`."
-        )
+        say(f"{earlier:,} of them were tested in a larger batch too. Decide by that q: see `splits results`.")
     posts = sandbox.splits().groupby("topic")["posts"].sum()[results["topic"].unique()]
     if small := list(posts.index[posts < _FEW_POSTS]):
         say(f"Too few posts stand in the top 0.5% to show any but a stark difference on: {', '.join(small)}.")
