@@ -5,12 +5,13 @@ x-folkgraph: &folkgraph
   build: .
   init: true
   restart: unless-stopped
-  environment:
+  environment: &environment
     FOLKGRAPH_WORKSPACE: /data/workspace
     FOLKGRAPH_TOKEN: ${FOLKGRAPH_TOKEN:?set FOLKGRAPH_TOKEN in .env}
     FOLKGRAPH_REDIS_URL: redis://:${REDIS_PASSWORD:?set REDIS_PASSWORD in .env}@redis:6379/0
     NEO4J_URI: bolt://neo4j:7687
     NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD in .env}
+    HF_TOKEN: # passed on where it is set, for gated models and the hub's higher limits
   volumes:
     - workspace:/data
     - models:/home/folkgraph/.cache
@@ -84,6 +85,9 @@ services:
     <<: *worker
     profiles: [gpu]
     command: [worker, --queue, training]
+    environment:
+      <<: *environment
+      FOLKGRAPH_DEVICE: cuda # without a usable GPU a job fails, and does not run on the CPU
     deploy:
       resources:
         reservations:

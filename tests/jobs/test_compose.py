@@ -52,6 +52,18 @@ def test_services_are_checked_private_and_stored_in_named_volumes(programs):
     assert "\nUSER folkgraph\n" in (ROOT / "Dockerfile").read_text()
 
 
+def test_every_service_gets_the_hubs_token_and_only_the_gpu_trainer_demands_a_gpu(programs):
+    services = json.loads(compose_config(programs, SECRETS | {"HF_TOKEN": "hub"}).stdout)["services"]
+    ours = {name: service["environment"] for name, service in services.items() if "build" in service}
+
+    assert {name: (given["HF_TOKEN"], given.get("FOLKGRAPH_DEVICE")) for name, given in ours.items()} == {
+        "api": ("hub", None),
+        "worker": ("hub", None),
+        "trainer": ("hub", None),
+        "gpu-trainer": ("hub", "cuda"),
+    }
+
+
 def test_the_services_commands_work_together(programs, warm_workspace, posts_original, empty_neo4j, tmp_path):
     secrets = SECRETS | {"NEO4J_PASSWORD": empty_neo4j.password}
     config, redis_port, api_port = compose_config(programs, secrets).stdout, free_port(), free_port()
@@ -73,7 +85,8 @@ def test_the_services_commands_work_together(programs, warm_workspace, posts_ori
     path = os.pathsep.join([str(Path(FOLKGRAPH[0]).parent), str(programs / "bin"), os.environ["PATH"]])
 
     def environment(name):
-        return os.environ | services[name]["environment"] | {"PATH": path}
+        given = {key: value for key, value in services[name]["environment"].items() if value is not None}
+        return os.environ | given | {"PATH": path}
 
     def is_healthy(name):
         kind, *check = services[name]["healthcheck"]["test"]
