@@ -14,14 +14,19 @@ const FIRST_QUERY = `# These are claims found online. They are reported, not ass
 }
 `;
 
-// The explorer keeps the token here once the sign-in link has been opened.
-const token = localStorage.getItem("folkgraph-token");
+// The explorer keeps the token here. It is read for each request, so Sign out takes effect in this tab too.
+function fetchSignedIn(url, options) {
+  const token = localStorage.getItem("folkgraph-token");
+  const headers = new Headers(options.headers);
+  if (token && !headers.has("authorization")) headers.set("authorization", `Bearer ${token}`);
+  return fetch(url, { ...options, headers });
+}
 
 ReactDOM.createRoot(document.getElementById("console")).render(
   React.createElement(GraphiQL, {
     fetcher: GraphiQL.createFetcher({
       url: "graphql",
-      headers: token ? { authorization: `Bearer ${token}` } : {},
+      fetch: fetchSignedIn,
       enableIncrementalDelivery: false,
     }),
     defaultQuery: FIRST_QUERY,

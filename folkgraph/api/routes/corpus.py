@@ -4,7 +4,7 @@ import time
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, Body, HTTPException, Query, Request
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
@@ -17,6 +17,8 @@ from folkgraph.training.runs.recipe import Kind, Split
 from folkgraph.workspace.workspace import Workspace
 
 router = APIRouter(tags=["training"])
+
+_LINK = {"kind": "sk", "split": "train", "format": "jsonl", "hours": 24}
 
 
 class CorpusQuery(BaseModel, extra="forbid"):
@@ -53,7 +55,7 @@ def corpus(ws: WorkspaceDep, query: Annotated[CorpusQuery, Query()]) -> Streamin
 
 
 @router.post("/corpus/links", dependencies=[OWNER])
-def link(ws: WorkspaceDep, asked: LinkRequest, request: Request) -> Link:
+def link(ws: WorkspaceDep, asked: Annotated[LinkRequest, Body(examples=[_LINK])], request: Request) -> Link:
     """An address that gives this corpus, and nothing else, to anyone who has it, until it expires."""
     if asked.where:
         read_where("Claim", asked.where)

@@ -21,21 +21,20 @@ router = APIRouter(tags=["jobs"])
 #: A batch is parsed whole, to check it before it is acknowledged; a file is only stored.
 MAX_BATCH_BYTES = 32 << 20
 
-_POSTS = {
-    "type": "array",
-    "minItems": 1,
-    "items": {"type": "object"},
-    "examples": [[{"text": "Germans love bread."}]],
-}
-_BODIES: dict[str, dict[str, object]] = {
-    "multipart/form-data": {"file": {"type": "string", "format": "binary"}},
-    "application/json": {"posts": _POSTS},
-}
+_FORM = {"file": {"type": "string", "format": "binary"}}
+_BATCH = {"posts": {"type": "array", "minItems": 1, "items": {"type": "object"}}}
 _BODY = {
     "required": True,
     "content": {
-        type: {"schema": {"type": "object", "properties": fields, "required": list(fields)}}
-        for type, fields in _BODIES.items()
+        "multipart/form-data": {"schema": {"type": "object", "properties": _FORM, "required": ["file"]}},
+        "application/json": {
+            "schema": {
+                "type": "object",
+                "properties": _BATCH,
+                "required": ["posts"],
+                "examples": [{"posts": [{"text": "Germans love bread."}]}],
+            }
+        },
     },
 }
 

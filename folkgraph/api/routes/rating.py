@@ -9,10 +9,11 @@ from pydantic import BaseModel, StrictInt
 from folkgraph.api.access import WorkspaceDep
 from folkgraph.rating.links import Assignment, open_link, rate_item
 from folkgraph.rating.studies import Item
-from folkgraph.schema.rubrics import Rubric
+from folkgraph.schema.rubrics import CLAIM_RUBRIC, Rubric
 
 router = APIRouter(tags=["rating"])
 
+_SCORES = {scale.name: scale.values[-1] for scale in CLAIM_RUBRIC.scales}
 _SECRET = HTTPBearer(
     auto_error=False, scheme_name="PersonalLink", description="The secret of a rater's link."
 )
@@ -45,7 +46,10 @@ def read_assignment(assignment: LinkDep) -> RatersView:
 
 @router.put("/rating/items/{item}", status_code=204)
 def save_rating(
-    ws: WorkspaceDep, assignment: LinkDep, item: str, scores: Annotated[dict[str, StrictInt], Body()]
+    ws: WorkspaceDep,
+    assignment: LinkDep,
+    item: str,
+    scores: Annotated[dict[str, StrictInt], Body(examples=[_SCORES])],
 ) -> None:
     """Give an item a score on every scale. The rating is on disk when this answers."""
     rate_item(ws, assignment, item, scores)

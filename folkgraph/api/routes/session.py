@@ -1,7 +1,9 @@
 """Who the caller is to the server, and signing in."""
 
-from fastapi import APIRouter, HTTPException, Request
-from pydantic import BaseModel
+from typing import Annotated
+
+from fastapi import APIRouter, Body, HTTPException, Request
+from pydantic import BaseModel, Field
 
 from folkgraph.api.access import WorkspaceDep, is_owner, is_reader
 from folkgraph.api.sign_in import redeem_code
@@ -15,7 +17,7 @@ class Session(BaseModel):
 
 
 class SignIn(BaseModel):
-    code: str
+    code: str = Field(description="What follows #code= in the link.")
 
 
 class SignedIn(BaseModel):
@@ -29,7 +31,7 @@ async def session(request: Request) -> Session:
 
 
 @router.post("/session")
-def sign_in(ws: WorkspaceDep, link: SignIn) -> SignedIn:
+def sign_in(ws: WorkspaceDep, link: Annotated[SignIn, Body(examples=[{"code": "CODE"}])]) -> SignedIn:
     """Exchange the code of the link that `folkgraph serve` printed for the workspace's token."""
     if not redeem_code(ws, link.code):
         raise HTTPException(

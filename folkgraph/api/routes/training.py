@@ -1,8 +1,9 @@
 """Queueing training jobs, which `GET /jobs/{id}` then follows."""
 
 import json
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Body
 
 from folkgraph.api.access import OWNER, WorkspaceDep
 from folkgraph.api.graphql.schema import read_where
@@ -11,6 +12,16 @@ from folkgraph.jobs.records import Job
 from folkgraph.training.jobs import REQUESTS, Request
 
 router = APIRouter(tags=["training"])
+
+#: What /docs offers to send. A `data` is a name that the owner has given under `training.data`.
+_EXAMPLES = {
+    "mlm": {"output": "adapted", "model": "roberta-base", "where": {"support": {"gte": 1}}},
+    "verbalizer": {"output": "verbalizer", "model": "t5-small", "data": "webnlg"},
+    "classifier": {"output": "classifier", "model": "roberta-base", "data": "labelled"},
+    "experiment": {"output": "results", "data": "experiment"},
+    "probe": {"model": "roberta-base"},
+    "audit": {"model": "roberta-base", "sample": 100},
+}
 
 
 def _add_route(kind: str, request_type: type[Request]) -> None:
@@ -21,7 +32,7 @@ def _add_route(kind: str, request_type: type[Request]) -> None:
             arguments["where"] = json.loads(json.dumps(read_where("Claim", json.dumps(where)), default=str))
         return submit(ws, kind, arguments)
 
-    queue.__annotations__["request"] = request_type
+    queue.__annotations__["request"] = Annotated[request_type, Body(examples=[_EXAMPLES[kind]])]
     path = f"/{kind}" if kind in ("probe", "audit") else f"/train/{kind}"
     router.post(path, name=kind, description=request_type.__doc__, status_code=202, dependencies=[OWNER])(
         queue

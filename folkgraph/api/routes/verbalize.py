@@ -1,6 +1,8 @@
 """Triples as sentences."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
 from folkgraph.api import verbalization
@@ -9,16 +11,18 @@ from folkgraph.training.tasks.wording import RULES, Wording
 
 router = APIRouter(tags=["training"])
 
+_EXAMPLE = {"triples": [{"subject": "Germans", "predicate": "love", "object": "small talk", "negated": True}]}
+
 
 class PostedTriple(BaseModel, extra="forbid"):
-    subject: str = Field(examples=["Germans"])
-    predicate: str = Field(examples=["love"])
-    object: str = Field("", examples=["small talk"])
+    subject: str
+    predicate: str
+    object: str = ""
     negated: bool = False
 
 
 class VerbalizeRequest(BaseModel, extra="forbid"):
-    claims: list[str] = Field([], description="Ids of claims.", examples=[[]])
+    claims: list[str] = Field([], description="Ids of claims.")
     triples: list[PostedTriple] = []
     model: str = Field(
         RULES, description="One of `training.verbalizers`, or a verbalizer that a job has trained."
@@ -26,7 +30,12 @@ class VerbalizeRequest(BaseModel, extra="forbid"):
 
 
 @router.post("/verbalize", dependencies=[READER])
-def verbalize(ws: WorkspaceDep, graph: GraphDep, models: ModelsDep, asked: VerbalizeRequest) -> Wording:
+def verbalize(
+    ws: WorkspaceDep,
+    graph: GraphDep,
+    models: ModelsDep,
+    asked: Annotated[VerbalizeRequest, Body(examples=[_EXAMPLE])],
+) -> Wording:
     """A sentence for each claim and then each triple. The rules stand in where a model's is unfaithful."""
     triples = [triple.model_dump() for triple in asked.triples]
     return verbalization.verbalize(ws, graph, models, asked.model, asked.claims, triples)
