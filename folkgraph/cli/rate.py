@@ -9,6 +9,7 @@ import typer
 from folkgraph.cli.common import (
     DEFAULT_WORKSPACE,
     JsonOption,
+    OverwriteOption,
     WorkspaceOption,
     open_workspace,
     print_json,
@@ -43,13 +44,14 @@ def sample(
         int | None, typer.Option(min=0, show_default="a tenth", help="How many claims are shown twice.")
     ] = None,
     by_entity: Annotated[bool, typer.Option("--by-entity", help="Draw equally from each entity.")] = False,
+    overwrite: OverwriteOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
     """Draw a study: as many singletons as clusters, shuffled, with hidden repeats."""
     from folkgraph.rating.sampling import sample_claims
 
-    drawn = sample_claims(open_workspace(workspace), where, size, seed, repeats, by_entity, sheet)
+    drawn = sample_claims(open_workspace(workspace), where, size, seed, repeats, by_entity, sheet, overwrite)
     if drawn.singleton + drawn.cluster < size:
         say(f"There are only {drawn.singleton + drawn.cluster:,} claims to draw from.")
     say(

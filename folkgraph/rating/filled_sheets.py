@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from folkgraph.english.tokens import words
 from folkgraph.graph.build.publish import publish
 from folkgraph.graph.exports.spreadsheets import original_text
 from folkgraph.ingest.sources.sheets import Row, read_sheet
 from folkgraph.rating.records import enrol, record
 from folkgraph.rating.studies import Study, read_study
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.identifiers import words
 from folkgraph.schema.rubrics import RaterKind, Scale
 from folkgraph.workspace.workspace import Workspace
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.selection import selected_claims
-from folkgraph.rating.sheets import check_destination, write_sheet
+from folkgraph.rating.sheets import check_sheet, write_sheet
 from folkgraph.rating.studies import create_study
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.rubrics import CLAIM_RUBRIC, Subject
@@ -46,14 +46,15 @@ def sample_claims(
     repeats: int | None = None,
     by_entity: bool = False,
     sheet: Path | None = None,
+    overwrite: bool = False,
 ) -> Sample:
     """Draw a study of `size` claims that pass the filter, or of all that there are, and write its sheet."""
     if sheet:
-        check_destination(CLAIM_RUBRIC, sheet)
+        check_sheet(sheet, overwrite)
     claims = draw_claims(ws, size, seed, by_entity, where)
     study = create_study(ws, CLAIM_RUBRIC, claims, seed, repeats)
     if sheet:
-        write_sheet(study, sheet)
+        write_sheet(study, sheet, overwrite)
     items, clusters = len(study.items), sum(claim.stratum == "cluster" for claim in claims)
     return Sample(study.number, items, len(claims) - clusters, clusters, items - len(claims))
 

@@ -4,27 +4,28 @@ import csv
 from pathlib import Path
 
 from folkgraph.graph.exports.spreadsheets import as_text
-from folkgraph.ingest.sources.sheets import read_sheet
 from folkgraph.rating.studies import Study
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.rubrics import Rubric
-from folkgraph.workspace.files import atomically
+from folkgraph.workspace.outputs import check_output, output_file
 
 _DIALECTS = {".csv": "excel", ".tsv": "excel-tab"}
 
 
-def check_destination(rubric: Rubric, path: Path) -> None:
-    """Refuse a path that a sheet cannot be written to without loss."""
+def check_destination(_rubric: Rubric, path: Path) -> None:
+    check_sheet(path)
+
+
+def check_sheet(path: Path, overwrite: bool = False) -> None:
+    """Refuse, before a study is drawn, a path that its sheet cannot be written to without loss."""
     if path.suffix.lower() not in {*_DIALECTS, ".xlsx"}:
         raise FolkgraphError(f"{path}: a sheet's name must end in .csv, .tsv or .xlsx")
-    if path.exists() and path.stat().st_size and not _is_blank_sheet(rubric, path):
-        raise FolkgraphError(f"{path} holds a rater's scores or other data: choose another name")
+    check_output(path, overwrite)
 
 
-def write_sheet(study: Study, path: Path) -> None:
-    check_destination(study.rubric, path)
+def write_sheet(study: Study, path: Path, overwrite: bool = False) -> None:
     header = ["item", "text", *(scale.name for scale in study.rubric.scales)]
-    with atomically(path) as draft:
+    with output_file(path, overwrite) as draft:
         if dialect := _DIALECTS.get(path.suffix.lower()):
             with draft.open("w", encoding="utf-8", newline="") as file:
                 blanks = [""] * len(study.rubric.scales)
@@ -32,14 +33,6 @@ def write_sheet(study: Study, path: Path) -> None:
                 csv.writer(file, dialect).writerows([header, *rows])
         else:
             _write_workbook(study, header, draft)
-
-
-def _is_blank_sheet(rubric: Rubric, path: Path) -> bool:
-    names = [scale.name for scale in rubric.scales]
-    try:
-        return not any(row[name] for row in read_sheet(path, ["item", *names]) for name in names)
-    except FolkgraphError:
-        return False  # another kind of file, or a sheet that a rater has saved in a form that is not read
 
 
 def _write_workbook(study: Study, header: list[str], path: Path) -> None:

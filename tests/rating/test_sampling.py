@@ -53,13 +53,16 @@ def test_an_empty_workspace_says_what_to_do(workspace):
         run(workspace, "rate", "sample")
 
 
-def test_a_filled_sheet_is_never_overwritten(sample_workspace, tmp_path):
+def test_a_filled_sheet_is_overwritten_only_on_request(sample_workspace, tmp_path):
     sheet = tmp_path / "s.csv"
     run(sample_workspace, "rate", "sample", sheet, "--size", 4)
     filled = write(sheet, [row | {"COH": 2} for row in read(sheet)]).read_bytes()
-    with pytest.raises(FolkgraphError, match="holds a rater's scores"):
+    with pytest.raises(FolkgraphError, match="has changed since"):
         run(sample_workspace, "rate", "sample", sheet, "--size", 6)
     assert sheet.read_bytes() == filled
+    assert len(run_json(sample_workspace, "rate", "studies")) == 1
+    run(sample_workspace, "rate", "sample", sheet, "--size", 6, "--overwrite")
+    assert {row["COH"] for row in read(sheet)} == {""}
 
 
 @pytest.mark.parametrize(
