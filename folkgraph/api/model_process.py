@@ -1,11 +1,10 @@
 """Models run in a process of their own, so that the server starts quickly and stays small."""
 
-import multiprocessing
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from typing import ParamSpec, TypeVar
+from concurrent.futures import BrokenExecutor
+from typing import Any, ParamSpec, TypeVar
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.executor import end_with_parent
@@ -13,23 +12,26 @@ from folkgraph.workspace.executor import end_with_parent
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# loky would take a second model for a leak, and restart the process.
+_KEEP_MODELS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+
 
 class ModelProcess:
     """Starts at the first call, and again after it has died."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: Any = None
 
     def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a module-level function there. It imports its model itself, and keeps it with `lru_cache`."""
+        from loky import ProcessPoolExecutor  # unlike Python's own, it does not run the caller's script again
+
         with self._lock:
-            pool = self._pool = self._pool or ProcessPoolExecutor(
-                1, multiprocessing.get_context("spawn"), initializer=_start
-            )
+            pool = self._pool = self._pool or ProcessPoolExecutor(1, initializer=_start, env=_KEEP_MODELS)
         try:
             return pool.submit(function, *args, **kwargs).result()
-        except BrokenProcessPool:
+        except BrokenExecutor:
             with self._lock:
                 if self._pool is pool:
                     self._pool = None
@@ -39,7 +41,7 @@ class ModelProcess:
         with self._lock:
             pool, self._pool = self._pool, None
         if pool:
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(kill_workers=True)
 
 
 def _start() -> None:

@@ -81,7 +81,7 @@ def change_job(ws: Workspace, id: str, only_if: Collection[State], **changes: ob
 
 
 def _job(row: sqlite3.Row) -> Job:
-    fields = dict(row)
+    fields = {name: row[name] for name in Job.__dataclass_fields__}
     for names, parse in (
         (("arguments", "result"), json.loads),
         (("created", "finished"), datetime.fromisoformat),

@@ -14,7 +14,10 @@ import pytest
 from folkgraph.api.model_process import ModelProcess
 from folkgraph.api.protocol import MAX_HEAD_KB
 from folkgraph.cli.serve import run_server
+from folkgraph.graph.query.similarity import embed_query
+from folkgraph.models.errors import ModelError
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.workspace.ledger.database import mark_changed
 from tests.api.client import client
 from tests.api.graphs import BREAD
@@ -134,3 +137,8 @@ def test_the_models_process_starts_on_demand_and_again_after_dying():
         with pytest.raises(FolkgraphError, match="try again"):
             models.call(os._exit, 1)
         assert models.call(os.getpid) not in (first, os.getpid())
+
+
+def test_a_model_that_cannot_be_had_is_reported_as_such(tmp_path):
+    with closing(ModelProcess()) as models, pytest.raises(ModelError, match="embedder` chooses"):
+        models.call(embed_query, ModelSettings(embedder=str(tmp_path / "missing")), "bread")
