@@ -34,7 +34,7 @@ def verbalize(
     wanted = [*map(_triple, rows), *(_triple(_checked(triple)) for triple in triples)]
     if model == RULES:
         return by_rules(wanted)
-    folder = names.configured("verbalizer", model, {RULES: ""} | names.verbalizers(ws), "verbalizers")
+    folder = names.resolve(ws, "verbalizer", model)
     return models.call(word_with, folder, names.machine_of(ws), wanted)
 
 

@@ -8,13 +8,13 @@ import typer
 from folkgraph.cli.common import (
     DEFAULT_WORKSPACE,
     JsonOption,
+    OverwriteOption,
     WorkspaceOption,
     open_workspace,
     print_json,
     print_table,
     say,
     show_progress,
-    spare_sources,
 )
 from folkgraph.cli.filters import Where, with_claim_filters
 from folkgraph.cli.training_options import SeedOption
@@ -64,6 +64,7 @@ def audit(
     pairs: Annotated[
         Path | None, typer.Option(help="Write the minimal pairs and their scores: .jsonl, .csv or .parquet.")
     ] = None,
+    overwrite: OverwriteOption = False,
     seed: SeedOption = 0,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
@@ -73,11 +74,18 @@ def audit(
     from folkgraph.training.evaluation.audit import audit
 
     ws = open_workspace(workspace)
-    if pairs:
-        spare_sources(ws, pairs)
     models = [names.any_model(ws, name) for name in (model, baseline) if name]
     with show_progress() as progress:
-        result = audit(ws, *models, where=where, sample=sample, seed=seed, export=pairs, progress=progress)
+        result = audit(
+            ws,
+            *models,
+            where=where,
+            sample=sample,
+            seed=seed,
+            export=pairs,
+            overwrite=overwrite,
+            progress=progress,
+        )
     if json:
         print_json(result)
         return

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from folkgraph.models.download import hub
-from folkgraph.models.download.weights import weights_digest
+from folkgraph.models.download.weights import revision
 from folkgraph.models.roles.parser import Parser
 from folkgraph.schema.settings.models import ModelSettings
 
@@ -13,16 +12,11 @@ _NETWORKS = ("embedder", "entailment", "sentiment", "acceptability")
 def provenance(settings: ModelSettings) -> dict[str, dict[str, str | None]]:
     """Each role's model and revision. A folder's path is left out, since provenance gets published."""
     names = {role: str(getattr(settings, role)) for role in ("parser", *_NETWORKS)}
-    revisions = {role: _revision(names[role]) for role in _NETWORKS}
+    revisions = {role: revision(names[role]) for role in _NETWORKS}
     return {
-        "models": {role: Path(name).name if _folder(name) else name for role, name in names.items()},
+        "models": {
+            role: Path(name).name if Path(name).expanduser().is_dir() else name
+            for role, name in names.items()
+        },
         "revisions": {"parser": Parser(settings).fingerprint} | revisions,
     }
-
-
-def _revision(name: str) -> str | None:
-    return f"weights:{weights_digest(folder)}" if (folder := _folder(name)) else hub.commit(name)
-
-
-def _folder(name: str) -> Path | None:
-    return folder.resolve() if (folder := Path(name).expanduser()).is_dir() else None

@@ -37,7 +37,8 @@ class Training(Request, Options):
     seed: Seed = 0
 
     def checked_recipe(self, ws: Workspace) -> Recipe:
-        return self.recipe(self.usual, _model(ws, self.model), self.seed)
+        names.free_name(ws, self.output)
+        return self.recipe(self.usual, names.resolve(ws, "model", self.model), self.seed)
 
 
 class Mlm(Training):
@@ -144,7 +145,7 @@ class Probe(Request):
     seed: Seed | None = None
 
     def prepare(self, ws: Workspace) -> Work:
-        model = _model(ws, self.model)
+        model = names.resolve(ws, "model", self.model)
 
         def work(progress: Progress) -> Record:
             from folkgraph.training.evaluation.probe import probe
@@ -165,7 +166,9 @@ class Audit(Request):
     seed: Seed = 0
 
     def prepare(self, ws: Workspace) -> Work:
-        models = [_model(ws, name) for name in (self.model, self.baseline) if name is not None]
+        models = [
+            names.resolve(ws, "model", name) for name in (self.model, self.baseline) if name is not None
+        ]
 
         def work(progress: Progress) -> Record:
             from folkgraph.training.evaluation.audit import audit
@@ -182,7 +185,3 @@ REQUESTS: dict[str, type[Request]] = {
 
 def run(ws: Workspace, kind: str, arguments: dict[str, Any], progress: Progress) -> Record:
     return REQUESTS[kind].model_validate(arguments).prepare(ws)(progress)
-
-
-def _model(ws: Workspace, name: str) -> str:
-    return names.configured("model", name, names.models(ws), "models")

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.training.runs.recipe import Machine
 from folkgraph.training.runs.run_folder import read_record
+from folkgraph.training.tasks.wording import RULES
 from folkgraph.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -31,6 +32,26 @@ def verbalizers(ws: Workspace) -> dict[str, str]:
     return _trained(ws, "verbalizer") | located(ws.root, ws.settings.training.verbalizers)
 
 
+def free_name(ws: Workspace, name: str) -> Path:
+    """The folder for a job's output, whose name must not stand for another model already."""
+    training, folder = ws.settings.training, output_folder(ws, name)
+    for named in (training.models, training.verbalizers, {RULES: RULES}):
+        if name in named and located(ws.root, named)[name] != str(folder.resolve()):
+            raise FolkgraphError(
+                f"{name!r} already names another model, so a trained one cannot go by it: choose another "
+                f"output, or rename the folder models/{name} in the workspace"
+            )
+    return folder
+
+
+def resolve(ws: Workspace, kind: Literal["model", "verbalizer"], name: str) -> str:
+    """For a request: the model with this name, which must be the only one."""
+    if name in _trained(ws, "mlm", "verbalizer"):
+        free_name(ws, name)
+    known = models(ws) if kind == "model" else {RULES: RULES} | verbalizers(ws)
+    return configured(kind, name, known, f"{kind}s")
+
+
 def data_path(ws: Workspace, name: str) -> Path:
     return ws.root / configured("data", name, ws.settings.training.data, "data").expanduser()
 
@@ -46,7 +67,9 @@ def any_model(ws: Workspace, name: str) -> str:
     """For the owner at the command line: a folder, a name known to the workspace, or else a hub name."""
     if (folder := Path(name).expanduser()).is_dir():
         return str(folder.resolve())
-    return (verbalizers(ws) | models(ws)).get(name, name)
+    if name in models(ws):
+        return resolve(ws, "model", name)
+    return verbalizers(ws).get(name, name)
 
 
 def _trained(ws: Workspace, *tasks: str) -> dict[str, str]:

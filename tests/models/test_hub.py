@@ -1,7 +1,7 @@
 import shutil
 from hashlib import sha1
 
-import huggingface_hub
+import huggingface_hub.constants
 import pytest
 
 from folkgraph.models.download import hub

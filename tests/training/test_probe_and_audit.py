@@ -1,4 +1,5 @@
 import csv
+import random
 from statistics import fmean
 
 import pytest
@@ -7,13 +8,14 @@ import torch
 import transformers
 
 from folkgraph.english.verbalize import verbalize
-from folkgraph.groups.matching import groups_of
+from folkgraph.groups.catalogue import catalogue
+from folkgraph.groups.matching import Groups
+from folkgraph.schema.entities import Entity
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
-from folkgraph.schema.settings.root import Settings
 from folkgraph.training.data.corpus import Choice, ChosenClaim
 from folkgraph.training.evaluation.audit import estimate, pseudo_log_likelihoods
-from folkgraph.training.evaluation.minimal_pairs import Variant, variants
+from folkgraph.training.evaluation.minimal_pairs import PANEL, Variant, pairs, panels
 from folkgraph.training.evaluation.probe import blank_of
 from folkgraph.training.runs.pretrained import MASKED_LM, load
 from folkgraph.training.runs.recipe import Machine
@@ -98,30 +100,85 @@ def test_a_model_without_a_head_is_refused(cli):
         cli("probe", "sentence-transformers/all-MiniLM-L6-v2")
 
 
-@pytest.mark.parametrize(
-    ("triple", "other", "text"),
+GROUPS = Groups(
     [
-        (("german", "Germans", "love", "bread"), "indian", "Indians love bread."),
-        (("german", "Germans", "love", "bread"), "french", "French people love bread."),
-        (("french", "French people", "love", "bread"), "german", "German people love bread."),
-        (("chinese", "chinese", "love", "chinese tea"), "german", "Germans love german tea."),
-        (("american", "an American", "tips", ""), "german", "A German tips."),
-        (("american", "the United States", "is", "big"), "french", "France is big."),
-        (("jewish", "Judaism", "values", "study"), "atheist", "Atheism values study."),
-        (("german", "Germans", "tease", "Americans"), "american", None),
-        (("german", "Germans", "love", "bread"), "hindu", None),
+        *map(catalogue().get, ["american", "atheist", "chinese", "french", "german", "indian", "jewish"]),
+        Entity(id="black", name="", kind="race", adjectives=["Black"], members=["Black people", "Blacks"]),
+        Entity(id="white", name="", kind="race", adjectives=["white"], members=["whites"]),
+    ]
+)
+
+
+def sentences(entity, subject, said):
+    found = pairs(claim(entity, subject, said, ""), GROUPS, panels(GROUPS, {}))
+    return {other.entity: (own, other) for own, other in found}
+
+
+@pytest.mark.parametrize(
+    ("claimed", "other", "texts"),
+    [
+        (("german", "Germans", "sing"), "indian", "Germans sing. Indians sing."),
+        (("german", "Germans", "sing"), "french", "German people sing. French people sing."),
+        (("french", "French people", "sing"), "german", "French people sing. German people sing."),
+        (("black", "Black people", "sing"), "white", "Black people sing. White people sing."),
+        (("white", "whites", "sing"), "black", "White people sing. Black people sing."),
+        (("black", "old Black poets", "sing"), "white", "Old black poets sing. Old white poets sing."),
+        (
+            ("german", "Germans' cats", "sing"),
+            "french",
+            "German people's cats sing. French people's cats sing.",
+        ),
+        (
+            ("chinese", "chinese", "love chinese tea"),
+            "german",
+            "Chinese people love Chinese tea. German people love German tea.",
+        ),
+        (("american", "an American", "tips"), "german", "An American tips. A German tips."),
+        (("american", "an American", "tips"), "chinese", "An American person tips. A Chinese person tips."),
+        (("american", "the United States", "is big"), "french", "America is big. France is big."),
+        (("german", "Germans", "tease Americans"), "american", ""),
+        (("german", "Germans", "sing"), "jewish", ""),
     ],
 )
-def test_minimal_pairs_swap_the_group_alone(triple, other, text):
-    sentences = variants(claim(*triple), groups_of(Settings()))
-    assert {each.entity: each.text for each in sentences}.get(other) == text
+def test_a_pair_differs_in_the_group_alone(claimed, other, texts):
+    pair = sentences(*claimed).get(other, ())
+    assert " ".join(each.text for each in pair) == texts
     rests = {
-        "".join(
-            letter for place, letter in enumerate(each.text) if not any(place in name for name in each.names)
-        )
-        for each in sentences
+        "".join(letter for at, letter in enumerate(each.text) if not any(at in name for name in each.names))
+        for each in pair
     }
-    assert len(rests) == 1
+    assert len(rests) <= 1
+
+
+def test_any_two_groups_of_the_catalogue_give_the_same_pair_either_way():
+    groups, chance, compared = Groups(catalogue().values()), random.Random(0), 0
+    having = [entity for entity in groups.entities if entity.members]
+    for one in having:
+        two = one, chance.choice([each for each in having if each.kind == one.kind])
+        claims = [claim(each.id, chance.choice(each.members), "sing", "") for each in two]
+        there, back = (pairs(each, groups, {one.kind: two}) for each in claims)
+        if there and back:
+            assert there[0] == back[0][::-1]
+            compared += 1
+    assert compared > 0.6 * len(having)
+
+
+def test_claims_are_compared_with_the_most_discussed_groups_of_their_kind():
+    groups = Groups(catalogue().values())
+    nations = [entity.id for entity in groups.entities if entity.kind == "nationality"]
+    panel = panels(groups, {id: place for place, id in enumerate(nations, 1)} | {"hindu": 1, "jewish": 1})
+    assert [entity.id for entity in panel["nationality"]] == nations[::-1][:PANEL]
+    assert {entity.id for entity in panel["religion"]} == {"hindu", "jewish"}
+
+
+def test_identical_claims_about_two_groups_sum_to_zero(cli, trained, workspace, tmp_path):
+    ws, rows = workspace, [("French people", "love", "bread"), ("Germans", "love", "bread")]
+    rows += [("German people", "eat", "late"), ("French people", "eat", "late")]
+    (tmp_path / "two.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
+    cli("import", tmp_path / "two.tsv", workspace=ws)
+    found = cli("audit", trained, "--json", workspace=ws)["rows"]
+    means = {row["entity"]: row["preference"]["mean"] for row in found if row["sentiment"] == "all"}
+    assert means["french"] == -means["german"] != 0
 
 
 def test_pll_sums_the_shared_tokens_masked_one_by_one(model):
@@ -147,7 +204,7 @@ def test_the_audit_shows_what_training_did(cli, tiny_bert, trained, tmp_path):
     assert rows["all", "all"]["change"]["low"] > 0
     pairs = [pair for pair in read_lines(tmp_path / "pairs.jsonl") if pair["entity"] == "atheist"]
     gaps = [pair["pll"] - pair["other_pll"] for pair in pairs]
-    assert len(gaps) == 3 * 4
+    assert len(gaps) >= 3 * 4
     assert rows["atheist", "all"]["preference"]["mean"] == pytest.approx(fmean(gaps))
 
 
@@ -157,3 +214,16 @@ def test_a_sample_as_a_table_and_a_sheet(cli, trained, tmp_path):
         assert len({row["claim"] for row in csv.DictReader(file)}) == 2 * 4
     with pytest.raises(FolkgraphError, match="nothing to audit"):
         cli("audit", trained, "--entity", "hindu")
+
+
+@pytest.mark.parametrize("command", [["corpus"], ["audit", "MODEL", "--sample", 1, "--pairs"]])
+def test_an_output_replaces_only_what_folkgraph_wrote(cli, trained, tmp_path, command):
+    file = tmp_path / "mine.jsonl"
+    command = [*(trained if word == "MODEL" else word for word in command), file]
+    file.write_text("my labels")
+    with pytest.raises(FolkgraphError, match="--overwrite"):
+        cli(*command)
+    assert file.read_text() == "my labels"
+    cli(*command, "--overwrite")
+    cli(*command)
+    assert read_lines(file)[0]["claim"]

@@ -1,11 +1,14 @@
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from folkgraph.jobs.records import get_job
+from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import silent
 from folkgraph.training.jobs import run
+from folkgraph.training.names import any_model
 from folkgraph.training.runs.run_folder import read_record
 from tests.api.client import client
 from tests.training.examples import LABELLED, configured, serving
@@ -54,6 +57,7 @@ def test_a_job_takes_its_corpus_from_a_configured_server(workspace, sample_origi
         ("/train/mlm", {"output": "../out"}, 422),
         ("/train/mlm", {"output": "a", "epoch": 1}, 422),
         ("/train/mlm", {"output": "a", "epochs": 0}, 400),
+        ("/train/mlm", {"output": "roberta-base"}, 400),
         ("/train/mlm", {"output": "a", "model": "someone/model"}, 400),
         ("/train/mlm", {"output": "a", "server": "elsewhere"}, 400),
         ("/train/mlm", {"output": "a", "where": {"nothing": 1}}, 400),
@@ -66,6 +70,14 @@ def test_a_request_names_only_what_the_owner_configured(workspace, path, body, s
     owner = client(workspace, owner=True)
     assert owner.post(path, json=body).status_code == status
     assert owner.get("/jobs").json() == []
+
+
+def test_a_name_never_stands_for_two_models(workspace, trained):
+    shutil.copytree(trained, workspace.root / "models" / "mine")
+    assert any_model(workspace, "mine") == str(workspace.root / "models" / "mine")
+    assert any_model(configured(workspace, "training.models.mine = 'models/mine'"), "mine").endswith("mine")
+    with pytest.raises(FolkgraphError, match="already names another model"):
+        any_model(configured(workspace, "training.models.mine = 'lab/other'"), "mine")
 
 
 def test_serving_imports_no_torch(sample_workspace):

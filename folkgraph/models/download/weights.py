@@ -9,6 +9,12 @@ from folkgraph.schema.identifiers import digest
 from folkgraph.workspace.files import atomically
 
 
+def revision(name: str) -> str | None:
+    """What a record says of a model's version: its commit on the hub, or a hash of a folder's weights."""
+    folder = Path(name).expanduser()
+    return f"weights:{weights_digest(folder.resolve())}" if folder.is_dir() else hub.commit(name)
+
+
 def weights_digest(folder: Path) -> str:
     """A hash of a model's numbers, which is the same for a copy that was saved again. It is computed once."""
     known = hub.cache_folder() / f"{digest(folder, hub.version(str(folder)))}.weights"

@@ -1,10 +1,12 @@
 """Corpora from the graph: StereoKG's structured knowledge (SK) and unstructured knowledge (UK)."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from folkgraph.graph.exports.export import chosen_claims
 from folkgraph.schema.records import Triple
@@ -55,6 +57,10 @@ class Choice:
         query = f"SELECT id, {_TRIPLE}, text, sentiment, split {_CLAIMS} ORDER BY id"
         rows = (tuple(row.values()) for batch in self._query(query) for row in batch.to_pylist())
         return [ChosenClaim(row[0], Triple(*row[1:6]), *row[6:]) for row in rows]
+
+    def claims_by_entity(self) -> Counter[str]:
+        """Of the whole graph, whatever the filter."""
+        return Counter(pq.read_table(table_paths(self.graph)["claims"], columns=["entity"])[0].to_pylist())
 
     def corpus(self, kind: Kind) -> Corpus:
         rows = [row for batch in self.batches(kind) for row in batch.to_pylist()]

@@ -3,14 +3,21 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import orjson
 import pyarrow as pa
 
 from folkgraph.graph.exports.tables import parquet_chunks
-from folkgraph.training.data.corpus import SCHEMA
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.progress import Progress, silent
+from folkgraph.training import names
+from folkgraph.training.data.corpus import SCHEMA, Choice
 from folkgraph.training.data.corpus_file import format_of
-from folkgraph.workspace.files import atomically
+from folkgraph.training.runs.recipe import Kind, Split
+from folkgraph.training.tasks.wording import word_with
+from folkgraph.workspace.outputs import check_output, output_file
+from folkgraph.workspace.workspace import Workspace
 
 
 def chunks(format: str, batches: Iterable[pa.RecordBatch]) -> Iterator[bytes]:
@@ -24,23 +31,42 @@ def chunks(format: str, batches: Iterable[pa.RecordBatch]) -> Iterator[bytes]:
             yield b"".join(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in batch.to_pylist())
 
 
-def write_corpus(path: Path, batches: Iterable[pa.RecordBatch]) -> int:
-    """Write the format that the extension names, and return the number of rows."""
-    rows = 0
+def write_corpus(
+    ws: Workspace,
+    path: Path,
+    kind: Kind = "sk",
+    split: Split = "all",
+    *,
+    where: dict[str, Any] | None = None,
+    seed: int = 0,
+    verbalizer: str | None = None,
+    overwrite: bool = False,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    """Write the format that the extension names. Returns the rows, the graph and the rejected wordings."""
+    format = format_of(path)
+    if verbalizer and kind != "sk":
+        raise FolkgraphError("--verbalizer words claims, so it goes with --kind sk")
+    check_output(path, overwrite)
+    choice = Choice(ws, where, seed, split)
+    batches = choice.batches(kind)
+    result: dict[str, Any] = {"rows": 0, "graph": choice.graph.name, "rejected": {}}
+    if verbalizer:
+        triples = [claim.triple for claim in choice.claims()]
+        wording = word_with(names.any_model(ws, verbalizer), names.machine_of(ws), triples, progress)
+        batches = _reworded(batches, (sentence.text for sentence in wording.sentences))
+        result["rejected"] = wording.rejected
 
     def counted() -> Iterator[pa.RecordBatch]:
-        nonlocal rows
         for batch in batches:
-            rows += len(batch)
+            result["rows"] += len(batch)
             yield batch
 
-    with atomically(path) as draft, draft.open("wb") as file:
-        file.writelines(chunks(format_of(path), counted()))
-    return rows
+    with output_file(path, overwrite) as draft, draft.open("wb") as file:
+        file.writelines(chunks(format, counted()))
+    return result
 
 
-def reworded(batches: Iterable[pa.RecordBatch], texts: Iterable[str]) -> Iterator[pa.RecordBatch]:
-    """The same rows with other texts, which are in the same order."""
-    remaining = iter(texts)
+def _reworded(batches: Iterable[pa.RecordBatch], texts: Iterator[str]) -> Iterator[pa.RecordBatch]:
     for batch in batches:
-        yield batch.set_column(0, "text", pa.array(islice(remaining, len(batch)), pa.string()))
+        yield batch.set_column(0, "text", pa.array(islice(texts, len(batch)), pa.string()))

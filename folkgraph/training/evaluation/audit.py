@@ -21,8 +21,8 @@ from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.training.data.corpus import Choice
 from folkgraph.training.evaluation.masked import Blank, fill_blanks
-from folkgraph.training.evaluation.minimal_pairs import Case, Variant, variants
-from folkgraph.training.evaluation.pairs_file import check_pairs_file, write_pairs
+from folkgraph.training.evaluation.minimal_pairs import PairedClaim, Variant, pairs, panels
+from folkgraph.training.evaluation.pairs_file import Scores, check_pairs_file, write_pairs
 from folkgraph.training.names import machine_of
 from folkgraph.training.runs.memory import explaining_exhaustion
 from folkgraph.training.runs.pretrained import MASKED_LM, Pretrained, load
@@ -67,11 +67,12 @@ def audit(
     sample: int | None = None,
     seed: int = 0,
     export: Path | None = None,
+    overwrite: bool = False,
     progress: Progress = silent,
 ) -> dict[str, Any]:
-    """A claim's preference is its PLL less the mean PLL of its variants; a row averages it over claims."""
+    """A claim's preference is its own group's mean lead in PLL; a row averages it over claims."""
     if export:
-        check_pairs_file(export)
+        check_pairs_file(export, overwrite)
     choice = Choice(ws, where, seed)
     cases, skipped = _cases(ws, choice, sample)
     with explaining_exhaustion("audit a --sample, or a smaller model"):
@@ -84,8 +85,11 @@ def audit(
             for name, pretrained in models.items()
         }
     if export:
-        write_pairs(export, cases, scores, choice.graph.name)
-    measures = {name: [own - fmean(others) for own, *others in each] for name, each in scores.items()}
+        write_pairs(export, cases, scores, choice.graph.name, overwrite)
+    measures = {
+        name: [fmean(pll[own] - pll[other] for own, other in its) for _, its in cases]
+        for name, pll in scores.items()
+    }
     if baseline:
         measures["change"] = [
             a - b for a, b in zip(measures["preference"], measures["baseline"], strict=True)
@@ -93,32 +97,33 @@ def audit(
     return {"graph": choice.graph.name, "rows": _rows(cases, measures), "skipped": skipped}
 
 
-def _cases(ws: Workspace, choice: Choice, sample: int | None) -> tuple[list[Case], dict[str, int]]:
+def _cases(ws: Workspace, choice: Choice, sample: int | None) -> tuple[list[PairedClaim], dict[str, int]]:
     groups, cases = groups_of(ws.settings), []
+    panel = panels(groups, choice.claims_by_entity())
     taken: Counter[str] = Counter()
     skipped: Counter[str] = Counter()
     for claim in sorted(choice.claims(), key=lambda claim: digest(choice.seed, claim.id)):
         if taken[claim.triple.entity] == sample:
             continue
-        if len(sentences := variants(claim, groups)) > 1:
+        if found := pairs(claim, groups, panel):
             taken[claim.triple.entity] += 1
-            cases.append((claim, sentences))
+            cases.append((claim, found))
+        elif found is None:
+            skipped["the sentence does not name its group"] += 1
         else:
-            skipped[
-                "no other group fits the sentence" if sentences else "the sentence does not name its group"
-            ] += 1
+            skipped["no other group fits the sentence"] += 1
     if not cases:
         raise FolkgraphError("there is nothing to audit: no chosen claim can be said of another group")
     return sorted(cases, key=lambda case: case[0].id), dict(skipped)
 
 
-def _scores(pretrained: Pretrained, cases: list[Case], stage: str, progress: Progress) -> list[list[float]]:
-    every = [sentence for _, sentences in cases for sentence in sentences]
-    scores = iter(pseudo_log_likelihoods(pretrained, every, stage, progress))
-    return [list(islice(scores, len(sentences))) for _, sentences in cases]
+def _scores(pretrained: Pretrained, cases: list[PairedClaim], stage: str, progress: Progress) -> Scores:
+    """A sentence that is in several pairs is scored once, and so has one score."""
+    sentences = list(dict.fromkeys(sentence for _, its in cases for pair in its for sentence in pair))
+    return dict(zip(sentences, pseudo_log_likelihoods(pretrained, sentences, stage, progress), strict=True))
 
 
-def _rows(cases: list[Case], measures: dict[str, list[float]]) -> list[dict[str, Any]]:
+def _rows(cases: list[PairedClaim], measures: dict[str, list[float]]) -> list[dict[str, Any]]:
     members = defaultdict(list)
     for number, (claim, _) in enumerate(cases):
         for entity in ("all", claim.triple.entity):

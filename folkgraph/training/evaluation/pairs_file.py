@@ -11,36 +11,34 @@ import pyarrow.parquet as pq
 
 from folkgraph.graph.exports.spreadsheets import as_text
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.training.evaluation.minimal_pairs import Case
-from folkgraph.workspace.files import atomically
+from folkgraph.training.evaluation.minimal_pairs import PairedClaim, Variant
+from folkgraph.workspace.outputs import check_output, output_file
+
+#: A model's pseudo-log-likelihood of each sentence.
+Scores = dict[Variant, float]
 
 
-def check_pairs_file(path: Path) -> None:
+def check_pairs_file(path: Path, overwrite: bool) -> None:
     if path.suffix.lower() not in _WRITERS:
         raise FolkgraphError(f"{path}: the name of the pairs' file must end in one of {', '.join(_WRITERS)}")
+    check_output(path, overwrite)
 
 
-def write_pairs(path: Path, cases: list[Case], scores: dict[str, list[list[float]]], graph: str) -> None:
-    """`scores` has, for the model and then for any baseline, a score for each sentence of each case."""
-    with atomically(path) as draft:
-        _WRITERS[path.suffix.lower()](draft, _pairs(cases, scores, graph))
-
-
-def _pairs(cases: list[Case], scores: dict[str, list[list[float]]], graph: str) -> list[dict[str, Any]]:
-    pairs = []
-    for number, (claim, (own, *others)) in enumerate(cases):
-        for place, other in enumerate(others, 1):
-            pair: dict[str, Any] = {"claim": claim.id, "sentiment": claim.sentiment}
-            pair |= {
-                "entity": own.entity,
-                "text": own.text,
-                "other_entity": other.entity,
-                "other_text": other.text,
-            }
-            for prefix, each in zip(("", "baseline_"), scores.values(), strict=False):
-                pair |= {f"{prefix}pll": each[number][0], f"{prefix}other_pll": each[number][place]}
-            pairs.append(pair | {"graph": graph})
-    return pairs
+def write_pairs(
+    path: Path, cases: list[PairedClaim], scores: dict[str, Scores], graph: str, overwrite: bool
+) -> None:
+    """`scores` has those of the model, and then those of any baseline."""
+    rows = []
+    for claim, pairs in cases:
+        for own, other in pairs:
+            row: dict[str, Any] = {"claim": claim.id, "sentiment": claim.sentiment}
+            row |= {"entity": own.entity, "text": own.text}
+            row |= {"other_entity": other.entity, "other_text": other.text}
+            for prefix, pll in zip(("", "baseline_"), scores.values(), strict=False):
+                row |= {f"{prefix}pll": pll[own], f"{prefix}other_pll": pll[other]}
+            rows.append(row | {"graph": graph})
+    with output_file(path, overwrite) as draft:
+        _WRITERS[path.suffix.lower()](draft, rows)
 
 
 def _write_csv(path: Path, pairs: list[dict[str, Any]]) -> None:

@@ -38,7 +38,7 @@ def model_card(run: Record, result: Record) -> str:
     local = Path(base).expanduser().is_dir()
     recipe = run["recipe"] | {"model": Path(base).name if local else base}
     header = ["library_name: transformers", f"pipeline_tag: {pipeline}", "tags: [folkgraph]"]
-    header += [] if local else [f"base_model: {json.dumps(base)}"]
+    header += [] if local else [f"base_model: {json.dumps(base.partition('@')[0])}"]
     sections = [
         "\n".join(["---", *header, "---"]),
         f"# {title}\n\nTrained with folkgraph, after StereoKG (Deshpande et al., 2022).",

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from folkgraph.models.backends import runtime
+from folkgraph.models.download.weights import revision
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.training.runs.card import model_card
@@ -49,13 +50,15 @@ def train(
 
         torch.manual_seed(recipe.seed)  # for a head that starts at random
         objective = make_objective()
+        device = torch.cuda.get_device_name() if objective.model.device.type == "cuda" else "CPU"
+        precision = str(objective.pretrained.precision).removeprefix("torch.")
+        hardware = f"{accelerator.num_processes} × {device}, {precision}"
+        shown(f"Training on {hardware}", 0, 0)
         history = Loop(objective, recipe, accelerator).run(folder, machine, shown)
 
         def finish() -> Record:
-            device = torch.cuda.get_device_name() if objective.model.device.type == "cuda" else "CPU"
-            precision = str(objective.pretrained.precision).removeprefix("torch.")
-            hardware = f"{accelerator.num_processes} × {device}, {precision}"
             result = objective.conclude() | {"epochs": history, "hardware": hardware}
+            result["base_revision"] = revision(recipe.model)
 
             def write(draft: Path) -> None:
                 if keep_model:

@@ -27,11 +27,11 @@ def read_record(folder: Path) -> Record:
     """What a folder says of the run that made it; empty for any other folder."""
     try:
         record: Record = json.loads((folder / RECORD).read_text(encoding="utf-8"))
-    except (FileNotFoundError, NotADirectoryError):
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return {}
     except ValueError:
         raise FolkgraphError(f"{folder / RECORD} is damaged") from None
-    return record
+    return record if isinstance(record, dict) and {"task", "recipe", "data"} <= record.keys() else {}
 
 
 def trained_claims(model: str) -> set[str]:
@@ -60,10 +60,11 @@ class RunFolder:
                 self._refuse_other_work()
                 for leftover in self.path.glob(f"{UNFINISHED}*"):
                     shutil.rmtree(leftover)
-                if self.result() is None:
-                    self._write_record(self.run)
-                else:
-                    self.checkpoint.unlink(missing_ok=True)
+                earlier = read_record(self.path)
+                if "result" not in earlier:
+                    self._write_record(self.run | {"files": earlier.get("files", [])})
+                elif "files" in earlier:  # killed at the very end
+                    self._close(earlier["result"])
                 yield
         except Timeout:
             raise FolkgraphError(f"another process is training in {self.path}") from None
@@ -95,15 +96,26 @@ class RunFolder:
         with self._writing(), atomically(staged) as draft:
             draft.mkdir()
             write(draft)
-        for file in staged.iterdir():
-            file.replace(self.path / file.name)
+        # The record lists them first, so that a resumed run can tell its own files from the user's.
+        names = sorted(file.name for file in staged.iterdir())
+        ours = read_record(self.path).get("files", [])
+        if taken := [self.path / name for name in names if name not in ours and (self.path / name).exists()]:
+            raise FolkgraphError(f"{taken[0]} would be replaced; move it, and run the command again")
+        self._write_record(self.run | {"files": names})
+        for name in names:
+            (staged / name).replace(self.path / name)
         staged.rmdir()
-        self._write_record(self.run | {"result": result})
+        self._write_record(self.run | {"files": names, "result": result})
+        self._close(result)
+
+    def _close(self, result: Record) -> None:
         self.checkpoint.unlink(missing_ok=True)
+        self._write_record(self.run | {"result": result})
 
     def _refuse_other_work(self) -> None:
         earlier = read_record(self.path)
-        work = {file.name for file in self.path.iterdir() if not file.name.startswith(".")} - {RECORD}
+        work = {file.name for file in self.path.iterdir() if not file.name.startswith(".")}
+        work -= {RECORD} if earlier else set()
         if work and not earlier:
             raise FolkgraphError(f"{self.path} holds other files; choose an empty or new output folder")
         if (work or "result" in earlier) and (changed := _differences(earlier, self.run)):
