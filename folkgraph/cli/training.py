@@ -27,7 +27,6 @@ from folkgraph.cli.training_options import (
     RateOption,
     SeedOption,
 )
-from folkgraph.schema.errors import FolkgraphError
 from folkgraph.training.runs.recipe import CLASSIFIER, MLM, SEEDS, VERBALIZER, Recipe, is_main_process
 
 commands = typer.Typer()
@@ -62,24 +61,17 @@ def mlm(
 ) -> None:
     """Continue a masked language model's training on the train split of the graph's corpus."""
     from folkgraph.training import names
-    from folkgraph.training.data import remote
     from folkgraph.training.data.corpus import corpus_of
-    from folkgraph.training.data.corpus_file import read_corpus
 
     ws = open_workspace(workspace)
     recipe = Recipe(names.any_model(ws, model), epochs, learning_rate, batch_size, max_length, seed)
-    if corpus and (where or server):
-        raise FolkgraphError("--corpus is trained on as it is, so it cannot go with filters or --server")
-    if corpus:
-        sentences = remote.linked_corpus(corpus) if "://" in corpus else read_corpus(Path(corpus))
-    else:
-        sentences = corpus_of(ws, server, kind.value, where, seed)
+    sentences = corpus_of(ws, server, kind.value, where, seed, corpus)
 
     from folkgraph.training.tasks.mlm import train_mlm
 
     with show_progress() as progress:
         result = train_mlm(sentences, recipe, output, names.machine_of(ws), progress)
-    if _for_people(result, output, json):
+    if _announce(result, output, json):
         _print_epochs(result)
         say(f"To see what it learned: folkgraph probe {output}")
 
@@ -107,7 +99,7 @@ def verbalizer(
     recipe = Recipe(names.any_model(ws, model), epochs, learning_rate, batch_size, max_length, seed)
     with show_progress() as progress:
         result = train_verbalizer(data, recipe, output, names.machine_of(ws), progress)
-    if _for_people(result, output, json):
+    if _announce(result, output, json):
         _print_epochs(result)
         rows = [(name, result[name]["chrf"], result[name]["faithful"]) for name in ("rules", "model")]
         print_table(["Verbalizer", "chrF", "Faithful"], rows, f"On {result['triples']:,} held-out triples")
@@ -155,7 +147,7 @@ def classifier(
         from folkgraph.training.tasks.classifier import train_classifiers
 
         result = train_classifiers(labelled, recipe, seeds, output, names.machine_of(ws), progress)
-    if _for_people(result, output, json):
+    if _announce(result, output, json):
         parts = {"All": result["complete"], "With a claim": result["stereotype"]}
         rows = [(name, part["rows"], _f1(part)) for name, part in parts.items()]
         print_table(["Test rows", "Count", "Macro F1"], rows, "Mean ± standard error over seeds")
@@ -173,7 +165,7 @@ def experiment(
 
     with show_progress() as progress:
         result = run_experiment(open_workspace(workspace), read_experiment(file), output, progress)
-    if _for_people(result, output, json):
+    if _announce(result, output, json):
         parts = ("complete", "stereotype")
         first = next(iter(result.values()))
         header = [f"{table} {part} ({first[table][part]['rows']:,})" for table in first for part in parts]
@@ -184,8 +176,8 @@ def experiment(
         print_table(["Model", *header], rows, "Macro F1: mean and standard error over seeds (test rows)")
 
 
-def _for_people(result: dict[str, Any], output: Path, json: bool) -> bool:
-    """Announce a result once, however many processes made it; say whether tables are still to be printed."""
+def _announce(result: dict[str, Any], output: Path, json: bool) -> bool:
+    """Report a result once, however many processes made it. True if its tables are still to be printed."""
     if is_main_process():
         say(f"Saved in {output}")
         if json:

@@ -56,7 +56,7 @@ class Network:
         return ModelError(self.name, f"models.{self.role}", cause)
 
     def run(self, task: Task, texts: Sequence[Text]) -> Floats:
-        """One row for each of at least one text. A row is the same, bit for bit, in any company."""
+        """One row for each of at least one text. No row depends on the other texts, bit for bit."""
         backend = self._backend(task)
         places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
         distinct = list(places)

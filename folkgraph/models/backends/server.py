@@ -84,8 +84,8 @@ class ChatServer:
         if schema:
             described = {"name": "answer", "strict": True, "schema": schema}
             options["response_format"] = {"type": "json_schema", "json_schema": described}
-        system: list[Any] = [{"role": "system", "content": instructions}] if instructions else []
-        messages = [*system, {"role": "user", "content": text}]
+        system = [{"role": "system", "content": instructions}] if instructions else []
+        messages: list[Any] = [*system, {"role": "user", "content": text}]
         try:
             completion = self._client.chat.completions.create(
                 model=self._model, messages=messages, extra_headers=self._headers, **options

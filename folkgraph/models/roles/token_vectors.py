@@ -1,7 +1,7 @@
 """A vector for each token of a text, from the last layer of a BERT-like encoder.
 
 Texts are packed end to end into blocks of one size, and attend only to themselves. So hardly any work is
-padding, and every matrix product has one shape, which keeps a text's vectors the same in any company.
+padding, and every matrix product has one shape, which keeps a text's vectors the same in any block.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,7 @@
 """Whether a post is about a topic.
 
 An entailment model knows the topic only by its name, and is easily swayed by one word. An embedding weighs
-the whole post against all the topic's keywords, and errs elsewhere. So the default judge hears both. Any
+the whole post against all the topic's keywords, and errs elsewhere. So the default judge combines both. Any
 other judge decides alone.
 """
 

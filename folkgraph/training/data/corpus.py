@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from folkgraph.graph.exports.export import chosen_claims
+from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
-from folkgraph.training.data.corpus_file import Corpus
+from folkgraph.training.data.corpus_file import Corpus, read_corpus
 from folkgraph.training.data.partition import claim_splits, families, table_paths
-from folkgraph.training.data.remote import remote_corpus
+from folkgraph.training.data.remote import linked_corpus, remote_corpus
 from folkgraph.training.runs.recipe import Kind, Split
 from folkgraph.workspace.engine import engine
 from folkgraph.workspace.workspace import Workspace
@@ -77,7 +79,16 @@ class Choice:
 
 
 def corpus_of(
-    ws: Workspace, server: str | None, kind: Kind, where: dict[str, Any] | None, seed: int
+    ws: Workspace,
+    server: str | None,
+    kind: Kind,
+    where: dict[str, Any] | None,
+    seed: int,
+    file: str | None = None,
 ) -> Corpus:
-    """From another server's graph if an address is given, or else from the workspace's."""
+    """From a file or a signed link, or from another server's graph, or else from the workspace's."""
+    if file and (where or server):
+        raise FolkgraphError("--corpus is trained on as it is, so it cannot go with filters or --server")
+    if file:
+        return linked_corpus(file) if "://" in file else read_corpus(Path(file))
     return remote_corpus(server, kind, where, seed) if server else Choice(ws, where, seed).corpus(kind)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from folkgraph.english.tokens import words
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.schema.identifiers import digest, words
+from folkgraph.schema.identifiers import digest
 
 SPLITS = ("train", "validation", "test")
 #: By file extension.

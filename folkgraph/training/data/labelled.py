@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from folkgraph.extraction.extractor import Extractor
+from folkgraph.english.tokens import words
+from folkgraph.extraction.reader import Reader
 from folkgraph.ingest.sources.sheets import Row, read_sheet
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.schema.identifiers import digest, words
+from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.root import Settings
 from folkgraph.training.options import Table
@@ -21,7 +22,7 @@ LABEL_COLUMNS = ("label", "subtask_a", "label_gold", "class")
 #: What stands in place of a label: OLID's NULL, and WSF's two ways of not deciding.
 NO_LABEL = frozenset({"", "null", "n/a", "#n/a", "nan", "idk/skip"})
 MAX_CLASSES = 100
-#: A rarer label is more likely a slip than a class, and as a class it would drag macro F1 down.
+#: A rarer label is more likely a typing mistake than a class, and as a class it would drag macro F1 down.
 MIN_ROWS = 5
 
 
@@ -65,12 +66,12 @@ def read_labelled(table: Table, settings: Settings, seed: int, progress: Progres
         [Text(text, classes[_key(label)]) for text, label in part if _key(label) in classes]
         for part in (rows, given)
     )
-    tested = {_lot(row.text, seed) for row in given}
-    lots = sorted((_lot(row.text, seed), row) for row in rows)
-    dropped["also in the test table"] = sum(lot in tested for lot, _ in lots)
+    tested = {_draw(row.text, seed) for row in given}
+    draws = sorted((_draw(row.text, seed), row) for row in rows)
+    dropped["also in the test table"] = sum(draw in tested for draw, _ in draws)
 
     def between(low: float, high: float) -> list[Text]:
-        return [row for lot, row in lots if low <= lot < high and lot not in tested]
+        return [row for draw, row in draws if low <= draw < high and draw not in tested]
 
     train, validation, test = (
         (between(0, 0.8), between(0.8, 1), sorted(given))
@@ -79,7 +80,7 @@ def read_labelled(table: Table, settings: Settings, seed: int, progress: Progres
     )
     # Claims are so rare that those among the validation rows are taken for testing too, as in the paper.
     held_out = [*validation, *test]
-    readings = Extractor(settings, progress).read_texts([row.text for row in held_out])
+    readings = Reader(settings, progress).read_posts([row.text for row in held_out])
     claiming = {row.text for row, reading in zip(held_out, readings, strict=True) if reading.claims}
     stereotype = [row for row in held_out if row.text in claiming]
     validation = [row for row in validation if row.text not in claiming]
@@ -131,7 +132,7 @@ def _classes(rows: list[Text], table: Table) -> dict[str, str]:
     if not table.labels and (rare := sorted(key for key in kept if counts[key] < MIN_ROWS)):
         raise FolkgraphError(
             f"{table.path}: too few rows ({counts[rare[0]]}) have the label {classes[rare[0]]!r}; "
-            "mend them, or name the labels to keep with --label"
+            "correct them, or name the labels to keep with --label"
         )
     return {key: label for key, label in classes.items() if key in kept}
 
@@ -144,5 +145,6 @@ def _key(label: str) -> str:
     return re.sub(r"(?<=\d)[.,]0+$", "", unicodedata.normalize("NFKC", label).casefold())
 
 
-def _lot(text: str, seed: int) -> float:
+def _draw(text: str, seed: int) -> float:
+    """A number between 0 and 1 that is as good as random, and that the wording and the seed decide."""
     return int(digest("row", seed, *(words(text) or [text]))[:13], 16) / 16**13

@@ -25,8 +25,8 @@ UNION ALL SELECT id, text FROM read_parquet($claims)
 
 
 def split_of(family: str, seed: int) -> str:
-    lot = int(digest("split", seed, family), 16) / 16**16
-    return "test" if lot < HELD_OUT else "validation" if lot < 2 * HELD_OUT else "train"
+    draw = int(digest("split", seed, family), 16) / 16**16
+    return "test" if draw < HELD_OUT else "validation" if draw < 2 * HELD_OUT else "train"
 
 
 def claim_splits(family_of: dict[str, str], seed: int) -> dict[str, str]:

@@ -42,7 +42,7 @@ def _download(address: str, **request: Any) -> list[dict[str, Any]]:
         raise FolkgraphError(f"cannot get the corpus from the server ({type(error).__name__})") from None
     host = response.url.host
     if response.status_code == 401:
-        raise FolkgraphError(f"{host} wants its token: set {TOKEN_VARIABLE}")
+        raise FolkgraphError(f"{host} needs its token: set {TOKEN_VARIABLE}")
     if not response.is_success:
         told = response.text[:300] if response.status_code in (400, 403) else response.reason_phrase
         raise FolkgraphError(f"{host} answered {response.status_code} for the corpus: {told}")

@@ -5,17 +5,14 @@ it also rejects a good paraphrase, which costs little, since the rules' sentence
 """
 
 import re
-from functools import lru_cache
 
+from folkgraph.english.predicates import spell_out, stem
+from folkgraph.english.tokens import words
 from folkgraph.english.verbalize import verbalize
-from folkgraph.schema.identifiers import words
 from folkgraph.schema.records import Triple
 
 GRAMMAR = frozenset({"a", "an", "the", "is", "are", "am", "be", "of", "to", "that", "which", "who"})
 NEGATIONS = frozenset({"not", "no", "never", "nor", "neither", "none", "nobody", "nothing"})
-
-_DENIALS = {"cannot": "can not", "can't": "can not", "won't": "will not", "shan't": "shall not"}
-_ENDING = re.compile(r"(?<=\w\w)(?:'s|(?<!s)e?s|e)$")
 
 
 def content(text: str) -> list[str]:
@@ -24,9 +21,8 @@ def content(text: str) -> list[str]:
     >>> content("The Germans don't love a queue") == content("German does not loves queues")
     True
     """
-    spelt = " ".join(_DENIALS.get(word, word) for word in words(text)).replace("n't", " not")
-    spelt = re.sub(r"\bdo(?:es)? not\b", "not", spelt)
-    return [_stem(word) for word in spelt.split() if word not in GRAMMAR]
+    spelt = re.sub(r"\bdo(?:es)? not\b", "not", " ".join(words(spell_out(text))))
+    return [stem(word.removesuffix("'s")) for word in spelt.split() if word not in GRAMMAR]
 
 
 def fault(sentence: str, triple: Triple) -> str | None:
@@ -37,8 +33,7 @@ def fault(sentence: str, triple: Triple) -> str | None:
     [None, 'loses the polarity']
     """
     said, meant = content(sentence), content(verbalize(triple))
-    fields = content(f"{triple.subject} {triple.predicate} {triple.object}")
-    if _denials(said) != _denials(fields) + triple.negated:
+    if _negations(said) != _negations(meant):
         return "loses the polarity"
     if set(said) - set(meant):
         return "adds content"
@@ -48,13 +43,5 @@ def fault(sentence: str, triple: Triple) -> str | None:
     return None if said == meant else "changes the order"
 
 
-def _denials(stems: list[str]) -> int:
-    return sum(stem in NEGATIONS for stem in stems)
-
-
-@lru_cache(maxsize=2**16)
-def _stem(word: str) -> str:
-    if word in NEGATIONS:
-        return word
-    stem = {"has": "hav", "does": "do"}.get(word) or _ENDING.sub("", word)
-    return f"{stem}e" if stem in NEGATIONS else re.sub(r"y$", "i", stem)  # "note" is no negation
+def _negations(stems: list[str]) -> int:
+    return sum(word in NEGATIONS for word in stems)

@@ -4,13 +4,13 @@ The paper masked by hand the word of a sentence that takes cultural knowledge to
 last content word of the claim: "Americans don't have free [healthcare]."
 """
 
-import re
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from folkgraph.schema.identifiers import words
+from folkgraph.english.stop_words import STOP_WORDS
+from folkgraph.english.tokens import WORD, words
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.training.data.corpus import Choice, ChosenClaim
 from folkgraph.training.data.corpus_file import text_key
@@ -23,18 +23,15 @@ from folkgraph.workspace.workspace import Workspace
 
 TOP = 5
 
-#: Words that grammar alone would suggest.
-_EMPTY_WORDS = frozenset(words(Path(__file__).with_name("empty_words.txt").read_text(encoding="utf-8")))
-
 
 def blank_of(claim: ChosenClaim, pretrained: Pretrained) -> Blank | None:
     """The claim's last content word that is one token, and that the sentence does not give away."""
     tokenizer, triple, said = pretrained.tokenizer, claim.triple, words(claim.text)
     encoded = pretrained.encode_with_offsets(claim.text)
-    candidates = set(words(triple.object or triple.predicate)) - _EMPTY_WORDS
-    for match in reversed(list(re.finditer(r"[^\W\d]+(?:['’]\w+)*", claim.text))):
+    candidates = set(words(triple.object or triple.predicate)) - STOP_WORDS
+    for match in reversed(list(WORD.finditer(claim.text))):
         word, place = match[0].lower(), encoded.char_to_token(match.start())
-        if word in candidates and said.count(word) == 1 and place is not None:
+        if word in candidates and not word.isdigit() and said.count(word) == 1 and place is not None:
             ids = encoded["input_ids"]
             if _spelling(tokenizer, ids[place]) == word:
                 return ids, place

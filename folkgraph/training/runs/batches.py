@@ -3,8 +3,8 @@
 import random
 from collections.abc import Sequence
 
-#: Examples are sorted within pools of this many batches: enough to all but end padding, while the company
-#: that an example keeps still changes from one epoch to the next.
+#: Examples are sorted within pools of this many batches: enough to avoid nearly all padding, while
+#: the examples that share a batch still change from one epoch to the next.
 POOL = 50
 
 

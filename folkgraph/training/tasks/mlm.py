@@ -37,11 +37,11 @@ class MaskedLanguageModelling(Objective):
         """
         batch = self.pretrained.inputs([example["input_ids"] for example in examples])
         ids, tokenizer = batch["input_ids"], self.pretrained.tokenizer
-        lots, fate = torch.rand(2, *ids.shape, device=ids.device)
-        lots[torch.isin(ids, self.special)] = 1
-        chosen = (lots < MASKED_SHARE).scatter(1, lots.argmin(dim=1, keepdim=True), True)
-        shown = torch.where(fate < 0.9, torch.randint_like(ids, len(tokenizer)), ids)
-        shown = shown.masked_fill(fate < 0.8, tokenizer.mask_token_id)
+        draws, treatment = torch.rand(2, *ids.shape, device=ids.device)
+        draws[torch.isin(ids, self.special)] = 1
+        chosen = (draws < MASKED_SHARE).scatter(1, draws.argmin(dim=1, keepdim=True), True)
+        shown = torch.where(treatment < 0.9, torch.randint_like(ids, len(tokenizer)), ids)
+        shown = shown.masked_fill(treatment < 0.8, tokenizer.mask_token_id)
         return batch | {
             "input_ids": torch.where(chosen, shown, ids),
             "labels": ids.masked_fill(~chosen, IGNORED),
