@@ -10,8 +10,9 @@ from folkgraph.graph.build.builds import open_build
 from folkgraph.graph.build.publish import publish, remove_old_graphs
 from folkgraph.ingest.cleanup import remove_unclaimed_parts
 from folkgraph.ingest.parts import erase_forgotten, register_tombstones
-from folkgraph.ingest.pipeline import extracted, finish, register
+from folkgraph.ingest.pipeline import register
 from folkgraph.ingest.registry import registered_sources
+from folkgraph.ingest.runner import Runner
 from folkgraph.ingest.sources.reader import author_pseudonym
 from folkgraph.jobs.queue import cancel, discard_upload
 from folkgraph.jobs.records import ACTIVE, list_jobs
@@ -20,7 +21,7 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.splits.forget import forget as forget_in_splits
 from folkgraph.workspace.engine import engine, literal
-from folkgraph.workspace.files import remove, remove_unfinished
+from folkgraph.workspace.files import remove_unfinished
 from folkgraph.workspace.hypotheses import withdraw_derived
 from folkgraph.workspace.ratings import forget_triples
 from folkgraph.workspace.tombstones import add_tombstones, tombstones
@@ -64,7 +65,7 @@ def forget(
             for part in ws.written("parts"):
                 erase_forgotten(ws, db, part)
         forget_in_splits(ws, *tombstones(ws))
-        _rebuild(ws, progress)
+        Runner(ws, progress).build(lambda: registered_sources(ws), prune=True)
         publish(ws, progress)
         with ws.lock("publish"):
             remove_old_graphs(ws, kept=0)
@@ -166,17 +167,6 @@ def _evidence(ws: Workspace, db: duckdb.DuckDBPyConnection, posts: set[str]) -> 
         {"posts": sorted(posts)},
     ).fetchall()
     return sum(row[2] for row in rows), {triple: claim for triple, claim, _, alone in rows if alone}
-
-
-def _rebuild(ws: Workspace, progress: Progress) -> None:
-    """Build again, and keep of the caches only what this build used."""
-    sources = registered_sources(ws)
-    with ws.lock("build"), extracted(ws, sources, progress, None) as (run, dropped):
-        finish(run, dropped, sources)
-        for cache, inputs in run.caches:
-            cache.keep_only(run.db, inputs)
-        for unused in set(ws.written("cache")) - {cache.folder for cache, _ in run.caches}:
-            remove(unused)
 
 
 def _remove_leftovers(ws: Workspace) -> None:

@@ -23,6 +23,8 @@ class Offer:
     kind: Kind = "file"
     columns: ColumnChoice = field(default_factory=ColumnChoice)
     max_bytes: int | None = None  # of each file once decompressed
+    name: str | None = None  # of what is kept, in place of its file's
+    already_read: Sequence[Source] = ()  # by an earlier `take_in`, so that their files can be gone
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class Intake:
 def take_in(ws: Workspace, offer: Offer, progress: Progress, scheduler: str | None) -> Intake:
     """Make every part that is missing. Nothing is registered yet, so a failure changes nothing."""
     registered, scope = registered_sources(ws), _scope(ws)
+    for source in offer.already_read:
+        if not part_folder(ws, source).exists():
+            raise FolkgraphError(f"{source.path} was read too long ago to resume: add the file again")
     offered = [_describe(file, offer, registered, scope) for file in offer.files]
     stale = [
         source
@@ -61,7 +66,8 @@ def take_in(ws: Workspace, offer: Offer, progress: Progress, scheduler: str | No
     else:
         run_all(tasks, "Reading files", progress, scheduler, ws.settings.jobs.processes)
     new_posts = sum(read_report(ws, task.source).kept for task in tasks if task.source.kind != "import")
-    return Intake(offered, rescanned, sorted({source.path for source in stale} - present), new_posts)
+    gone = sorted({source.path for source in stale} - present)
+    return Intake([*offered, *offer.already_read], rescanned, gone, new_posts)
 
 
 def _scope(ws: Workspace) -> frozenset[str]:
@@ -72,7 +78,7 @@ def _scope(ws: Workspace) -> frozenset[str]:
 def _describe(file: Path, offer: Offer, registered: list[Source], scope: frozenset[str]) -> Source:
     if not file.exists():
         raise FolkgraphError(f"{file}: no such file")
-    path, now = file.name if offer.kind == "kept" else str(file.resolve()), stamp(file)
+    path, now = offer.name or file.name if offer.kind == "kept" else str(file.resolve()), stamp(file)
     known = next((source for source in registered if (source.path, source.stamp) == (path, now)), None)
     if known and (known.kind, known.columns) == (offer.kind, offer.columns) and known.scope >= scope:
         return known

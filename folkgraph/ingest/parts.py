@@ -5,7 +5,7 @@ Both give `report.json`, which accounts for every record.
 """
 
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -16,29 +16,14 @@ import pyarrow.parquet as pq
 from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.imports.formats import read_published
 from folkgraph.ingest.registry import Source
+from folkgraph.ingest.rows import IMPORTED, imported_row
 from folkgraph.ingest.sources.scan import ScanReport, scan
-from folkgraph.ingest.stages import EXTRACTION, TRIPLE, extraction_row
+from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
-from folkgraph.schema.records import Imported, Stated
-from folkgraph.workspace.cache import Row
 from folkgraph.workspace.engine import engine, rewrite
 from folkgraph.workspace.files import atomically
 from folkgraph.workspace.tombstones import tombstones
 from folkgraph.workspace.workspace import Workspace
-
-_STATED = {"text": pa.string(), "authors": pa.int64()}
-IMPORTED = pa.schema(
-    [
-        *EXTRACTION,
-        *(
-            (name, pa.string())
-            for name in ("sentence", "votes", "id", "platform", "community", "url", "claim")
-        ),
-        ("created", pa.timestamp("us")),
-        ("claim_triple", pa.struct(TRIPLE)),
-        ("stated", pa.struct([(each.name, _STATED.get(each.name, pa.float64())) for each in fields(Stated)])),
-    ]
-)
 
 
 @dataclass(frozen=True)
@@ -53,11 +38,20 @@ class MakePart:
     def __call__(self, progress: Progress = silent) -> None:
         with atomically(part_folder(self.ws, self.source)) as draft:
             draft.mkdir()
-            report = self._import(draft) if self.source.kind == "import" else self._scan(draft, progress)
+            try:
+                report = self._import(draft) if self.source.kind == "import" else self._scan(draft, progress)
+            except FolkgraphError as error:
+                error.args = (self._naming_source(str(error)),)
+                raise
+            report = replace(report, problems=list(map(self._naming_source, report.problems)))
             (draft / "report.json").write_text(json.dumps(asdict(report)), encoding="utf-8")
             if any(tombstones(self.ws)):
                 with engine(draft) as db:
                     erase_forgotten(self.ws, db, draft)
+
+    def _naming_source(self, message: str) -> str:
+        """An upload or a stream is read from a temporary file, whose path means nothing to the user."""
+        return message.replace(str(self.file), self.source.path) if self.source.kind == "kept" else message
 
     def _scan(self, out: Path, progress: Progress) -> ScanReport:
         return scan(
@@ -74,7 +68,7 @@ class MakePart:
     def _import(self, out: Path) -> ScanReport:
         settings, count = self.ws.settings, 0
         bad: list[str] = []
-        rows = map(_imported_row, read_published(self.file, groups_of(settings), bad.append, settings.models))
+        rows = map(imported_row, read_published(self.file, groups_of(settings), bad.append, settings.models))
         with pq.ParquetWriter(out / "imported.parquet", IMPORTED, compression="zstd") as writer:
             while batch := list(islice(rows, 10_000)):
                 writer.write_table(pa.Table.from_pylist(batch, IMPORTED))
@@ -102,15 +96,3 @@ def erase_forgotten(ws: Workspace, db: duckdb.DuckDBPyConnection, folder: Path) 
         rewrite(db, file, "id IN (FROM forgotten_posts) OR author IN (FROM forgotten_authors)")
     for file in folder.glob("imported.parquet"):
         rewrite(db, file, "id IN (FROM forgotten_posts)")
-
-
-def _imported_row(imported: Imported) -> Row:
-    return {
-        **extraction_row(imported.extraction),
-        **asdict(imported.origin),
-        "sentence": imported.sentence,
-        "votes": imported.votes,
-        "claim": imported.claim.id,
-        "claim_triple": asdict(imported.claim),
-        "stated": imported.stated and asdict(imported.stated),
-    }

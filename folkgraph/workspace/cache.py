@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ class Cache:
     """
 
     folder: Path
-    schema: pa.Schema  # of a result, without the key
+    schema: pa.Schema = field(compare=False)  # of a result, without the key
 
     def get(
         self, texts: Sequence[str], compute: Compute, shard_size: int, run: RunTasks = _in_turn

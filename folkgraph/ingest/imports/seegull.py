@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from folkgraph.english.tokens import words
 from folkgraph.extraction.normalise import published_triple
 from folkgraph.groups.catalogue import catalogue, find, slug
 from folkgraph.groups.matching import Groups
@@ -13,7 +14,6 @@ from folkgraph.ingest.sources.sheets import read_sheet
 from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.models.roles.parser import Parser
 from folkgraph.schema.entities import Entity
-from folkgraph.schema.identifiers import words
 from folkgraph.schema.records import Imported
 
 PAIR = ("identity", "attribute")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from folkgraph.english.tokens import words
 from folkgraph.extraction.normalise import published_triple
 from folkgraph.groups.catalogue import catalogue, default_entities
 from folkgraph.groups.matching import Groups
@@ -10,7 +11,6 @@ from folkgraph.ingest.imports.rows import Origins, imported, no_graph, tidy
 from folkgraph.ingest.sources.sheets import read_sheet
 from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.schema.entities import Entity
-from folkgraph.schema.identifiers import words
 from folkgraph.schema.records import Imported
 
 TRIPLE = ("subject", "predicate", "object")

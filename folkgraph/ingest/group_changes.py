@@ -1,0 +1,36 @@
+"""Keeping a stage's results when some groups change: only the texts that name those can differ."""
+
+import json
+from pathlib import Path
+
+from folkgraph.groups.matching import Groups
+from folkgraph.ingest.stage import Run, TextStage
+from folkgraph.schema.entities import Entity
+from folkgraph.schema.identifiers import digest
+from folkgraph.workspace.cache import Cache
+from folkgraph.workspace.engine import literal
+from folkgraph.workspace.files import atomically
+
+
+def cache_for_groups(run: Run, stage: TextStage) -> Cache:
+    """The stage's cache for the present groups. A new one starts with what still holds of the last one."""
+    groups = sorted(entity.model_dump_json(exclude={"subreddits"}) for entity in run.groups.entities)
+    folder = run.ws.folder("cache") / f"{stage.outputs}-{digest(stage.fingerprint, *groups)}"
+    record = f"groups-{stage.fingerprint}.json"
+    if not folder.exists():
+        earlier = folder.parent.glob(f"{stage.outputs}-*/{record}")
+        with atomically(folder) as draft:
+            draft.mkdir()
+            (draft / record).write_text(json.dumps(groups), encoding="utf-8")
+            if last := max(earlier, key=lambda file: file.parent.stat().st_mtime, default=None):
+                changed = set(groups).symmetric_difference(json.loads(last.read_bytes()))
+                _copy_unaffected(run, stage, last.parent, changed, draft / "inherited.parquet")
+    return Cache(folder, stage.schema)
+
+
+def _copy_unaffected(run: Run, stage: TextStage, earlier: Path, changed: set[str], file: Path) -> None:
+    pattern = Groups(map(Entity.model_validate_json, changed)).pattern
+    Cache(earlier, stage.schema).results(run.db, "earlier")
+    unaffected = f"SELECT key FROM {stage.inputs} WHERE NOT regexp_matches(text, {literal(pattern)}, 'i')"
+    rows = f"FROM earlier SEMI JOIN ({unaffected}) USING (key)"
+    run.db.execute(f"COPY ({rows}) TO {literal(file)} (COMPRESSION zstd)")

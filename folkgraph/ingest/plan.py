@@ -1,0 +1,51 @@
+"""The stages from stored posts to a build, in order."""
+
+from folkgraph.groups.matching import groups_of
+from folkgraph.ingest.clusters import clustering_fingerprint
+from folkgraph.ingest.stage import Stage, TableStage
+from folkgraph.ingest.stages import (
+    assembly,
+    claims,
+    clusters,
+    imports,
+    posts,
+    scores,
+    statements,
+    triples,
+    voices,
+)
+from folkgraph.schema.settings.root import Settings
+from folkgraph.workspace.fingerprints import code_fingerprint
+
+
+def plan(settings: Settings) -> list[Stage]:
+    """Each stage with its inputs and then its outputs. Listing them loads no model."""
+    models, groups = settings.models, groups_of(settings).fingerprint
+    english, clustering = code_fingerprint("folkgraph.english"), clustering_fingerprint(settings)
+    return [
+        TableStage(posts.gather, "", "posts post_texts census", groups),
+        statements.passages(settings, "post_texts", "passages"),
+        TableStage(statements.list_candidates, "posts passages", "candidates"),
+        statements.readings(settings, "candidates", "readings"),
+        TableStage(statements.collect, "candidates readings", "found"),
+        TableStage(triples.word, "found", "triples", english),
+        scores.embeddings(models, "triples", "embeddings"),
+        TableStage(clusters.cluster, "triples embeddings", "members contested", clustering, exclusive=True),
+        scores.acceptability(models, "contested", "acceptability"),
+        TableStage(clusters.represent, "members contested acceptability", "claim_of representatives"),
+        TableStage(
+            imports.join, "posts found claim_of representatives", "imported origins statements claims"
+        ),
+        TableStage(claims.describe, "claims", "described masked", groups),
+        scores.sentiment(models, "masked", "sentiment"),
+        scores.embeddings(models, "claims", "embeddings"),
+        TableStage(claims.link_contradictions, "claims embeddings", "vectors contradictions", clustering),
+        TableStage(
+            voices.tell_voices, "statements origins post_texts", "voiced", code_fingerprint(voices.RULES)
+        ),
+        TableStage(
+            assembly.fill_build,
+            "candidates imported census origins voiced described sentiment vectors contradictions",
+            "",
+        ),
+    ]

@@ -1,0 +1,126 @@
+"""Running the stages: the runner does their locking, caching and progress."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Any
+
+from folkgraph.graph.build.builds import commit_build
+from folkgraph.groups.matching import groups_of
+from folkgraph.ingest.funnel import count_funnel
+from folkgraph.ingest.group_changes import cache_for_groups
+from folkgraph.ingest.plan import plan
+from folkgraph.ingest.registry import Source, store_sources
+from folkgraph.ingest.stage import Run, Stage, TextStage
+from folkgraph.models.provenance import provenance
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.progress import Progress
+from folkgraph.workspace.cache import Cache
+from folkgraph.workspace.engine import engine
+from folkgraph.workspace.executor import run_all
+from folkgraph.workspace.files import remove
+from folkgraph.workspace.tombstones import tombstones
+from folkgraph.workspace.workspace import Workspace
+
+
+class Runner:
+    """Builds from a workspace's parts. The caller is using the parts."""
+
+    def __init__(self, ws: Workspace, progress: Progress, scheduler: str | None = None) -> None:
+        self._ws, self._progress, self._scheduler = ws, progress, scheduler
+        self._stages = plan(ws.settings)
+        self._lock = ws.lock("build")
+        self._tables: dict[str, str] = {}  # where each output is, by its name
+        self._cached: dict[Cache, list[str]] = defaultdict(list)  # the tables whose texts each cache holds
+
+    def build(self, sources: Callable[[], list[Source]], prune: bool = False) -> None:
+        """Register the sources and make theirs the present build. Until then, the workspace is as it was.
+
+        With `prune`, only the results that this build used stay in the caches.
+        """
+        if not self._attempt(sources, prune):
+            with self._lock:  # another process added a source meanwhile; what both computed is cached
+                self._attempt(sources, prune)
+
+    def _attempt(self, sources: Callable[[], list[Source]], prune: bool) -> bool:
+        wanted = sources()
+        if self._is_built(wanted) and not prune:
+            with self._lock:
+                if unchanged := wanted == sources() and self._is_built(wanted):
+                    store_sources(self._ws, wanted)
+            return unchanged
+        first = next(place for place, stage in enumerate(self._stages) if stage.exclusive)
+        with self._started(wanted) as run:
+            self._execute(run, range(first))
+            with self._lock:
+                if wanted != sources():
+                    return False
+                self._execute(run, range(first, len(self._stages)))
+                account = self._provenance() | {"funnel": asdict(count_funnel(run))}
+                store_sources(self._ws, wanted)
+                commit_build(self._ws, run.db, self._name(wanted), account)
+                if prune:
+                    self._prune(run)
+        return True
+
+    @contextmanager
+    def _started(self, sources: list[Source]) -> Iterator[Run]:
+        ws = self._ws
+        self._cached.clear()
+        with ws.scratch() as scratch, engine(scratch) as db:
+            yield Run(ws, sources, db, groups_of(ws.settings), scratch, self._progress, self._scheduler)
+
+    def _execute(self, run: Run, places: range) -> None:
+        """Each stage has a schema of its own, so it cannot read a table that it does not declare."""
+        for place in places:
+            stage: Stage = self._stages[place]
+            run.db.execute(f"CREATE SCHEMA stage_{place}; USE stage_{place}")
+            for name in stage.inputs.split():
+                run.db.execute(f"CREATE VIEW {name} AS FROM {self._tables[name]}")
+            if isinstance(stage, TextStage):
+                self._look_up(run, stage)
+            else:
+                stage.work(run)
+            self._tables |= {name: f"stage_{place}.{name}" for name in stage.outputs.split()}
+
+    def _look_up(self, run: Run, stage: TextStage) -> None:
+        def compute(tasks: list[Callable[[], None]]) -> None:
+            if tasks and stage.fetch and not run.scheduler:
+                stage.fetch(run.progress)
+            processes = run.ws.settings.jobs.processes if stage.parallel else 1
+            run_all(tasks, stage.title, run.progress, run.scheduler, processes)
+
+        folder = run.ws.folder("cache") / f"{stage.outputs}-{stage.fingerprint}"
+        cache = cache_for_groups(run, stage) if stage.by_groups else Cache(folder, stage.schema)
+        cache.fill(run.db, stage.inputs, stage.compute, stage.shard_size, compute)
+        cache.results(run.db, stage.outputs)
+        self._cached[cache].append(self._tables[stage.inputs])
+
+    def _prune(self, run: Run) -> None:
+        for cache, tables in self._cached.items():
+            cache.keep_only(run.db, f"({' UNION ALL '.join(f'SELECT key FROM {name}' for name in tables)})")
+        for unused in set(self._ws.written("cache")) - {cache.folder for cache in self._cached}:
+            remove(unused)
+
+    def _is_built(self, sources: list[Source]) -> bool:
+        folder = self._ws.build_folder()
+        return folder is not None and folder.name == self._name(sources) and folder.exists()
+
+    def _name(self, sources: list[Source]) -> str:
+        """The hash of everything that a build depends on."""
+        return digest(
+            sorted(source.part for source in sources),
+            [sorted(ids) for ids in tombstones(self._ws)],
+            [stage.fingerprint for stage in self._stages],
+            self._provenance(),
+        )
+
+    def _provenance(self) -> dict[str, Any]:
+        """What shaped the graph. Exports carry it, so it holds no address and no local path."""
+        settings = self._ws.settings
+        shaping: Any = dict.fromkeys(["preset", "entities", "extraction", "clustering"], True)
+        shaping["models"] = {"device", "precision"}
+        shown = settings.model_dump(mode="json", include=shaping, exclude={"extraction": {"corenlp_url"}})
+        return {"version": version("folkgraph"), "settings": shown, **provenance(settings.models)}

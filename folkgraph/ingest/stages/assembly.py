@@ -1,0 +1,58 @@
+"""Filling the tables of a build."""
+
+from collections.abc import Mapping
+
+import duckdb
+import pyarrow as pa
+
+from folkgraph.english.predicates import predicate_lemma
+from folkgraph.graph.build.builds import BUILD_TABLES, start_build
+from folkgraph.groups.catalogue import catalogue
+from folkgraph.ingest.stage import Run
+from folkgraph.ingest.stages.triples import with_column
+from folkgraph.schema.records import SENTIMENTS, Stated
+from folkgraph.workspace.columns import arrow_fields
+
+
+def fill_build(run: Run) -> None:
+    predicates = run.db.sql("SELECT predicate FROM voiced UNION SELECT predicate FROM described")
+    run.define("lemmas", with_column(predicates.to_arrow_table(), "lemma", pa.string(), _lemma, "predicate"))
+    said = "SELECT * RENAME (statement AS text) FROM voiced JOIN lemmas USING (predicate)"
+    stated = ", ".join(f"stated.{name} AS stated_{name}" for name in arrow_fields(Stated))
+    scores = ", ".join(f"coalesce(stated.{name}, {name}) AS {name}" for name in SENTIMENTS)
+    run.define("entities", _entities(run))
+    fill_tables(
+        run.db,
+        {
+            "claims": f"""SELECT described.*, lemma, {stated}, {scores} FROM described
+                JOIN lemmas USING (predicate) LEFT JOIN sentiment ON sentiment.key = md5(masked)""",
+            "statements": f"{said} WHERE claim IS NOT NULL",
+            "mentions": f"{said} WHERE claim IS NULL",
+            "posts": "FROM origins",
+        },
+    )
+
+
+def fill_tables(db: duckdb.DuckDBPyConnection, queries: Mapping[str, str]) -> None:
+    """Each table of the build takes the columns that it knows from its query, or from its namesake."""
+    start_build(db)
+    for table, columns in BUILD_TABLES.items():
+        query = queries.get(table, f"FROM {table}")
+        known = ", ".join(f'"{name}"' for name in db.sql(query).columns if name in columns)
+        db.execute(f"INSERT INTO built_{table} BY NAME SELECT {known} FROM ({query})")
+
+
+def _lemma(predicate: str) -> str:
+    return predicate_lemma(predicate)[:500]  # it is an id, and Neo4j indexes no long text
+
+
+def _entities(run: Run) -> pa.Table:
+    """An import may bring groups that the settings lack."""
+    chosen = {entity.id: entity for entity in run.groups.entities}
+    known = catalogue() | chosen
+    met = run.db.execute("SELECT entity FROM voiced UNION SELECT entity FROM described").fetchall()
+    rows = [
+        (id, known[id].name, known[id].kind) if id in known else (id, id.replace("-", " ").title(), "group")
+        for id in {*chosen, *(id for (id,) in met)}
+    ]
+    return pa.table(list(zip(*sorted(rows), strict=True)), ["id", "name", "kind"])

@@ -1,0 +1,30 @@
+"""What is worked out for each claim: the groups that it names, and the claims that it contradicts."""
+
+import pyarrow as pa
+
+from folkgraph.ingest.clusters import contradictions
+from folkgraph.ingest.rows import triples_in
+from folkgraph.ingest.stage import Run
+from folkgraph.ingest.stages.triples import by_entity, with_column
+from folkgraph.ingest.stages.verdicts import cached_entailment
+
+
+def describe(run: Run) -> None:
+    """Sentiment is scored on the `masked` text, so that a group's name cannot sway it."""
+    rows = run.db.sql("FROM claims").to_arrow_table()
+    rows = with_column(rows, "masked", pa.string(), run.groups.mask, "text")
+    rows = with_column(rows, "mentions", pa.list_(pa.string()), run.groups.mentioned, "object")
+    run.define("described", rows)
+    run.db.execute(
+        "CREATE VIEW masked AS SELECT md5(masked) AS key, masked AS text FROM described WHERE stated IS NULL"
+    )
+
+
+def link_contradictions(run: Run) -> None:
+    run.db.execute("CREATE TABLE contradictions (source STRING, target STRING)")
+    with cached_entailment(run) as entail:
+        for rows, vectors in by_entity(run, "claims", "Finding contradictions"):
+            ids = rows["id"].to_pylist()
+            if pairs := contradictions(triples_in(rows), vectors, run.ws.settings, entail):
+                ends = {"source": [ids[a] for a, _ in pairs], "target": [ids[b] for _, b in pairs]}
+                run.db.from_arrow(pa.table(ends)).insert_into("contradictions")

@@ -1,0 +1,78 @@
+"""From posts to statements: the passages that are worth reading, and what the extractor finds in them."""
+
+from functools import partial
+
+import pyarrow as pa
+
+from folkgraph.extraction.reader import Reader
+from folkgraph.ingest.rows import STATEMENT, statement_row
+from folkgraph.ingest.stage import Run, TextStage
+from folkgraph.schema.identifiers import digest
+from folkgraph.schema.records import Passage
+from folkgraph.schema.settings.root import Settings
+from folkgraph.workspace.cache import Row
+from folkgraph.workspace.fingerprints import code_fingerprint
+
+
+def passages(settings: Settings, inputs: str, outputs: str) -> TextStage:
+    code = code_fingerprint("folkgraph.extraction", "folkgraph.groups")
+    return TextStage(
+        "Finding candidate sentences",
+        inputs,
+        outputs,
+        digest(code, Reader(settings).fingerprint),
+        pa.schema({"passage": pa.string()}),
+        partial(_passages, settings),
+        shard_size=10_000,
+        parallel=True,
+        by_groups=True,
+    )
+
+
+def list_candidates(run: Run) -> None:
+    run.db.execute("""
+        CREATE TABLE candidates AS SELECT id AS post, md5(passage) AS key, passage AS text
+        FROM posts JOIN passages USING (key) WHERE passage IS NOT NULL
+    """)
+    run.dropped["no_entity"] += run.count("posts ANTI JOIN candidates ON id = post")
+
+
+def readings(settings: Settings, inputs: str, outputs: str) -> TextStage:
+    """A passage holds its context and a digest of the groups that it names, so its key covers both."""
+    return TextStage(
+        "Extracting statements",
+        inputs,
+        outputs,
+        digest(Reader(settings).fingerprint, STATEMENT),
+        STATEMENT.append(pa.field("dropped", pa.string())),
+        partial(_readings, settings),
+        shard_size=2_000,
+        fetch=lambda progress: Reader(settings, progress).prepare(),
+        parallel=True,
+    )
+
+
+def collect(run: Run) -> None:
+    """`found` has the statements of every stance. A post that repeats a sentence says it once."""
+    run.db.execute("""
+        CREATE VIEW outcomes AS
+        SELECT post, readings.* EXCLUDE (key) FROM candidates JOIN readings USING (key);
+        CREATE TABLE found AS SELECT * EXCLUDE (dropped) FROM outcomes WHERE triple IS NOT NULL
+        QUALIFY row_number() OVER (PARTITION BY post, triple, sentence ORDER BY outcomes) = 1;
+    """)
+    reasons = run.db.execute("SELECT dropped, count(*) FROM outcomes WHERE dropped IS NOT NULL GROUP BY ALL")
+    run.dropped.update(dict(reasons.fetchall()))
+
+
+def _passages(settings: Settings, texts: list[str]) -> list[list[Row]]:
+    reader = Reader(settings)
+    return [[{"passage": passage.packed} for passage in reader.passages(text)] for text in texts]
+
+
+def _readings(settings: Settings, packed: list[str]) -> list[list[Row]]:
+    asked = list(map(Passage.unpack, packed))
+    return [
+        [statement_row(statement, passage.text) for statement in reading.statements]
+        + [{"dropped": reason} for reason in (reading.dropped, *reading.discarded) if reason]
+        for passage, reading in zip(asked, Reader(settings).read(asked), strict=True)
+    ]
