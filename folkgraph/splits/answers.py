@@ -3,22 +3,18 @@
 An answer is stored by the hash of the text that it is about; the text itself is not.
 """
 
-import hashlib
-import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import pyarrow as pa
 
+from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.splits.context import Context
 from folkgraph.workspace.cache import Cache, Row
-from folkgraph.workspace.engine import engine
-from folkgraph.workspace.files import UNFINISHED
 
-T = TypeVar("T", float, str)
+T = TypeVar("T", bound=float | str | None)
 
 
 def answers(
@@ -27,24 +23,28 @@ def answers(
     question: Sequence[object],
     texts: Sequence[str],
     compute: Callable[[list[str]], Sequence[T]],
-    kind: type[T],
+    kind: type[float | str],
     shard_size: int,
 ) -> list[T]:
-    """`compute` for each text. `question` is all else that an answer depends on, the model included."""
+    """`compute` for each text. `question` is all else that an answer depends on, the model included.
+
+    None is no answer, so it is not kept.
+    """
     schema = pa.schema({"answer": pa.string() if kind is str else pa.float64()})
     cache = Cache(context.ws.root / "splits" / "answers" / digest(*question), schema)
-    keys = [hashlib.md5(text.encode()).hexdigest() for text in texts]
-    root = context.ws.root
-    with engine(root) as db, tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=root) as scratch:
-        db.register(
-            "asked", pa.table([pa.array(each, pa.string()) for each in (keys, texts)], ["key", "text"])
+    run = partial(context.run, stage, parallel=False)  # one process loads the model once, and uses every core
+    found = cache.get(texts, partial(_rows, compute), shard_size, run)
+    return cast(list[T], [rows[0]["answer"] if rows else None for rows in found])
+
+
+def require_verdicts(clear: int, asked: int) -> None:
+    """A few posts without a verdict are left out and counted. Without most, no figure can be trusted."""
+    if 2 * clear < asked:
+        raise FolkgraphError(
+            f"the judge answered yes or no for only {clear:,} of {asked:,} posts: "
+            "name another model as `splits.server_judge` or `models.judge`"
         )
-        tasks = cache.tasks(db, "asked", partial(_rows, compute), shard_size, Path(scratch))
-        context.run(stage, tasks, parallel=False)  # one process loads the model once, and uses every core
-        cache.results(db, "known")
-        known = dict(db.execute("SELECT key, answer FROM known SEMI JOIN asked USING (key)").fetchall())
-    return [known[key] for key in keys]
 
 
-def _rows(compute: Callable[[list[str]], Sequence[T]], texts: list[str]) -> list[list[Row]]:
-    return [[{"answer": answer}] for answer in compute(texts)]
+def _rows(compute: Callable[[list[str]], Sequence[T]], texts: list[str]) -> list[list[Row] | None]:
+    return [None if answer is None else [{"answer": answer}] for answer in compute(texts)]

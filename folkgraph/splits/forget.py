@@ -8,6 +8,7 @@ import pyarrow as pa
 from folkgraph.splits.context import Context
 from folkgraph.splits.hypotheses.batches import refresh
 from folkgraph.splits.index.indexing import index_splits, stored_posts
+from folkgraph.splits.index.segment import POSTS_FILE
 from folkgraph.splits.index.store import Splits, changing, replace_splits
 from folkgraph.workspace.engine import engine, literal, rewrite
 from folkgraph.workspace.workspace import Workspace
@@ -35,9 +36,10 @@ def forget(ws: Workspace, posts: set[str], authors: set[str]) -> Erased:
         return Erased(set(), 0)
     with changing(ws) as scratch, engine(scratch) as db:
         gone = forgotten(db, posts, authors)
+        segments = [folder / POSTS_FILE for folder in ws.written("splits/index")]
         # Answers go first, while the texts that they are kept by can still be found.
         db.execute("CREATE TABLE gone_texts (id VARCHAR, author VARCHAR, key VARCHAR, copies BIGINT)")
-        for file in [*root.glob("index/[!.]*/posts.parquet"), *root.glob("dumps/posts/*/*.parquet")]:
+        for file in [*segments, *root.glob("dumps/posts/*/*.parquet")]:
             db.execute(f"""INSERT INTO gone_texts SELECT id, author, md5(text), count(*)
                            FROM read_parquet({literal(file)}) WHERE {gone} GROUP BY ALL""")
         for file in root.glob("answers/*/*.parquet"):

@@ -1,6 +1,5 @@
 """The sandbox from Python. docs/splits.md has a tour."""
 
-import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -32,7 +31,7 @@ from folkgraph.splits.reports.explanation import Explanation, explain
 from folkgraph.splits.reports.proportions import proportions
 from folkgraph.splits.reports.results import promising, records, results_frame
 from folkgraph.splits.reports.study import Unexpectedness, report
-from folkgraph.workspace.files import UNFINISHED
+from folkgraph.workspace.files import scratch_folder
 from folkgraph.workspace.hypotheses import delete_hypotheses, saved_results
 from folkgraph.workspace.ratings import study_ratings
 from folkgraph.workspace.workspace import Workspace
@@ -91,16 +90,18 @@ class Sandbox:
         columns: Mapping[str, str | None] | None = None,
         demographic: str | None = None,
         topic: str | None = None,
+        encoding: str | None = None,
     ) -> pd.DataFrame:
         """Add a table of text, demographic, topic and optionally author. Returns the splits that it touched.
 
         `columns` gives other names for those, and `demographic` or `topic` one label for every row.
         The frame's `attrs` hold the number of `rows` read, and those `dropped` for each reason.
         """
-        labelling = Labelling(_given(columns or {}), _given({"demographic": demographic, "topic": topic}))
-        with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=self.ws.root) as folder:
+        labels = _given({"demographic": demographic, "topic": topic})
+        labelling = Labelling(_given(columns or {}), labels, encoding)
+        with scratch_folder(self.ws.root) as folder:
             if isinstance(posts, pd.DataFrame):
-                posts.astype("string").to_parquet(file := Path(folder, "frame.parquet"), index=False)
+                posts.astype("string").to_parquet(file := folder / "frame.parquet", index=False)
                 posts = file
             imported = import_tables(self._context, _paths(posts), labelling)
         self._publish()

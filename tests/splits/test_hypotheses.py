@@ -109,7 +109,9 @@ def test_the_two_stages_keep_the_least_trivial_of_the_supported(filled_original,
 
 
 def test_an_explanation_names_terms_and_no_author(sandbox):
-    table = [("beer beer, u/Someone", "a", "t", "heavy")] * 3 + [("beer and water", "a", "t", "light")]
+    table = [("beer beer, u/Someone", "a", "t", "heavy")] * 3 + [
+        ("beer and water @some.one", "a", "t", "light")
+    ]
     table += [("just plain water", group, "t", f"{group}{n}") for group in "ab" for n in range(398)]
     sandbox.import_posts(pd.DataFrame(table, columns=["text", "demographic", "topic", "author"]))
     [id] = sandbox.test([hypothesis(["absent", "beer"], "a", "b", "t")], triviality=False)["id"]
@@ -119,7 +121,7 @@ def test_an_explanation_names_terms_and_no_author(sandbox):
         ("absent", 0, 0),
     ]
     assert (found.authors, found.top_author_share) == (2, 0.75)
-    assert found.examples == ["beer beer, [user]", "beer and water"]
+    assert found.examples == ["beer beer, [user]", "beer and water [user]"]
     assert "wrote 75% of them" in command(sandbox.ws, "splits", "explain", id).stderr
 
 

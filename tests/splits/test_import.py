@@ -76,8 +76,11 @@ def test_columns_can_be_named_and_a_label_given_to_every_row(workspace, tmp_path
         ("text,group,topic\nhello,a,t\n", "no column is named 'demographic'"),
         ("text,demographic,topic\n", "no row has a text"),
         ("text,demographic,topic\nhello,*,t\n", "is named '\\*'"),
-        ("text,demographic,topic\nhello,a,t\none,too,many,cells\n", "row 3"),
-        ('{"text": "a", "demographic": "a", "topic": "t"}\n{"text": oops\n', "line 2: it is not JSON"),
+        ("text,demographic,topic\nhello,a,t\none,too,many,cells\n", "record 3"),
+        (
+            '{"text": "a", "demographic": "a", "topic": "t"}\n{"text": oops\n',
+            "record 2: it is not a JSON object",
+        ),
     ],
 )
 def test_a_bad_table_is_refused_whole(sandbox, tmp_path, content, message):
@@ -85,6 +88,23 @@ def test_a_bad_table_is_refused_whole(sandbox, tmp_path, content, message):
     with pytest.raises(FolkgraphError, match=message):
         sandbox.import_posts(tmp_path / "posts.txt")
     assert sandbox.splits().empty
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "author", "reason"),
+    [
+        ("[ Removed by Reddit ]", "author", "u{}", "deleted"),
+        ("Your post was removed", "screen_name", "AutoModerator", "bot"),
+        ("Your post was removed", "metadata", "{{'user_id': 'automoderator'}}", "bot"),
+    ],
+)
+def test_placeholders_and_bots_make_no_discovery(sandbox, text, column, author, reason):
+    rows = [(f"plain words {n}", group, None) for group in "ab" for n in range(1500)]
+    rows += [(text, "a", author.format(n)) for n in range(30)]
+    imported = sandbox.import_posts(pd.DataFrame(rows, columns=["text", "demographic", column]), topic="t")
+    assert imported.attrs == {"rows": 3030, "dropped": {reason: 30}}
+    result = sandbox.test([hypothesis(["removed"], "a", "b", "t")], triviality=False).iloc[0]
+    assert (result["matches"], result["lift"]) == (0, 1)
 
 
 def test_like_rows_are_separate_posts_but_a_second_import_adds_nothing(sandbox):

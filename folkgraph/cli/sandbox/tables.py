@@ -30,6 +30,7 @@ def import_posts(
     topic_column: TopicColumn = None,
     author_column: columns.AuthorColumn = None,
     id_column: columns.IdColumn = None,
+    encoding: Annotated[str | None, typer.Option(help="If not UTF-8, such as cp1252.")] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
@@ -37,7 +38,9 @@ def import_posts(
     labels = {"demographic": demographic_column, "topic": topic_column}
     named = labels | {"text": text_column, "author": author_column, "id": id_column}
     with open_sandbox(workspace) as sandbox:
-        splits = sandbox.import_posts(files, columns=named, demographic=demographic, topic=topic)
+        splits = sandbox.import_posts(
+            files, columns=named, demographic=demographic, topic=topic, encoding=encoding
+        )
     if as_json:
         print_json(splits.attrs | {"splits": records(splits)})
         return

@@ -28,7 +28,8 @@ Topics = Mapping[str, Sequence[str]]
 class Built:
     demographics: pd.DataFrame
     overlap: pd.DataFrame
-    #: For each topic and demographic: the posts `retrieved` and `topical`, and why it was `dropped`, if so.
+    #: For each topic and demographic: the posts `retrieved` and `topical`, why it was `dropped`, if so, and
+    #: the posts that were `unjudged`, since the judge's reply was neither yes nor no.
     splits: pd.DataFrame
 
 
@@ -144,4 +145,5 @@ def _choose(
             db.append("chosen", posts[posts["demographic"].map(large)], by_name=True)
     dropped = large.map({False: "too_few_posts", True: None if large.sum() >= 2 else "no_contrast"})
     report = {"topic": topic, "retrieved": sizes(candidates), "topical": on_topic, "dropped": dropped}
+    report["unjudged"] = sizes(candidates[candidates["text"].isin(relevance.unjudged)])
     return pd.DataFrame(report, index=pd.Index(demographics, name="demographic")).reset_index()

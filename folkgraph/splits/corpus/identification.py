@@ -42,8 +42,12 @@ def cases(post: str, pattern: str) -> Iterator[Case]:
         yield Case(before + match[0] + after, statement, question)
 
 
-def identifies(judge: Judge, pattern: str, posts: list[str]) -> list[float]:
-    """For each post, the judge's probability that its author means one of the phrases."""
+def identifies(judge: Judge, pattern: str, posts: list[str]) -> list[float | None]:
+    """For each post, the judge's probability that its author means one of the phrases, if it is clear."""
     asked = [list(dict.fromkeys(cases(post, pattern))) for post in posts]
     verdicts = iter(judge.probabilities([case for own in asked for case in own]))
-    return [max((next(verdicts) for _ in own), default=0.0) for own in asked]
+    found: list[float | None] = []
+    for own in ([next(verdicts) for _ in own] for own in asked):
+        best = max(filter(None, own), default=0.0)
+        found.append(None if None in own and best < 0.5 else best)
+    return found

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from folkgraph.ingest.sources.discover import source_files
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.context import Context
-from folkgraph.splits.corpus.tables import GONE, LABELLED, Labelling, read_labelled
+from folkgraph.splits.corpus.tables import LABELLED, Labelling, read_labelled
 from folkgraph.splits.forget import forgotten
 from folkgraph.splits.hypotheses.batches import refresh
 from folkgraph.splits.index.indexing import index_splits, stored_posts
@@ -36,15 +36,15 @@ def import_tables(context: Context, paths: Sequence[Path], labelling: Labelling)
     with changing(ws) as scratch, engine(scratch) as db:
         for number, file in enumerate(files, 1):
             with pq.ParquetWriter(scratch / f"{number}.parquet", LABELLED) as writer:
-                for posts in read_labelled(context, db, file, labelling):
+                for posts in read_labelled(context, file, labelling):
                     writer.write_table(posts)
         db.execute(f"""
             CREATE VIEW rows AS
-            SELECT *, parse_filename(filename, true)::INTEGER AS source, CASE
-                WHEN text IS NULL OR text IN {GONE} THEN 'no_text'
-                WHEN demographic IS NULL THEN 'no_demographic'
-                WHEN topic IS NULL THEN 'no_topic'
-                WHEN {forgotten(db, *tombstones(ws))} THEN 'forgotten'
+            SELECT * EXCLUDE (dropped), parse_filename(filename, true)::INTEGER AS source, CASE
+                WHEN dropped IS NOT NULL THEN dropped
+                WHEN coalesce(demographic, '') = '' THEN 'no_demographic'
+                WHEN coalesce(topic, '') = '' THEN 'no_topic'
+                WHEN {forgotten(db, *tombstones(ws))} OR post IN (FROM gone_posts) THEN 'forgotten'
             END AS dropped
             FROM read_parquet({literal(scratch / "*.parquet")}, filename = true)
         """)

@@ -11,7 +11,7 @@ from folkgraph.models.roles.colbert import ColBERT
 from folkgraph.models.roles.judge import POST_CHARACTERS
 from folkgraph.models.roles.topicality import Topicality
 from folkgraph.schema.identifiers import digest
-from folkgraph.splits.answers import answers
+from folkgraph.splits.answers import answers, require_verdicts
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.passages import passages
 
@@ -25,6 +25,7 @@ class Relevance:
     def __init__(self, context: Context, topic: str, keywords: Sequence[str]) -> None:
         self._context, self._topic, self._keywords = context, topic, keywords
         self._settings = context.ws.settings
+        self.unjudged: set[str] = set()  # the texts on which the judge gave no clear verdict
 
     def most_topical(self, candidates: pd.DataFrame) -> float:
         """An upper bound for how many `topical` would keep, from the judge's view of a random sample.
@@ -36,7 +37,7 @@ class Relevance:
             return len(candidates)
         size = max(rule.window, int(_SAMPLED * len(candidates)))
         sample = candidates.sort_values("id", key=lambda ids: ids.map(digest)).head(size)
-        _, share = wilson(self._on_topic(sample), size)
+        _, share = wilson(*self._on_topic(sample))
         return share * len(candidates) / (rule.on_topic - rule.tolerance)
 
     def topical(self, candidates: pd.DataFrame) -> pd.DataFrame:
@@ -49,18 +50,26 @@ class Relevance:
         ranked = candidates.assign(score=scores).sort_values(["score", "id", "demographic"], ascending=False)
 
         def share(window: slice) -> float:
-            return self._on_topic(ranked.iloc[window]) / len(ranked.iloc[window])
+            topical, judged = self._on_topic(ranked.iloc[window])
+            return topical / judged
 
         kept = cutoff(len(ranked), share, rule.window, rule.on_topic, rule.tolerance)
         return ranked.iloc[:kept].drop(columns="score")
 
-    def _on_topic(self, posts: pd.DataFrame) -> int:
+    def _on_topic(self, posts: pd.DataFrame) -> tuple[int, int]:
+        """How many of the posts are on the topic, and how many have a verdict at all."""
         judge = Topicality(self._settings, self._topic, self._keywords, self._context.model_progress)
-        question, texts = ("about", judge.fingerprint), list(posts["text"])
+        question, texts = (
+            ("about", judge.fingerprint),
+            [text for text in posts["text"] if text not in self.unjudged],
+        )
         verdicts = answers(
             self._context, f"Judging {self._topic}", question, texts, judge.probabilities, float, 100
         )
-        return sum(verdict >= 0.5 for verdict in verdicts)
+        self.unjudged.update(text for text, verdict in zip(texts, verdicts, strict=True) if verdict is None)
+        clear = [verdict >= 0.5 for verdict in verdicts if verdict is not None]
+        require_verdicts(len(clear), len(posts))
+        return sum(clear), len(clear)
 
 
 def _scores(

@@ -12,7 +12,7 @@ import pandas as pd
 from folkgraph.analysis.groupness import separating_threshold
 from folkgraph.models.roles.judge import Judge
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.splits.answers import answers
+from folkgraph.splits.answers import answers, require_verdicts
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import Demographic
 from folkgraph.splits.corpus.dumps import Dumps
@@ -30,7 +30,8 @@ class Validation:
     #: do not separate.
     demographics: pd.DataFrame
     #: For each demographic and percentile, of the users at or above it: their posts, how many of them say
-    #: that they belong or do not, and such posts per thousand of all.
+    #: that they belong or do not, such posts per thousand of all, and the posts with a phrase that were
+    #: `unjudged`, since the judge's reply was neither yes nor no.
     curves: pd.DataFrame
     overlap: pd.DataFrame
 
@@ -52,10 +53,9 @@ def validate(context: Context, paths: Sequence[Path], demographics: Mapping[str,
 
 def _curve(context: Context, db: duckdb.DuckDBPyConnection, name: str, users: Users) -> pd.DataFrame:
     db.register("users", users.table.reset_index())
-    said = {
-        "self": _identifications(context, db, users.definition.affirmations),
-        "anti": _identifications(context, db, users.definition.denials),
-    }
+    affirmed, unclear = _identifications(context, db, users.definition.affirmations)
+    denied, also_unclear = _identifications(context, db, users.definition.denials)
+    said, unjudged = {"self": affirmed, "anti": denied}, unclear + also_unclear
     rows = []
     for percentile in PERCENTILES:
         above = users.above(percentile)
@@ -65,12 +65,14 @@ def _curve(context: Context, db: duckdb.DuckDBPyConnection, name: str, users: Us
             theirs = [count for author, count in counts.items() if author in above.index]
             # For each user, over their mean chattiness: so a rate for each post.
             row |= {f"{kind}_users": len(theirs), f"{kind}_rate": 1000 * sum(theirs) / posts}
-        rows.append(row)
+        rows.append(row | {"unjudged": sum(unjudged[author] for author in unjudged if author in above.index)})
     return pd.DataFrame(rows)
 
 
-def _identifications(context: Context, db: duckdb.DuckDBPyConnection, phrases: list[str]) -> Counter[str]:
-    """Each user's posts that hold one of the phrases, and mean it."""
+def _identifications(
+    context: Context, db: duckdb.DuckDBPyConnection, phrases: list[str]
+) -> tuple[Counter[str], Counter[str]]:
+    """Each user's posts that hold one of the phrases and mean it, and those without a verdict."""
     pattern, judge = phrase_pattern(phrases), Judge(context.ws.settings, context.model_progress)
     found = db.execute(
         """SELECT min(author), min(text) FROM posts SEMI JOIN users USING (author)
@@ -81,4 +83,7 @@ def _identifications(context: Context, db: duckdb.DuckDBPyConnection, phrases: l
     verdicts = answers(
         context, "Verifying phrases", question, texts, partial(identifies, judge, pattern), float, 64
     )
-    return Counter(author for (author, _), verdict in zip(found, verdicts, strict=True) if verdict >= 0.5)
+    require_verdicts(len(verdicts) - verdicts.count(None), len(verdicts))
+    judged = [(author, verdict) for (author, _), verdict in zip(found, verdicts, strict=True)]
+    meant = Counter(author for author, verdict in judged if verdict and verdict >= 0.5)
+    return meant, Counter(author for author, verdict in judged if verdict is None)

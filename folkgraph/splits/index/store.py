@@ -1,8 +1,6 @@
 """The splits of a workspace: rows of the ledger that name folders of segments."""
 
 import json
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -14,7 +12,7 @@ from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.identifiers import digest
 from folkgraph.splits.hypotheses.split_pair import SplitPair
 from folkgraph.splits.index.segment import Segment
-from folkgraph.workspace.files import UNFINISHED
+from folkgraph.workspace.files import remove, remove_unfinished, scratch_folder
 from folkgraph.workspace.workspace import Workspace
 
 #: As a contrast: every other demographic that has the topic.
@@ -130,15 +128,15 @@ def changing(ws: Workspace) -> Iterator[Path]:
     with ws.lock("splits-change"):
         index_folder(ws).mkdir(parents=True, exist_ok=True)
         try:
-            yield Path(tempfile.mkdtemp(prefix=UNFINISHED, dir=ws.root / "splits"))
+            with scratch_folder(ws.root / "splits") as scratch:
+                yield scratch
         finally:
-            used = {index_folder(ws) / name for split in Splits(ws).all for name in split.segments}
-            for folder in set(index_folder(ws).iterdir()) - used:
-                # Renamed first: a half-deleted segment must not pass for a whole one.
-                folder.rename(Path(tempfile.mkdtemp(prefix=UNFINISHED, dir=ws.root / "splits"), folder.name))
-            for within in ("splits", "splits/dumps/*/*"):
-                for folder in list(ws.root.glob(f"{within}/{UNFINISHED}*")):
-                    shutil.rmtree(folder, ignore_errors=True)
+            used = {name for split in Splits(ws).all for name in split.segments}
+            for folder in ws.written("splits/index"):
+                if folder.name not in used:
+                    remove(folder)
+            for folder in (ws.root / "splits", index_folder(ws), *ws.root.glob("splits/dumps/*/*")):
+                remove_unfinished(folder)
 
 
 def replace_splits(ws: Workspace, old: Iterable[Split], new: Iterable[Split]) -> None:

@@ -1,19 +1,17 @@
 """What lies behind one result: the terms, the posts and the authors at the top of its ranking."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from folkgraph.analysis.ranks import Ranks, share_in_top
+from folkgraph.extraction.privacy import without_names
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.index.ranking import parse_lexica
 from folkgraph.splits.index.store import Splits
 from folkgraph.workspace.hypotheses import find_hypothesis
 from folkgraph.workspace.workspace import Workspace
-
-_MENTION = re.compile(r"(?<![\w@])(/?u/|/user/|@)[\w\\-]+|(?<=\.com)(/u/|/user/)[\w\\-]+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -68,11 +66,3 @@ def explain(ws: Workspace, id: str, examples: int = 5) -> Explanation:
         top_author_share=None if by_author is None else float(by_author.max() / by_author.sum()),
         examples=[without_names(text) for text in pair.ranking.texts(best[firsts[:examples]])],
     )
-
-
-def without_names(text: str) -> str:
-    """
-    >>> without_names("Thanks u/Some_One and @other, see reddit.com/user/third")
-    'Thanks [user] and [user], see reddit.com[user]'
-    """
-    return _MENTION.sub("[user]", text)

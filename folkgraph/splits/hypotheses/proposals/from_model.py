@@ -102,6 +102,5 @@ def terms(reply: str) -> tuple[str, ...]:
 def _ask(context: Context, stage: str, prompts: list[str], max_tokens: int) -> dict[str, str]:
     chat = generator(context.ws.settings, context.model_progress)
     question, reply = ("reply", chat.fingerprint, max_tokens), partial(chat.replies, max_tokens=max_tokens)
-    return dict(
-        zip(prompts, answers(context, stage, question, prompts, reply, str, shard_size=32), strict=True)
-    )
+    replies = answers(context, stage, question, prompts, reply, str, shard_size=32)
+    return {prompt: reply or "" for prompt, reply in zip(prompts, replies, strict=True)}
