@@ -6,14 +6,9 @@ from pathlib import Path
 from folkgraph.graph.exports.spreadsheets import as_text
 from folkgraph.rating.studies import Study
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.rubrics import Rubric
 from folkgraph.workspace.outputs import check_output, output_file
 
 _DIALECTS = {".csv": "excel", ".tsv": "excel-tab"}
-
-
-def check_destination(_rubric: Rubric, path: Path) -> None:
-    check_sheet(path)
 
 
 def check_sheet(path: Path, overwrite: bool = False) -> None:

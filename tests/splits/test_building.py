@@ -18,9 +18,12 @@ from hypothesis import strategies as st
 from folkgraph.forget import forget
 from folkgraph.models.roles.colbert import ColBERT
 from folkgraph.models.roles.judge import Judge
+from folkgraph.models.roles.topicality import Topicality
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import paper_demographics, read_demographics
 from folkgraph.splits.corpus.passages import passages
+from folkgraph.splits.corpus.relevance import Relevance
 from folkgraph.splits.corpus.topics import read_topics
 from folkgraph.splits.index.store import Splits
 from folkgraph.splits.sandbox import Sandbox
@@ -117,6 +120,25 @@ def test_a_second_build_asks_no_model(built, dumps, tmp_path, monkeypatch):
     monkeypatch.setattr(Judge, "probabilities", lambda *_: pytest.fail("the judge was asked again"))
     again = Sandbox(ws).build(shutil.copytree(dumps, tmp_path / "dumps"), TOPICS, DEMOGRAPHICS)
     pd.testing.assert_frame_equal(again.splits, built[1].splits)
+
+
+def test_an_unclear_reply_is_counted_and_is_neither_a_verdict_nor_kept(workspace, monkeypatch):
+    def judge(_, texts):
+        asked.extend(texts)
+        return [None if "unclear" in text else 1.0 for text in texts]
+
+    asked = []
+    monkeypatch.setattr(Topicality, "probabilities", judge)
+    monkeypatch.setattr(ColBERT, "scores", lambda _, __, texts: [1.0] * len(texts))
+    texts = ["pan 1", "pan 2", "pan 3", "unclear 1", "unclear 2"]
+    posts = pd.DataFrame({"id": texts, "demographic": "a", "text": texts})
+    for expected in (texts, texts[3:]):
+        asked.clear()
+        relevance = Relevance(Context(workspace), "Cooking", ["pan"])
+        assert len(relevance.topical(posts)) == 5  # as noes, they would fail the window
+        assert (sorted(asked), sorted(relevance.unjudged)) == (expected, texts[3:])
+    with pytest.raises(FolkgraphError, match="yes or no for only 1 of 3"):
+        relevance.topical(posts[2:])
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_splits(built, dumps, tmp_path):

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from folkgraph.cli.common import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption, print_json, print_table, say
+from folkgraph.cli.common import (
+    DEFAULT_WORKSPACE,
+    JsonOption,
+    OverwriteOption,
+    WorkspaceOption,
+    print_json,
+    print_table,
+    say,
+)
 from folkgraph.cli.sandbox.shared import MaxQ, open_sandbox, print_frame, records
 from folkgraph.schema.rubrics import RaterKind
 
@@ -18,22 +26,23 @@ def sample(
     size: Annotated[int, typer.Option(min=1, help="The number of hypotheses.")] = 500,
     max_q: MaxQ = 0.05,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="Chooses the sample.")] = 0,
+    overwrite: OverwriteOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
     """Draw supported hypotheses into a rating study of how unexpected they are."""
-    from folkgraph.rating.sheets import check_destination, write_sheet
+    from folkgraph.rating.sheets import check_sheet, write_sheet
     from folkgraph.rating.studies import create_study
     from folkgraph.splits.reports.results import supported
     from folkgraph.splits.reports.study import RUBRIC, draw_subjects
 
     if sheet:
-        check_destination(RUBRIC, sheet)
+        check_sheet(sheet, overwrite)
     with open_sandbox(workspace) as sandbox:
         subjects = draw_subjects(supported(sandbox.results(), max_q), size, seed)
     study = create_study(sandbox.ws, RUBRIC, subjects, seed)
     if sheet:
-        write_sheet(study, sheet)
+        write_sheet(study, sheet, overwrite)
     if as_json:
         print_json({"study": study.number, "hypotheses": len(subjects), "items": len(study.items)})
     say(f"Study {study.number} has {len(subjects):,} hypotheses. {RUBRIC.scales[0].prompt}.")
