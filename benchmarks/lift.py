@@ -11,7 +11,7 @@ from scipy.stats import hypergeom
 from benchmarks.harness import Comparison, timed
 from benchmarks.sandbox_posts import reddit_posts, topic_keywords
 from folkgraph.analysis.lift import cut_sizes
-from folkgraph.splits.index.segment import tokens
+from folkgraph.english.tokens import search_words
 from folkgraph.splits.sandbox import Sandbox
 
 POSTS, LEXICA, TERMS = 50_000, 1000, 20
@@ -37,7 +37,7 @@ class Lucene:
         field = java("document.TextField")("text", "", java("document.Field$Store").NO)
         document.add(field)
         for text in texts:
-            field.setStringValue(" ".join(tokens(text)))
+            field.setStringValue(" ".join(search_words(text)))
             writer.addDocument(document)
         writer.close()
         reader = java("index.DirectoryReader").open(directory)
@@ -48,7 +48,9 @@ class Lucene:
     def test(self, lexicon: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """Lifts and p-values. Past the last match, the cut is filled with its expected share."""
         cuts = cut_sizes(self.posts)
-        query = self.parser.parse(" OR ".join({f'"{" ".join(tokens(term))}"' for term in lexicon}), "text")
+        query = self.parser.parse(
+            " OR ".join({f'"{" ".join(search_words(term))}"' for term in lexicon}), "text"
+        )
         top = self.searcher.search(query, int(cuts[-1])).scoreDocs
         running = np.cumsum([0, *(hit.doc < self.targets for hit in top)])
         rest = (self.targets - running[-1]) / (self.posts - len(top))
@@ -63,7 +65,7 @@ def run(data: Path, scale: float) -> list[Comparison]:
     posts = posts.groupby("community").head(POSTS // 2).sort_values("community", ascending=False)
     lucene = Lucene(list(posts["text"]), POSTS // 2)
     chance, topics = random.Random(0), list(topic_keywords(data).values())
-    frequent = posts["text"].head(10_000).map(tokens).explode().value_counts().index[100:3000].tolist()
+    frequent = posts["text"].head(10_000).map(search_words).explode().value_counts().index[100:3000].tolist()
     kinds = {"topic words and phrases": lambda: chance.choice(topics), "common words": lambda: frequent}
 
     with tempfile.TemporaryDirectory() as folder:

@@ -10,14 +10,14 @@ import typer
 
 from benchmarks.sandbox_posts import reddit_posts
 from folkgraph.analysis.lift import q_values
-from folkgraph.splits.index.segment import tokens
+from folkgraph.english.tokens import search_words
 from folkgraph.splits.sandbox import Sandbox
 
 
 def discoveries(data: Path, divisions: int = 3) -> None:
     """Divide authors at random, and count the lexica of common words that pass; then plant a difference."""
     posts = reddit_posts(data / "reddit_college").dropna(subset="author")
-    common = posts["text"].head(20_000).map(tokens).explode().value_counts().index[:1000].tolist()
+    common = posts["text"].head(20_000).map(search_words).explode().value_counts().index[:1000].tolist()
     for community in ("AskAcademia", "ApplyingToCollege"):
         for seed in range(divisions):
             for kept in (1.0, 0.3):  # then the first group's authors also write less than the second's

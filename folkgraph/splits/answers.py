@@ -17,7 +17,7 @@ from folkgraph.workspace.cache import Cache, Row
 T = TypeVar("T", bound=float | str | None)
 
 
-def answers(
+def cached_answers(
     context: Context,
     stage: str,
     question: Sequence[object],

@@ -9,7 +9,7 @@ from folkgraph.splits.context import Context
 from folkgraph.splits.hypotheses.batches import refresh
 from folkgraph.splits.index.indexing import index_splits, stored_posts
 from folkgraph.splits.index.segment import POSTS_FILE
-from folkgraph.splits.index.store import Splits, changing, replace_splits
+from folkgraph.splits.index.store import Splits, changing_splits, replace_splits
 from folkgraph.workspace.engine import engine, literal, rewrite
 from folkgraph.workspace.workspace import Workspace
 
@@ -34,7 +34,7 @@ def forget(ws: Workspace, posts: set[str], authors: set[str]) -> Erased:
     root, context = ws.root / "splits", Context(ws)
     if not root.exists():
         return Erased(set(), 0)
-    with changing(ws) as scratch, engine(scratch) as db:
+    with changing_splits(ws) as scratch, engine(scratch) as db:
         gone = forgotten(db, posts, authors)
         segments = [folder / POSTS_FILE for folder in ws.written("splits/index")]
         # Answers go first, while the texts that they are kept by can still be found.

@@ -9,6 +9,9 @@ import pandas as pd
 
 from folkgraph.graph.build.publish import publish
 from folkgraph.graph.query.filters import Where
+from folkgraph.rating.records import rated_study
+from folkgraph.rating.sheets import check_sheet, write_sheet
+from folkgraph.rating.studies import Study, create_study
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.rubrics import RaterKind
@@ -20,17 +23,17 @@ from folkgraph.splits.corpus.seeds import suggest_seeds
 from folkgraph.splits.corpus.tables import Labelling
 from folkgraph.splits.corpus.topics import read_topics
 from folkgraph.splits.corpus.validation import Validation, validate
-from folkgraph.splits.documents import split_terms
 from folkgraph.splits.hypotheses.batches import refresh, run_batch
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis, numbered_hypotheses, read_hypotheses
 from folkgraph.splits.hypotheses.proposals.from_data import from_data
 from folkgraph.splits.hypotheses.proposals.from_graph import from_graph
-from folkgraph.splits.hypotheses.proposals.from_model import CONTEXTS, from_model
-from folkgraph.splits.index.store import OTHERS, Split, Splits, changing, replace_splits, spelt
+from folkgraph.splits.hypotheses.proposals.from_model import CONTEXTS, from_model, read_paper
+from folkgraph.splits.index.store import OTHERS, Split, Splits, changing_splits, known_name, replace_splits
 from folkgraph.splits.reports.explanation import Explanation, explain
 from folkgraph.splits.reports.proportions import proportions
-from folkgraph.splits.reports.results import promising, records, results_frame
-from folkgraph.splits.reports.study import Unexpectedness, report
+from folkgraph.splits.reports.results import promising, records, results_frame, supported
+from folkgraph.splits.reports.study import RUBRIC, Unexpectedness, draw_subjects, report
+from folkgraph.splits.user_json import split_terms
 from folkgraph.workspace.files import scratch_folder
 from folkgraph.workspace.hypotheses import delete_hypotheses, saved_results
 from folkgraph.workspace.ratings import study_ratings
@@ -39,6 +42,8 @@ from folkgraph.workspace.workspace import Workspace
 File = Path | str
 Files = File | Sequence[File]
 Definitions = File | Mapping[str, Any]
+
+_FEW_POSTS = 2000  # on a topic: its top 0.5% is then under ten
 
 
 class Sandbox:
@@ -75,7 +80,7 @@ class Sandbox:
     ) -> Built:
         """Make splits from raw dumps, on all the topics or `only` some."""
         keywords = read_topics(topics)
-        chosen = [spelt("topic", name, keywords) for name in _several(only)] or keywords
+        chosen = [known_name("topic", name, keywords) for name in _several(only)] or keywords
         definitions = read_demographics(demographics)
         built = build_splits(
             self._context, _paths(dumps), definitions, {name: keywords[name] for name in chosen}
@@ -117,7 +122,7 @@ class Sandbox:
         """Delete the splits of a demographic, a topic or both, with the hypotheses that needed them."""
         if not (demographic or topic):
             raise FolkgraphError("name the demographic or the topic to remove")
-        with changing(self.ws):
+        with changing_splits(self.ws):
             gone = Splits(self.ws).select(demographic, topic)
             replace_splits(self.ws, gone, [])
             refresh(self._context)
@@ -133,13 +138,13 @@ class Sandbox:
         topic: str | None = None,
         count: int = 10,
         context: str = "full",
-        paper: str | None = None,
+        paper: str | Path | None = None,
         where: Where | None = None,
     ) -> pd.DataFrame:
         """Up to `count` hypotheses for each target and topic (all by default), ready for `test`.
 
         `source` is `data`, `graph` (`where` filters its claims) or `model`, which is given a level of
-        `context`, or the text of a `paper`.
+        `context`, or a `paper`: its text, or the Path of a text file.
         """
         splits = Splits(self.ws)
         comparisons = splits.comparisons(target, contrast, topic)
@@ -153,7 +158,8 @@ class Sandbox:
             case "graph":
                 found = list(from_graph(self.ws, comparisons, where, count))
             case "model":
-                found = list(from_model(self._context, comparisons, count, context, paper))
+                text = read_paper(paper) if isinstance(paper, Path) else paper
+                found = list(from_model(self._context, comparisons, count, context, text))
             case _:
                 raise unknown("source", source, ["data", "graph", "model"])
         columns = [name for name in Hypothesis.model_fields if name != "seed_terms"]
@@ -176,6 +182,16 @@ class Sandbox:
         results = run_batch(self._context, batch, save=save, triviality=triviality)
         self._publish()
         return results_frame(results)
+
+    def cautions(self, tested: pd.DataFrame) -> list[str]:
+        """What to bear in mind about the results of a batch."""
+        found, saved = [], self.results().merge(tested[["id", "q_value"]], on="id", suffixes=("", "_now"))
+        if outweighed := saved["id"][saved["q_value"] != saved["q_value_now"]].nunique():
+            found.append(f"{outweighed:,} of them keep their q from another batch: see `splits results`.")
+        posts = self.splits().groupby("topic")["posts"].sum()[tested["topic"].unique()]
+        if small := ", ".join(posts.index[posts < _FEW_POSTS]):
+            found.append(f"These topics have so few posts that only a stark difference can show: {small}.")
+        return found
 
     def results(self) -> pd.DataFrame:
         """Every saved hypothesis, with its result in the largest batch that tested it."""
@@ -203,10 +219,28 @@ class Sandbox:
         """The paper's table 1. Give first the topic on which the lexicon should be commoner."""
         return proportions(Splits(self.ws), split_terms(lexicon), target, contrast, _several(topics))
 
-    def unexpectedness(self, study: int, kind: RaterKind = "person") -> Unexpectedness:
-        """The ratings of a study that `folkgraph splits sample` drew, against triviality."""
+    def sample(
+        self,
+        sheet: Path | None = None,
+        size: int = 500,
+        max_q: float = 0.05,
+        seed: int = 0,
+        overwrite: bool = False,
+    ) -> tuple[Study, int]:
+        """Draw supported hypotheses into a rating study, and perhaps a sheet. Returns it and their number."""
+        if sheet:
+            check_sheet(sheet, overwrite)
+        subjects = draw_subjects(supported(self.results(), max_q), size, seed)
+        study = create_study(self.ws, RUBRIC, subjects, seed)
+        if sheet:
+            write_sheet(study, sheet, overwrite)
+        return study, len(subjects)
+
+    def unexpectedness(self, study: int | None = None, kind: RaterKind | None = None) -> Unexpectedness:
+        """A study's ratings against triviality. By default: people's, of the study that was rated last."""
         with self.ws.ledger.read() as db:
-            return report(self.results(), study_ratings(db, study, kind))
+            rated, kind = rated_study(db, study, kind, RUBRIC.name)
+            return report(rated.number, kind, self.results(), study_ratings(db, rated.number, kind))
 
     def _publish(self) -> None:
         if self.ws.pending():

@@ -10,10 +10,10 @@ from scipy.stats import fisher_exact
 
 from folkgraph.graph.exports.export import export
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.splits.documents import json_values
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis, read_hypotheses
 from folkgraph.splits.plots import lift_against_triviality
 from folkgraph.splits.sandbox import Sandbox
+from folkgraph.splits.user_json import json_values
 from folkgraph.workspace.hypotheses import withdraw_derived
 from tests.api.client import ask, client
 from tests.splits.corpus import PLANTED, command, hypothesis, posts
@@ -206,7 +206,7 @@ def test_testing_again_keeps_the_q_of_the_batch_and_the_triviality(filled):
     before = saved()
     strongest = hypothesis(before["lexicon"][before["q_value"].idxmin()])
     again = command(filled.ws, "splits", "test", "-", "--no-triviality", input=lines(strongest))
-    assert "1 of them were tested in a larger batch" in again.stderr
+    assert "1 of them keep their q from another batch" in again.stderr
     assert filled.test([strongest], triviality=False)["q_value"][0] < before["q_value"].min()
     filled.test([hypothesis(lexicon) for lexicon in before["lexicon"]], triviality=False)
     pd.testing.assert_frame_equal(saved(), before)

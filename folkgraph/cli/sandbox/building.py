@@ -96,7 +96,7 @@ def validate(
     _warn_of_absent_seeds(found.demographics)
     for row in records(found.demographics):
         if row["suggested"] is None:
-            say(f"warning: the curves of {row['demographic']} do not separate: mixed seeds, or few users")
+            say(f"warning: the curves of {row['demographic']} do not separate: outsiders, or few users")
         else:
             say(f'The curves of {row["demographic"]} separate best at "percentile": {row["suggested"]}.')
 

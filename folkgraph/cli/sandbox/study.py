@@ -31,21 +31,11 @@ def sample(
     as_json: JsonOption = False,
 ) -> None:
     """Draw supported hypotheses into a rating study of how unexpected they are."""
-    from folkgraph.rating.sheets import check_sheet, write_sheet
-    from folkgraph.rating.studies import create_study
-    from folkgraph.splits.reports.results import supported
-    from folkgraph.splits.reports.study import RUBRIC, draw_subjects
-
-    if sheet:
-        check_sheet(sheet, overwrite)
     with open_sandbox(workspace) as sandbox:
-        subjects = draw_subjects(supported(sandbox.results(), max_q), size, seed)
-    study = create_study(sandbox.ws, RUBRIC, subjects, seed)
-    if sheet:
-        write_sheet(study, sheet, overwrite)
+        study, drawn = sandbox.sample(sheet, size, max_q, seed, overwrite)
     if as_json:
-        print_json({"study": study.number, "hypotheses": len(subjects), "items": len(study.items)})
-    say(f"Study {study.number} has {len(subjects):,} hypotheses. {RUBRIC.scales[0].prompt}.")
+        print_json({"study": study.number, "hypotheses": drawn, "items": len(study.items)})
+    say(f"Study {study.number} has {drawn:,} hypotheses. {study.rubric.scales[0].prompt}.")
     say("Collect ratings with `folkgraph rate link` or `rate import`; then run `folkgraph splits report`.")
 
 
@@ -61,21 +51,11 @@ def report(
     as_json: JsonOption = False,
 ) -> None:
     """Report on unexpectedness: agreement, the correlation with triviality, and the effort saved."""
-    from folkgraph.rating.records import rated_study
-    from folkgraph.splits.reports.study import RUBRIC
-
-    with open_sandbox(workspace) as sandbox, sandbox.ws.ledger.read() as db:
-        rated, kind = rated_study(db, study, kind, RUBRIC.name)
-        found = sandbox.unexpectedness(rated.number, kind)
-    figures = {
-        "study": rated.number,
-        "kind": kind,
-        "hypotheses": len(found.hypotheses),
-        "promising": int(found.hypotheses["promising"].sum()),
-        "icc": found.icc,
-        "spearman": found.spearman,
-        "spearman_p_value": found.spearman_p_value,
-    }
+    with open_sandbox(workspace) as sandbox:
+        found = sandbox.unexpectedness(study, kind)
+    figures = {"study": found.study, "kind": found.kind, "hypotheses": len(found.hypotheses)}
+    figures["promising"] = int(found.hypotheses["promising"].sum())
+    figures |= {name: getattr(found, name) for name in ("icc", "spearman", "spearman_p_value")}
     if as_json:
         print_json(figures | {"effort": records(found.effort)})
         return

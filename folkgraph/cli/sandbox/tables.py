@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-DemographicColumn = Annotated[str | None, columns.option("--demographic-column", "That of the demographic.")]
-TopicColumn = Annotated[str | None, columns.option("--topic-column", "That of the topic.")]
+DemographicColumn = Annotated[str | None, columns.option("--demographic-column", "The demographic's column.")]
+TopicColumn = Annotated[str | None, columns.option("--topic-column", "The topic's column.")]
 
 
 @commands.command("import")

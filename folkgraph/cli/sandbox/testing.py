@@ -14,7 +14,6 @@ from folkgraph.schema.errors import FolkgraphError
 commands = typer.Typer()
 
 _ROWS_SHOWN = 50
-_FEW_POSTS = 2000  # on a topic: its top 0.5% is then under ten
 
 
 @commands.command()
@@ -50,7 +49,7 @@ def propose(
             topic=topic,
             count=count,
             context=context,
-            paper=_paper_text(paper) if paper else None,
+            paper=paper,
             where=where,
         )
         if found.empty:
@@ -92,18 +91,13 @@ def test_hypotheses(
     elif not kept.empty:
         print_results(kept.head(_ROWS_SHOWN), "The least trivial of those that the data supports")
     say(f"Tested: {len(results):,}. Supported at q < 0.05: {len(supported(results)):,}. {EVIDENCE}")
-    if save and (
-        earlier := (~results["id"].isin(sandbox.results().merge(results[["id", "q_value"]])["id"])).sum()
-    ):
-        say(f"{earlier:,} of them were tested in a larger batch too. Decide by that q: see `splits results`.")
-    posts = sandbox.splits().groupby("topic")["posts"].sum()[results["topic"].unique()]
-    if small := list(posts.index[posts < _FEW_POSTS]):
-        say(f"Too few posts stand in the top 0.5% to show any but a stark difference on: {', '.join(small)}.")
+    for caution in sandbox.cautions(results):
+        say(caution)
 
 
 @commands.command()
 def proportions(
-    lexicon: Annotated[list[str], typer.Argument(help="Words and phrases, apart or separated by commas.")],
+    lexicon: Annotated[list[str], typer.Argument(help="Words and phrases, as arguments or with commas.")],
     target: Annotated[str, typer.Option(help="The demographic expected to use them.")],
     topic: Annotated[
         list[str], typer.Option(help="Repeat it to test code-switching, from the first to later ones.")
@@ -122,14 +116,3 @@ def proportions(
     rows = ([use.format(**row), use.replace("{", "{other_").format(**row), row["p_value"]] for row in tests)
     print_table(["Does this split use them", "more than this one?", "p"], rows)
     say(f"These tests take posts as independent; `splits test` counts authors. {EVIDENCE}")
-
-
-def _paper_text(path: Path) -> str:
-    from folkgraph.ingest.sources.streams import InputFile
-
-    source = InputFile(path)
-    if source.magic().startswith((b"%PDF", b"PK\x03\x04")):
-        raise source.error("save the paper as plain text first")
-    if not (text := "".join(source.texts())).strip():
-        raise source.error("it is empty")
-    return text

@@ -18,7 +18,7 @@ from folkgraph.splits.hypotheses.batches import refresh
 from folkgraph.splits.index.indexing import index_splits
 from folkgraph.splits.index.ranking import Ranking, parse_lexica
 from folkgraph.splits.index.segment import POSTS_FILE, Segment
-from folkgraph.splits.index.store import Split, Splits, changing, folded, replace_splits
+from folkgraph.splits.index.store import Split, Splits, changing_splits, comparable, replace_splits
 from folkgraph.workspace.engine import engine, literal
 
 Topics = Mapping[str, Sequence[str]]
@@ -40,7 +40,7 @@ def build_splits(
     if len(demographics) < 2:
         raise FolkgraphError("splits compare demographics, so at least two are needed")
     ws = context.ws
-    with changing(ws) as scratch, engine(scratch) as db:
+    with changing_splits(ws) as scratch, engine(scratch) as db:
         before = Splits(ws)
         demographics = {_as_known(name, before.demographics): each for name, each in demographics.items()}
         topics = {_as_known(name, list(before.topics)): keywords for name, keywords in topics.items()}
@@ -65,7 +65,7 @@ def build_splits(
 
 
 def _as_known(name: str, known: Sequence[str]) -> str:
-    return next((each for each in known if folded(each) == folded(name)), name)
+    return next((each for each in known if comparable(each) == comparable(name)), name)
 
 
 def _index_members(

@@ -9,17 +9,17 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
+from folkgraph.english.tokens import search_words
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.splits.documents import Terms, Written, json_object
-from folkgraph.splits.index.segment import tokens
-from folkgraph.splits.index.store import OTHERS, folded
+from folkgraph.splits.index.store import OTHERS, comparable
+from folkgraph.splits.user_json import Terms, UserObject, json_object
 from folkgraph.workspace.workspace import Workspace
 
 _AFFIRMING = ("I am {}", "I'm {}", "As {}")
 _DENYING = ("I am not {}", "I'm not {}")
 
 
-class Demographic(Written):
+class Demographic(UserObject):
     """The first three fields are those of the SPLITS! authors' `demographics.json`."""
 
     seed_set: Terms = ()  # subreddits used almost only by its members
@@ -71,8 +71,8 @@ def read_demographics(source: Path | str | Mapping[str, Any] | None) -> dict[str
     written = source if isinstance(source, Mapping) else json_object(Path(source), shape)
     found: dict[str, Demographic] = {}
     for name, fields in written.items():
-        if folded(name) in {"", OTHERS, *map(folded, found)}:
-            raise FolkgraphError(f"{where}: {name!r} cannot name a demographic, or names two")
+        if comparable(name) in {"", OTHERS, *map(comparable, found)}:
+            raise FolkgraphError(f"{where}: the name {name!r} is empty, is '*' or is given twice")
         given = Demographic.read(
             {"seed_set": fields} if isinstance(fields, list) else fields, f"{where}: {name}"
         )
@@ -85,7 +85,7 @@ def read_demographics(source: Path | str | Mapping[str, Any] | None) -> dict[str
 
 
 def save_demographics(ws: Workspace, demographics: Mapping[str, Demographic]) -> None:
-    rows = [(folded(name), each.model_dump_json()) for name, each in demographics.items()]
+    rows = [(comparable(name), each.model_dump_json()) for name, each in demographics.items()]
     with ws.ledger.write() as db:
         db.executemany("INSERT OR REPLACE INTO demographics VALUES (?, ?)", rows)
 
@@ -93,7 +93,7 @@ def save_demographics(ws: Workspace, demographics: Mapping[str, Demographic]) ->
 def describe(ws: Workspace, name: str) -> Demographic:
     """A split's demographic: as the user defined it, or as the paper did, or by its name alone."""
     with ws.ledger.read() as db:
-        row = db.execute("SELECT definition FROM demographics WHERE name = ?", [folded(name)]).fetchone()
+        row = db.execute("SELECT definition FROM demographics WHERE name = ?", [comparable(name)]).fetchone()
     found = Demographic.model_validate_json(row[0]) if row else _in_the_paper(name) or Demographic()
     spaced = name.replace("_", " ")
     return found.model_copy(
@@ -107,16 +107,18 @@ def entity_of(ws: Workspace, name: str) -> str | None:
 
     if chosen := describe(ws, name).entity:
         return chosen
-    spaced = folded(name.replace("_", " "))
+    spaced = comparable(name.replace("_", " "))
     named = (
-        each for each in groups_of(ws.settings).entities if spaced in map(folded, [each.id, *each.aliases])
+        each
+        for each in groups_of(ws.settings).entities
+        if spaced in map(comparable, [each.id, *each.aliases])
     )
     return next((entity.id for entity in named), None)
 
 
 def _in_the_paper(name: str) -> Demographic | None:
     for key, each in paper_demographics().items():
-        if tokens(name) in map(tokens, [key, each.label, *_paper()[key]["also_named"]]):
+        if search_words(name) in map(search_words, [key, each.label, *_paper()[key]["also_named"]]):
             return each
     return None
 

@@ -28,7 +28,7 @@ _WORTH_A_PROCESS = 20_000_000  # bytes
 
 @dataclass(frozen=True)
 class Dumps:
-    """Files of posts with authors and subreddits. The caller is inside `changing`."""
+    """Files of posts with authors and subreddits. The caller is inside `changing_splits`."""
 
     context: Context
     db: duckdb.DuckDBPyConnection

@@ -17,11 +17,11 @@ def phrase_pattern(phrases: Sequence[str]) -> str:
     >>> bool(re.search(phrase_pattern(["I'm a nurse"]), "well, im a  NURSE"))
     True
     """
-    spelt = (
+    patterns = (
         r"\s+".join(re.sub("['’]", "['’]?", re.escape(word)) for word in phrase.split())
         for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
     )
-    return rf"(?i)\b(?:{'|'.join(spelt)})\b"
+    return rf"(?i)\b(?:{'|'.join(patterns)})\b"
 
 
 def cases(post: str, pattern: str) -> Iterator[Case]:

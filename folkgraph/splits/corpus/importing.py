@@ -14,7 +14,7 @@ from folkgraph.splits.corpus.tables import LABELLED, Labelling, read_labelled
 from folkgraph.splits.forget import forgotten
 from folkgraph.splits.hypotheses.batches import refresh
 from folkgraph.splits.index.indexing import index_splits, stored_posts
-from folkgraph.splits.index.store import OTHERS, Split, Splits, changing, folded, replace_splits
+from folkgraph.splits.index.store import OTHERS, Split, Splits, changing_splits, comparable, replace_splits
 from folkgraph.workspace.engine import engine, literal
 from folkgraph.workspace.tombstones import tombstones
 
@@ -33,7 +33,7 @@ class Imported:
 def import_tables(context: Context, paths: Sequence[Path], labelling: Labelling) -> Imported:
     """Add posts to their splits. One that is there already is not added again."""
     ws, files = context.ws, source_files(paths)
-    with changing(ws) as scratch, engine(scratch) as db:
+    with changing_splits(ws) as scratch, engine(scratch) as db:
         for number, file in enumerate(files, 1):
             with pq.ParquetWriter(scratch / f"{number}.parquet", LABELLED) as writer:
                 for posts in read_labelled(context, file, labelling):
@@ -84,7 +84,7 @@ def _register_names(db: duckdb.DuckDBPyConnection, before: Splits) -> set[tuple[
             f"SELECT {column} FROM tally WHERE dropped IS NULL GROUP BY 1 ORDER BY sum(n), 1 DESC"
         )
         # Later ones win: the splits' own spelling, or else that of most rows.
-        spellings = {folded(name): name for name in [*(name for (name,) in used.fetchall()), *known]}
-        labels[f"its_{column}"] = labels[column].map(folded).map(spellings)
+        spellings = {comparable(name): name for name in [*(name for (name,) in used.fetchall()), *known]}
+        labels[f"its_{column}"] = labels[column].map(comparable).map(spellings)
     db.register("names", labels.astype("string"))
     return set(zip(labels["its_demographic"], labels["its_topic"], strict=True))

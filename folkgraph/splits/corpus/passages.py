@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from folkgraph.splits.index.segment import tokens
+from folkgraph.english.tokens import search_words
 
 
 def passages(posts: Sequence[str], keywords: Sequence[str], length: int) -> list[str]:
@@ -12,8 +12,8 @@ def passages(posts: Sequence[str], keywords: Sequence[str], length: int) -> list
     >>> passages(["A pan. Enough said of that. Now heat the oven and pan, and wait."], ["pan", "oven"], 24)
     ['heat the oven and pan, and wait.']
     """
-    spelt = (r"[\W_]+".join(map(re.escape, tokens(keyword))) for keyword in keywords)
-    pattern = re.compile(rf"\b(?:{'|'.join(filter(None, spelt))})\b")
+    patterns = (r"[\W_]+".join(map(re.escape, search_words(keyword))) for keyword in keywords)
+    pattern = re.compile(rf"\b(?:{'|'.join(filter(None, patterns))})\b")
     return [_passage(" ".join(post.split()), pattern, length) for post in posts]
 
 

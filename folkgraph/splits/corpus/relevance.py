@@ -11,7 +11,7 @@ from folkgraph.models.roles.colbert import ColBERT
 from folkgraph.models.roles.judge import POST_CHARACTERS
 from folkgraph.models.roles.topicality import Topicality
 from folkgraph.schema.identifiers import digest
-from folkgraph.splits.answers import answers, require_verdicts
+from folkgraph.splits.answers import cached_answers, require_verdicts
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.passages import passages
 
@@ -46,7 +46,9 @@ class Relevance:
         question = ("passages", colbert.fingerprint, rule.passage, self._topic, *self._keywords)
         score = partial(_scores, colbert, self._topic, self._keywords, rule.passage)
         texts = list(candidates["text"])
-        scores = answers(self._context, f"Re-ranking {self._topic}", question, texts, score, float, 500)
+        scores = cached_answers(
+            self._context, f"Re-ranking {self._topic}", question, texts, score, float, 500
+        )
         ranked = candidates.assign(score=scores).sort_values(["score", "id", "demographic"], ascending=False)
 
         def share(window: slice) -> float:
@@ -63,7 +65,7 @@ class Relevance:
             ("about", judge.fingerprint),
             [text for text in posts["text"] if text not in self.unjudged],
         )
-        verdicts = answers(
+        verdicts = cached_answers(
             self._context, f"Judging {self._topic}", question, texts, judge.probabilities, float, 100
         )
         self.unjudged.update(text for text, verdict in zip(texts, verdicts, strict=True) if verdict is None)

@@ -12,8 +12,8 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import read_demographics, subreddit
 from folkgraph.splits.corpus.dumps import Dumps
-from folkgraph.splits.documents import json_object
-from folkgraph.splits.index.store import changing, folded, spelt
+from folkgraph.splits.index.store import changing_splits, comparable, known_name
+from folkgraph.splits.user_json import json_object
 from folkgraph.workspace.engine import engine
 from folkgraph.workspace.files import atomically
 
@@ -32,10 +32,10 @@ def suggest_seeds(context: Context, paths: Sequence[Path], seeds: Sequence[str])
     """Every other subreddit that shares users with the seeds, the best by either measure first."""
     if not seeds:
         raise FolkgraphError("name at least one seed subreddit")
-    with changing(context.ws) as scratch, engine(scratch) as db:
+    with changing_splits(context.ws) as scratch, engine(scratch) as db:
         Dumps(context, db, paths).define_activity()
         known = communities(db)
-        chosen = [spelt("subreddit", subreddit(seed), known).lower() for seed in seeds]
+        chosen = [known_name("subreddit", subreddit(seed), known).lower() for seed in seeds]
         db.execute(
             "CREATE TABLE ours AS SELECT DISTINCT author FROM activity WHERE lower(community) IN ?", [chosen]
         )
@@ -59,7 +59,7 @@ def suggest_seeds(context: Context, paths: Sequence[Path], seeds: Sequence[str])
 def accept_seeds(path: Path, demographic: str, seeds: Sequence[str]) -> None:
     """Add subreddits to a demographic's seed set in a file, which is made if need be."""
     written, known = (json_object(path, "{}"), read_demographics(path)) if path.exists() else ({}, {})
-    name = next((each for each in written if folded(each) == folded(demographic)), demographic)
+    name = next((each for each in written if comparable(each) == comparable(demographic)), demographic)
     before = known[name.strip()].seed_set if name in written else ()
     merged = list({seed.lower(): seed for seed in map(subreddit, [*before, *seeds])}.values())
     fields = written[name] if isinstance(written.get(name), dict) else {}

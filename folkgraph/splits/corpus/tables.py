@@ -46,7 +46,9 @@ def read_labelled(context: Context, path: Path, labelling: Labelling) -> Iterato
     wanted = {role: (chosen[role],) if role in chosen else _LABELS[role] for role in _LABELS}
     wanted = {role: names for role, names in wanted.items() if role not in labelling.labels}
     choice = ColumnChoice(
-        *map(chosen.get, ("text", "id", "author")),
+        text=chosen.get("text"),
+        id=chosen.get("id"),
+        author=chosen.get("author"),
         time="none",  # so that dates, which are not needed, cannot stop an import
         keep=tuple(chain(*wanted.values())),
         encoding=labelling.encoding,

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from folkgraph.english.tokens import search_words
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.splits.documents import Terms, Written, json_object
-from folkgraph.splits.index.segment import tokens
-from folkgraph.splits.index.store import folded
+from folkgraph.splits.index.store import comparable
+from folkgraph.splits.user_json import Terms, UserObject, json_object
 
 
-class _Topic(Written):
+class _Topic(UserObject):
     keywords: Terms
 
 
@@ -22,10 +22,10 @@ def read_topics(source: Path | str | Mapping[str, Any]) -> dict[str, tuple[str, 
     for name, keywords in _entries(
         source if isinstance(source, Mapping) else json_object(Path(source), shape)
     ):
-        if folded(name) in {"", *map(folded, topics)}:
-            raise FolkgraphError(f"{where}: {name!r} cannot name a topic, or names two")
+        if comparable(name) in {"", *map(comparable, topics)}:
+            raise FolkgraphError(f"{where}: the topic's name {name!r} is empty or is given twice")
         topics[name.strip()] = _Topic.read({"keywords": keywords}, f"{where}: {name}").keywords
-        if not any(map(tokens, topics[name.strip()])):
+        if not any(map(search_words, topics[name.strip()])):
             raise FolkgraphError(f"{where}: the topic {name!r} has no keywords")
     if not topics:
         raise FolkgraphError(f"{where}: expected topics with keywords, such as {shape}")
@@ -36,7 +36,7 @@ def _entries(written: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     for name, value in written.items():
         if not isinstance(value, Mapping):
             yield name, value
-        elif lists := [terms for field, terms in value.items() if folded(field) == "keywords"]:
+        elif lists := [terms for field, terms in value.items() if comparable(field) == "keywords"]:
             yield from ((name, terms) for terms in lists)
         else:
             yield from _entries(value)

@@ -12,13 +12,13 @@ import pandas as pd
 from folkgraph.analysis.groupness import separating_threshold
 from folkgraph.models.roles.judge import Judge
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.splits.answers import answers, require_verdicts
+from folkgraph.splits.answers import cached_answers, require_verdicts
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import Demographic
 from folkgraph.splits.corpus.dumps import Dumps
 from folkgraph.splits.corpus.identification import identifies, phrase_pattern
 from folkgraph.splits.corpus.members import Users, find_users, overlap, summary
-from folkgraph.splits.index.store import changing
+from folkgraph.splits.index.store import changing_splits
 from folkgraph.workspace.engine import engine
 
 PERCENTILES = range(0, 100, 5)
@@ -40,7 +40,7 @@ def validate(context: Context, paths: Sequence[Path], demographics: Mapping[str,
     for name, each in demographics.items():
         if not (each.affirmations and each.denials):
             raise FolkgraphError(f"{name!r} needs identities, or self_id_phrases and anti_self_id_phrases")
-    with changing(context.ws) as scratch, engine(scratch) as db:
+    with changing_splits(context.ws) as scratch, engine(scratch) as db:
         users = find_users(Dumps(context, db, paths), demographics)
         curves = {name: _curve(context, db, name, each) for name, each in users.items()}
     best = [
@@ -80,7 +80,7 @@ def _identifications(
         [pattern.replace(r"\b", "")],  # DuckDB knows only the boundaries of ASCII words
     ).fetchall()
     question, texts = ("identifies", judge.fingerprint, pattern), [text for _, text in found]
-    verdicts = answers(
+    verdicts = cached_answers(
         context, "Verifying phrases", question, texts, partial(identifies, judge, pattern), float, 64
     )
     require_verdicts(len(verdicts) - verdicts.count(None), len(verdicts))

@@ -61,7 +61,7 @@ def run_batch(
 
 
 def refresh(context: Context) -> None:
-    """After the splits change, test again each batch that used them. The caller is inside `changing`.
+    """After the splits change, test again each batch that used them. The caller is inside `changing_splits`.
 
     A hypothesis is withdrawn when a split of it has gone. So is one that was found in the data, since the
     halves of the authors have changed with the posts.

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from pydantic import Field, field_validator
 
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.splits.documents import Terms, Written, json_values
+from folkgraph.splits.user_json import Terms, UserObject, json_values
 
 MOST_TERMS = 20_000  # above the largest published lexica
 LONGEST_TERM = 1000  # characters
@@ -20,7 +20,7 @@ _SHEETS = {".csv", ".tsv", ".xlsx"}
 Name = Annotated[str, Field(min_length=1)]
 
 
-class Hypothesis(Written):
+class Hypothesis(UserObject):
     """What SPLITS! calls a potential sociocultural linguistic phenomenon."""
 
     target: Name

@@ -17,7 +17,7 @@ from folkgraph.splits.index.segment import Segment
 
 
 @dataclass
-class Evidence:
+class Measurement:
     lifts: dict[str, float]  # at each cut
     p_values: dict[str, float]  # at each cut, with posts as the unit
     author_p_value: float  # at the first cut, with authors as the unit
@@ -38,7 +38,7 @@ class SplitPair:
         self.posts = int(np.count_nonzero(self.included))
         self.targets = int(np.count_nonzero(self.included[: self.first_contrast]))
         if not 0 < self.targets < self.posts:
-            raise FolkgraphError("these splits have too few authors to hold half of them out")
+            raise FolkgraphError("these splits have too few authors to be divided into two halves")
         self.cuts = cut_sizes(self.posts)
 
     @cached_property
@@ -68,7 +68,7 @@ class SplitPair:
     def search(self, lexica: Sequence[Sequence[Term]]) -> Iterator[Matches]:
         return each_lexicon(self.scores(lexica))
 
-    def test(self, lexica: Sequence[Sequence[Term]]) -> Iterator[Evidence]:
+    def test(self, lexica: Sequence[Sequence[Term]]) -> Iterator[Measurement]:
         tails = [upper_tail(self.targets, self.posts - self.targets, cut) for cut in self.cuts.tolist()]
         for block in self.scores(lexica):
             ranks = Ranks(block, self.posts)
@@ -80,7 +80,7 @@ class SplitPair:
             by_authors = np.maximum(p_values[0], self._by_authors(ranks)) if self.has_authors else p_values[0]
             lifts = lift(found, self.cuts, self.targets, self.posts)
             columns = _by_cut(lifts), _by_cut(p_values.T), by_authors.tolist(), np.diff(block.indptr).tolist()
-            yield from map(Evidence, *columns)
+            yield from map(Measurement, *columns)
 
     def _by_authors(self, ranks: Ranks) -> NDArray[np.float64]:
         numbers, test = self._author_test

@@ -12,7 +12,7 @@ from folkgraph.analysis.triviality import span, triviality
 from folkgraph.models.backends.network import Floats, Network
 from folkgraph.models.roles.token_vectors import BLOCK, TokenVectors
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.splits.answers import answers
+from folkgraph.splits.answers import cached_answers
 from folkgraph.splits.context import Context
 
 _LEXICA_AT_ONCE = 512
@@ -27,7 +27,7 @@ def trivialities(context: Context, cases: Sequence[tuple[Sequence[str], Sequence
     network = Network("triviality", context.ws.settings.models, context.model_progress)
     texts = [_BETWEEN.join(", ".join(terms).replace(_BETWEEN, " ") for terms in case) for case in cases]
     question = ("triviality", network.fingerprint)
-    return answers(
+    return cached_answers(
         context, "Scoring triviality", question, texts, partial(_score, network), float, _LEXICA_AT_ONCE
     )
 
@@ -42,7 +42,7 @@ def _score(network: Network, texts: list[str]) -> list[float]:
 def _seed_span(network: Network, seeds: str) -> NDArray[np.float64]:
     vectors = _vectors(network, [seeds])[seeds]
     if len(vectors) > _MOST_SEED_TOKENS:
-        raise FolkgraphError(f"the seed terms “{seeds[:40]}…” are too many; five to ten define a demographic")
+        raise FolkgraphError(f"too many seed terms in “{seeds[:40]}…”: give five to ten")
     return span(vectors)
 
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
 from folkgraph.analysis.bm25 import bm25, idf, length_penalty
-from folkgraph.splits.index.segment import Ints, Segment, tokens
+from folkgraph.english.tokens import search_words
+from folkgraph.splits.index.segment import Ints, Segment
 
 #: A word or a phrase, as its tokens.
 Term = tuple[str, ...]
@@ -25,7 +26,7 @@ def parse_lexica(lexica: Sequence[Sequence[str]]) -> list[list[Term]]:
     >>> parse_lexica([["Oy vey", "nosh", "oy, vey!"]])
     [[('oy', 'vey'), ('nosh',)]]
     """
-    term = {text: tokens(text) for text in set(chain.from_iterable(lexica))}.__getitem__
+    term = {text: search_words(text) for text in set(chain.from_iterable(lexica))}.__getitem__
     return [list(dict.fromkeys(filter(None, map(term, lexicon)))) for lexicon in lexica]
 
 

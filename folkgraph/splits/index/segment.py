@@ -4,12 +4,10 @@ Opening one maps its arrays into memory and reads nothing else. A segment holds 
 serves any pairing of demographics.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from itertools import chain
 from pathlib import Path
-from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -18,26 +16,13 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from folkgraph.english.tokens import search_words
+
 Ints = NDArray[np.int32]
 POSTS_FILE = "posts.parquet"
 
-_LETTERS = r"[^\W_]+"
-_CLITIC = r"(?:s|m|d|re|ve|ll)\b"
-_EMOJI = r"[\u2600-\u27bf\U0001f300-\U0001faff]"
-_TOKEN = re.compile(rf"{_LETTERS}(?:'(?!{_CLITIC}){_LETTERS})*|{_EMOJI}")
 _GAP = 0  # the number of the empty word, which ends each post so that no phrase runs on into the next
 _ROW_GROUP = 2048  # small, so that a few example posts can be read without the rest
-
-
-def tokens(text: str) -> tuple[str, ...]:
-    """The words that are indexed and searched. Nothing is stemmed or stopped: style lives in such details.
-
-    >>> tokens("The rabbi’s _very_ well-read; I can't😂")
-    ('the', 'rabbi', 's', 'very', 'well', 'read', 'i', "can't", '😂')
-    """
-    if text.isascii() and text.replace(" ", "").isalnum():  # most terms, at a quarter of the cost
-        return tuple(text.lower().split())
-    return tuple(_TOKEN.findall(normalize("NFKC", text).lower().replace("’", "'")))
 
 
 @dataclass(frozen=True)
@@ -88,9 +73,9 @@ def _word_stream(texts: pa.Array) -> tuple[pa.Array, Ints]:
     """The vocabulary, and the texts as its numbers. Python sees each distinct run of non-spaces just once."""
     runs = pc.ascii_split_whitespace(texts)
     coded = runs.flatten().dictionary_encode()
-    spelt = [("",), *map(tokens, coded.dictionary.to_pylist())]
-    numbered = pa.array(list(chain.from_iterable(spelt)), pa.string()).dictionary_encode()
-    starts = np.cumsum([0, *map(len, spelt)], dtype=np.int32)
+    split = [("",), *map(search_words, coded.dictionary.to_pylist())]
+    numbered = pa.array(list(chain.from_iterable(split)), pa.string()).dictionary_encode()
+    starts = np.cumsum([0, *map(len, split)], dtype=np.int32)
     spellings = pa.ListArray.from_arrays(starts, numbered.indices)
     order = np.insert(coded.indices.to_numpy() + 1, runs.offsets.to_numpy()[1:], _GAP)
     return numbered.dictionary, spellings.take(order).flatten().to_numpy()

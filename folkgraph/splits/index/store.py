@@ -33,17 +33,17 @@ class Split:
     segments: tuple[str, ...]
 
 
-def folded(name: str) -> str:
+def comparable(name: str) -> str:
     """Names that differ only in how they were typed are one name."""
     return " ".join(normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
-def spelt(kind: str, name: str, known: Iterable[str]) -> str:
+def known_name(kind: str, name: str, known: Iterable[str]) -> str:
     """The known name that the user means."""
-    spellings = {folded(each): each for each in known}
-    if folded(name) not in spellings:
+    spellings = {comparable(each): each for each in known}
+    if comparable(name) not in spellings:
         raise unknown(kind, name, spellings)
-    return spellings[folded(name)]
+    return spellings[comparable(name)]
 
 
 def index_folder(ws: Workspace) -> Path:
@@ -66,9 +66,11 @@ class Splits:
     def names(self, target: str, contrast: str, topic: str) -> tuple[str, str, str]:
         """A comparison's names as the splits spell them, or an error that says why it cannot be made."""
         self._require_some()
-        topic = spelt("topic", topic, self.topics)
-        target = spelt("demographic", target, self.demographics)
-        contrast = OTHERS if contrast.strip() == OTHERS else spelt("demographic", contrast, self.demographics)
+        topic = known_name("topic", topic, self.topics)
+        target = known_name("demographic", target, self.demographics)
+        contrast = (
+            OTHERS if contrast.strip() == OTHERS else known_name("demographic", contrast, self.demographics)
+        )
         if target == contrast:
             raise FolkgraphError(f"{target!r} cannot be contrasted with itself")
         if missing := {target, contrast} - {OTHERS, *self.topics[topic]}:
@@ -79,8 +81,10 @@ class Splits:
 
     def select(self, demographic: str | None, topic: str | None) -> list[Split]:
         """The splits with the names given; None stands for any."""
-        whose = [spelt("demographic", demographic, self.demographics)] if demographic else self.demographics
-        about = [spelt("topic", topic, self.topics)] if topic else self.topics
+        whose = (
+            [known_name("demographic", demographic, self.demographics)] if demographic else self.demographics
+        )
+        about = [known_name("topic", topic, self.topics)] if topic else self.topics
         return [split for split in self.all if split.demographic in whose and split.topic in about]
 
     def comparisons(self, target: str | None, contrast: str, topic: str | None) -> list[tuple[str, str, str]]:
@@ -88,7 +92,7 @@ class Splits:
         self._require_some()
         if target and topic:
             return [self.names(target, contrast, topic)]
-        contrast = contrast if contrast == OTHERS else spelt("demographic", contrast, self.demographics)
+        contrast = contrast if contrast == OTHERS else known_name("demographic", contrast, self.demographics)
         wanted = [(split.demographic, contrast, split.topic) for split in self.select(target, topic)]
         if not (possible := [names for names in wanted if names[0] != contrast and all(self.sides(*names))]):
             raise FolkgraphError("no topic has posts of both the target and the contrast")
@@ -120,7 +124,7 @@ class Splits:
 
 
 @contextmanager
-def changing(ws: Workspace) -> Iterator[Path]:
+def changing_splits(ws: Workspace) -> Iterator[Path]:
     """One change at a time, with a scratch folder. Afterwards, no unused segment is left.
 
     Tests go on meanwhile: they hold the lock `splits`, which a change takes only to commit.
@@ -140,7 +144,7 @@ def changing(ws: Workspace) -> Iterator[Path]:
 
 
 def replace_splits(ws: Workspace, old: Iterable[Split], new: Iterable[Split]) -> None:
-    """One commit makes the change visible. The caller is inside `changing`."""
+    """One commit makes the change visible. The caller is inside `changing_splits`."""
     with ws.lock("splits"), ws.ledger.write() as db:
         db.executemany(
             "DELETE FROM splits WHERE demographic = :demographic AND topic = :topic", map(vars, old)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from folkgraph.analysis.unexpectedness import EFFORT_SHARES, Effort, effort, icc_2k
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.rubrics import Rubric, Scale, Subject
+from folkgraph.schema.rubrics import RaterKind, Rubric, Scale, Subject
 from folkgraph.splits.index.store import OTHERS
 from folkgraph.workspace.ratings import Rating
 
@@ -30,6 +30,8 @@ PROMISING = 3  # the least score, from every rater
 
 @dataclass(frozen=True)
 class Unexpectedness:
+    study: int
+    kind: RaterKind
     hypotheses: pd.DataFrame  # by id: `triviality`, mean `unexpectedness`, `raters`, `promising`
     icc: float | None  # ICC(2,k)
     spearman: float | None  # of triviality and mean unexpectedness
@@ -51,7 +53,7 @@ def draw_subjects(results: pd.DataFrame, size: int, seed: int) -> list[Subject]:
     return random.Random(seed).sample(subjects, min(size, len(subjects)))
 
 
-def report(results: pd.DataFrame, ratings: Sequence[Rating]) -> Unexpectedness:
+def report(study: int, kind: RaterKind, results: pd.DataFrame, ratings: Sequence[Rating]) -> Unexpectedness:
     from scipy.stats import spearmanr
 
     trivialities = results.set_index("id")["triviality"].dropna()
@@ -82,5 +84,5 @@ def report(results: pd.DataFrame, ratings: Sequence[Rating]) -> Unexpectedness:
     ]
     columns = list(Effort.__dataclass_fields__)
     return Unexpectedness(
-        rated, icc_2k(scores.to_numpy(float)), rho, p_value, pd.DataFrame(table, columns=columns)
+        study, kind, rated, icc_2k(scores.to_numpy(float)), rho, p_value, pd.DataFrame(table, columns=columns)
     )

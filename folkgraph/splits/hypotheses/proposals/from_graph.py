@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from folkgraph.english.predicates import third_person, verb_lemma
-from folkgraph.graph.build.terms import FUNCTION_WORDS
+from folkgraph.english.stop_words import VAGUE_WORDS
+from folkgraph.english.tokens import search_words
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.listings import Listing
 from folkgraph.graph.query.ordering import order_of
@@ -18,21 +19,10 @@ from folkgraph.groups.matching import Groups, groups_of
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.corpus.demographics import entity_of
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis
-from folkgraph.splits.index.segment import tokens
 from folkgraph.workspace.workspace import Workspace
 
 _MOST_WORDINGS = 8
 _LONGEST_PHRASE = 3
-
-#: Words that frame a claim and are not its subject matter.
-_FRAMING = frozenset(
-    """always never often rarely usually sometimes still really only just also even all more most much many
-    like love hate want need think believe say get make go use take seem look know care tend keep call
-    should must may might shall other each own one people thing things lot way up out off down when what who
-    how why because than them themselves us we you he she his her our your me my i good bad less
-    during after before while until since without within against between among through around across under
-    toward towards upon unlike despite where which both either every another enough quite rather""".split()  # noqa: SIM905
-).union(FUNCTION_WORDS)
 
 
 def from_graph(
@@ -69,10 +59,10 @@ def claim_lexicon(wordings: Sequence[tuple[str, str]], groups: Groups) -> tuple[
     """
     terms: list[str] = []
     for predicate, object in wordings:
-        content = [word for word in tokens(object) if _is_content(word, groups)]
-        if 1 < len(content) <= _LONGEST_PHRASE and tuple(content) == tokens(object)[-len(content) :]:
+        content = [word for word in search_words(object) if _is_content(word, groups)]
+        if 1 < len(content) <= _LONGEST_PHRASE and tuple(content) == search_words(object)[-len(content) :]:
             terms.append(" ".join(content))
-        verbs = [word for word in tokens(predicate) if _is_content(word, groups)]
+        verbs = [word for word in search_words(predicate) if _is_content(word, groups)]
         # "Drink" would swamp "beer", so the verb counts only where the object says nothing.
         for word in content or verbs:
             terms += [word] if content else [word, verb_lemma(word), third_person(verb_lemma(word))]
@@ -80,7 +70,7 @@ def claim_lexicon(wordings: Sequence[tuple[str, str]], groups: Groups) -> tuple[
 
 
 def _is_content(word: str, groups: Groups) -> bool:
-    return len(word) > 1 and _FRAMING.isdisjoint([word, verb_lemma(word)]) and groups.mask(word) == word
+    return len(word) > 1 and VAGUE_WORDS.isdisjoint([word, verb_lemma(word)]) and groups.mask(word) == word
 
 
 def _lexica(graph: Graph, groups: Groups, where: Where, count: int) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -9,13 +9,15 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, zip_longest
+from pathlib import Path
 
+from folkgraph.english.tokens import search_words
+from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.models.roles.chat import generator
-from folkgraph.splits.answers import answers
+from folkgraph.splits.answers import cached_answers
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import describe
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis
-from folkgraph.splits.index.segment import tokens
 from folkgraph.splits.index.store import OTHERS
 
 #: What the model is told at each level of context.
@@ -84,6 +86,15 @@ def from_model(
                 )
 
 
+def read_paper(path: Path) -> str:
+    source = InputFile(path)
+    if source.magic().startswith((b"%PDF", b"PK\x03\x04")):
+        raise source.error("save the paper as plain text first")
+    if not (text := "".join(source.texts())).strip():
+        raise source.error("it is empty")
+    return text
+
+
 def items(reply: str) -> list[str]:
     """The items of a list, however the model marked them."""
     found = _ITEM.findall(reply) or re.split(r"[,;\n]", reply)
@@ -95,12 +106,12 @@ def terms(reply: str) -> tuple[str, ...]:
     >>> terms('Sure!\\n1. **Lesson plan**: a guide\\n2. "grading", rubric\\n3. This one is far too long.')
     ('lesson plan', 'grading', 'rubric')
     """
-    parts = (tokens(part) for item in items(reply) for part in _GLOSS.split(item)[0].split(","))
+    parts = (search_words(part) for item in items(reply) for part in _GLOSS.split(item)[0].split(","))
     return tuple(dict.fromkeys(" ".join(part) for part in parts if 0 < len(part) <= _LONGEST_TERM))
 
 
 def _ask(context: Context, stage: str, prompts: list[str], max_tokens: int) -> dict[str, str]:
     chat = generator(context.ws.settings, context.model_progress)
     question, reply = ("reply", chat.fingerprint, max_tokens), partial(chat.replies, max_tokens=max_tokens)
-    replies = answers(context, stage, question, prompts, reply, str, shard_size=32)
+    replies = cached_answers(context, stage, question, prompts, reply, str, shard_size=32)
     return {prompt: reply or "" for prompt, reply in zip(prompts, replies, strict=True)}

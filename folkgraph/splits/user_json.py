@@ -11,7 +11,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.splits.index.store import folded
+from folkgraph.splits.index.store import comparable
 
 _BETWEEN_TERMS = r"[;|\n\r\t\u2028\uff1b\uff5c]"
 _COMMAS = r"[,\uff0c\u3001]"
@@ -37,7 +37,7 @@ Terms = Annotated[
 ]
 
 
-class Written(BaseModel):
+class UserObject(BaseModel):
     """An object that a user wrote. Fields of their own are ignored, but a misspelt one of ours is not."""
 
     model_config = ConfigDict(frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True)
@@ -58,8 +58,8 @@ class Written(BaseModel):
 
 
 @lru_cache  # the lines of a batch have the same fields
-def _field_names(model: type[Written], typed: tuple[object, ...]) -> list[str]:
-    names = [re.sub("[ -]", "_", folded(str(name))) for name in typed]
+def _field_names(model: type[UserObject], typed: tuple[object, ...]) -> list[str]:
+    names = [re.sub("[ -]", "_", comparable(str(name))) for name in typed]
     for name in names:
         if name in model.model_fields:
             if names.count(name) > 1:
