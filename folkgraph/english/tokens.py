@@ -9,17 +9,21 @@ from unicodedata import normalize
 
 WORD = re.compile(r"\w+(?:['’]\w+)*")
 LETTERS = re.compile(r"[^\W_]+")
+_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, Japanese, Chinese, Korean
+#: Letters with their vowel signs; one at a time in the scripts that put no space after a name.
+LETTERS_OF_ANY_SCRIPT = re.compile(rf"(?:[^\W_{_UNSPACED}]+|[\u0900-\u0963\u0970-\u0dff])+|[{_UNSPACED}]")
 EMOJI = r"[\u2600-\u27bf\U0001f300-\U0001faff]"
 #: For DuckDB: a word that hyphens hold together, as in "ex-muslims".
 COMPOUND = r"[\pL\pN][\pL\pN\pM]*(?:['-][\pL\pN]+)*"
 
+_ASCII_LETTERS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _CLITIC = r"(?:s|re|ve|m|d|ll)\b"
 _WORD_OR_FIGURE = re.compile(rf"\d+(?:[.,]\d+)+|{WORD.pattern}|[%$€£+#]")
 _SEARCH_WORD = re.compile(rf"{LETTERS.pattern}(?:'(?!{_CLITIC}){LETTERS.pattern})*|{EMOJI}")
 
 #: What a parser takes for one token: punctuation and clitics too, and abbreviations whole.
 PARSER_TOKEN = re.compile(
-    rf"""\[(?:user|link)\] | (?<!\w)(?:/?r)?/\w+ | tl;dr | and/or | (?:[a-z]\.){{2,}}
+    rf"""\[(?:user|link|phone)\] | (?<!\w)(?:/?r)?/\w+ | tl;dr | and/or | (?:[a-z]\.){{2,}}
     | \b(?:mrs?|ms|dr|st|vs|etc)\.
     | [$€£]?\d+(?:[.,:/–-]\d+)+(?:-?\w)* | \b\w(?:-{{2,}}|\*+)(?=\s) | (?<=\w)'{_CLITIC}
     | [$€£]?\w+(?:(?:-|'(?!{_CLITIC}))\w+)* | \.{{2,}} | -{{2,}} | \S""",
@@ -34,6 +38,17 @@ def words(text: str, figures: bool = False) -> list[str]:
     (["don't", 'love', 'non', 'christians'], ['1.5', '%'])
     """
     return (_WORD_OR_FIGURE if figures else WORD).findall(text.lower().replace("’", "'"))
+
+
+def letter_runs(text: str) -> list[str]:
+    """The lower-cased runs of letters or digits, by which names are found.
+
+    >>> letter_runs("An ex-Baha'i"), letter_runs("Türk 德国人")
+    (['an', 'ex', 'baha', 'i'], ['türk', '德', '国', '人'])
+    """
+    if text.isascii():  # most texts, at a fifth of the cost
+        return text.encode().translate(_ASCII_LETTERS).decode().split()
+    return [run.lower() for run in LETTERS_OF_ANY_SCRIPT.findall(text)]
 
 
 def search_words(text: str) -> tuple[str, ...]:

@@ -1,6 +1,11 @@
 """The groups that folkgraph knows by name, and those that a workspace has chosen.
 
-`groups/defaults.toml` holds StereoKG's ten in full. Each other file there holds one kind, a group a line.
+`catalogue_data/defaults.toml` holds StereoKG's ten. Each text file there holds one kind, a group a line:
+
+    adjectives | members | singulars | names | other senses
+
+The first adjective, or else the first singular, makes the id, unless the line opens with "id:". An adjective
+with "*" after it is one of the group's `modifiers`, and a word with "<" before it is `narrower`.
 """
 
 import tomllib
@@ -28,6 +33,18 @@ KINDS = {
     "occupation": "occupation",
     "gender": "gender",
     "generation": "generation",
+    "ethnicity": "ethnicity",
+    "sexuality": "orientation",
+    "politics": "party",
+    "migration": "newcomer",
+    "disability": "condition",
+    "age": "age",
+    "class": "class",
+    "body": "build",
+    "region": "region",
+    "caste": "caste",
+    "family": "family",
+    "lifestyle": "lifestyle",
 }
 _OTHER_NAMES_OF_KINDS = {"race": "ethnicity", "way-of-life": "lifestyle"}
 
@@ -62,7 +79,11 @@ def find(name: str, among: Iterable[Entity]) -> Entity | None:
     """The group with this id, or else the first that goes by this name."""
     wanted, entities = slug(name).removeprefix("the-"), list(among)
     by_id = (entity for entity in entities if entity.id in (name, wanted))
-    by_alias = (entity for entity in entities if wanted in map(slug, entity.aliases))
+    by_alias = (
+        entity
+        for entity in entities
+        if wanted in (slug(each).removeprefix("the-") for each in entity.aliases)
+    )
     return next(by_id, None) or next(by_alias, None)
 
 
@@ -119,10 +140,16 @@ def _own_entities(settings: EntitySettings) -> dict[str, Entity]:
 def _read_kind(kind: str) -> Iterator[Entity]:
     for line in (_DATA / f"{kind}.txt").read_text(encoding="utf-8").splitlines():
         if line and not line.startswith("#"):
-            cells = ([word.strip() for word in cell.split(",") if word.strip()] for cell in line.split("|"))
-            fields = dict(zip(_COLUMNS, cells, strict=False))
-            first = fields["adjectives"] or fields["singulars"]
-            yield _entity(slug(first[0]), kind=kind, **fields)
+            id, _, line = line.rpartition(":")
+            cells = [[word.strip() for word in cell.split(",") if word.strip()] for cell in line.split("|")]
+            marked = [word for cell in cells for word in cell]
+            fields = {
+                column: [word.lstrip("<") for word in cell if not word.endswith("*")]
+                for column, cell in zip(_COLUMNS, cells, strict=False)
+            }
+            fields["modifiers"] = [word.strip("<*") for word in marked if word.endswith("*")]
+            fields["narrower"] = [word.strip("<*") for word in marked if word.startswith("<")]
+            yield _entity(id or slug((cells[0] or cells[2])[0]), kind=kind, **fields)
 
 
 def _extended(id: str, group: GroupSettings, listed: Entity | None) -> Entity:
@@ -139,7 +166,9 @@ def _extended(id: str, group: GroupSettings, listed: Entity | None) -> Entity:
 
 
 def _entity(id: str, kind: str = "group", **fields: Any) -> Entity:
-    people = [f"{adjective} people" for adjective in fields.get("adjectives", ())]
+    people = [
+        f"{adjective} people" for adjective in (*fields.get("adjectives", ()), *fields.get("modifiers", ()))
+    ]
     caption = next(iter([*fields.get("members", ()), *people, *fields.get("names", ())]), id)
     implied = {"name": caption[:1].upper() + caption[1:], "mask": KINDS.get(kind, "group")}
     return Entity(id=id, kind=kind, **implied | fields)

@@ -33,8 +33,14 @@ class Entity(Section):
     adjectives: tuple[str, ...] = ()
     """Words that make a subgroup or a product of the noun after them: "Jewish" men, "French" food."""
 
+    modifiers: tuple[str, ...] = ()
+    """Everyday adjectives, which name it only before a noun for people: "old" men, but not old cars."""
+
     names: tuple[str, ...] = ()
     """Names of the country, religion or generation itself: "Germany", "Islam", "Gen Z"."""
+
+    narrower: tuple[str, ...] = ()
+    """Those of its words that name only a part of it, and so are another subject: "actresses"."""
 
     other_senses: tuple[str, ...] = ()
     """Phrases in which its words mean something else: "French fry", "Native American". Plurals match too."""
@@ -48,9 +54,11 @@ class Entity(Section):
     @property
     def aliases(self) -> tuple[str, ...]:
         """Every word and phrase that names it."""
-        return tuple(dict.fromkeys((*self.members, *self.singulars, *self.adjectives, *self.names)))
+        return tuple(
+            dict.fromkeys((*self.members, *self.singulars, *self.adjectives, *self.modifiers, *self.names))
+        )
 
-    @field_validator("members", "singulars", "adjectives", "names", "other_senses")
+    @field_validator("members", "singulars", "adjectives", "modifiers", "names", "other_senses")
     @classmethod
     def _hold_words(cls, phrases: tuple[str, ...]) -> tuple[str, ...]:
         for phrase in phrases:

@@ -29,8 +29,14 @@ class GroupSettings(Section):
     adjectives: tuple[str, ...] = ()
     """Words that make subgroups, as in "Bavarian" men and "Bavarian" food."""
 
+    modifiers: tuple[str, ...] = ()
+    """Everyday adjectives, which name it only before a noun for people: "alpine" villagers."""
+
     names: tuple[str, ...] = ()
     """Names of the place or the faith itself: "Bavaria"."""
+
+    narrower: tuple[str, ...] = ()
+    """Those of its words that name only a part of it, and so are another subject: "Upper Bavarians"."""
 
     other_senses: tuple[str, ...] = ()
     """Phrases in which its words mean something else: "Bavarian cream"."""
@@ -42,7 +48,7 @@ class GroupSettings(Section):
 class EntitySettings(Section):
     """The groups that claims are collected about: a base, and those named here."""
 
-    base: Literal["catalogue", "stereokg", "none", "version-0.1"] = "stereokg"
+    base: Literal["catalogue", "stereokg", "none", "version-0.1"] = "catalogue"
     """The groups to start from: the whole catalogue, StereoKG's ten, or none. A workspace that version 0.1
     made has `version-0.1`: the ten, with kinds and names meaning what they did then."""
 
