@@ -50,8 +50,14 @@ _FIGURE = re.compile(
     | (?:\d{4}[-./]\d\d?[-./]\d\d? | \d\d?[-./]\d\d?[-./]\d{4})(?:\ \d\d?)?  # dates""",
     re.VERBOSE,
 )
+_PROFILE = re.compile(
+    r"""^(?:mailto|tel|tg): | /(?:@|~|(?:u|users?|profile|people|members?|in|channel|author)/)[^/]+/?$
+    | \b(?:twitter|x|facebook|instagram|github|vk|t)\.(?:com|me)/[^/]+/?$""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _MAY_BE_LINK = re.compile(r"[.:?](?:\w\w|//|\w=|\+)")
-_MAY_BE_NUMBER = re.compile(r"\d\d")
+_MAY_BE_NAME = re.compile(r"[@＠/#](?:(?<!/)|(?<=[uUr]/))")  # noqa: RUF001
+_MAY_BE_NUMBER = re.compile(r"\d(?:[ .\-–/()]{0,2}\d){6}")
 
 
 def without_names(text: str) -> str:
@@ -63,13 +69,18 @@ def without_names(text: str) -> str:
     # Most texts hold none of them, and each test is much quicker than the pattern behind it.
     if _MAY_BE_LINK.search(text):
         text = _LINK.sub(LINK, text)
-    if any(mark in text for mark in ("@", "dot", "DOT", "at]", "at)")):
+    if "@" in text or "dot" in text or "at]" in text or "at)" in text:
         text = _ADDRESS.sub(USER, text)
-    if any(mark in text for mark in "@＠/#"):  # noqa: RUF001
+    if _MAY_BE_NAME.search(text):
         text = _NAME.sub(_user, text)
     if _MAY_BE_NUMBER.search(text):
         text = _NUMBER.sub(_phone, text)
     return text
+
+
+def is_profile(url: str) -> bool:
+    """Whether a link leads to a person's page, so that its text will be their name."""
+    return bool(_PROFILE.search(url))
 
 
 def _user(name: re.Match[str]) -> str:

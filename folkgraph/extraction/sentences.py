@@ -1,88 +1,146 @@
-"""From the Markdown of a post to the plain sentences that name an entity."""
+"""From a post, as its platform delivers it, to plain sentences that identify nobody."""
 
-import html
 import re
-import unicodedata
+import tomllib
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import NamedTuple
 
-from folkgraph.extraction.grammar.lexicon import pattern, phrases
+from folkgraph.english.stop_words import FUNCTION_WORDS
+from folkgraph.english.tokens import EMOJI
+from folkgraph.extraction.encoding import as_typed, in_plain_characters
+from folkgraph.extraction.markup import lines_of
+from folkgraph.extraction.privacy import LINK as LINK
+from folkgraph.extraction.privacy import USER as USER
+from folkgraph.extraction.privacy import without_names
 from folkgraph.groups.matching import Groups
 
 #: Opens a sentence that the author only quotes, so that it can be dropped under that reason.
 QUOTED = "> "
-USER = "[user]"
-LINK = "[link]"
 
-BOT = re.compile(rf"\b{pattern('bot_signatures')}\b", re.IGNORECASE)
+_LISTS = {
+    name: [entry.strip() for entry in entries.split(",")]
+    for name, entries in tomllib.loads(
+        files(__package__).joinpath("sentences.toml").read_text("utf-8")
+    ).items()
+}
+BOT = re.compile(rf"\b(?:{'|'.join(map(re.escape, _LISTS['bot_signatures']))})\b", re.IGNORECASE)
+_ABBREVIATIONS = frozenset(_LISTS["abbreviations"])
+_OPENERS = frozenset(_LISTS["sentence_openers"])
 
-_CODE = re.compile(r"^```.*?(?:^```|\Z)", re.MULTILINE | re.DOTALL)
-_QUOTE = re.compile(r"\s*>(?!!)[>\s]*")
-_REWRITES = [
-    (re.compile(found, re.IGNORECASE), written)
-    for found, written in (
-        (r"\\(?=[^\w\s])|[\u200b-\u200f\u2060\ufeff]", ""),
-        (r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " "),
-        (r"!?\[([^\[\]]{0,500})\] ?\((?:https?:|/|#|www\.)(?:[^()]|\([^()]{0,200}\)){0,2000}\)", r"\1"),
-        (r"\b(?:https?://|www\.)\S*[^\s.,;:!?)]", LINK),
-        (r"^\s*(?:RT\s+)?(?:\.?@\w+[\s:,]+)+", ""),  # whom a tweet answers
-        (r"(?<![\w.+-])[\w.+-]{1,64}@\w+(?:\.\w+)+|(?<![\w/])/?u(?:ser)?/[\w-]+|(?<!\w)@\w+", USER),
-        (r"~~[^~]{1,500}~~", ""),  # struck out, so not said
-        (r"^\s*(?:#{1,6}\s+|#{2,6}|[*+•–—-]+\s*|\(?\d{1,2}[.)]+\s+)+", ""),
-        (r"(?:\s#\w+){2,20}\s*$|(?<=[.!?])\s+#\w+\s*$", ""),
-        (r"[*`^]+|>!|!<|(?<!\w)#(?=[a-z])|(?<![^\W_])_+|(?<!_)_+(?![^\W_])", ""),
-    )
-]
-_STRAIGHT = str.maketrans("’‘\N{ACUTE ACCENT}“”„", "'''\"\"\"")
-_END = re.compile(r"""(?<![.!?…])([.!?…]+["')\]]*) (?=\S)|(?<=[a-z]{2}[.?!])(?=[A-Z][a-z]+ )| \| """)
-_ABBREVIATION = re.compile(rf"(?:^|[\s(])(?:{pattern('abbreviations')}|(?:[a-z]\.)*[a-z])\.$", re.IGNORECASE)
+#: Whom a post answers, a heading's marks, or a bullet.
+_OPENING = re.compile(r"(?:RT )?(?:\.?\[user\][ :,]+)+|(?:#{1,6} |#{2,6}|[*+•–—-]+ ?|\(?\d{1,2}[.)]+ )+")
+_CLOSING_HASHTAGS = re.compile(r"(?: #\w+){2,20}$|(?<=[.!?]) #\w+$")
+_STRAY_MARK = re.compile(r"[*`^#_](?:(?<![#_])|(?<=#)(?<!\w#)(?=[A-Za-z])|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))")
+
+_PICTURE = rf"(?:{EMOJI}|[\u2b00-\u2bff\u231a-\u23ff\U0001f000-\U0001f2ff\U000e0020-\U000e007f\ufe0f])"
+_FACE = r"(?<!\S)[:;]['-]?[()DPp]+(?!\S)"
+_MAY_HOLD_FACE = re.compile(r"[:;]['-]?[()DPp]")
+_PICTURES = re.compile(rf"(?:{_PICTURE}|{_FACE})(?: ?{_PICTURE})* ?")
+_FLAG = re.compile(r"[\U0001f1e6-\U0001f1ff]")
+_CONTINUING = frozenset({"and", "or", "of", "with", "to", "in", "for", "than", "are", "is"})
+
+#: Closing marks and a space; a mark whose space was forgotten; or a table's bar.
+_END = re.compile(
+    r"""[.!?…|] (?:
+        (?<![.!?…|].) (?<!\|) [.!?…]* ["')\]]* \ | (?<=[a-z]{2}[.?!]) (?=[A-Z][a-z]+\ )
+        | (?<=[a-z]{3}[.?!]) (?=[a-z]{4,}\ [a-z]+\ ) | (?<=\ \|) \ )""",
+    re.VERBOSE,
+)
+_INITIALS = re.compile(r"(?:[a-z]\.)*[a-z]")
 
 
-def candidate_sentences(text: str, groups: Groups) -> list[str]:
-    """The distinct sentences that hold a word of an entity, without markup, links or users' names.
+class Sentence(NamedTuple):
+    text: str
+    quoted: bool  # by its markup, or by quotation marks that an earlier sentence opened
+    paragraph: int
 
-    A bot's post gives only its signature, which is then dropped and counted as a bot's.
+
+def post_sentences(text: str) -> list[Sentence]:
+    """All of a post's sentences, in order, without markup, links, users' names or phone numbers.
+
+    >>> [sentence.text for sentence in post_sentences("* **Cats** like [boxes](/b), says u/ann 😂 I agree.")]
+    ['Cats like boxes, says [user] 😂', 'I agree.']
     """
-    text = html.unescape(html.unescape(text))  # dumps escape "&" twice
-    text = _CODE.sub("", unicodedata.normalize("NFC", text))
-    lines = [line for line in text.splitlines() if groups.named_in(line)]
-    if lines and (signature := BOT.search(text.replace("^", "").replace("’", "'"))):
-        return [signature[0]]
-    found = []
-    for line in lines:
-        quote = _QUOTE.match(line)
-        for sentence, in_quotes in split_sentences(plain(line[quote.end() :] if quote else line)):
-            if groups.named_in(sentence):
-                found.append(QUOTED + sentence if quote or in_quotes else sentence)
-    return list(dict.fromkeys(found))
-
-
-def plain(line: str) -> str:
-    """
-    >>> plain("* **Cats** like [boxes](https://example.org), says u/someone")
-    'Cats like boxes, says [user]'
-    """
-    line = " ".join(line.translate(_STRAIGHT).split())
-    for found, written in _REWRITES:
-        line = found.sub(written, line)
-    return " ".join(line.split())
-
-
-def split_sentences(line: str) -> list[tuple[str, bool]]:
-    """Each sentence, and whether it begins inside quotation marks that an earlier one opened."""
-    sentences, start, in_quotes = [], 0, False
-    ends = [end for end in _END.finditer(line) if _ends_a_sentence(line, end)]
-    for stop, following in [
-        *((end.end(1) if end[1] else end.start(), end.end()) for end in ends),
-        (len(line), 0),
-    ]:
-        sentence = line[start:stop]
-        sentences.append((sentence, in_quotes))
-        in_quotes ^= sentence.count('"') % 2 == 1
-        start = following
+    sentences = []
+    for paragraph, (line, quoted) in enumerate(lines_of(as_typed(text))):
+        in_quotes = False
+        for part in _between_pictures(_plain(line)):
+            for sentence in _split(part):
+                sentences.append(Sentence(sentence, quoted or in_quotes, paragraph))
+                in_quotes ^= sentence.count('"') % 2 == 1
     return sentences
 
 
-def _ends_a_sentence(line: str, end: re.Match[str]) -> bool:
-    mark, following = end[1] or "", line[end.end() : end.end() + 20]
-    if mark == "." and _ABBREVIATION.search(line[max(0, end.start() - 12) : end.end(1)]):
-        return following[:1].isupper() and following.split()[0].lower() in phrases("sentence_openers")
-    return not (following[:1].islower() and (".." in mark or mark[-1:] in ("…", '"', "'", ")")))
+def bot_signature(text: str) -> str | None:
+    """The words by which a post says that a program wrote it."""
+    lower = text.lower().replace("^", "").replace("’", "'")
+    if any(map(lower.__contains__, _LISTS["bot_signatures"])) and (found := BOT.search(lower)):
+        return found[0]
+    return None
+
+
+def candidate_sentences(text: str, groups: Groups) -> list[str]:
+    """The distinct sentences that hold a word of an entity. A bot's post gives only its signature."""
+    named = [each for each in post_sentences(text) if groups.named_in(each.text)]
+    if named and (signature := bot_signature(text)):
+        return [signature]
+    return list(dict.fromkeys(QUOTED * each.quoted + each.text for each in named))
+
+
+def _plain(line: str) -> str:
+    line = without_names(" ".join(in_plain_characters(line).split()))
+    if opening := _OPENING.match(line):
+        line = line[opening.end() :]
+    if "#" in line:
+        line = _CLOSING_HASHTAGS.sub("", line)
+    line, marks = _STRAY_MARK.subn("", line)
+    # A mark may have hidden a name, as in "@**ann**".
+    return without_names(" ".join(line.split())) if marks else line
+
+
+def _between_pictures(line: str) -> Iterator[str]:
+    """An emoji where a full stop could stand ends a sentence. One within a clause is left out."""
+    if line.isascii() and not _MAY_HOLD_FACE.search(line):
+        yield line
+        return
+    part, start = "", 0
+    for pictures in _PICTURES.finditer(line):
+        part += line[start : pictures.start()]
+        start = pictures.end()
+        following = line[start : start + 20].partition(" ")[0]
+        if part and _could_end(part[-200:].split(), following, is_flag=bool(_FLAG.match(pictures[0]))):
+            yield f"{part.rstrip()} {pictures[0].rstrip()}"
+            part = ""
+        elif part:
+            part = part.rstrip() + " " * following[:1].isalnum()
+    yield part + line[start:]
+
+
+def _could_end(before: list[str], following: str, is_flag: bool) -> bool:
+    if not following or (following[0].isupper() and not following.isupper() and not is_flag):
+        return True
+    is_clause = len(before) >= 3 and before[-1].lower() not in FUNCTION_WORDS
+    return is_clause and following[0].isalnum() and following not in _CONTINUING
+
+
+def _split(text: str) -> Iterator[str]:
+    start = 0
+    for end in _END.finditer(text):
+        if _ends_a_sentence(text, end) and (sentence := text[start : end.end()].strip("| ")):
+            yield sentence
+            start = end.end()
+    if rest := text[start:].strip("| "):
+        yield rest
+
+
+def _ends_a_sentence(text: str, end: re.Match[str]) -> bool:
+    mark, following = end[0].rstrip(), text[end.end() : end.end() + 20]
+    if not following.isascii() and _PICTURES.fullmatch(following):
+        return False  # it comments on the sentence before it
+    if mark == ".":
+        word = text[max(0, end.start() - 12) : end.start()].rpartition(" ")[2].lstrip("(").lower()
+        if word in _ABBREVIATIONS or _INITIALS.fullmatch(word):
+            return following[:1].isupper() and following.split()[0].lower() in _OPENERS
+        return True
+    return not (following[:1].islower() and (".." in mark or mark[-1] in "…\"')"))
