@@ -38,8 +38,10 @@ _NAME = re.compile(
     | (?:(?<![\w/])/?u(?:ser)?/|/u(?:ser)?/|(?<![\w/])/?r/u_) [\w\\-]+ (?:/[\w/]+)?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_DIGITS = r"(?:\(\+?\d{1,5}\)|\d)"
 _NUMBER = re.compile(
-    r"(?=[\d+(])(?<![\w$€£.])(?:\((?=\+?\d{1,5}\)))?(?:\+ ?)?\d(?:[ .\-–/()]{0,2}\d){6,40}(?![\w%]|[.,]\d)"
+    rf"(?=[\d+(])(?<![\w$€£])(?<!\d\.)(?:\+ ?)?{_DIGITS}"
+    rf"(?:(?: ?[-–] ?|[ ./])?{_DIGITS}){{4,40}}(?:x\d+)?(?![\w%]|[.,]\d)"
 )
 #: Long runs of digits that are no phone numbers.
 _FIGURE = re.compile(
@@ -57,7 +59,7 @@ _PROFILE = re.compile(
 )
 _MAY_BE_LINK = re.compile(r"[.:?](?:\w\w|//|\w=|\+)")
 _MAY_BE_NAME = re.compile(r"[@＠/#](?:(?<!/)|(?<=[uUr]/))")  # noqa: RUF001
-_MAY_BE_NUMBER = re.compile(r"\d(?:[ .\-–/()]{0,2}\d){6}")
+_MAY_BE_NUMBER = re.compile(r"\d(?:[ .\-–/()]{0,4}\d){6}")
 
 
 def without_names(text: str) -> str:
@@ -89,7 +91,8 @@ def _user(name: re.Match[str]) -> str:
 
 
 def _phone(number: re.Match[str]) -> str:
-    return number[0] if _FIGURE.fullmatch(number[0].lstrip("(")) else PHONE
+    is_short = sum(map(str.isdigit, number[0])) < 7
+    return number[0] if is_short or _FIGURE.fullmatch(number[0].lstrip("(")) else PHONE
 
 
 #: What an address may say, beside ids. Any other word of it could be somebody's name.

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from folkgraph.english.stop_words import FUNCTION_WORDS
@@ -18,11 +18,16 @@ from folkgraph.groups.matching import Groups
 #: Opens a sentence that the author only quotes, so that it can be dropped under that reason.
 QUOTED = "> "
 
+#: The code and data that decide a post's sentences, for `code_fingerprint`.
+COMPONENTS = (
+    *(f"folkgraph.extraction.{name}" for name in ("sentences", "encoding", "markup", "privacy")),
+    "folkgraph.english",
+    Path(__file__).with_suffix(".toml"),
+)
+
 _LISTS = {
     name: [entry.strip() for entry in entries.split(",")]
-    for name, entries in tomllib.loads(
-        files(__package__).joinpath("sentences.toml").read_text("utf-8")
-    ).items()
+    for name, entries in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
 }
 BOT = re.compile(rf"\b(?:{'|'.join(map(re.escape, _LISTS['bot_signatures']))})\b", re.IGNORECASE)
 _ABBREVIATIONS = frozenset(_LISTS["abbreviations"])
@@ -113,7 +118,7 @@ def _between_pictures(line: str) -> Iterator[str]:
             yield f"{part.rstrip()} {pictures[0].rstrip()}"
             part = ""
         elif part:
-            part = part.rstrip() + " " * following[:1].isalnum()
+            part = part.rstrip() + " " * (following[:1] not in ".,;:!?)")
     yield part + line[start:]
 
 
@@ -139,7 +144,7 @@ def _ends_a_sentence(text: str, end: re.Match[str]) -> bool:
     if not following.isascii() and _PICTURES.fullmatch(following):
         return False  # it comments on the sentence before it
     if mark == ".":
-        word = text[max(0, end.start() - 12) : end.start()].rpartition(" ")[2].lstrip("(").lower()
+        word = text[max(0, end.start() - 12) : end.start()].replace("(", " ").rpartition(" ")[2].lower()
         if word in _ABBREVIATIONS or _INITIALS.fullmatch(word):
             return following[:1].isupper() and following.split()[0].lower() in _OPENERS
         return True

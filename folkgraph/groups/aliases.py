@@ -66,10 +66,10 @@ class AliasIndex:
 
     def find(self, text: str) -> Iterator[Mention]:
         """From left to right. Of the phrases that begin at one word, the longest counts."""
-        if self._longest_words.isdisjoint(letter_runs(text)):  # most texts, and much sooner told
+        lower = letter_runs(text)
+        if self._longest_words.isdisjoint(lower):  # most texts, and much sooner told
             return
         found = list(LETTERS_OF_ANY_SCRIPT.finditer(text))
-        lower = [word[0].lower() for word in found]
         end = 0
         for place, first in enumerate(lower):
             if first not in self._by_first_word or found[place].start() < end:

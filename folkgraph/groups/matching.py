@@ -15,9 +15,13 @@ from folkgraph.schema.entities import Entity
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.settings.root import Settings
 
-_GAP = "[^a-z0-9]"
 #: In a printed bytes literal, a name may follow an escape.
-_START = rf"(?:^|{_GAP}|\\n|\\x[0-9a-f]{{2}})"
+_START = r"(?:\b|_|\\n|\\x[0-9a-f]{2})"
+_END = r"(?:\b|_)"
+_WITHIN = r"[\s&'’.*_-]"
+#: Of a name, in characters. RE2 is ten times slower once a pattern outgrows its fast matcher, as the
+#: catalogue's names in full nearly do.
+_BEGINNING = 9
 
 
 class Groups:
@@ -35,14 +39,18 @@ class Groups:
     @cached_property
     def pattern(self) -> str:
         """A regular expression, for RE2 or Python, that every text which names an entity matches."""
-        choices = set()
-        for alias in aliases_of(self.entities):
-            spelt = (f"{_GAP}+" if alias.spelling.isascii() else f"{_GAP}*").join(letter_runs(alias.spelling))
-            if alias.needs_capitals:
-                choices |= {f"(?-i:{alias.spelling})", *(f"{word}{_GAP}+{spelt}" for word in BEFORE_ACRONYM)}
-            elif alias.wanted:
-                choices.add(spelt)
-        return f"(?i){_START}(?:{'|'.join(sorted(choices))})(?:{_GAP}|$)" if choices else r"\b\B"
+        aliases = [alias for alias in aliases_of(self.entities) if alias.wanted]
+        names = {" ".join(letter_runs(alias.spelling)) for alias in aliases if not alias.needs_capitals}
+        for acronym in (alias.spelling for alias in aliases if alias.needs_capitals):
+            names |= {f"(?-i:{acronym})", *(f"{word} {acronym}" for word in BEFORE_ACRONYM)}
+        # A phrase adds nothing where one of its words is a name by itself.
+        names = {name for name in names if " " not in name or names.isdisjoint(name.split())}
+        plain = set(filter(str.isascii, names))
+        short = {name for name in plain if len(name) <= _BEGINNING}
+        long = {name[:_BEGINNING].strip() for name in plain - short}
+        # RE2 knows no word boundary beside other letters, and some scripts have none.
+        others = _any_of(names - plain, gap="*")
+        return f"(?i){_START}(?:{_any_of(short)}{_END}|{_any_of(long)})|{others}"
 
     def named_in(self, text: str) -> bool:
         """Whether the text holds a word of an entity, in whatever sense."""
@@ -86,6 +94,10 @@ class Groups:
         own = {entity.id: entity for entity in self.entities}
         aliases = aliases_of((catalogue() | own).values())
         return AliasIndex(alias for alias in aliases if "other_senses" not in alias.roles)
+
+
+def _any_of(names: set[str], gap: str = "+") -> str:
+    return f"(?:{'|'.join(sorted(names)).replace(' ', _WITHIN + gap)})" if names else r"\b\B"
 
 
 def groups_of(settings: Settings) -> Groups:

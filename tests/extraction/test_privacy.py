@@ -48,6 +48,7 @@ PRIVATE = {
         "1-800-555-0100",
         "2025550147",
         "555-0147",
+        "202 - 555 - 0147x12",
         "+44 (0)20 7946 0958",
         "030/1234567",
         "06 12 34 56 78",
@@ -68,6 +69,7 @@ def test_what_identifies_a_person_is_replaced(text, placeholder):
     [
         "They work 35-40 hours, earn $1,200,000 or 50000-60000, and number 83 000 000 or 1000000.",
         "From 1939-1945, in 2008 2009 2010, on 2020-01-31 and 31.01.2020, by 3.1415926 or 3.5-4.0/5.0.",
+        "They score 2400 (1460 before), or 101 (18.4/20).",
         "They love bread.It is so.me too, and/or U.S./U.K. folk, e.g. in r/germany. Meet @ noon, 24/7.",
     ],
 )

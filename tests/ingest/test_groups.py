@@ -1,3 +1,5 @@
+import time
+
 import duckdb
 import pytest
 from hypothesis import given
@@ -8,7 +10,7 @@ from folkgraph.groups.matching import Groups, groups_of
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.settings.root import Settings
 
-TEN = groups_of(Settings())
+TEN = groups_of(Settings(entities={"base": "stereokg"}))
 ALL = Groups(catalogue().values())
 
 
@@ -25,6 +27,47 @@ ALL = Groups(catalogue().values())
 )
 def test_mentioned(text, entities):
     assert TEN.mentioned(text) == entities
+
+
+@pytest.mark.parametrize(
+    ("text", "entities"),
+    [
+        ("Black women and straight white men", "black woman straight white man"),
+        ("black and Asian drivers, female pilots", "black asian woman pilot"),
+        ("all blacks, African Americans and Native Americans", "black native-american"),
+        ("The poor don't vote, unlike old people and the rich.", "poor elderly rich"),
+        ("the poor quality of old cars in the White House", ""),
+        ("poor drivers with a rich culture", ""),
+        ("It was black. People left.", ""),
+        ("gays, liberals, immigrants, Dalits and single moms", "gay liberal immigrant dalit single-mother"),
+    ],
+)
+def test_everyday_words_name_a_group_only_where_they_describe_people(text, entities):
+    assert ALL.mentioned(text) == entities.split()
+
+
+def test_a_group_that_is_not_chosen_takes_nothing_from_one_that_it_is_part_of():
+    assert TEN.mentioned("African Americans and South Indians") == ["american", "indian"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Все немцы пунктуальны", "我觉得德国人很守时", "सभी जर्मनों को", "ドイツ人は"]
+)
+def test_a_groups_words_are_found_in_any_script(text):
+    words = {"german": {"members": ["Немцы", "德国人", "जर्मनों", "ドイツ人"]}}
+    groups = groups_of(Settings(entities={"base": "none", "groups": words}))
+    assert groups.mentioned(text) == ["german"]
+    assert duckdb.execute("SELECT regexp_matches(?, ?)", [text, groups.pattern]).fetchone() == (True,)
+
+
+def test_the_whole_catalogue_is_searched_for_about_as_fast_as_ten_groups():
+    def seconds(groups):
+        query = "SELECT count(*) FROM range(2000) WHERE regexp_matches(repeat(?, 300) || range, ?)"
+        start = time.process_time()
+        duckdb.execute(query, ["Some talk about nobody at all. ", groups.pattern])
+        return time.process_time() - start
+
+    assert seconds(ALL) < 4 * seconds(TEN)
 
 
 def test_a_users_group_beats_another_sense_of_a_word():
@@ -56,6 +99,12 @@ def test_the_mask_is_the_same_for_every_group_of_the_catalogue(role, frame, mask
 
 def test_the_mask_leaves_a_verb_that_is_spelt_like_a_group():
     assert TEN.mask("Germans judge a judge.") == "People judge a person."
+
+
+def test_the_mask_leaves_what_is_said_of_a_group():
+    assert TEN.mask("Old men are poor drivers, and Danes are rich people.") == (
+        "People are poor drivers, and people are rich people."
+    )
 
 
 def test_masking_by_type():

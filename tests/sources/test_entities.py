@@ -12,8 +12,11 @@ from folkgraph.ingest.intake import Offer
 from folkgraph.ingest.pipeline import keep_posts, register
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import silent
+from folkgraph.schema.settings.root import Settings
 from folkgraph.workspace.workspace import Workspace
 from tests.sources.reading import scanned
+
+TEN = '[entities]\nbase = "stereokg"\n'
 
 
 def run(ws, *arguments):
@@ -25,10 +28,37 @@ def chosen(ws):
     return {entity.id: entity for entity in resolve_entities(Workspace(ws.root).settings.entities)}
 
 
-def test_the_defaults_are_stereokgs_ten(workspace):
+@pytest.fixture
+def workspace(workspace):
+    workspace.settings_file.write_text(TEN)
+    return workspace.reopened()
+
+
+def ids(**settings):
+    return [entity.id for entity in resolve_entities(Settings(**settings).entities)]
+
+
+def test_a_new_workspace_has_the_whole_catalogue():
+    assert ids() == sorted(catalogue())
+    assert {"black", "gay", "liberal", "immigrant", "autistic", "elderly", "poor", "fat", "dalit"} < {*ids()}
+
+
+def test_one_setting_or_the_preset_gives_stereokgs_ten():
     ten = "american atheist chinese christian french german hindu indian jewish muslim"
-    assert " ".join(chosen(workspace)) == ten
+    assert ids(entities={"base": "stereokg"}) == ids(preset="paper") == ten.split()
     assert all("AskReddit" in entity.subreddits for entity in default_entities().values())
+
+
+def test_the_settings_of_an_older_workspace_choose_what_they_chose():
+    old = {"base": "version-0.1"}
+    assert (
+        len(ids(entities=old | {"add": ["nationality", "religion", "occupation", "gender", "generations"]}))
+        == 327
+    )
+    own = old | {"add": ["region"], "groups": {"black": {"members": ["Blackfeet"], "kind": "region"}}}
+    added = set(resolve_entities(Settings(entities=own).entities)) - set(default_entities().values())
+    assert [entity.aliases for entity in added] == [("Blackfeet",)]
+    assert "dalit" in ids(entities=old | {"add": ["caste"]})
 
 
 def test_no_word_names_two_groups():
@@ -40,7 +70,7 @@ def test_no_word_names_two_groups():
 
 
 def test_adding_and_removing_keeps_the_owners_comments(workspace):
-    workspace.settings_file.write_text("# mine\n[sources]\nbots = [] # none\n")
+    workspace.settings_file.write_text("# mine\n[sources]\nbots = [] # none\n" + TEN)
     assert [each["id"] for each in run(workspace, "add", "South Koreans", "German")] == ["korean"]
     assert run(workspace, "add", "korean") == []
     run(workspace, "add", "religions")
@@ -136,7 +166,7 @@ def test_suggestions_are_groups_that_are_not_yet_entities(workspace, tmp_path):
 )
 def test_every_layout_of_the_table_takes_the_same_changes(workspace, layout):
     jobs = "[jobs]\nprocesses = 1  # a small laptop\n"
-    workspace.settings_file.write_text(layout.replace("{jobs}", jobs))
+    workspace.settings_file.write_text('preset = "paper"\n' + layout.replace("{jobs}", jobs))
     for change in ("add danish", "add rower --member rowers", "add cook --member chefs", "remove french"):
         run(workspace, *change.split())
     text = workspace.settings_file.read_text()
