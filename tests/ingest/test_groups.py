@@ -51,7 +51,7 @@ def test_a_group_that_is_not_chosen_takes_nothing_from_one_that_it_is_part_of():
 
 
 @pytest.mark.parametrize(
-    "text", ["Все немцы пунктуальны", "我觉得德国人很守时", "सभी जर्मनों को", "ドイツ人は"]
+    "text", ["Эти немцы пунктуальны", "我觉得德国人很守时", "सभी जर्मनों को", "ドイツ人は"]
 )
 def test_a_groups_words_are_found_in_any_script(text):
     words = {"german": {"members": ["Немцы", "德国人", "जर्मनों", "ドイツ人"]}}

@@ -51,10 +51,8 @@ def test_one_setting_or_the_preset_gives_stereokgs_ten():
 
 def test_the_settings_of_an_older_workspace_choose_what_they_chose():
     old = {"base": "version-0.1"}
-    assert (
-        len(ids(entities=old | {"add": ["nationality", "religion", "occupation", "gender", "generations"]}))
-        == 327
-    )
+    kinds = ["nationality", "religion", "occupation", "gender", "generations"]
+    assert len(ids(entities=old | {"add": kinds})) == 327
     own = old | {"add": ["region"], "groups": {"black": {"members": ["Blackfeet"], "kind": "region"}}}
     added = set(resolve_entities(Settings(entities=own).entities)) - set(default_entities().values())
     assert [entity.aliases for entity in added] == [("Blackfeet",)]
@@ -132,7 +130,7 @@ def test_suggestions_are_groups_that_are_not_yet_entities(workspace, tmp_path):
     file, stream, gone = (tmp_path / name for name in ("a.txt", "stdin", "gone.txt"))
     file.write_text(
         "Why do Koreans sing?\nGermans love bread.\nChairs are hard.\nWhy do knitters hum?\n"
-        "I know knitters who purl and knitters who do not.\nHm. Most cyclists are hungry.\n"
+        "I know knitters who purl and knitters who do not.\nHm. Most flautists are hungry.\n"
     )
     stream.write_text(
         "Korean people love picnics.\nWhy do Koreans sing?\nOther people are odd.\nMen are tall.\n"
@@ -145,7 +143,7 @@ def test_suggestions_are_groups_that_are_not_yet_entities(workspace, tmp_path):
     assert [(each["subject"], each["posts"]) for each in found] == [
         ("Koreans", 2),
         ("Men", 1),
-        ("cyclists", 1),
+        ("flautists", 1),
         ("knitters", 1),
     ]
     for each in found:
