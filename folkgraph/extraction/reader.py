@@ -19,6 +19,7 @@ from folkgraph.workspace.fingerprints import code_fingerprint
 EXTRACTORS = {
     "rules": "folkgraph.extraction.rules.extractor:RuleExtractor",
     "openie": "folkgraph.extraction.openie.extractor:OpenIEExtractor",
+    "llm": "folkgraph.extraction.llm.extractor:LanguageModelExtractor",
 }
 
 

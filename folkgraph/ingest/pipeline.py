@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
+from folkgraph.extraction.llm.extractor import Estimate
 from folkgraph.graph.build.publish import publish
 from folkgraph.ingest.cleanup import sweep
 from folkgraph.ingest.funnel import Outcome, SourceReport, published_funnel
@@ -14,8 +15,9 @@ from folkgraph.ingest.registry import registered_sources, store_sources
 from folkgraph.ingest.runner import Runner
 from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.discover import source_files
+from folkgraph.ingest.stages import language_model
 from folkgraph.models.roles.parser import Parser
-from folkgraph.schema.errors import unknown
+from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.workspace import Workspace
 
@@ -59,6 +61,23 @@ def import_graph(ws: Workspace, path: Path, progress: Progress = silent) -> Outc
 def build(ws: Workspace, progress: Progress = silent, scheduler: str | None = None) -> Outcome:
     """Bring the graph up to date with the settings."""
     return update(ws, Offer(), progress, scheduler)
+
+
+def dry_run(
+    ws: Workspace,
+    paths: Sequence[Path] = (),
+    columns: ColumnChoice | None = None,
+    progress: Progress = silent,
+) -> Estimate:
+    """What an ingest of these files, or else a build, would ask of the language model. Nothing is sent."""
+    if (extractor := ws.settings.extraction.extractor) != "llm":
+        raise FolkgraphError(
+            f"a dry run counts calls to a language model, but the extractor is {extractor!r}"
+        )
+    with ws.using_parts():
+        offer = Offer(source_files(paths), "file", columns or ColumnChoice()) if paths else Offer()
+        sources = take_in(ws, offer, progress, None).after(registered_sources(ws))
+        return Runner(ws, progress).preview(sources, "candidates", language_model.estimate)
 
 
 def remove_source(ws: Workspace, path: str, progress: Progress = silent) -> Outcome:

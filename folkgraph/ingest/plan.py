@@ -1,5 +1,6 @@
 """The stages from stored posts to a build, in order."""
 
+from folkgraph.extraction.reader import Reader
 from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.clusters import clustering_fingerprint
 from folkgraph.ingest.stage import Stage, TableStage
@@ -8,6 +9,7 @@ from folkgraph.ingest.stages import (
     claims,
     clusters,
     imports,
+    language_model,
     posts,
     scores,
     statements,
@@ -26,7 +28,9 @@ def plan(settings: Settings) -> list[Stage]:
         TableStage(posts.gather, "", "posts post_texts census", groups),
         statements.passages(settings, "post_texts", "passages"),
         TableStage(statements.list_candidates, "posts passages", "candidates"),
-        statements.readings(settings, "candidates", "readings"),
+        TableStage(language_model.read, "candidates", "readings", Reader(settings).fingerprint)
+        if settings.extraction.extractor == "llm"
+        else statements.readings(settings, "candidates", "readings"),
         TableStage(statements.collect, "candidates readings", "found"),
         TableStage(triples.word, "found", "triples", english),
         scores.embeddings(models, "triples", "embeddings"),

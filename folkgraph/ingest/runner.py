@@ -1,11 +1,11 @@
 """Running the stages: the runner does their locking, caching and progress."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Any
+from secrets import token_hex
+from typing import Any, TypeVar
 
 from folkgraph.graph.build.builds import commit_build
 from folkgraph.groups.matching import groups_of
@@ -24,6 +24,8 @@ from folkgraph.workspace.files import remove
 from folkgraph.workspace.tombstones import tombstones
 from folkgraph.workspace.workspace import Workspace
 
+T = TypeVar("T")
+
 
 class Runner:
     """Builds from a workspace's parts. The caller is using the parts."""
@@ -33,7 +35,6 @@ class Runner:
         self._stages = plan(ws.settings)
         self._lock = ws.lock("build")
         self._tables: dict[str, str] = {}  # where each output is, by its name
-        self._cached: dict[Cache, list[str]] = defaultdict(list)  # the tables whose texts each cache holds
 
     def build(self, sources: Callable[[], list[Source]], prune: bool = False) -> None:
         """Register the sources and make theirs the present build. Until then, the workspace is as it was.
@@ -44,6 +45,13 @@ class Runner:
             with self._lock:  # another process added a source meanwhile; what both computed is cached
                 self._attempt(sources, prune)
 
+    def preview(self, sources: list[Source], table: str, look: Callable[[Run], T]) -> T:
+        """Run the stages up to the one that makes a table, and look at it. Nothing is built or registered."""
+        last = next(place for place, stage in enumerate(self._stages) if table in stage.outputs.split())
+        with self._started(sources) as run:
+            self._execute(run, range(last + 1))
+            return look(run)
+
     def _attempt(self, sources: Callable[[], list[Source]], prune: bool) -> bool:
         wanted = sources()
         if self._is_built(wanted) and not prune:
@@ -53,6 +61,7 @@ class Runner:
             return unchanged
         first = next(place for place, stage in enumerate(self._stages) if stage.exclusive)
         with self._started(wanted) as run:
+            run.erasing = prune
             self._execute(run, range(first))
             with self._lock:
                 if wanted != sources():
@@ -60,7 +69,8 @@ class Runner:
                 self._execute(run, range(first, len(self._stages)))
                 account = self._provenance() | {"funnel": asdict(count_funnel(run))}
                 store_sources(self._ws, wanted)
-                commit_build(self._ws, run.db, self._name(wanted), account)
+                name = token_hex(8) if run.unfinished else self._name(wanted)
+                commit_build(self._ws, run.db, name, account)
                 if prune:
                     self._prune(run)
         return True
@@ -68,7 +78,6 @@ class Runner:
     @contextmanager
     def _started(self, sources: list[Source]) -> Iterator[Run]:
         ws = self._ws
-        self._cached.clear()
         with ws.scratch() as scratch, engine(scratch) as db:
             yield Run(ws, sources, db, groups_of(ws.settings), scratch, self._progress, self._scheduler)
 
@@ -96,12 +105,12 @@ class Runner:
         cache = cache_for_groups(run, stage) if stage.by_groups else Cache(folder, stage.schema)
         cache.fill(run.db, stage.inputs, stage.compute, stage.shard_size, compute)
         cache.results(run.db, stage.outputs)
-        self._cached[cache].append(self._tables[stage.inputs])
+        run.keep(cache, stage.inputs)
 
     def _prune(self, run: Run) -> None:
-        for cache, tables in self._cached.items():
+        for cache, tables in run.cached.items():
             cache.keep_only(run.db, f"({' UNION ALL '.join(f'SELECT key FROM {name}' for name in tables)})")
-        for unused in set(self._ws.written("cache")) - {cache.folder for cache in self._cached}:
+        for unused in set(self._ws.written("cache")) - {cache.folder for cache in run.cached}:
             remove(unused)
 
     def _is_built(self, sources: list[Source]) -> bool:
@@ -122,5 +131,7 @@ class Runner:
         settings = self._ws.settings
         shaping: Any = dict.fromkeys(["preset", "entities", "extraction", "clustering"], True)
         shaping["models"] = {"device", "precision"}
+        if settings.extraction.extractor == "llm":
+            shaping["llm"] = {"model", "gate", "post_characters"}
         shown = settings.model_dump(mode="json", include=shaping, exclude={"extraction": {"corenlp_url"}})
         return {"version": version("folkgraph"), "settings": shown, **provenance(settings.models)}

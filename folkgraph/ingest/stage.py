@@ -12,7 +12,7 @@ from folkgraph.groups.matching import Groups
 from folkgraph.ingest.registry import Source
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress
-from folkgraph.workspace.cache import Compute
+from folkgraph.workspace.cache import Cache, Compute
 from folkgraph.workspace.fingerprints import code_fingerprint
 from folkgraph.workspace.workspace import Workspace
 
@@ -29,6 +29,14 @@ class Run:
     progress: Progress
     scheduler: str | None
     dropped: Counter[str] = field(default_factory=Counter)  # by reason; each stage adds its own
+    erasing: bool = False  # posts are being forgotten, which must not wait for a server or cost anything
+    unfinished: bool = False  # a stage left work that the next build must take up
+    cached: dict[Cache, list[str]] = field(default_factory=dict)  # the tables whose texts each cache holds
+
+    def keep(self, cache: Cache, table: str) -> None:
+        """Spare a cache's results for the keys in a table of the present stage, when the rest are erased."""
+        schema = self.db.execute("SELECT current_schema()").fetchall()[0][0]
+        self.cached.setdefault(cache, []).append(f"{schema}.{table}")
 
     def count(self, rows: str) -> int:
         return int(self.db.execute(f"SELECT count(*) FROM {rows}").fetchall()[0][0])

@@ -23,6 +23,10 @@ Compute = Callable[[list[str]], Sequence[list[Row] | None]]
 RunTasks = Callable[[list[Callable[[], None]]], object]
 
 
+def text_key(text: str) -> str:
+    return hashlib.md5(text.encode()).hexdigest()
+
+
 def _in_turn(tasks: list[Callable[[], None]]) -> None:
     for task in tasks:
         task()
@@ -43,7 +47,7 @@ class Cache:
         self, texts: Sequence[str], compute: Compute, shard_size: int, run: RunTasks = _in_turn
     ) -> list[list[Row]]:
         """The rows of each text, computed where they are missing. A result that was not kept has none."""
-        keys = [hashlib.md5(text.encode()).hexdigest() for text in texts]
+        keys = list(map(text_key, texts))
         known = defaultdict(list)
         with scratch_folder(self.folder) as spill, engine(spill) as db:
             columns = [pa.array(column, pa.string()) for column in (keys, texts)]
@@ -53,6 +57,10 @@ class Cache:
             for row in db.sql("FROM known SEMI JOIN asked USING (key)").to_arrow_table().to_pylist():
                 known[row.pop("key")].append(row)
         return [known[key] for key in keys]
+
+    def known(self, texts: Sequence[str]) -> list[list[Row]]:
+        """The rows of each text, and none where it is missing."""
+        return self.get(texts, lambda _: (), len(texts) + 1, run=lambda _: None)
 
     def fill(
         self, db: duckdb.DuckDBPyConnection, inputs: str, compute: Compute, shard_size: int, run: RunTasks

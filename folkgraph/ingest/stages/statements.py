@@ -8,10 +8,12 @@ from folkgraph.extraction.reader import Reader
 from folkgraph.ingest.rows import STATEMENT, statement_row
 from folkgraph.ingest.stage import Run, TextStage
 from folkgraph.schema.identifiers import digest
-from folkgraph.schema.records import Passage
+from folkgraph.schema.records import Passage, Reading
 from folkgraph.schema.settings.root import Settings
 from folkgraph.workspace.cache import Row
 from folkgraph.workspace.fingerprints import code_fingerprint
+
+READING = STATEMENT.append(pa.field("dropped", pa.string()))
 
 
 def passages(settings: Settings, inputs: str, outputs: str) -> TextStage:
@@ -44,7 +46,7 @@ def readings(settings: Settings, inputs: str, outputs: str) -> TextStage:
         inputs,
         outputs,
         digest(Reader(settings).fingerprint, STATEMENT),
-        STATEMENT.append(pa.field("dropped", pa.string())),
+        READING,
         partial(_readings, settings),
         shard_size=2_000,
         fetch=lambda progress: Reader(settings, progress).prepare(),
@@ -71,8 +73,9 @@ def _passages(settings: Settings, texts: list[str]) -> list[list[Row]]:
 
 def _readings(settings: Settings, packed: list[str]) -> list[list[Row]]:
     asked = list(map(Passage.unpack, packed))
-    return [
-        [statement_row(statement, passage.text) for statement in reading.statements]
-        + [{"dropped": reason} for reason in (reading.dropped, *reading.discarded) if reason]
-        for passage, reading in zip(asked, Reader(settings).read(asked), strict=True)
-    ]
+    return list(map(reading_rows, asked, Reader(settings).read(asked)))
+
+
+def reading_rows(passage: Passage, reading: Reading) -> list[Row]:
+    rows = [statement_row(statement, passage.text) for statement in reading.statements]
+    return rows + [{"dropped": reason} for reason in (reading.dropped, *reading.discarded) if reason]

@@ -13,8 +13,8 @@ class ExtractionSettings(Section):
     templates_only: bool = False
     """Keep only the sentences that fit a template of StereoKG's table 1."""
 
-    extractor: Literal["rules", "openie"] = "rules"
-    """What turns a statement into a triple: rules on its dependency parse, or Stanford OpenIE."""
+    extractor: Literal["rules", "openie", "llm"] = "rules"
+    """What finds statements: rules on a dependency parse, Stanford OpenIE, or the language model of [llm]."""
 
     corenlp_url: str | None = None
     """A running CoreNLP server for `openie`. Without one, a private server is started."""

@@ -12,6 +12,7 @@ from folkgraph.schema.settings.clustering import ClusteringSettings
 from folkgraph.schema.settings.entities import EntitySettings
 from folkgraph.schema.settings.extraction import ExtractionSettings
 from folkgraph.schema.settings.jobs import JobSettings
+from folkgraph.schema.settings.llm import LlmSettings
 from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.schema.settings.neo4j import Neo4jSettings
 from folkgraph.schema.settings.presets import PRESETS
@@ -31,6 +32,7 @@ class Settings(Section):
     entities: EntitySettings = EntitySettings()
     sources: SourceSettings = SourceSettings()
     extraction: ExtractionSettings = ExtractionSettings()
+    llm: LlmSettings = LlmSettings()
     models: ModelSettings = ModelSettings()
     clustering: ClusteringSettings = ClusteringSettings()
     neo4j: Neo4jSettings = Neo4jSettings()

@@ -14,6 +14,7 @@ from folkgraph.ingest.sources.sheets import Row, read_sheet
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
+from folkgraph.schema.settings.extraction import ExtractionSettings
 from folkgraph.schema.settings.root import Settings
 from folkgraph.training.options import Table
 
@@ -80,6 +81,8 @@ def read_labelled(table: Table, settings: Settings, seed: int, progress: Progres
     )
     # Claims are so rare that those among the validation rows are taken for testing too, as in the paper.
     held_out = [*validation, *test]
+    if settings.extraction.extractor == "llm":  # its server was configured for posts, not for this table
+        settings = settings.model_copy(update={"extraction": ExtractionSettings()})
     readings = Reader(settings, progress).read_posts([row.text for row in held_out])
     claiming = {row.text for row, reading in zip(held_out, readings, strict=True) if reading.claims}
     stereotype = [row for row in held_out if row.text in claiming]
