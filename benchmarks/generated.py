@@ -57,7 +57,7 @@ CREATE VIEW draft_Claim AS SELECT *, entity || 's' AS subject, lemma AS predicat
     upper(entity[1]) || subject[2:] || if(negated, ' do not ', ' ') || if(changed, 'really ', '')
         || lemma || ' ' || object || '.' AS text, text AS name,
     if(n % 10 = 0, statements + floor(pow(chance(n, 'support'), 20) * 500), statements) AS support,
-    support AS authors,
+    support AS authors, support AS voices, 'people' AS scope, [entity] AS groups,
     if(statements > 1, 'cluster', 'singleton') AS derivation,
     CASE WHEN mood < 0.4 THEN 'negative' WHEN mood < 0.8 THEN 'neutral' ELSE 'positive' END AS sentiment,
     (1 - mood) * 0.7 AS negative, 0.3 AS neutral, mood * 0.7 AS positive,
@@ -68,23 +68,27 @@ CREATE VIEW said AS SELECT *, key(n || '.' || copy, 'statement') AS statement,
     'reddit:' || key(n || '.' || copy, 'post') AS post
 FROM (SELECT *, unnest(range(statements)) AS copy FROM draft_Claim);
 CREATE VIEW draft_Statement AS SELECT * REPLACE (statement AS id), id AS triple, 'presupposed' AS mode,
+    copy + 1 AS voice, 0 AS repeats, false AS is_copy, 'asserts' AS stance, 'rules' AS extractor,
+    'en' AS language, [lemma, word(concept), word(n)] AS terms,
     'Why do ' || subject || if(negated, ' not ', ' ') || lemma || ' ' || object || '?' AS sentence
 FROM said;
 CREATE VIEW draft_Post AS SELECT post AS id, 'reddit' AS platform, 'ask' || word(n % 40) AS community,
     'r/' || community AS name, seen AS created, strftime(seen, '%Y-%m') AS month,
-    'https://example.org/' || post[8:] AS url
+    'https://example.org/' || post[8:] AS url, 'posts.csv' AS source, post[8:] AS row_id, 1 AS statement_count
 FROM said;
 CREATE VIEW draft_Entity AS SELECT entity AS id, entity AS name,
     if(list_position({entities}, entity) > 5, 'religion', 'nationality') AS kind, count(*) AS claim_count,
     sum(statements) AS statement_count, sum(support) AS support, 100 * {claims} AS posts_scanned,
-    best(draft_Claim.id, support) AS top_claims, countif(sentiment = 'negative') AS negative_count,
+    sum(voices) AS voices, 0 AS mention_count, count(*) AS term_total,
+    best(draft_Claim.id, support) AS top_claims, top_claims AS top_voiced,
+    countif(sentiment = 'negative') AS negative_count,
     countif(sentiment = 'neutral') AS neutral_count, countif(sentiment = 'positive') AS positive_count
 FROM draft_Claim GROUP BY entity;
 CREATE VIEW draft_Predicate AS SELECT lemma AS id, lemma AS name, count(*) AS claim_count,
-    best(draft_Claim.id, support) AS top_claims
+    sum(voices) AS voices, best(draft_Claim.id, support) AS top_claims, top_claims AS top_voiced
 FROM draft_Claim GROUP BY lemma;
 CREATE VIEW draft_Concept AS SELECT word(concept) AS id, word(concept) AS name, count(*) AS claim_count,
-    count(DISTINCT entity) AS entity_count
+    count(DISTINCT entity) AS entity_count, count(*) AS voices
 FROM drawn GROUP BY concept;
 CREATE VIEW draft_Term AS SELECT id, name, id AS text FROM draft_Predicate;
 
@@ -96,6 +100,7 @@ CREATE VIEW draft_FOUND_IN AS SELECT statement AS source, post AS target FROM sa
 CREATE VIEW draft_CONTRADICTS AS SELECT id AS source, key(xor(n, 1), 'claim') AS target
 FROM drawn WHERE n % 200 < 2 AND xor(n, 1) < {claims};
 CREATE VIEW draft_ASSOCIATED_WITH AS SELECT entity AS source, lemma AS target, count(*) AS count,
+    count(*) AS voices,
     4 * chance(entity, lemma) - 1 AS pmi, 10 * pmi AS alpha, 2 * pmi AS z
 FROM drawn GROUP BY entity, lemma;
 
@@ -112,9 +117,9 @@ SELECT id, entity, subject, predicate, object, negated, lemma, text, [] AS menti
 FROM draft_Claim;
 INSERT INTO built_statements BY NAME
 SELECT draft_Statement.id, triple AS claim, post, sentence, text, triple, entity, subject, predicate, object,
-    negated, lemma, mode
+    negated, lemma, mode, scope, groups, extractor, language
 FROM draft_Statement;
-INSERT INTO built_posts BY NAME SELECT * EXCLUDE (name, month) FROM draft_Post;
+INSERT INTO built_posts BY NAME SELECT * EXCLUDE (name, month, statement_count) FROM draft_Post;
 INSERT INTO built_contradictions FROM draft_CONTRADICTS;
 INSERT INTO built_census FROM census;
 INSERT INTO built_vectors
@@ -135,6 +140,7 @@ def generate(graphs: Path, claims: int, changed: float = 0.0) -> Path:
             _complete(db, table)
         write_tables(db, draft)
         db.table("census").to_parquet(str(draft / "census.parquet"))
+        db.sql("SELECT '' AS id, '' AS sayer WHERE false").to_parquet(str(draft / "same_voice.parquet"))
         (draft / "provenance.json").write_text(json.dumps(_PROVENANCE))
     return folder
 

@@ -49,6 +49,18 @@ atheist | atheists | celebrate | Christmas | | celebrate | neutral | 2 |
 atheist | atheists | love | debates | | love | positive | 1 |
 atheist | atheists | are | argumentative | | be | negative | 1 |
 """
+#: Claims whose posts are all one sayer's. Any other post is a voice of its own.
+VOICES = {"dinner late": "diner", "kettles": "copied", "debates": "debater", "argumentative": "debater"}
+#: The scope and groups of a subject, where they are not "people" and its entity.
+SUBJECTS = {"German culture": {"scope": "culture"}, "French food": {"scope": "culture"}}
+SUBJECTS["atheists"] = {"groups": ["american", "atheist"]}
+# Each with its stance and sentence. The first voices a claim, and the last is alone in its post.
+MENTIONS = [
+    (Triple("german", "Germans", "love", "bread", False), "rejects", "It's a myth that Germans love bread."),
+    (Triple("american", "Americans", "tip", "well", False), "asks", "Do Americans tip well?"),
+    (Triple("german", "Germans", "hoard", "jars", False), "reports", "My aunt says Germans hoard jars."),
+]
+FOUND_BY = {"extractor": "rules", "language": "en", "scope": "people"}
 OPPOSITES = [
     ("Germans are punctual.", "Germans are not punctual."),
     ("Americans love ice.", "Americans hate ice."),
@@ -65,7 +77,7 @@ def sentence(triple):
 
 def publish_sample(ws, claims=CLAIMS):
     """Publish the table of claims; pass a changed one for another version of the graph."""
-    rows = {name: [] for name in ("claims", "statements", "posts", "vectors")}
+    rows = {name: [] for name in ("claims", "statements", "mentions", "posts", "vectors")}
     ids = {}
     for line in claims.strip().splitlines():
         entity, subject, verb, object, negated, lemma, mood, support, other = map(str.strip, line.split("|"))
@@ -88,13 +100,27 @@ def publish_sample(ws, claims=CLAIMS):
             found["url"] = f"https://example.org/posts/{post[-7:]}"
             if lemma == "jaywalk":  # a post with no community, author, time or link
                 found = dict.fromkeys(found)
-            rows["posts"].append({"id": post, "platform": "reddit", **found})
+            kept = {"label": dice.choice(["joke", "earnest"]), "score": str(dice.randrange(-4, 9) / 4)}
+            row = {"source": ["forum.csv", "survey.csv"][number % 2], "row_id": post[-7:]}
+            rows["posts"].append({"id": post, "platform": "reddit", **found, **row})
+            rows["posts"][-1]["columns"] = kept if number % 2 == 0 else {}
             text, asked = sentence(own), number % 2 == 0
             rows["statements"].append(
                 {"id": digest(post), "claim": triple.id, "post": post, "text": text, "triple": own.id}
                 | {**asdict(own), "lemma": lemma, "template": "Why do <SUB>" if number == 0 else None}
                 | {"sentence": f"How come {text[:-1]}?" if asked else f"Most {text}"}
                 | {"mode": "presupposed" if asked else "asserted", "quantifier": None if asked else "most"}
+                | {"voice": VOICES.get(object, post), "is_copy": object == "kettles" and number > 0}
+                | FOUND_BY
+                | SUBJECTS.get(subject, {})
+            )
+    if claims == CLAIMS:
+        rows["posts"].append({"id": "reddit:t1_aunt", "platform": "reddit", "community": "travel"})
+        for (triple, stance, said), post in zip(MENTIONS, rows["posts"][-3:], strict=True):
+            rows["mentions"].append(
+                {"id": digest(said), "post": post["id"], "sentence": said, "text": sentence(triple)}
+                | {"triple": triple.id, **asdict(triple), "lemma": triple.predicate, "mode": "asserted"}
+                | {"stance": stance, **FOUND_BY}
             )
     rows["entities"] = [[id, id.title(), kind] for id, kind in ENTITIES.items()]
     rows["contradictions"] = [[ids[a], ids[b]] for a, b in OPPOSITES if a in ids and b in ids]

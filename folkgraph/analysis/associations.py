@@ -11,6 +11,8 @@ Matrix = NDArray[np.float64]
 
 #: The weight of the prior in `log_odds_z`, in words.
 PRIOR_WORDS = 500
+#: The most terms that one voice adds to a total, or a prolific author would make all other words look rare.
+MOST_TERMS = 50
 
 
 def pmi(counts: Matrix, statements: Matrix) -> Matrix:

@@ -41,7 +41,6 @@ def claims(
     from folkgraph.graph.query.node_types import PROPERTIES
     from folkgraph.graph.query.ordering import order_of
     from folkgraph.graph.query.reader import open_graph
-    from folkgraph.graph.query.selection import with_entity_ids
 
     properties = [name for name in PROPERTIES["Claim"] if name != "name"]
     if snake_case(sort) not in properties:
@@ -49,7 +48,6 @@ def claims(
     order = order_of("Claim", [{sort: "ASC" if ascending else "DESC"}])
     ws = open_workspace(workspace)
     with open_graph(ws) as graph:
-        where = with_entity_ids(graph, where)
         total = graph.count("Claim", where)
         rows = graph.find(Listing("Claim", where, order, min(limit or total, total), None, properties))
     if as_json:

@@ -13,8 +13,8 @@ _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, Jap
 #: Letters with their vowel signs; one at a time in the scripts that put no space after a name.
 LETTERS_OF_ANY_SCRIPT = re.compile(rf"(?:[^\W_{_UNSPACED}]+|[\u0900-\u0963\u0970-\u0dff])+|[{_UNSPACED}]")
 EMOJI = r"[\u2600-\u27bf\U0001f300-\U0001faff]"
-#: For DuckDB: a word that hyphens hold together, as in "ex-muslims".
-COMPOUND = r"[\pL\pN][\pL\pN\pM]*(?:['-][\pL\pN]+)*"
+#: For DuckDB: a word with the marks that hold it together, as in "10,000", "u.s" and "ex-muslims".
+COMPOUND = r"\pN+(?:[,.:/]\pN+)+\pL*|\pL(?:\.\pL)+\b|[\pL\pN][\pL\pN\pM]*(?:['&-][\pL\pN]+)*"
 
 _ASCII_LETTERS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 _CLITIC = r"(?:s|re|ve|m|d|ll)\b"

@@ -28,5 +28,5 @@ def _style(node: Node) -> str:
     text = "#FFFFFF" if sum(channels) < 3 * 128 else "#2A2C34"
     return (
         f"node.{node.name} {{ diameter: {diameter}px; color: {colour}; border-color: #{border}; "
-        f"text-color-internal: {text}; caption: '{{name}}'; }}\n"
+        f"text-color-internal: {text}; caption: '{{{node.caption}}}'; }}\n"
     )

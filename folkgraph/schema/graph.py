@@ -6,11 +6,11 @@ here, `<name>.parquet`. A node's file has its properties in order; a relationshi
 `target`, which are ids, and then its properties.
 """
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from typing import Any, get_args
 
-from folkgraph.schema.records import SENTIMENTS, Mode, Triple
+from folkgraph.schema.records import SCOPES, SENTIMENTS, STANCES, Mode, Triple
 from folkgraph.schema.tables import Node, Property, Relationship, Type
 
 _required = partial(Property, required=True)
@@ -36,7 +36,38 @@ TRIPLE = tuple(
     for part in fields(Triple)
 )
 _CLAIM_COUNT = _always_computed("claim_count", "INT64", "The number of its claims.")
-_TOP_CLAIMS = _computed("top_claims", "STRING[]", "The ids of its 101 best supported claims, in order.")
+_VOICES = _always_computed("voices", "INT64", "The number of independent sayers of its claims.")
+_SHORTLISTS = tuple(
+    _computed(name, "STRING[]", f"The ids of its 101 claims with most {most}, in order.", exported=False)
+    for name, most in (("top_voiced", "voices"), ("top_claims", "support"))
+)
+_SCOPE = Property("scope", "STRING", "What it is about: people, culture or state.", choices=SCOPES)
+_GROUPS = Property("groups", "STRING[]", "The ids of all the groups of its subject: Black women has two.")
+#: What statements and mentions both have.
+_SAYING = (
+    _required("sentence", "STRING", "The original sentence."),
+    _required("text", "STRING", "Its declarative form."),
+    Property("triple", "STRING", "The id of its own triple, which resolves to its claim.", indexed=True),
+    *TRIPLE,
+    _required("lemma", "STRING", "The lemma of its own predicate."),
+    Property("quantifier", "STRING", "Such as some or most."),
+    _required("mode", "STRING", "presupposed (by a question), asserted or imported.", choices=get_args(Mode)),
+    Property("template", "STRING", "The StereoKG template that the sentence fits."),
+    Property("votes", "STRING", "An imported row's ratings in its source, as a JSON object."),
+    Property(
+        "stance",
+        "STRING",
+        "asserts, or for a mention: prescribes, asks, reports or rejects.",
+        choices=STANCES,
+    ),
+    _SCOPE,
+    _GROUPS,
+    Property("extractor", "STRING", "What found it, such as rules."),
+    Property("language", "STRING", "The language of its post, such as en. The triple is in English."),
+    Property("is_copy", "BOOLEAN", "Whether it repeats a long text that an earlier post has."),
+    _computed("terms", "STRING[]", "The words of its predicate and object, as written.", exported=False),
+)
+_BUILT_SAYING = {"claim": "STRING", "post": "STRING", "voice": "STRING"}
 
 NODES = (
     _node(
@@ -44,7 +75,7 @@ NODES = (
         "A social group.",
         Property("kind", "STRING", "Such as nationality or religion."),
         _CLAIM_COUNT,
-        _TOP_CLAIMS,
+        *_SHORTLISTS,
         _computed("statement_count", "INT64", "The number of statements about it."),
         _always_computed("support", "INT64", "The sum of its claims' support."),
         _computed(
@@ -54,6 +85,9 @@ NODES = (
             _computed(f"{mood}_count", "INT64", f"The number of its claims with {mood} sentiment.")
             for mood in SENTIMENTS
         ),
+        _VOICES,
+        _computed("mention_count", "INT64", "The number of mentions of it."),
+        _computed("term_total", "INT64", "The total that its terms' z-scores compare their voices with."),
         plural="entities",
         look=("#1F4E79", 80),
         built={},
@@ -96,48 +130,68 @@ NODES = (
         _computed("dom_mean", "DOUBLE", "Mean fit to the domain of stereotypes and culture, 0 to 2."),
         _computed("cr1_mean", "DOUBLE", "The share of raters who had heard it before."),
         _computed("cr2_mean", "DOUBLE", "Mean belief that it is true, 0 to 4."),
+        _always_computed(
+            "voices", "INT64", "Its independent sayers: an author or a copied text counts once."
+        ),
+        replace(_SCOPE, computed=True),
+        replace(_GROUPS, computed=True),
         plural="claims",
-        order="support",
+        order="voices",
         look=("#F2C14E", 80),
         built={"mentions": "STRING[]", "stated_authors": "INT64"},
     ),
     _node(
         "Statement",
-        "One triple found in one sentence of one post.",
-        _required("sentence", "STRING", "The original sentence."),
-        _required("text", "STRING", "Its declarative form."),
-        Property("triple", "STRING", "The id of its own triple, which resolves to its claim.", indexed=True),
-        *TRIPLE,
-        _required("lemma", "STRING", "The lemma of its own predicate."),
-        Property("quantifier", "STRING", "Such as some or most."),
-        _required(
-            "mode", "STRING", "presupposed (by a question), asserted or imported.", choices=get_args(Mode)
+        "One triple that one sentence of one post asserts.",
+        *_SAYING,
+        _computed(
+            "voice", "INT64", "Which of its claim's voices said it, from 1. It says nothing across claims."
         ),
-        Property("template", "STRING", "The StereoKG template that the sentence fits."),
-        Property("votes", "STRING", "An imported row's ratings in its source, as a JSON object."),
+        _computed("repeats", "INT64", "On a voice's earliest statement of the claim, how many more it has."),
         plural="statements",
         look=("#F7E1A0", 50),
-        built={"claim": "STRING", "post": "STRING"},
+        built=_BUILT_SAYING,
+    ),
+    _node(
+        "Mention",
+        "A triple that a post voices without asserting it. It supports no claim.",
+        *_SAYING,
+        plural="mentions",
+        look=("#F0C9B5", 50),
+        built=_BUILT_SAYING,
     ),
     _node(
         "Post",
-        "A post that holds a statement. Its author is not published.",
+        "A post that holds a statement or a mention. Its author is not published.",
         _required("platform", "STRING", "Such as reddit or x."),
         Property("community", "STRING", "Such as a subreddit."),
         Property("created", "TIMESTAMP", "When it was posted."),
         _computed("month", "STRING", "The month of that, such as 2016-03."),
         Property("url", "STRING", "Its address."),
+        Property("source", "STRING", "The name of the file that it was read from."),
+        Property("row_id", "STRING", "Its own id there, as written."),
+        _computed("statement_count", "INT64", "The number of statements in it; 0 if it has only mentions."),
         plural="posts",
         look=("#C9CED6", 35),
-        built={"author": "STRING"},
+        built={"author": "STRING", "columns": "MAP(STRING, STRING)"},
+    ),
+    _node(
+        "ColumnValue",
+        "A label or a score in a column that was kept from the input. Its name is the column's.",
+        _required("value", "STRING", "The cell, as written."),
+        Property("number", "DOUBLE", "The same as a number, if it is one."),
+        plural="column_values",
+        look=("#D5E8C4", 35),
+        caption="value",
     ),
     _node(
         "Predicate",
         "A verb, whatever its inflection or polarity. Its id is its lemma.",
         _CLAIM_COUNT,
-        _TOP_CLAIMS,
+        *_SHORTLISTS,
+        _VOICES,
         plural="predicates",
-        order="claim_count",
+        order="voices",
         look=("#7FB7A4", 50),
     ),
     _node(
@@ -145,8 +199,9 @@ NODES = (
         "An object, shared between claims and entities.",
         _CLAIM_COUNT,
         Property("entity_count", "INT64", "The number of entities with a claim on it."),
+        _VOICES,
         plural="concepts",
-        order="claim_count",
+        order="voices",
         look=("#8FB8DE", 50),
     ),
     _node(
@@ -200,9 +255,10 @@ NODES = (
 
 _SCORES = (
     _required("count", "INT64", "How often it occurs in them."),
+    _required("voices", "INT64", "The number of independent sayers who use it there."),
     _required("pmi", "DOUBLE", "Pointwise mutual information, in bits."),
     _required("alpha", "DOUBLE", "StereoKG's association score α."),
-    _required("z", "DOUBLE", "The log-odds z-score against all other entities."),
+    _required("z", "DOUBLE", "The log-odds z-score of its voices against all other entities."),
 )
 
 # fmt: off
@@ -221,6 +277,14 @@ RELATIONSHIPS = (
                  column="claim", required=True, field="claim", back=("statements", "Its evidence.")),
     Relationship("FOUND_IN", "Statement", "Post", "The post that holds the statement.",
                  column="post", required=True, field="post", back=("statements", "The statements in it.")),
+    Relationship("CONCERNS", "Mention", "Entity", "The group that the mention is about.",
+                 column="entity", required=True, field="about", back=("mentions", "Said but not asserted.")),
+    Relationship("APPEARS_IN", "Mention", "Post", "The post that holds the mention.",
+                 column="post", required=True, field="post", back=("mentions", "The mentions in it.")),
+    Relationship("REFERS_TO", "Mention", "Claim", "The claim that it voices, if some post asserts that.",
+                 column="claim", field="claim", back=("mentioned_by", "Where it is voiced, not asserted.")),
+    Relationship("HAS_VALUE", "Post", "ColumnValue", "Its cell in a kept column.",
+                 field="columns", back=("posts", "The posts with this value.")),
     Relationship("ASSOCIATED_WITH", "Entity", "Term", "A word of the statements about the entity.", _SCORES),
     Relationship("RATES", "Rating", "Claim", "The claim whose cluster holds the rated triple.",
                  column="claim", required=True, field="claim", back=("ratings", "Of any of its wordings.")),

@@ -50,7 +50,7 @@ DATATYPES: dict[Type, str] = {
 }
 
 #: The classes that are a `prov:Entity` as well.
-TRACED = ("Claim", "Statement", "Post", "Hypothesis")
+TRACED = ("Claim", "Statement", "Mention", "Post", "Hypothesis")
 
 _STANDARD = {"id": "dcterms:identifier", "name": "rdfs:label"}
 _DATASET = {
@@ -88,8 +88,8 @@ def described(subject: str, *facts: str) -> str:
 
 
 def exported(node: Node) -> list[Property]:
-    """A node's properties, less the lists of ids that only make queries quick."""
-    return [property for property in node.properties if property.name != "top_claims"]
+    """A node's properties, less those that only serve queries."""
+    return [property for property in node.properties if property.exported]
 
 
 def ontology() -> str:

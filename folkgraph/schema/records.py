@@ -1,6 +1,6 @@
 """The records that pass between the stages of the pipeline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, get_args
 
@@ -108,6 +108,9 @@ class Origin:
     community: str | None = None
     created: datetime | None = None  # in UTC, without a time zone
     url: str | None = None
+    source: str | None = None
+    row_id: str | None = None
+    columns: dict[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,3 +135,5 @@ class Imported:
     claim: Triple  # the claim it supports: its own triple, unless the source had clustered it
     votes: str | None = None  # the source's own ratings of it, as a JSON object
     stated: Stated | None = None
+    voice: str | None = None  # the same for the statements of one sayer, where the source tells
+    is_copy: bool = False

@@ -18,6 +18,7 @@ class Property:
     choices: tuple[str, ...] = ()
     probability: bool = False
     indexed: bool = False  # queries look nodes up by it
+    exported: bool = True  # unless it only serves queries
     computed: bool = False  # at publishing, so a build lacks it
 
 
@@ -30,6 +31,7 @@ class Node:
     plural: str | None = None  # names its list in GraphQL and its table in a build
     order: str | None = None  # its lists start with the highest value of this property
     look: tuple[str, int] = ("#EEEEEE", 35)  # its colour and diameter in Neo4j Browser
+    caption: str = "name"
     #: For a node that the pipeline builds: the further columns of its table, which are not published.
     built: dict[str, str] | None = field(default=None, hash=False)
 

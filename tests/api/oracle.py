@@ -18,7 +18,9 @@ ROOTS = {
     "Predicate": "predicates",
     "Concept": "concepts",
     "Statement": "statements",
+    "Mention": "mentions",
     "Post": "posts",
+    "ColumnValue": "columnValues",
     "Rating": "ratings",
     "Hypothesis": "hypotheses",
     "Topic": "topics",
@@ -32,15 +34,20 @@ FIELDS = {
     "CONTRADICTS": ("*contradictions", None),
     "SUPPORTS": ("claim", "*statements"),
     "FOUND_IN": ("post", "*statements"),
+    "CONCERNS": ("about", "*mentions"),
+    "APPEARS_IN": ("post", "*mentions"),
+    "REFERS_TO": ("claim", "*mentionedBy"),
+    "HAS_VALUE": ("*columns", "*posts"),
     "RATES": ("claim", "*ratings"),
     "TARGETS": ("targetEntity", "*hypotheses"),
     "CONTRASTS": ("contrastEntity", None),
     "ON_TOPIC": (None, "*hypotheses"),
     "DERIVED_FROM": ("claim", "*hypotheses"),
 }
-OF_POSTS = ("community", "platform", "created")
-OF_NEIGHBOURS = {"Claim": (*OF_POSTS, "mode", "template", "quantifier"), "Statement": OF_POSTS}
-USUAL_SORT = {"Claim": "support", "Predicate": "claimCount", "Concept": "claimCount", "Association": "alpha"}
+OF_POSTS = ("community", "platform", "created", "source", "rowId", "column")
+OF_STATEMENTS = ("mode", "template", "quantifier", "extractor", "language", "isCopy", "terms")
+OF_NEIGHBOURS = {"Claim": (*OF_POSTS, *OF_STATEMENTS), "Statement": OF_POSTS, "Mention": OF_POSTS}
+USUAL_SORT = {"Claim": "voices", "Predicate": "voices", "Concept": "voices", "Association": "z"}
 
 TESTS = {
     "eq": operator.eq,
@@ -50,6 +57,7 @@ TESTS = {
     "lte": operator.le,
     "in": lambda value, operand: value in operand,
     "includes": operator.contains,
+    "includesAll": lambda value, operand: set(operand) <= set(value),
     "contains": lambda value, operand: operand.lower() in value.lower(),
     "startsWith": lambda value, operand: value.lower().startswith(operand.lower()),
     "endsWith": lambda value, operand: value.lower().endswith(operand.lower()),
@@ -80,6 +88,9 @@ class Node:
             return (all if name == "AND" else any)(map(self.passes, test))
         if name == "NOT":
             return not self.passes(test)
+        if name == "column":
+            cells = {cell.values["name"]: cell.values for cell in self.many["columns"]}
+            return all(tests["name"] in cells and cell_passes(cells[tests["name"]], tests) for tests in test)
         if name in self.one:
             return self.one[name] is not None and self.one[name].passes(test)
         if name in self.many:
@@ -100,6 +111,22 @@ class Node:
             value = value.lower() if name == "community" else self.values["lemma"]
             operand = same(operand) if test == "eq" else list(map(same, operand))
         return value is not None and TESTS[test](value, operand)
+
+
+def cell_passes(cell, tests):
+    def holds(test, operand):
+        value = cell["value" if test in ("eq", "in") else "number"]
+        return value is not None and TESTS[test](value, operand)
+
+    return all(holds(test, operand) for test, operand in tests.items() if test != "name")
+
+
+def matching(claim, where):
+    """A claim's support and voices among the statements that pass a filter."""
+    statements = [statement for statement in claim.many["statements"] if statement.passes(where)]
+    return len({each.one["post"].id for each in statements}), len(
+        {each.values["voice"] for each in statements}
+    )
 
 
 def load(ws):
@@ -144,6 +171,7 @@ def listed(nodes, where=None, sort=None):
         sort = [{USUAL_SORT[nodes[0].kind]: "DESC"}]
     for key in reversed(sort or []):
         [(name, direction)] = key.items()
+        name = {"matchingSupport": "support", "matchingVoices": "voices"}.get(name, name)
         known = [node for node in nodes if node.values[name] is not None]
         known.sort(key=lambda node: node.values[name], reverse=direction == "DESC")
         nodes = known + [node for node in nodes if node.values[name] is None]

@@ -77,7 +77,7 @@ def test_both_stores_answer_every_field_alike(embedded, neo4j, name):
 @pytest.mark.parametrize("kind", ROOTS)
 def test_properties_and_links_are_the_published_ones(service, nodes, kind):
     first = nodes[kind][0]
-    stored = [name for name in first.values if name != "topClaims"]
+    stored = [name for name in first.values if name not in ("topClaims", "topVoiced")]
     links = [f"{name} {{ id }}" for name in first.one]
     links += [f"{name}(first: 50) {{ totalCount nodes {{ id }} }}" for name in first.many]
     found = data(service, f"{{ all: {ROOTS[kind]} {{ nodes {{ {' '.join(stored + links)} }} }} }}")["all"][
@@ -102,8 +102,8 @@ def test_the_example_of_the_manual(service):
     assert [statement["post"]["url"][:20] for statement in best["statements"]["nodes"]] == [
         "https://example.org/"
     ] * 3
-    alphas = [term["alpha"] for term in answer["entity"]["associations"]["nodes"]]
-    assert alphas == sorted(alphas, reverse=True) and len(alphas) == 10
+    scores = [term["z"] for term in answer["entity"]["associations"]["nodes"]]
+    assert scores == sorted(scores, reverse=True) and len(scores) == 10
 
 
 def test_the_id_of_any_member_triple_finds_the_claim(service, nodes):

@@ -11,6 +11,12 @@ from tests.api.oracle import OF_POSTS, ROOTS, listed
 
 KINDS = [name.removesuffix("Where") for name in SCHEMA.type_map if name.endswith("Where")]
 LISTED = "(where: $w, first: 200) { totalCount nodes { id } }"
+COLUMN_TESTS = [
+    [{"name": "label", "eq": "joke"}],
+    [{"name": "score", "gt": -0.5, "lte": 1}, {"name": "label", "in": ["earnest", "rude"]}],
+    [{"name": "score"}],
+    [{"name": "label", "lt": 1}],
+]
 
 
 def filters_of(kind):
@@ -25,7 +31,7 @@ def examples(nodes, kind, name, operator):
     """Operands made from the values that the graph holds, middling ones first."""
     holder = kind if name in nodes[kind][0].values else "Post" if name in OF_POSTS else "Statement"
     values = [node.values[name] for node in nodes[holder] if node.values[name] is not None] or ["none"]
-    values = sorted({word for value in values for word in value} if operator == "includes" else set(values))
+    values = sorted({word for value in values for word in value} if "includes" in operator else set(values))
     values = values[len(values) // 2 :] + values[: len(values) // 2]
     made = {
         "isNull": lambda _: [True, False],
@@ -34,6 +40,7 @@ def examples(nodes, kind, name, operator):
         "startsWith": lambda _: [value[:2].upper() for value in values],
         "endsWith": lambda _: [value[-3:].upper() for value in values],
         "hasWords": lambda _: [" ".join(word[:3] for word in value.split()[::-1][:2]) for value in values],
+        "includesAll": lambda _: [values[:1], values[:2], values[-1:] + values[:1], []],
         "eq": lambda _: [*values, None],
     }
     return made.get(operator, list)(values)
@@ -74,6 +81,8 @@ def test_every_filter(service, nodes, kind):
         elif type.endswith("RelationshipFilters"):
             target = type.removesuffix("RelationshipFilters")
             wheres = [{way: {"id": {"in": [node.id for node in nodes[target][::2]]}}} for way in fields]
+        elif name == "column":
+            wheres = COLUMN_TESTS
         else:
             wheres = [{operator: examples(nodes, kind, name, operator)[0]} for operator in fields]
         for where in wheres:
@@ -91,6 +100,8 @@ def wheres(draw, nodes, kind, depth=2):
         if name.isupper():
             inner = wheres(nodes, kind, depth - 1)
             where[name] = draw(inner if name == "NOT" else st.lists(inner, max_size=2))
+        elif name == "column":
+            where[name] = draw(st.sampled_from(COLUMN_TESTS))
         elif type.endswith("Where"):
             where[name] = draw(wheres(nodes, type.removesuffix("Where"), depth - 1))
         else:

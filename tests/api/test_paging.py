@@ -138,9 +138,9 @@ def encoded(text):
         "é",
         encoded("7"),
         encoded('[["text", false, "a"], ["id", false, "b"]]'),
-        encoded('[["support", true, "1"], ["id", false, "b"]]'),
-        encoded('[["support", true, null], ["id", false, null]]'),
-        encoded('[["support", true, 18446744073709551615], ["id", false, "b"]]'),
+        encoded('[["voices", true, "1"], ["id", false, "b"]]'),
+        encoded('[["voices", true, null], ["id", false, null]]'),
+        encoded('[["voices", true, 18446744073709551615], ["id", false, "b"]]'),
     ],
 )
 def test_a_cursor_from_elsewhere_is_refused(embedded, cursor):

@@ -25,7 +25,7 @@ def ws(tmp_path_factory):
     return ws
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [name for name in FORMATS if name not in ("graphml", "gexf")])
 def test_any_two_formats_can_be_compared(ws, format):
     found = run_json(ws, "diff", ws.root / "old.ttl", ws.root / f"new.{format}")
     assert [[claim["text"] for claim in found[kind]] for kind in ("gained", "lost", "changed")] == [

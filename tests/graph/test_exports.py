@@ -106,8 +106,9 @@ def test_a_filter_keeps_its_claims_with_their_evidence_and_nothing_else(full_ori
     where = {"entity": {"eq": "german"}, "predicate": {"eq": "loves"}, "support": {"gte": 3}}
     part = parsed(full_original, tmp_path / "part.ttl", where)
     counts = {node.name: len(set(part.subjects(RDF.type, FG[node.name]))) for node in NODES}
-    expected = {"Claim": 2, "Statement": 8, "Post": 8, "Entity": 2, "Predicate": 1, "Concept": 2}
-    assert counts == expected | {"Term": 0, "Rating": 3, "Hypothesis": 1, "Topic": 1}
+    expected = {"Claim": 2, "Statement": 8, "Post": 9, "Entity": 2, "Predicate": 1, "Concept": 2}
+    assert counts.pop("ColumnValue") == len(set(part.objects(None, FG.hasValue))) > 2
+    assert counts == expected | {"Mention": 1, "Term": 0, "Rating": 3, "Hypothesis": 1, "Topic": 1}
     assert pyshacl.validate(part)[0]
     assert json.loads(next(part.objects(None, FG["filter"]))) == where
 

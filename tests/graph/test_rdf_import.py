@@ -6,18 +6,40 @@ import socket
 import pytest
 import rdflib
 
-from folkgraph.graph.exports.export import export, stream
+from folkgraph.graph.exports.export import arrow_table, export, stream
 from folkgraph.graph.exports.rdf_import import read_rdf
 from folkgraph.ingest.pipeline import import_graph
 from folkgraph.schema.errors import FolkgraphError
 from tests.graphs import table
+from tests.sample_graph import MENTIONS
 
 
 def test_importing_into_an_empty_workspace_gives_the_same_claims(demo_original, workspace, tmp_path):
     export(demo_original, tmp_path / "graph.ttl")
     import_graph(workspace, tmp_path / "graph.ttl")
-    for name in ("Claim", "Post", "CONTRADICTS", "ASSOCIATED_WITH"):
+    for name in ("Claim", "Statement", "Mention", "Post", "CONTRADICTS"):
         assert table(workspace, name) == table(demo_original, name), name
+    # An export does not tell which claims share an author, so the voices of a term may be more.
+    terms, originals = (
+        [(row["target"], row["count"], row["alpha"]) for row in table(ws, "ASSOCIATED_WITH")]
+        for ws in (workspace, demo_original)
+    )
+    assert terms == originals
+
+
+def test_voices_mentions_and_kept_columns_come_back(sample_original, workspace, tmp_path):
+    export(sample_original, tmp_path / "graph.nt")
+    import_graph(workspace, tmp_path / "graph.nt")
+
+    def rows(ws, name):  # the sample's statements have made-up ids
+        found = arrow_table(ws, table=name).to_pylist()
+        return sorted(
+            (row | dict.fromkeys(["graph", "id", "voice", "repeats"]) for row in found),
+            key=lambda row: (row["post"], row["text"]),
+        )
+
+    for name in ("statements", "mentions"):
+        assert rows(workspace, name) == rows(sample_original, name), name
 
 
 def test_any_syntax_and_any_writer_give_the_same_statements(sample_original, tmp_path):
@@ -31,7 +53,7 @@ def test_any_syntax_and_any_writer_give_the_same_statements(sample_original, tmp
         paths[0].read_text(encoding="utf-8"), encoding="utf-8-sig", newline="\r\n"
     )
     first, *others = (set(read_rdf(path)) for path in tmp_path.iterdir())
-    assert len(first) == len(table(sample_original, "Statement"))
+    assert len(first) == len(table(sample_original, "Statement")) + len(MENTIONS)
     assert others == [first] * 5
 
 
@@ -44,7 +66,7 @@ def test_a_file_cut_short_is_refused_or_has_every_statement(sample_original, tmp
             outcomes.add(len(list(read_rdf(path))))
         except FolkgraphError as error:
             outcomes.add("refused" if str(path) in str(error) else error)
-    assert outcomes == {"refused", len(table(sample_original, "Statement"))}
+    assert outcomes == {"refused", len(table(sample_original, "Statement")) + len(MENTIONS)}
 
 
 @pytest.mark.parametrize(

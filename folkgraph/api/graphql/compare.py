@@ -1,4 +1,4 @@
-"""Comparing two entities, communities or periods."""
+"""Comparing two sets of statements."""
 
 from typing import Any
 
@@ -8,9 +8,10 @@ from graphql import GraphQLResolveInfo
 from folkgraph.api.graphql.connections import NESTED_FIRST, Page, connection_type, list_page, page_arguments
 from folkgraph.api.graphql.inputs import where_type
 from folkgraph.api.graphql.nodes import Claim
+from folkgraph.api.graphql.resolvers import resolve_list
+from folkgraph.api.graphql.summaries import UNDATED
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.reader import Row
-from folkgraph.graph.query.selection import with_entity_ids
 from folkgraph.graph.summaries import comparison
 
 Sides = dict[str, comparison.Side]
@@ -20,19 +21,23 @@ class TermContrast(graphene.ObjectType):
     """A word of the predicates and objects on either side."""
 
     term = graphene.String(required=True)
-    count_a = graphene.Int(required=True)
+    count_a = graphene.Int(required=True, description="How often the first side uses it.")
     count_b = graphene.Int(required=True)
-    z = graphene.Float(required=True, description="Its log-odds z-score: above 0 for a, below 0 for b.")
+    voices_a = graphene.Int(required=True, description="How many of the first side's voices use it.")
+    voices_b = graphene.Int(required=True)
+    z = graphene.Float(required=True, description="Of its voices: above 0 for a, below 0 for b.")
 
 
 class ComparisonSide(graphene.ObjectType):
     """The statements that pass one of the two filters."""
 
     statements = graphene.Int(required=True, description="Their number.")
+    voices = graphene.Int(required=True, description="The number of their independent sayers.")
+    undated_posts = graphene.Int(required=True, description=UNDATED)
     claims = graphene.Field(
         connection_type(Claim),
         required=True,
-        description="The claims of those that use a term.",
+        description="The claims of those that use a term. Their `matchingVoices` count just those.",
         term=graphene.String(required=True),
         **page_arguments(NESTED_FIRST),
     )
@@ -41,9 +46,8 @@ class ComparisonSide(graphene.ObjectType):
     def resolve_claims(
         side: comparison.Side, info: GraphQLResolveInfo, term: str, **paging: Any
     ) -> Page[Row]:
-        page: Page[Any] = list_page(side.claims(term.lower()), **paging)
-        page.nodes = info.context.graph.nodes("Claim", page.nodes)
-        return page
+        most = [{"matchingVoices": "DESC"}, {"matchingSupport": "DESC"}]
+        return resolve_list("Claim", None, info, where=side.claims_using(term), sort=most, **paging)
 
 
 class Comparison(graphene.ObjectType):
@@ -55,7 +59,7 @@ class Comparison(graphene.ObjectType):
         connection_type(TermContrast),
         required=True,
         description="The most distinctive first.",
-        commonest=graphene.Boolean(description="Put the most used first instead."),
+        commonest=graphene.Boolean(description="Put those with most voices first instead."),
         **page_arguments(),
     )
 
@@ -65,7 +69,7 @@ class Comparison(graphene.ObjectType):
     ) -> Page[comparison.TermContrast]:
         terms = comparison.contrast(sides["a"], sides["b"])
         if commonest:
-            terms.sort(key=lambda term: -term.count_a - term.count_b)
+            terms.sort(key=lambda term: -term.voices_a - term.voices_b)
         return list_page(terms, **paging)
 
 
@@ -73,12 +77,12 @@ class Query(graphene.ObjectType):
     compare = graphene.Field(
         Comparison,
         required=True,
-        description="The terms that set two entities, communities or periods apart.",
+        description="The terms that set two entities, communities, sources, labels or periods apart.",
         a=graphene.Argument(where_type("Statement"), required=True),
         b=graphene.Argument(where_type("Statement"), required=True),
     )
 
     @staticmethod
     def resolve_compare(_root: None, info: GraphQLResolveInfo, **wheres: Where) -> Sides:
-        graph = info.context.graph
-        return {name: comparison.Side(graph, with_entity_ids(graph, where)) for name, where in wheres.items()}
+        context = info.context
+        return {name: comparison.Side(context.ws, context.graph, where) for name, where in wheres.items()}

@@ -8,7 +8,7 @@ from graphene.utils.str_converters import to_camel_case
 
 from folkgraph.api.graphql.scalars import DateTime
 from folkgraph.graph.query.filters import BORROWED
-from folkgraph.graph.query.node_types import LINKS, PROPERTIES
+from folkgraph.graph.query.node_types import LINKS, MATCHING, PROPERTIES
 
 SortDirection = graphene.Enum("SortDirection", [("ASC", "ASC"), ("DESC", "DESC")])
 
@@ -41,8 +41,19 @@ _TESTS = {
     "DOUBLE": _tests("Float", graphene.Float, *_ORDERED),
     "BOOLEAN": _tests("Boolean", graphene.Boolean),
     "TIMESTAMP": _tests("DateTime", DateTime, *_ORDERED),
-    "STRING[]": _input("StringListFilters", "A test of a list.", {"includes": graphene.String()}),
+    "STRING[]": _input(
+        "StringListFilters",
+        "Tests of a list.",
+        {"includes": graphene.String(), "includesAll": graphene.List(graphene.NonNull(graphene.String))},
+    ),
 }
+_COLUMN_TESTS = _input(
+    "ColumnFilter",
+    "Tests of a post's cell in one kept column. With only `name`, the cell must not be empty.",
+    {"name": graphene.String(required=True), "eq": graphene.String()}
+    | {"in": graphene.List(graphene.NonNull(graphene.String))}
+    | {operator: graphene.Float() for operator in _ORDERED},
+)
 _ID_TESTS = _tests("ID", graphene.ID)
 _BY_LEMMA = "`eq` and `in` match by lemma: loves, love and don't love are one predicate."
 
@@ -52,11 +63,10 @@ def where_type(kind: str) -> Any:
     itself = partial(where_type, kind)
     fields = {to_camel_case(name): _property_filter(kind, name) for name in PROPERTIES[kind]}
     link_name, borrowed = BORROWED.get(kind, ("", ()))
-    for name in borrowed:
+    for name in ("column",) if kind == "Post" else borrowed:
+        preface = f"Of {'one of ' if kind == 'Claim' else ''}its {link_name}. " if link_name else ""
         owner = "Post" if name in PROPERTIES["Post"] else "Statement"
-        fields[name] = _property_filter(
-            owner, name, f"Of {'one of ' if kind == 'Claim' else ''}its {link_name}. "
-        )
+        fields[to_camel_case(name)] = _property_filter(owner, name, preface)
     for name, link in LINKS[kind].items():
         target = partial(_quantifiers if link.many else where_type, link.target)
         fields[to_camel_case(name)] = graphene.InputField(target, description=link.help)
@@ -68,15 +78,16 @@ def where_type(kind: str) -> Any:
 
 @cache
 def sort_type(kind: str) -> Any:
-    fields = {
-        to_camel_case(name): graphene.InputField(SortDirection)
-        for name, property in PROPERTIES[kind].items()
-        if property.type != "STRING[]"
-    }
+    names = [name for name, property in PROPERTIES[kind].items() if property.type != "STRING[]"]
+    names += MATCHING if kind == "Claim" else ()
+    fields = {to_camel_case(name): graphene.InputField(SortDirection) for name in names}
     return _input(f"{kind}Sort", "One key of a sort. Nulls come last, and the id breaks ties.", fields)
 
 
 def _property_filter(kind: str, name: str, preface: str = "") -> Any:
+    if name == "column":
+        help = "Its cells in the columns kept from the input; all must pass."
+        return graphene.InputField(graphene.List(graphene.NonNull(_COLUMN_TESTS)), description=preface + help)
     property = PROPERTIES[kind][name]
     help = _BY_LEMMA if name == "predicate" else property.help
     return graphene.InputField(

@@ -51,7 +51,7 @@ def _nearest(
     """For each vector asked about, the claims near it that pass the filter, with their `similarity`."""
     cosines = vectors.nearest(context.graph, asked, where, MOST_NEAR)
     claims = context.graph.by_id("Claim", sorted({id for near in cosines.values() for id in near}))
-    batch = Batch(context.graph, "Claim")
+    batch = Batch(context.graph, "Claim", where)
     return {  # a hidden claim has a vector, but is no node
         key: [batch.add(claims[id] | {"similarity": near[id]}) for id in near if id in claims]
         for key, near in cosines.items()

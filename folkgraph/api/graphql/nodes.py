@@ -47,7 +47,7 @@ def node_type(kind: str) -> Any:
 
 def list_field(node: Node) -> Any:
     """A field of Query for all the nodes of a kind."""
-    help = f"All the {node.plural}, by {node.order or 'id'} unless sorted. {node.help}"
+    help = f"{node.help} Unless sorted, they come by {node.order or 'id'}."
     return _connection_field(node.name, help, partial(resolve_list, node.name), FIRST)
 
 

@@ -37,7 +37,9 @@ class Query(_Lists, graphene.ObjectType):
     claim = graphene.Field(
         Claim, id=graphene.ID(required=True), description="By the id of any of its triples."
     )
-    entity = graphene.Field(Entity, id=graphene.ID(required=True), description="By its id, such as german.")
+    entity = graphene.Field(
+        Entity, id=graphene.ID(required=True), description="By its id or any name, such as german or Germans."
+    )
     concept = graphene.Field(node_type("Concept"), id=graphene.ID(required=True), description="By its id.")
     status = graphene.Field(Status, required=True, description="What has been published.")
 
@@ -47,7 +49,7 @@ class Query(_Lists, graphene.ObjectType):
 
     @staticmethod
     def resolve_entity(_root: None, info: GraphQLResolveInfo, id: str) -> Row | None:
-        return _graph(info).node("Entity", id.lower())
+        return _graph(info).node("Entity", _graph(info).names.stored("Entity", "id", id))
 
     @staticmethod
     def resolve_concept(_root: None, info: GraphQLResolveInfo, id: str) -> Row | None:

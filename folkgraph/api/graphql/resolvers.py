@@ -11,7 +11,7 @@ from graphql import FieldNode, FragmentSpreadNode, GraphQLResolveInfo, InlineFra
 from folkgraph.api.graphql.connections import FIRST, NESTED_FIRST, Page
 from folkgraph.graph.query.filters import snake_case
 from folkgraph.graph.query.listings import Listing
-from folkgraph.graph.query.node_types import LINKS, PROPERTIES, Link
+from folkgraph.graph.query.node_types import LINKS, MATCHING, PROPERTIES, Link
 from folkgraph.graph.query.ordering import cursor_of, order_of
 from folkgraph.graph.query.reader import Row
 
@@ -77,7 +77,9 @@ def field_key(info: GraphQLResolveInfo) -> tuple[int, ...]:
 
 
 def _asked(kind: str, info: GraphQLResolveInfo, arguments: dict[str, Any], usual_size: int) -> _Asked:
-    sort = [{name: way and way.value for name, way in key.items()} for key in arguments.get("sort") or ()]
+    sort = [
+        {name: getattr(way, "value", way) for name, way in key.items()} for key in arguments.get("sort") or ()
+    ]
     size = usual_size if arguments["first"] is None else arguments["first"]
     parts = {field.name.value for field in _selected(info, info.field_nodes)}
     edges = _selected(info, info.field_nodes, "edges")
@@ -91,7 +93,7 @@ def _asked(kind: str, info: GraphQLResolveInfo, arguments: dict[str, Any], usual
 
 def _properties(kind: str, info: GraphQLResolveInfo, parents: Iterable[FieldNode]) -> list[str]:
     names = (snake_case(field.name.value) for field in _selected(info, parents))
-    return [name for name in names if name in PROPERTIES[kind]]
+    return [stored for name in names if (stored := MATCHING.get(name, name)) in PROPERTIES[kind]]
 
 
 def _joined(kind: str, info: GraphQLResolveInfo, parents: Iterable[FieldNode]) -> dict[Link, list[str]]:

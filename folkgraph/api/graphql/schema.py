@@ -6,7 +6,17 @@ import graphene
 import orjson
 from graphql import GraphQLError, GraphQLSchema, coerce_input_value, parse_const_value, value_from_ast_untyped
 
-from folkgraph.api.graphql import compare, hypotheses, jobs, queries, ratings, search, summaries, verbalize
+from folkgraph.api.graphql import (
+    compare,
+    facets,
+    hypotheses,
+    jobs,
+    queries,
+    ratings,
+    search,
+    summaries,
+    verbalize,
+)
 from folkgraph.schema.errors import FolkgraphError
 
 
@@ -15,6 +25,7 @@ class Query(
     hypotheses.Query,
     ratings.Query,
     compare.Query,
+    facets.Query,
     search.Query,
     verbalize.Query,
     summaries.Query,

@@ -12,8 +12,10 @@ from folkgraph.api.graphql.meaning import MOST_NEAR, by_meaning
 from folkgraph.api.graphql.nodes import Claim
 from folkgraph.api.graphql.resolvers import resolve_list
 from folkgraph.api.graphql.scalars import JSON
+from folkgraph.api.graphql.summaries import UNDATED
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.reader import Row
+from folkgraph.graph.summaries.counts import undated_posts
 from folkgraph.schema.errors import FolkgraphError
 
 MAX_QUERY = 500
@@ -23,6 +25,7 @@ SearchBy = graphene.Enum("SearchBy", [("WORDS", "words"), ("MEANING", "meaning")
 
 @dataclass(frozen=True, slots=True)
 class _Found:
+    where: Where  # without the words or the meaning that was asked for
     selection: Where
     ranked: list[Row] | None = None  # by meaning
 
@@ -34,10 +37,18 @@ class Search(graphene.ObjectType):
     claims = graphene.Field(
         connection_type(Claim),
         required=True,
-        description="Unless sorted: the best supported first, or the nearest in meaning.",
+        description="Unless sorted: those with most voices first, or the nearest in meaning.",
         **page_arguments(),
         sort=graphene.List(graphene.NonNull(sort_type("Claim"))),
     )
+
+    undated_posts = graphene.Int(required=True, description=UNDATED)
+
+    @staticmethod
+    def resolve_undated_posts(found: _Found, info: GraphQLResolveInfo) -> int:
+        return undated_posts(
+            info.context.graph, "Claim", found.selection if found.ranked is None else found.where
+        )
 
     @staticmethod
     def resolve_claims(found: _Found, info: GraphQLResolveInfo, **arguments: Any) -> Page[Row]:
@@ -65,8 +76,12 @@ class Query(graphene.ObjectType):
             raise FolkgraphError(f"a search may have at most {MAX_QUERY} characters")
         where = where or {}
         if not query.strip():
-            return _Found(where)
+            return _Found(where, where)
         if (by or SearchBy.WORDS) == SearchBy.WORDS:
-            return _Found({**where, "AND": [*(where.get("AND") or ()), {"text": {"hasWords": query}}]})
+            return _Found(where, _with(where, {"text": {"hasWords": query}}))
         ranked = by_meaning(info.context, query, where)
-        return _Found({"id": {"in": [claim["id"] for claim in ranked]}}, ranked)
+        return _Found(where, _with(where, {"id": {"in": [claim["id"] for claim in ranked]}}), ranked)
+
+
+def _with(where: Where, condition: Where) -> Where:
+    return {**where, "AND": [*(where.get("AND") or ()), condition]}

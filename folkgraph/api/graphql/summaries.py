@@ -16,10 +16,13 @@ from folkgraph.api.graphql.connections import (
     page_arguments,
 )
 from folkgraph.api.graphql.inputs import where_type
-from folkgraph.api.graphql.resolvers import field_key
+from folkgraph.api.graphql.resolvers import Stored, field_key
 from folkgraph.graph.query.filters import Where
+from folkgraph.graph.query.node_types import MATCHING
 from folkgraph.graph.query.reader import Row
-from folkgraph.graph.summaries import prevalence, profiles
+from folkgraph.graph.summaries import counts, prevalence, profiles
+
+UNDATED = "The number of posts that a test of `created` leaves out only because they have no date."
 
 
 class SentimentShare(graphene.ObjectType):
@@ -64,7 +67,9 @@ Period = graphene.Enum("Period", [("MONTH", "month"), ("YEAR", "year")])
 
 
 def _claims() -> Any:
-    return graphene.Argument(where_type("Claim"), description="Count only these claims.")
+    return graphene.Argument(
+        where_type("Claim"), description="Count only these claims, in the posts that it names."
+    )
 
 
 def _months() -> dict[str, Any]:
@@ -131,7 +136,14 @@ def communities_field(first: int = NESTED_FIRST, **arguments: Any) -> Any:
     )
 
 
+def _matching(name: str) -> Any:
+    help = f"Its {MATCHING[name]} under the `where` of its list: in that community, period, source and so on."
+    return graphene.Int(required=True, description=help, resolver=Stored(name))
+
+
 class ClaimFields:
+    matching_support = _matching("matching_support")
+    matching_voices = _matching("matching_voices")
     per_thousand = graphene.Float(description="Its support per thousand posts scanned; null where none were.")
     prevalence = prevalence_field()
     timeline = timeline_field()
@@ -177,3 +189,8 @@ class EntityFields:
 class Query(graphene.ObjectType):
     timeline = timeline_field(where=_claims())
     communities = communities_field(FIRST, where=_claims())
+    undated_posts = graphene.Int(required=True, description=UNDATED, where=_claims())
+
+    @staticmethod
+    def resolve_undated_posts(_root: None, info: GraphQLResolveInfo, where: Where | None = None) -> int:
+        return counts.undated_posts(info.context.graph, "Claim", where)

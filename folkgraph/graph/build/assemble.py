@@ -3,6 +3,8 @@
 Everything that can be counted is counted here, after hidden claims are taken out.
 """
 
+import json
+import shutil
 import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,15 +14,17 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from folkgraph.analysis.associations import alpha, log_odds_z, pmi
+from folkgraph.analysis.associations import MOST_TERMS, alpha, log_odds_z, pmi
 from folkgraph.graph.build.builds import open_build
 from folkgraph.graph.build.terms import define_terms
 from folkgraph.schema.graph import RELATIONSHIPS, TABLES, columns
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.tables import Node, Type
-from folkgraph.workspace.engine import literal
+from folkgraph.workspace.engine import engine, literal
+from folkgraph.workspace.files import atomically
 from folkgraph.workspace.hypotheses import published_hypotheses
 from folkgraph.workspace.ratings import claim_ratings, hidden_triples
+from folkgraph.workspace.workspace import Workspace
 
 _ARROW: dict[Type, pa.DataType] = {
     "STRING": pa.string(),
@@ -34,7 +38,7 @@ _TERMS_AT_ONCE = 1024
 
 #: Claims lie in the order most often asked for, and their evidence in theirs, so a query reads few pages.
 _ORDERS = {
-    "Claim": "ORDER BY entity, support DESC, id",
+    "Claim": "ORDER BY entity, voices DESC, id",
     "Statement": "LEFT JOIN (SELECT statement AS id, place FROM places) USING (id) ORDER BY place, id",
     "Post": """LEFT JOIN (SELECT post AS id, min(place) AS place FROM places GROUP BY post) USING (id)
         ORDER BY place, id""",
@@ -54,7 +58,24 @@ class Annotations:
         return cls(claim_ratings(ledger), hidden_triples(ledger), published_hypotheses(ledger))
 
 
-def assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotations) -> str:
+def write_graph(ws: Workspace, build: Path, annotations: Annotations) -> Path:
+    """The graph's folder, named by its hash. It also gets the files that stand beside the graph's tables."""
+    with engine(ws.root) as db:
+        folder = ws.folder("graphs") / _assemble(db, build, annotations)
+        if not folder.exists():
+            with atomically(folder) as draft:
+                write_tables(db, draft)
+        # These can change while the tables stay the same.
+        with atomically(folder / "same_voice.parquet") as draft:
+            db.execute(f"COPY same_voice TO {literal(draft)}")
+        with atomically(folder / "provenance.json") as draft:
+            draft.write_text(json.dumps(_provenance(db, build), indent=2), encoding="utf-8")
+    with atomically(folder / "census.parquet") as draft:
+        shutil.copyfile(build / "census.parquet", draft)
+    return folder
+
+
+def _assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotations) -> str:
     """Define each table of the graph in `db`, and return the hash of their content."""
     open_build(db, build)
     db.register("hidden_triples", pa.table({"triple": pa.array(annotations.hidden, pa.string())}))
@@ -62,6 +83,7 @@ def assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotation
     links = ("target_entity", "contrast_entity", "triple")
     db.register("ledger_hypotheses", _table(annotations.hypotheses, "Hypothesis", *links))
     define_terms(db)
+    db.execute(f"SET VARIABLE most_terms = {MOST_TERMS}")
     db.execute((Path(__file__).parent / "assemble.sql").read_text(encoding="utf-8"))
     for link in RELATIONSHIPS:
         if link.column:
@@ -79,13 +101,29 @@ def write_tables(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
     db.execute("""
         CREATE TEMP TABLE places AS
         SELECT s.source AS statement, f.target AS post,
-               row_number() OVER (ORDER BY c.entity, c.support DESC, c.id, s.source) AS place
+               row_number() OVER (ORDER BY c.entity, c.voices DESC, c.id, s.source) AS place
         FROM SUPPORTS s JOIN Claim c ON c.id = s.target JOIN FOUND_IN f ON f.source = s.source
     """)
     for table, definition in TABLES.items():
         key = "id" if isinstance(definition, Node) else "source, target"
         order = _ORDERS.get(table, f"ORDER BY {key}")
         db.execute(f"COPY ({_typed(table)} {order}) TO {literal(folder / f'{table}.parquet')}")
+
+
+def _provenance(db: duckdb.DuckDBPyConnection, build: Path) -> Any:
+    """The build's, with a funnel that ends in what is published: a hidden statement counts as dropped."""
+    provenance = json.loads((build / "provenance.json").read_bytes())
+    [(statements, mentions, claims, clusters, built)] = db.execute("""
+        SELECT (SELECT count(*) FROM evidence), (SELECT count(*) FROM Mention), count(*),
+               count(*) FILTER (support > 1),
+               (SELECT count(*) FROM built_statements) + (SELECT count(*) FROM built_mentions)
+        FROM Claim
+    """).fetchall()
+    if (funnel := provenance["funnel"]) and (hidden := built - statements - mentions):
+        published = {"statements": statements, "mentions": mentions, "claims": claims, "clusters": clusters}
+        funnel |= {name: count for name, count in published.items() if name in funnel}
+        funnel["dropped"]["hidden"] = hidden
+    return provenance
 
 
 def _typed(table: str) -> str:
@@ -99,22 +137,23 @@ def _table(rows: list[dict[str, Any]], node: str, *links: str) -> pa.Table:
 
 
 def _associations(db: duckdb.DuckDBPyConnection) -> pa.Table:
-    sizes = db.sql("SELECT statement_count::DOUBLE FROM Entity ORDER BY id").to_arrow_table()[0].to_numpy()
+    entities = db.sql("SELECT statement_count::DOUBLE, term_total::DOUBLE FROM Entity ORDER BY id")
+    sizes, totals = (column.to_numpy() for column in entities.to_arrow_table().columns)
     pairs = db.sql("""
-        SELECT entity AS source, term AS target, count, row, dense_rank() OVER (ORDER BY term) - 1 AS place
+        SELECT entity AS source, term AS target, count, voices, row,
+               dense_rank() OVER (ORDER BY term) - 1 AS place
         FROM term_counts JOIN (SELECT id AS entity, row_number() OVER (ORDER BY id) - 1 AS row FROM Entity)
         USING (entity) ORDER BY place
     """).to_arrow_table()
-    rows, places, uses = (pairs[name].to_numpy() for name in ("row", "place", "count"))
-    words = np.bincount(rows, uses, len(sizes)).astype(np.float64)
+    rows, places, uses, sayers = (pairs[name].to_numpy() for name in ("row", "place", "count", "voices"))
     scores = np.empty((3, len(pairs)))
     # Most entities never meet most terms, so the matrix is made for a few terms at a time.
     for first in range(0, places.max(initial=-1) + 1, _TERMS_AT_ONCE):
         part = slice(*np.searchsorted(places, [first, first + _TERMS_AT_ONCE]))
         seen = rows[part], places[part] - first
-        counts = np.zeros((len(sizes), _TERMS_AT_ONCE))
-        counts[seen] = uses[part]
-        matrices = pmi(counts, sizes), alpha(counts, sizes), log_odds_z(counts, words)
+        counts, voices = np.zeros((2, len(sizes), _TERMS_AT_ONCE))
+        counts[seen], voices[seen] = uses[part], sayers[part]
+        matrices = pmi(counts, sizes), alpha(counts, sizes), log_odds_z(voices, totals)
         scores[:, part] = [matrix[seen] for matrix in matrices]
     # Rounded, so that a store need not rewrite a score for a change that nobody could see.
     for name, values in zip(("pmi", "alpha", "z"), scores.round(4), strict=True):

@@ -35,7 +35,7 @@ def commit_build(ws: Workspace, db: duckdb.DuckDBPyConnection, name: str, proven
     """Store the filled tables as the workspace's present build, which is then pending."""
     # Under this lock no publisher can take the new folder for an old one and delete it.
     with ws.lock("publish"):
-        _write(db, ws.root / "builds" / name, provenance)
+        write_build(db, ws.folder("builds") / name, provenance)
         with ws.ledger.write() as ledger:
             set_value(ledger, "build", name)
             mark_changed(ledger)
@@ -43,10 +43,10 @@ def commit_build(ws: Workspace, db: duckdb.DuckDBPyConnection, name: str, proven
 
 def empty_build(ws: Workspace) -> Path:
     """What a workspace publishes before its first ingest, when it has only hypotheses."""
-    folder = ws.root / "builds" / "empty"
+    folder = ws.folder("builds") / "empty"
     with engine(ws.root) as db:
         start_build(db)
-        _write(db, folder, {"settings": {}, "models": {}, "funnel": None})
+        write_build(db, folder, {"settings": {}, "models": {}, "funnel": None})
     return folder
 
 
@@ -55,7 +55,7 @@ def open_build(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
         db.execute(f"CREATE VIEW built_{table} AS FROM read_parquet({literal(folder / f'{table}.parquet')})")
 
 
-def _write(db: duckdb.DuckDBPyConnection, folder: Path, provenance: dict[str, Any]) -> None:
+def write_build(db: duckdb.DuckDBPyConnection, folder: Path, provenance: dict[str, Any]) -> None:
     with atomically(folder) as draft:
         draft.mkdir()
         for table in BUILD_TABLES:

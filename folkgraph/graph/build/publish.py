@@ -1,18 +1,13 @@
 """Publishing: the last build and the ledger become the graph that is queried."""
 
-import shutil
-import time
 from contextlib import closing
 from pathlib import Path
 
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.progress import Progress, silent
-from folkgraph.workspace.files import atomically
+from folkgraph.workspace.files import age, remove
 from folkgraph.workspace.ledger.database import get_value, set_value
 from folkgraph.workspace.workspace import Workspace
-
-#: Files of a build that stand beside the graph's tables.
-_COMPANIONS = ("census.parquet", "vectors.parquet", "provenance.json")
 
 # An export may still be reading a graph that was replaced, so a few are kept for a while.
 _KEPT_SECONDS = 900
@@ -43,28 +38,19 @@ def publish(ws: Workspace, progress: Progress = silent, force: bool = False) -> 
 def remove_old_graphs(ws: Workspace, kept: int = _KEPT_GRAPHS) -> None:
     """Delete replaced builds and graphs. The caller holds the publish lock."""
     present = ws.graph_folder(), ws.build_folder()
-    graphs = sorted(set(ws.root.glob("graphs/*")) - set(present), key=lambda path: -path.stat().st_mtime)
-    recent = [path for path in graphs[:kept] if time.time() - path.stat().st_mtime < _KEPT_SECONDS]
-    for folder in {*graphs, *ws.root.glob("builds/[!.]*")} - {*present, *recent}:
-        shutil.rmtree(folder)
+    graphs = sorted(set(ws.written("graphs")) - set(present), key=age)
+    recent = [path for path in graphs[:kept] if age(path) < _KEPT_SECONDS]
+    for folder in {*graphs, *ws.written("builds")} - {*present, *recent}:
+        remove(folder)
 
 
 def _write_graph(ws: Workspace, progress: Progress) -> tuple[Path, str | None]:
-    from folkgraph.graph.build.assemble import Annotations, assemble, write_tables
+    from folkgraph.graph.build.assemble import Annotations, write_graph
     from folkgraph.graph.build.builds import empty_build
-    from folkgraph.workspace.engine import engine
 
     progress("Assembling the graph", 0, 1)
     with ws.ledger.read() as ledger:
         revision, annotations = get_value(ledger, "revision"), Annotations.read(ledger)
-    build = ws.build_folder() or empty_build(ws)
-    with engine(ws.root) as db:
-        folder = ws.root / "graphs" / assemble(db, build, annotations)
-        if not folder.exists():
-            with atomically(folder) as draft:
-                write_tables(db, draft)
-    for name in _COMPANIONS:
-        with atomically(folder / name) as draft:
-            shutil.copyfile(build / name, draft)
+    folder = write_graph(ws, ws.build_folder() or empty_build(ws), annotations)
     progress("Assembling the graph", 1, 1)
     return folder, revision

@@ -9,19 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from folkgraph.graph.exports.rdf_import import read_graph
+from folkgraph.graph.exports.rows import exported_columns
 from folkgraph.graph.exports.spreadsheets import original_text
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.graph import columns
 from folkgraph.schema.tables import Type
 
 Claim = dict[str, Any]
 
-#: A claim's caption only repeats its text.
-COMPARED = {name: type for name, type in columns("Claim").items() if name != "name"}
+COMPARED = exported_columns("Claim")
+_SINCE_VOICES = ("voices", "scope", "groups")
 
 _ID = re.compile("[0-9a-f]{16}")  # a spreadsheet may take one for a number
 _CELLS: dict[Type, Callable[[str], Any]] = {
     "STRING": str,
+    "STRING[]": re.compile(r"[\w-]+").findall,
     "INT64": lambda cell: int(cell.removesuffix(".0")),
     "DOUBLE": lambda cell: float(cell.replace(",", ".")),
     "BOOLEAN": lambda cell: bool(["false", "true"].index(cell.lower())),
@@ -64,12 +65,21 @@ def compare(old: Version, new: Version) -> Difference:
 
 def from_rdf(path: Path) -> Version:
     graph = read_graph(path)
-    claims = ({name: _even(claim.get(name)) for name in COMPARED} for claim in graph.claims.values())
+    described = graph.nodes["Claim"].values()
+    # An export of an earlier version lacks some properties altogether, which is no change.
+    names = [
+        name
+        for name in COMPARED
+        if name not in _SINCE_VOICES or any("voices" in claim for claim in described)
+    ]
+    claims = ({name: _even(claim.get(name)) for name in names} for claim in described)
     return Version(graph.hash, {claim["id"]: claim for claim in claims})
 
 
 def from_table(path: Path, rows: Iterable[tuple[int, Mapping[str, str]]]) -> Version:
     """From a table's rows, each with its number. Columns that somebody has deleted are not compared."""
+    if path.suffix.lower() in (".graphml", ".gexf"):
+        raise FolkgraphError(f"{path}: only RDF and tables of claims can be compared")
     graph = None
     claims: dict[str, Claim] = {}
     guarded = path.suffix.lower() != ".parquet"
@@ -85,12 +95,17 @@ def from_table(path: Path, rows: Iterable[tuple[int, Mapping[str, str]]]) -> Ver
             except ValueError:
                 raise FolkgraphError(f"{path}: row {number}: {cell[:50]!r} is no exported {name}") from None
         if not _ID.fullmatch(cells["id"]) or claims.setdefault(cells["id"], claim) != claim:
-            raise FolkgraphError(f"{path}: row {number}: its id is spoilt, or is another row's too")
+            raise FolkgraphError(
+                f"{path}: row {number}: its id is not a claim's, or another row has it too. "
+                "A spreadsheet may have turned it into a number"
+            )
     return Version(graph, claims)
 
 
 def _even(value: Any) -> Any:
-    """A table cannot tell empty text from none, nor keep line breaks."""
+    """A table cannot tell empty text from none, nor keep line breaks; RDF keeps no order in a list."""
+    if isinstance(value, list):
+        return sorted(value)
     return " ".join(value.split()) or None if isinstance(value, str) else value
 
 

@@ -1,31 +1,30 @@
-"""Exporting the graph, or the claims that a filter chooses, to a file or a stream."""
+"""Exporting the graph, or the part that a filter chooses: to a file, a stream, Arrow or NetworkX."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-import duckdb
-
-from folkgraph.graph.exports import rdf, tables
-from folkgraph.graph.exports.selection import Selection, define_tables
-from folkgraph.graph.query.selection import selected_claims
+from folkgraph.graph.exports import networks, rdf, tables
+from folkgraph.graph.exports.rows import TABLES, table_of
+from folkgraph.graph.exports.selection import Selection, selected
+from folkgraph.graph.query.filters import Where
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.workspace.engine import engine
-from folkgraph.workspace.files import atomically
+from folkgraph.workspace.outputs import check_output, output_file
 from folkgraph.workspace.workspace import Workspace
 
-# Left alone, DuckDB reads and works ahead of the writing, and holds more the larger the graph is.
-_STREAMING = """SET threads = 1; SET read_ahead_depth = 0; SET disable_parquet_prefetching = true;
-    SET streaming_buffer_size = '1MB'"""
+if TYPE_CHECKING:
+    import networkx as nx
+    import pyarrow as pa
 
 
 @dataclass(frozen=True)
 class Format:
     media_type: str
     write: Callable[[Selection], Iterator[bytes]]
+    is_table: bool = False  # or else it holds the whole graph
 
 
 #: By file extension.
@@ -33,9 +32,11 @@ FORMATS = {
     "ttl": Format("text/turtle", rdf.turtle),
     "nt": Format("application/n-triples", rdf.n_triples),
     "jsonld": Format("application/ld+json", rdf.json_ld),
-    "tsv": Format("text/tab-separated-values", partial(tables.delimited, separator="\t")),
-    "csv": Format("text/csv", partial(tables.delimited, separator=",")),
-    "parquet": Format("application/vnd.apache.parquet", tables.parquet),
+    "tsv": Format("text/tab-separated-values", partial(tables.delimited, separator="\t"), is_table=True),
+    "csv": Format("text/csv", partial(tables.delimited, separator=","), is_table=True),
+    "parquet": Format("application/vnd.apache.parquet", tables.parquet, is_table=True),
+    "graphml": Format("application/graphml+xml", networks.graphml),
+    "gexf": Format("application/gexf+xml", networks.gexf),
 }
 
 
@@ -43,29 +44,51 @@ FORMATS = {
 class Exported:
     claims: int
     graph: str  # the content hash, to cite
+    rows: int | None = None  # of a table
 
 
-def export(workspace: Workspace, path: Path, where: dict[str, Any] | None = None) -> Exported:
+def export(
+    workspace: Workspace,
+    path: Path,
+    where: Where | None = None,
+    table: str = "claims",
+    overwrite: bool = False,
+) -> Exported:
     """Write a file in the format that its extension names. An earlier one stays until this is whole."""
-    format = FORMATS[format_of(path)]
-    with _selected(workspace, where) as selection, atomically(path) as draft, draft.open("wb") as file:
-        file.writelines(format.write(selection))
-        return Exported(selection.claim_count, selection.hash)
+    format = format_of(path)
+    check_output(path, overwrite)
+    with _selected(workspace, format, where, table) as selection:
+        with output_file(path, overwrite) as draft, draft.open("wb") as file:
+            file.writelines(FORMATS[format].write(selection))
+        rows = selection.count(table_of(selection).sql) if selection.table else None
+        return Exported(0 if table == "mentions" else selection.claim_count, selection.hash, rows)
 
 
-def stream(workspace: Workspace, format: str, where: dict[str, Any] | None = None) -> Iterator[bytes]:
+def stream(
+    workspace: Workspace, format: str, where: Where | None = None, table: str = "claims"
+) -> Iterator[bytes]:
     """An export's bytes, in bounded memory. A bad request fails before the first."""
-    if format not in FORMATS:
-        raise unknown("format", format, FORMATS)
 
     def chunks() -> Iterator[bytes]:
-        with _selected(workspace, where) as selection:
+        with _selected(workspace, format, where, table) as selection:
             yield b""
             yield from FORMATS[format].write(selection)
 
     started = chunks()
     next(started)
     return started
+
+
+def arrow_table(workspace: Workspace, where: Where | None = None, table: str = "claims") -> "pa.Table":
+    """The rows of a Parquet export."""
+    with _selected(workspace, "parquet", where, table) as selection:
+        return selection.db.sql(table_of(selection).typed()).to_arrow_table()
+
+
+def to_networkx(workspace: Workspace, where: Where | None = None) -> "nx.MultiDiGraph[str]":
+    """The nodes and edges of a GraphML export."""
+    with selected(workspace, where, None) as selection:
+        return networks.networkx(selection)
 
 
 def format_of(path: Path) -> str:
@@ -75,22 +98,13 @@ def format_of(path: Path) -> str:
     return format
 
 
-def chosen_claims(workspace: Workspace, where: dict[str, Any] | None) -> tuple[Path, list[str] | None]:
-    """The present graph's folder, and the ids of its claims that pass a filter; None for all."""
-    while folder := workspace.graph_folder():
-        claims = selected_claims(workspace, where)
-        if folder == workspace.graph_folder():  # or else the claims were chosen from a newer graph
-            return folder, claims
-    raise FolkgraphError(f"{workspace.root} has no graph yet: run folkgraph ingest")
-
-
-@contextmanager
-def _selected(workspace: Workspace, where: dict[str, Any] | None) -> Iterator[Selection]:
-    folder, claims = chosen_claims(workspace, where)
-    try:
-        with engine(workspace.root) as db:
-            define_tables(db, folder, claims)
-            db.execute(_STREAMING)
-            yield Selection(db, folder, where)
-    except (duckdb.IOException, duckdb.InvalidInputException) as error:
-        raise FolkgraphError(f"cannot export the graph: {str(error).splitlines()[0]}") from None
+def _selected(
+    ws: Workspace, format: str, where: Where | None, table: str
+) -> AbstractContextManager[Selection]:
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    if table not in TABLES:
+        raise unknown("table", table, TABLES)
+    if table != "claims" and not FORMATS[format].is_table:
+        raise FolkgraphError(f"{format} holds the whole graph: export the {table} as csv, tsv or parquet")
+    return selected(ws, where, table if FORMATS[format].is_table else None)

@@ -50,6 +50,7 @@ _LITERALS = {
 _DERIVATIONS = {
     "SUPPORTS": ("target", "prov:wasDerivedFrom", "source"),
     "FOUND_IN": ("source", "prov:wasQuotedFrom", "target"),
+    "APPEARS_IN": ("source", "prov:wasQuotedFrom", "target"),
     "DERIVED_FROM": ("source", "prov:wasDerivedFrom", "target"),
 }
 
@@ -79,7 +80,9 @@ def _converted(part: str, syntax: RdfFormat) -> bytes:
 def _parts(selection: Selection) -> Iterator[str]:
     yield _dataset(selection)
     selection.db.execute(_MACROS)
-    for sql in (*map(_nodes, NODES), *map(_links, LINKS), _associations()):
+    # The links that an import insists on come last, so that it notices a file that was cut short.
+    links = sorted(LINKS, key=lambda link: link.required)
+    for sql in (*map(_nodes, NODES), *map(_links, links), _associations()):
         for rows in selection.batches(sql):
             yield "".join([text for (text,) in rows])
     yield f"\n{ontology()}{shapes()}"

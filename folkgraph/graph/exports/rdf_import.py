@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,21 +24,24 @@ _MOST_TRIPLE_TERMS = 1000
 
 _VALUES: dict[Type, Callable[[str], Any]] = {
     "STRING": str,
+    "STRING[]": str,
     "INT64": int,
     "DOUBLE": float,
     "BOOLEAN": {"true": True, "1": True, "false": False, "0": False}.__getitem__,
     "TIMESTAMP": utc,
 }
-_CLASSES = {iri(f"fg:{name}"): name for name in ("Claim", "Statement", "Post")}
+_CLASSES = {iri(f"fg:{name}"): name for name in ("Claim", "Statement", "Mention", "Post", "ColumnValue")}
 _TYPES: dict[str, Type] = {name: type for label in _CLASSES.values() for name, type in columns(label).items()}
-_TYPES |= {link.name: "STRING" for link in LINKS}
+_TYPES |= {link.name: "STRING" if link.column else "STRING[]" for link in LINKS}
 _TYPES |= {"content_hash": "STRING", "claim_count": "INT64"}
-_PROPERTIES = {iri(term(name)): (name, _VALUES[type]) for name, type in _TYPES.items()}
+_PROPERTIES = {iri(term(name)): (name, _VALUES[type], type == "STRING[]") for name, type in _TYPES.items()}
 _NEEDED = {
     label: [part.name for part in TABLES[label].properties if part.required and not part.computed]
     + [link.name for link in LINKS if link.source == label and link.required]
     for label in _CLASSES.values()
 }
+_NEEDED["ColumnValue"].append("name")
+_NEEDED["Mention"].append("stance")
 _CHOICES = {
     label: {part.name: part.choices for part in TABLES[label].properties if part.choices} for label in _NEEDED
 }
@@ -46,33 +51,29 @@ Description = dict[str, Any]
 
 @dataclass(frozen=True)
 class RdfGraph:
-    """Claims, statements and posts by their IRIs, with the names of `schema.graph`."""
-
-    claims: dict[str, Description]
-    statements: dict[str, Description]
-    posts: dict[str, Description]
+    nodes: dict[str, dict[str, Description]]  # by label and IRI, with the names of `schema.graph`
     hash: str | None
 
 
 def read_rdf(path: Path) -> Iterator[Imported]:
-    """Each statement of an export, with its post and its claim."""
-    graph = read_graph(path)
-    for statement in graph.statements.values():
-        claim, post = graph.claims[statement["SUPPORTS"]], graph.posts[statement["FOUND_IN"]]
-        said = statement["text"], statement["mode"], statement.get("quantifier"), statement.get("template")
-        origin = Origin(post["id"], post["platform"], *map(post.get, ("community", "created", "url")))
+    """Each statement and mention of an export, with its post and its claim."""
+    nodes = read_graph(path).nodes
+    origins = {name: _origin(post, nodes["ColumnValue"]) for name, post in nodes["Post"].items()}
+    # An export numbers the voices of each claim apart. Here each is named after one of its posts.
+    voices: dict[tuple[str, int], str] = {}
+    for statement in sorted(nodes["Statement"].values(), key=itemgetter("FOUND_IN")):
+        if "voice" in statement:
+            voices.setdefault((statement["SUPPORTS"], statement["voice"]), origins[statement["FOUND_IN"]].id)
+    for statement in nodes["Statement"].values():
+        claim = nodes["Claim"][statement["SUPPORTS"]]
         negative, neutral, positive = (claim[name] for name in SENTIMENTS)
         stated = Stated(
             claim["text"], negative, neutral, positive, claim.get("acceptability"), claim.get("authors", 0)
         )
-        yield Imported(
-            Extraction(_triple(statement), *said),
-            statement["sentence"],
-            origin,
-            _triple(claim),
-            statement.get("votes"),
-            stated,
-        )
+        voice = voices.get((statement["SUPPORTS"], statement.get("voice", 0)))
+        yield _imported(statement, origins[statement["FOUND_IN"]], claim, stated=stated, voice=voice)
+    for mention in nodes["Mention"].values():
+        yield _imported(mention, origins[mention["APPEARS_IN"]], mention)
 
 
 def read_graph(path: Path) -> RdfGraph:
@@ -80,17 +81,36 @@ def read_graph(path: Path) -> RdfGraph:
     dataset = next((found for found in descriptions.values() if "content_hash" in found), {})
     if not members["Claim"] and dataset.get("claim_count") != 0:
         raise FolkgraphError(f"{path} holds no claims in folkgraph's vocabulary, {BASE}ontology")
-    claims, statements, posts = (
-        {node: _checked(path, name, node, descriptions[node]) for node in members[name]}
-        for name in _CLASSES.values()
-    )
-    for statement in statements.values():
-        for link, known in (("SUPPORTS", claims), ("FOUND_IN", posts)):
-            if statement[link] not in known:
-                raise FolkgraphError(f"{path} does not describe <{statement[link]}>; is it cut short?")
-    if bare := claims.keys() - {statement["SUPPORTS"] for statement in statements.values()}:
+    nodes = {
+        label: {node: _checked(path, label, node, descriptions[node]) for node in members[label]}
+        for label in _CLASSES.values()
+    }
+    for link in (link for link in LINKS if link.source in nodes and link.target in nodes):
+        ends = (node[link.name] for node in nodes[link.source].values() if link.name in node)
+        if absent := set(ends if link.column else chain.from_iterable(ends)) - nodes[link.target].keys():
+            raise FolkgraphError(f"{path} does not describe <{min(absent)}>; is it cut short?")
+    if bare := nodes["Claim"].keys() - {statement["SUPPORTS"] for statement in nodes["Statement"].values()}:
         raise FolkgraphError(f"{path} has no statement for <{min(bare)}>; is it cut short?")
-    return RdfGraph(claims, statements, posts, dataset.get("content_hash"))
+    return RdfGraph(nodes, dataset.get("content_hash"))
+
+
+def _origin(post: Description, values: dict[str, Description]) -> Origin:
+    cells = {values[cell]["name"]: values[cell]["value"] for cell in post.get("HAS_VALUE", ())}
+    known: Description = {part.name: post[part.name] for part in fields(Origin) if part.name in post}
+    return Origin(**known, columns=dict(sorted(cells.items())))
+
+
+def _imported(said: Description, origin: Origin, claim: Description, **more: Any) -> Imported:
+    # What an export does not tell stays unknown, and is not taken for the usual.
+    told: Description = {
+        name: said.get(name) for name in ("quantifier", "template", "extractor", "scope", "language")
+    }
+    stance, groups = said.get("stance", "asserts"), tuple(sorted(said.get("groups", [said["entity"]])))
+    extraction = Extraction(_triple(said), said["text"], said["mode"], stance=stance, groups=groups, **told)
+    is_copy = said.get("is_copy", False)
+    return Imported(
+        extraction, said["sentence"], origin, _triple(claim), said.get("votes"), is_copy=is_copy, **more
+    )
 
 
 def _parse(path: Path) -> tuple[dict[str, Description], dict[str, list[str]]]:
@@ -104,7 +124,12 @@ def _parse(path: Path) -> tuple[dict[str, Description], dict[str, list[str]]]:
             for quad in parse(file, RDF_SUFFIXES[path.suffix.lower()], base_iri=BASE):
                 predicate = quad.predicate.value
                 if known := _PROPERTIES.get(predicate):
-                    descriptions[quad.subject.value][known[0]] = known[1](quad.object.value)
+                    key, convert, is_list = known
+                    description, value = descriptions[quad.subject.value], convert(quad.object.value)
+                    if is_list:
+                        description.setdefault(key, []).append(value)
+                    else:
+                        description[key] = value
                 elif predicate == is_a and (name := _CLASSES.get(quad.object.value)):
                     members[name].append(quad.subject.value)
     except UnicodeDecodeError:

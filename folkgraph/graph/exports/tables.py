@@ -1,43 +1,46 @@
-"""Writing tables: one claim a row."""
+"""Writing tables: CSV, TSV and Parquet."""
 
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from folkgraph.graph.exports.rows import quoted, table_of
 from folkgraph.graph.exports.selection import Selection
 from folkgraph.graph.exports.spreadsheets import as_text
-from folkgraph.schema.graph import columns
-from folkgraph.schema.tables import Type
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-#: A claim's properties, with its support per thousand posts scanned and the hash of its graph.
-COLUMNS: dict[str, Type] = {name: type for name, type in columns("Claim").items() if name != "name"}
-COLUMNS |= {"per_thousand": "DOUBLE", "graph": "STRING"}
-
 _ROW_GROUP = 50_000
+_ON_ONE_LINE = r"regexp_replace({}, '[\t\r\n]', ' ', 'g')"
+_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 
 
 def delimited(selection: Selection, separator: str) -> Iterator[bytes]:
-    """CSV or TSV. Tabs and line breaks become spaces, so that a claim is also one line."""
-    spelt = ", ".join(
-        rf"regexp_replace({name}, '[\t\r\n]', ' ', 'g')" if type == "STRING" else f"{name}::STRING"
-        for name, type in COLUMNS.items()
+    """CSV or TSV. Tabs and line breaks become spaces, so that a row is also one line."""
+    table = table_of(selection)
+    spelt = (
+        (_ON_ONE_LINE if type == "STRING" else "{}::STRING").format(quoted(name))
+        for name, type in table.columns.items()
     )
-    yield f"{separator.join(COLUMNS)}\n".encode()
-    for rows in selection.batches(f"SELECT {spelt} FROM ({_rows(selection)})"):
-        lines = io.StringIO()
-        csv.writer(lines, delimiter=separator, lineterminator="\n").writerows(
-            [cell and as_text(cell) for cell in row] for row in rows
+    guards = [_as_given if name in ("row_id", *table.kept) else as_text for name in table.columns]
+
+    def lines(rows: Iterable[Sequence[str | None]]) -> bytes:
+        written = io.StringIO()
+        csv.writer(written, delimiter=separator, lineterminator="\n").writerows(
+            [cell and guard(cell) for guard, cell in zip(guards, row, strict=True)] for row in rows
         )
-        yield lines.getvalue().encode()
+        return written.getvalue().encode()
+
+    yield lines([list(table.columns)])
+    yield from map(lines, selection.batches(f"SELECT {', '.join(spelt)} FROM ({table.sql})"))
 
 
 def parquet(selection: Selection) -> Iterator[bytes]:
-    batches = selection.db.sql(_rows(selection)).to_arrow_reader(_ROW_GROUP)
+    batches = selection.db.sql(table_of(selection).typed()).to_arrow_reader(_ROW_GROUP)
     about = {"graph": selection.hash, "filter": selection.where, **selection.provenance}
     return parquet_chunks(
         batches.schema.with_metadata({"folkgraph": json.dumps(about, default=str)}), batches
@@ -58,8 +61,6 @@ def parquet_chunks(schema: "pa.Schema", batches: Iterable["pa.RecordBatch"]) -> 
     yield written.getvalue()
 
 
-def _rows(selection: Selection) -> str:
-    # Looked up first, since a join or a subquery would not keep the claims' order.
-    (scanned,) = selection.db.execute("SELECT max(posts_scanned) FROM Entity").fetchall()[0]
-    rate = f"1000 * support / {scanned}" if scanned else "NULL::DOUBLE"
-    return f"SELECT * EXCLUDE name, {rate} AS per_thousand, '{selection.hash}' AS graph FROM Claim"
+def _as_given(cell: str) -> str:
+    """A user's own negative number is no formula, and must join and add up as it did."""
+    return cell if _NUMBER.fullmatch(cell) else as_text(cell)

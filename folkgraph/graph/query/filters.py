@@ -10,10 +10,10 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
-from folkgraph.english.predicates import predicate_lemma
+from folkgraph.english.tokens import words
+from folkgraph.graph.query.names import IN_ANY_CASE, Names
 from folkgraph.graph.query.node_types import LINKS, PROPERTIES, Link, value_of
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.schema.identifiers import words
 
 Where = Mapping[str, Any]
 Parameters = dict[str, Any]
@@ -24,9 +24,12 @@ MAX_LINKS = 12
 MAX_DEPTH = 20
 
 #: Fields of a neighbour that a filter may name as its own. Those named together describe the same neighbour.
+_OF_POSTS = ("community", "platform", "created", "source", "row_id", "column")
+_OF_STATEMENTS = ("mode", "template", "quantifier", "extractor", "language", "is_copy", "terms")
 BORROWED = {
-    "Claim": ("statements", ("community", "platform", "created", "mode", "template", "quantifier")),
-    "Statement": ("post", ("community", "platform", "created")),
+    "Claim": ("statements", (*_OF_POSTS, *_OF_STATEMENTS)),
+    "Statement": ("post", _OF_POSTS),
+    "Mention": ("post", _OF_POSTS),
 }
 
 _COMPARISONS = {"eq": "=", "in": "=", "gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
@@ -34,14 +37,26 @@ _SEARCHES = {"contains": "CONTAINS", "startsWith": "STARTS WITH", "endsWith": "E
 _WORD_START = r"(?s)(.*[^\pL\pN])?"
 
 
-def condition(kind: str, variable: str, where: Where | None, parameters: Parameters) -> str:
+def condition(names: Names, kind: str, variable: str, where: Where | None, parameters: Parameters) -> str:
     """A Cypher condition on `variable`. Its values are added to `parameters`.
 
-    >>> parameters = {}
-    >>> condition("Claim", "c", {"predicate": {"eq": "loves"}, "support": {"gte": 2}}, parameters), parameters
+    >>> where, parameters = {"predicate": {"eq": "loves"}, "support": {"gte": 2}}, {}
+    >>> condition(Names(dict), "Claim", "c", where, parameters), parameters
     ('c.lemma = $p0 AND c.support >= $p1', {'p0': 'love', 'p1': 2})
     """
-    return _Translation(parameters).where(kind, variable, where or {}, negated=False)
+    return _Translation(names, parameters).where(kind, variable, where or {}, negated=False)
+
+
+def split_borrowed(kind: str, where: Where) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The conditions that are given: those on the node itself, and those on its neighbour."""
+    names = BORROWED.get(kind, ("", ()))[1]
+    own, borrowed = {}, {}
+    for field, value in where.items():
+        if value is not None and snake_case(field) not in names:
+            own[field] = value
+        elif value is not None and _says_something(value):
+            borrowed[field] = value
+    return own, borrowed
 
 
 def bind(parameters: Parameters, value: object) -> str:
@@ -53,13 +68,6 @@ def bind(parameters: Parameters, value: object) -> str:
 
 def all_of(conditions: Iterable[str]) -> str:
     return " AND ".join(part for part in conditions if part != "true") or "true"
-
-
-def stored_value(name: str, value: Any) -> Any:
-    """What the graph holds for a value that a user gave: "don't love" is the predicate "love"."""
-    if name in ("predicate", "lemma"):
-        return predicate_lemma(value)
-    return value.lower() if name in ("entity", "community") else value
 
 
 def utc(time: datetime | str) -> datetime:
@@ -79,22 +87,18 @@ class _Translation:
     bare, where the stores can use an index for it.
     """
 
-    def __init__(self, parameters: Parameters) -> None:
-        self.parameters = parameters
+    def __init__(self, names: Names, parameters: Parameters) -> None:
+        self.names, self.parameters = names, parameters
         self.conditions = self.links = self.depth = 0
 
     def where(self, kind: str, variable: str, where: Where, negated: bool) -> str:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise FolkgraphError(f"the filter is nested deeper than {MAX_DEPTH} levels")
-        given = {name: value for name, value in where.items() if value is not None}
-        link, names = BORROWED.get(kind, ("", ()))
-        borrowed = {name: given.pop(name) for name in names if name in given and _says_something(given[name])}
-        parts = [
-            self.field(kind, variable, name, given[name], negated) for name in given if name not in names
-        ]
+        own, borrowed = split_borrowed(kind, where)
+        parts = [self.field(kind, variable, name, value, negated) for name, value in own.items()]
         if borrowed:
-            parts.append(self.exists(LINKS[kind][link], variable, borrowed))
+            parts.append(self.exists(LINKS[kind][BORROWED[kind][0]], variable, borrowed))
         self.depth -= 1
         return all_of(parts)
 
@@ -106,6 +110,8 @@ class _Translation:
             return f"({' OR '.join(self.where(kind, variable, part, negated) for part in value) or 'false'})"
         if field == "NOT":
             return f"NOT ({self.where(kind, variable, value, negated=True)})"
+        if (kind, field) == ("Post", "column"):
+            return all_of(self.exists(LINKS[kind]["columns"], variable, self.cell(tests)) for tests in value)
         name = snake_case(field)
         if link := LINKS[kind].get(name):
             return self.quantified(link, variable, value) if link.many else self.exists(link, variable, value)
@@ -113,6 +119,17 @@ class _Translation:
             raise unknown("filter", field, [*PROPERTIES[kind], *LINKS[kind]])
         tests = all_of(self.test(kind, variable, name, *test) for test in value.items())
         return f"coalesce({tests}, false)" if negated else tests
+
+    def cell(self, tests: Where) -> Where:
+        """The filter on a ColumnValue that the tests of one kept column stand for."""
+        bounds = {operator: tests.get(operator) for operator in ("gt", "gte", "lt", "lte")}
+        choices = [_listed(tests[operator]) for operator in ("eq", "in") if tests.get(operator) is not None]
+        # A spreadsheet saves 1 as 1.0, so a value that is a number also matches as one.
+        same = [
+            {"OR": [{"value": {"in": [*map(str, values)]}}, {"number": {"in": _numbers(values)}}]}
+            for values in choices
+        ]
+        return {"name": {"eq": self.names.column(tests["name"])}, "number": bounds, "AND": same}
 
     def quantified(self, link: Link, variable: str, quantifiers: Where) -> str:
         parts = []
@@ -140,8 +157,10 @@ class _Translation:
             return f"{stored} IS NULL" if operator == "eq" else "true"
         if operator == "isNull":
             return f"{stored} IS NULL" if operand else f"{stored} IS NOT NULL"
-        if operator == "includes":
-            return f"{bind(self.parameters, operand)} IN {stored}"
+        if operator in ("includes", "includesAll"):
+            self.count(len(items := _listed(operand)))
+            held = (bind(self.parameters, self.names.stored(kind, name, item)) for item in items)
+            return all_of(f"{item} IN {stored}" for item in held)
         if operator == "hasWords":
             patterns = [
                 _WORD_START + word.replace("'", "['’]") + ".*" for word in dict.fromkeys(words(operand))
@@ -157,10 +176,10 @@ class _Translation:
         if operand == []:
             return "false"
         timed = PROPERTIES[kind][name].type == "TIMESTAMP"
-        values = [utc(one) if timed else stored_value(name, one) for one in _listed(operand)]
+        values = [utc(one) if timed else self.names.stored(kind, name, one) for one in _listed(operand)]
         if name == "predicate":
             stored = value_of(kind, variable, "lemma")
-        elif name == "community":  # a subreddit's name is the same in any case
+        elif name in IN_ANY_CASE:
             stored = f"toLower({stored})"
         if len(values) > 1:
             return f"{stored} IN {bind(self.parameters, values)}"
@@ -178,5 +197,11 @@ def _listed(operand: Any) -> list[Any]:
     return operand if isinstance(operand, list) else [operand]
 
 
-def _says_something(tests: Where) -> bool:
+def _numbers(values: list[Any]) -> list[float]:
+    return [float(value) for value in values if re.fullmatch(r"[-+]?\d*\.?\d+", str(value))]
+
+
+def _says_something(tests: Where | list[Where]) -> bool:
+    if isinstance(tests, list):
+        return bool(tests)
     return any(operand is not None or operator == "eq" for operator, operand in tests.items())

@@ -8,19 +8,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from folkgraph.graph.query.filters import Parameters, Where, all_of, condition, stored_value
-from folkgraph.graph.query.node_types import SHORTLIST, Link, Order, value_of
-from folkgraph.graph.query.ordering import beyond, order_by, order_of
+from folkgraph.graph.query.filters import Parameters, Where, all_of, condition
+from folkgraph.graph.query.names import Names
+from folkgraph.graph.query.narrowing import statement_filter
+from folkgraph.graph.query.node_types import MATCHING, SHORTLISTS, Link, Order, value_of
+from folkgraph.graph.query.ordering import beyond, order_by
 from folkgraph.graph.stores.store import Row
 
 #: The filters that name a node with a shortlist of claims, and that node's kind.
 SHORTLISTED = {"predicate": "Predicate", "lemma": "Predicate", "entity": "Entity"}
 
-_USUAL_CLAIM_ORDER = order_of("Claim")
 _EVERYTHING = 2**31 - 1  # LadybugDB sorts in the middle of a query only with a limit
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Listing:
     """The first `limit` rows of a kind that pass `where` and come after the cursor `after`."""
 
@@ -32,22 +33,42 @@ class Listing:
     properties: Sequence[str] = ()  # to read at once; any other is read when first used
     joined: Mapping[Link, Sequence[str]] = field(default_factory=dict)  # the same for links to one node
 
+    def __post_init__(self) -> None:
+        # Where every statement matches, the stored counts serve, and so do the shortlists.
+        if self.is_counted and not statement_filter(self.where):
+            self.order = tuple({MATCHING.get(name, name): down for name, down in self.order}.items())
+
     @property
     def columns(self) -> list[str]:
-        return sorted({*self.properties, *dict(self.order)})
+        return sorted({*(MATCHING.get(name, name) for name in self.properties), *dict(self.order)})
 
     @property
-    def in_usual_claim_order(self) -> bool:
-        return self.kind == "Claim" and self.order == _USUAL_CLAIM_ORDER
+    def is_counted(self) -> bool:
+        """Whether its order needs the counts under its filter."""
+        return any(name in MATCHING for name, _ in self.order)
 
-    def condition(self, parameters: Parameters) -> str:
-        passes = condition(self.kind, "n", self.where, parameters)
-        return all_of([passes, beyond(self.kind, "n", self.order, self.after, parameters)])
+    @property
+    def joins(self) -> Mapping[Link, Sequence[str]]:
+        """Counts do not outlast the cut that joining needs, so with them links are read afterwards."""
+        return {} if self.is_counted else self.joined
+
+    @property
+    def shortlist(self) -> str | None:
+        """The property that holds the first claims in its order, if there is one."""
+        return SHORTLISTS.get(self.order) if self.kind == "Claim" else None
+
+    def condition(self, names: Names, parameters: Parameters, carried: str = "n") -> str:
+        """What follows the WHERE on its nodes. `carried` are the variables that the query still needs."""
+        passes = condition(names, self.kind, "n", self.where, parameters)
+        later = beyond(self.kind, "n", self.order, self.after, parameters)
+        if self.is_counted:
+            return f"{passes} {counted(names, self.where, parameters, carried)} WHERE {later}"
+        return all_of([passes, later])
 
     def pages(self) -> str:
         """The end of a query that has matched nodes `n` for each id `i`. `read_pages` takes its rows."""
         cut = f"ORDER BY {order_by(self.order)} LIMIT {_EVERYTHING}"
-        if not self.joined:
+        if not self.joins:
             packed = ", ".join(f"{name}: {name}" for name in self.columns)
             return (
                 f"WITH i, {returned(self.kind, self.columns)} {cut} "
@@ -67,7 +88,7 @@ class Listing:
 
     def read_pages(self, rows: list[Row]) -> dict[str, list[Row]]:
         """The page of each id."""
-        if not self.joined:
+        if not self.joins:
             return {row["parent"]: row["page"] for row in rows}
         pages: dict[str, list[Row]] = {}
         for row in sorted(rows, key=itemgetter("from_end"), reverse=True):
@@ -81,7 +102,7 @@ class Listing:
             yield link, {row["id"]: {name: row[column] for name, column in columns} for row in rows}
 
     def _ends(self) -> Iterator[tuple[Link, str, list[str]]]:
-        for number, (link, names) in enumerate(self.joined.items()):
+        for number, (link, names) in enumerate(self.joins.items()):
             yield link, f"end{number}", sorted({"id", *names})
 
 
@@ -98,17 +119,27 @@ def expand(kind: str, link: Link, passes: str = "true") -> str:
     return f"{each(kind)} OPTIONAL MATCH {link.pattern('p', 'n')} WHERE {passes}"
 
 
-def from_shortlist(first: int | None = None) -> str:
+def counted(names: Names, where: Where | None, parameters: Parameters, carried: str) -> str:
+    """Goes on from claims `n` to their matching support and voices."""
+    matches = condition(names, "Statement", "s", statement_filter(where), parameters)
+    return (
+        f"WITH {carried} OPTIONAL MATCH (n)<-[:SUPPORTS]-(s:Statement)-[:FOUND_IN]->(post:Post) "
+        f"WHERE {matches} WITH {carried}, "
+        "count(DISTINCT post.id) AS matching_support, count(DISTINCT s.voice) AS matching_voices"
+    )
+
+
+def from_shortlist(shortlist: str, first: int | None = None) -> str:
     """The claims on the shortlist of `p`, or its first few."""
-    listed = f"p.{SHORTLIST}" if first is None else f"p.{SHORTLIST}[0..{first:d}]"
+    listed = f"p.{shortlist}" if first is None else f"p.{shortlist}[0..{first:d}]"
     return f"UNWIND {listed} AS listed MATCH (n:Claim {{id: listed}})"
 
 
-def shortlist_holder(where: Where | None) -> tuple[str, str] | None:
+def shortlist_holder(names: Names, where: Where | None) -> tuple[str, str] | None:
     """The kind and id of a node to which all the claims that pass the filter belong."""
     for name, kind in SHORTLISTED.items():
         if value := ((where or {}).get(name) or {}).get("eq"):
-            return kind, stored_value(name, value)
+            return kind, names.stored("Claim", name, value)
     return None
 
 

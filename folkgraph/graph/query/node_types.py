@@ -9,8 +9,14 @@ from folkgraph.schema.tables import Property
 #: Properties and directions (True for descending), the first deciding most.
 Order = tuple[tuple[str, bool], ...]
 
-#: Ids of an entity's or a predicate's first claims in the usual order, stored to spare sorting them all.
-SHORTLIST = "top_claims"
+#: For each order, the property with an entity's or a predicate's first claims, which spares sorting them all.
+SHORTLISTS: dict[Order, str] = {
+    (("voices", True), ("id", False)): "top_voiced",
+    (("support", True), ("id", False)): "top_claims",
+}
+
+#: A claim's counts under the filter of the list that it is in, and what they are without one.
+MATCHING = {"matching_support": "support", "matching_voices": "voices"}
 
 #: An entity's term together with the figures on the relationship that leads to it.
 ASSOCIATION = "Association"
@@ -34,7 +40,7 @@ class Link:
 
 
 PROPERTIES: dict[str, dict[str, Property]] = {
-    node.name: {property.name: property for property in node.properties if property.name != SHORTLIST}
+    node.name: {part.name: part for part in node.properties if part.name not in SHORTLISTS.values()}
     for node in NODES
     if node.plural
 } | {
@@ -46,10 +52,12 @@ PROPERTIES: dict[str, dict[str, Property]] = {
 }
 
 #: Properties that no node lacks. Sorting on any other has to place the nulls.
-ALWAYS_SET = frozenset(name for kind in PROPERTIES.values() for name in kind if kind[name].required)
+ALWAYS_SET = frozenset(name for kind in PROPERTIES.values() for name in kind if kind[name].required).union(
+    MATCHING
+)
 
 #: The property whose highest values start a list that asks for no order. The id breaks ties.
-USUAL_ORDER = {node.name: node.order for node in NODES if node.order} | {ASSOCIATION: "alpha"}
+USUAL_ORDER = {node.name: node.order for node in NODES if node.order} | {ASSOCIATION: "z"}
 
 
 def _links(kind: str) -> Iterator[tuple[str, Link]]:
@@ -72,4 +80,4 @@ def value_of(kind: str, variable: str, name: str) -> str:
     """
     if kind == ASSOCIATION and name in ("id", "term"):
         return f"{variable}_term.{'text' if name == 'term' else name}"
-    return f"{variable}.{name}"
+    return name if name in MATCHING else f"{variable}.{name}"

@@ -12,7 +12,7 @@ from typing import Any
 import orjson
 
 from folkgraph.graph.query.filters import Parameters, all_of, bind, snake_case, utc
-from folkgraph.graph.query.node_types import ALWAYS_SET, PROPERTIES, USUAL_ORDER, Order, value_of
+from folkgraph.graph.query.node_types import ALWAYS_SET, MATCHING, PROPERTIES, USUAL_ORDER, Order, value_of
 from folkgraph.schema.errors import FolkgraphError
 
 _JSON_TYPES = {"STRING": str, "INT64": int, "DOUBLE": float, "BOOLEAN": bool, "TIMESTAMP": str}
@@ -27,7 +27,7 @@ def order_of(kind: str, sort: Iterable[Mapping[str, str | None]] | None = None) 
     for keys in sort or ():
         if sum(direction is not None for direction in keys.values()) > 1:
             # GraphQL does not keep the order of an object's fields.
-            raise FolkgraphError("give each key of a sort as its own object: [{support: DESC}, {text: ASC}]")
+            raise FolkgraphError("give each key of a sort as its own object: [{voices: DESC}, {text: ASC}]")
         for name, direction in keys.items():
             if direction and "id" not in order:
                 order.setdefault(snake_case(name), direction == "DESC")
@@ -77,7 +77,7 @@ def _values(kind: str, order: Order, cursor: str) -> list[Any]:
         ):
             if key != (name, down):
                 raise ValueError
-            stored = PROPERTIES[kind][name].type
+            stored = PROPERTIES[kind][MATCHING.get(name, name)].type
             absent = value is None and name not in ALWAYS_SET
             if not (absent or type(value) is _JSON_TYPES[stored]) or (type(value) is int and value >= 2**63):
                 raise ValueError

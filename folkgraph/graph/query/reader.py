@@ -7,13 +7,14 @@ request and not the size of its answer.
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
 from folkgraph.graph.query.filters import Parameters, Where, condition
 from folkgraph.graph.query.listings import (
     SHORTLISTED,
     Listing,
+    counted,
     each,
     expand,
     from_shortlist,
@@ -21,13 +22,19 @@ from folkgraph.graph.query.listings import (
     returned,
     shortlist_holder,
 )
-from folkgraph.graph.query.node_types import LINKS, PROPERTIES, Link, value_of
+from folkgraph.graph.query.names import Names
+from folkgraph.graph.query.narrowing import statement_filter
+from folkgraph.graph.query.node_types import LINKS, MATCHING, PROPERTIES, Link, value_of
 from folkgraph.graph.query.ordering import order_by
 from folkgraph.graph.stores.select import open_store
 from folkgraph.graph.stores.store import TOO_SLOW, QueryError, Snapshot, Store
 from folkgraph.workspace.workspace import Workspace
 
 T = TypeVar("T")
+
+# By a graph's hash and a query.
+_REMEMBERED: dict[tuple[str | None, str], dict[str, Any]] = {}
+_MOST_REMEMBERED = 64
 
 
 class Row(dict[str, Any]):
@@ -37,6 +44,11 @@ class Row(dict[str, Any]):
     batch: "Batch"
 
     def __missing__(self, name: str) -> Any:
+        if name in MATCHING:
+            if not self.batch.is_narrowed:
+                return self[MATCHING[name]]
+            counts = self.batch.shared("matching", partial(self.batch.graph.matching, self.batch.where))
+            return counts[self["id"]][name]
         if name not in PROPERTIES[self.batch.kind]:
             raise KeyError(name)
         complete = self.batch.shared("properties", partial(self.batch.graph.by_id, self.batch.kind))
@@ -47,10 +59,15 @@ class Row(dict[str, Any]):
 class Batch:
     """Rows that were read together. What is asked of one of them is read for all."""
 
-    def __init__(self, graph: "Graph", kind: str) -> None:
-        self.graph, self.kind = graph, kind
+    def __init__(self, graph: "Graph", kind: str, where: Where | None = None) -> None:
+        self.graph, self.kind, self.where = graph, kind, where
         self._ids: dict[str, None] = {}
         self._shared: dict[Hashable, Any] = {}
+
+    @cached_property
+    def is_narrowed(self) -> bool:
+        """Whether the filter that chose these claims is about only some of their statements."""
+        return statement_filter(self.where) is not None
 
     def add(self, properties: dict[str, Any]) -> Row:
         row = Row(properties)
@@ -106,6 +123,22 @@ class Graph:
         finally:
             self._spent += time.monotonic() - start
 
+    def remembered(self, cypher: str) -> dict[str, Any]:
+        """Each row's `value` by its `key`, for a small answer that many requests need."""
+        key = self.snapshot.version, cypher
+        if (found := _REMEMBERED.get(key)) is None:
+            if len(_REMEMBERED) >= _MOST_REMEMBERED:
+                _REMEMBERED.clear()
+            found = _REMEMBERED[key] = {row["key"]: row["value"] for row in self.query(cypher)}
+        return found
+
+    @property
+    def names(self) -> Names:
+        return Names(self.remembered)
+
+    def condition(self, kind: str, variable: str, where: Where | None, parameters: Parameters) -> str:
+        return condition(self.names, kind, variable, where, parameters)
+
     def node(self, kind: str, id: str) -> Row | None:
         return self.by_id(kind, [id]).get(id)
 
@@ -134,33 +167,44 @@ class Graph:
             return []
         parameters: Parameters = {} if among is None else {"ids": list(among)}
         nodes = f"MATCH (n:{kind})" if among is None else each(kind, "n")
-        cypher = f"{nodes} WHERE {condition(kind, 'n', where, parameters)} RETURN n.id AS id ORDER BY id"
+        cypher = f"{nodes} WHERE {self.condition(kind, 'n', where, parameters)} RETURN n.id AS id ORDER BY id"
         return [row["id"] for row in self.query(cypher, parameters)]
 
     def count(self, kind: str, where: Where | None = None) -> int:
-        if kind == "Claim" and (holder := shortlist_holder(where)) and is_one_test(where):
+        if kind == "Claim" and is_one_test(where) and (holder := shortlist_holder(self.names, where)):
             return sum(node["claim_count"] for node in self.nodes(holder[0], [holder[1]]))
         parameters: Parameters = {}
-        cypher = f"MATCH (n:{kind}) WHERE {condition(kind, 'n', where, parameters)} RETURN count(*) AS total"
-        return int(self.query(cypher, parameters)[0]["total"])
+        passes = self.condition(kind, "n", where, parameters)
+        [row] = self.query(f"MATCH (n:{kind}) WHERE {passes} RETURN count(*) AS total", parameters)
+        return int(row["total"])
+
+    def matching(self, where: Where | None, claims: list[str]) -> dict[str, dict[str, Any]]:
+        """Some claims' support and voices among the statements that a filter is about."""
+        parameters: Parameters = {"ids": claims}
+        cypher = f"{each('Claim', 'n')} {counted(self.names, where, parameters, 'i, n')}"
+        rows = self.query(f"{cypher} RETURN {returned('Claim', ['id', *MATCHING])}", parameters)
+        return {row["id"]: row for row in rows}
 
     def find(self, listing: Listing) -> list[Row]:
         parameters: Parameters = {}
-        kind, passes = listing.kind, listing.condition(parameters)
+        kind, passes = listing.kind, listing.condition(self.names, parameters)
         columns = f"RETURN {returned(kind, listing.columns)}"
         # As a parameter, the limit has LadybugDB plan the query anew each time.
         page = f"WHERE {passes} {columns} ORDER BY {order_by(listing.order)} LIMIT {listing.limit:d}"
-        if listing.in_usual_claim_order and (holder := shortlist_holder(listing.where)):
+        if (shortlist := listing.shortlist) and (holder := shortlist_holder(self.names, listing.where)):
             # A shortlist is the start of the whole list, so a full page from it is the right page.
             start, id = f"MATCH (p:{holder[0]} {{id: $id}})", {"id": holder[1]}
             if is_one_test(listing.where) and not listing.after:
-                rows = self._rows(kind, f"{start} {from_shortlist(listing.limit)} {columns}", id)
-                rows.sort(key=lambda claim: (-claim["support"], claim["id"]))  # quicker than the store's sort
+                rows = self._rows(kind, f"{start} {from_shortlist(shortlist, listing.limit)} {columns}", id)
+                most = listing.order[0][0]
+                rows.sort(key=lambda claim: (-claim[most], claim["id"]))  # quicker than the store's sort
             else:
-                rows = self._rows(kind, f"{start} {from_shortlist()} {page}", parameters | id)
+                rows = self._rows(
+                    kind, f"{start} {from_shortlist(shortlist)} {page}", parameters | id, listing.where
+                )
             if len(rows) == listing.limit:
                 return rows
-        return self._rows(kind, f"MATCH (n:{kind}) {page}", parameters)
+        return self._rows(kind, f"MATCH (n:{kind}) {page}", parameters, listing.where)
 
     def neighbour(self, kind: str, link: Link, properties: Sequence[str], ids: list[str]) -> dict[str, Row]:
         """For each id, the node at the end of a link that leads to at most one."""
@@ -172,23 +216,23 @@ class Graph:
     def neighbours(self, kind: str, link: Link, listing: Listing, ids: list[str]) -> dict[str, list[Row]]:
         """For each id, its own page of the nodes that a link leads to."""
         parameters: Parameters = {}
-        passes, pages = listing.condition(parameters), listing.pages()
+        passes, pages = listing.condition(self.names, parameters, "i, n"), listing.pages()
         found: dict[str, list[dict[str, Any]]] = {}
-        if kind in SHORTLISTED.values() and link is LINKS[kind]["claims"] and listing.in_usual_claim_order:
-            listed = from_shortlist(listing.limit if passes == "true" else None)
+        if kind in SHORTLISTED.values() and link is LINKS[kind]["claims"] and listing.shortlist:
+            listed = from_shortlist(listing.shortlist, listing.limit if passes == "true" else None)
             rows = self.query(f"{each(kind)} {listed} WHERE {passes} {pages}", parameters | {"ids": ids})
             found = {id: page for id, page in listing.read_pages(rows).items() if len(page) == listing.limit}
         if rest := [id for id in ids if id not in found]:
             rows = self.query(f"{expand(kind, link, passes)} {pages}", parameters | {"ids": rest})
             found |= listing.read_pages(rows)
-        batch = Batch(self, listing.kind)
+        batch = Batch(self, listing.kind, listing.where)
         for joined, ends in listing.read_joined([row for page in found.values() for row in page]):
             batch.keep(joined, self._linked(joined, ends))
         return {id: [batch.add(row) for row in page if _exists(row)] for id, page in found.items()}
 
     def count_neighbours(self, kind: str, link: Link, where: Where | None, ids: list[str]) -> dict[str, int]:
         parameters: Parameters = {"ids": ids}
-        expanded = expand(kind, link, condition(link.target, "n", where, parameters))
+        expanded = expand(kind, link, self.condition(link.target, "n", where, parameters))
         cypher = f"{expanded} RETURN i AS parent, count({value_of(link.target, 'n', 'id')}) AS total"
         return {row["parent"]: row["total"] for row in self.query(cypher, parameters)}
 
@@ -196,8 +240,8 @@ class Graph:
         batch = Batch(self, link.target)
         return {id: batch.add(end) for id, end in ends.items() if _exists(end)}
 
-    def _rows(self, kind: str, cypher: str, parameters: Parameters) -> list[Row]:
-        return list(map(Batch(self, kind).add, self.query(cypher, parameters)))
+    def _rows(self, kind: str, cypher: str, parameters: Parameters, where: Where | None = None) -> list[Row]:
+        return list(map(Batch(self, kind, where).add, self.query(cypher, parameters)))
 
 
 def _exists(row: dict[str, Any]) -> bool:

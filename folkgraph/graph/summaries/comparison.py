@@ -1,18 +1,15 @@
-"""The terms that set two sets of statements apart: of two entities, two communities or two periods."""
+"""The terms that set two sets of statements apart: of two entities, communities, sources or periods."""
 
-import json
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from pathlib import Path
 
-from folkgraph.graph.build.terms import define_terms
-from folkgraph.graph.query.filters import Parameters, Where, all_of, bind, condition, stored_value
+from folkgraph.graph.query.filters import Parameters, Where
 from folkgraph.graph.query.listings import is_one_test
 from folkgraph.graph.query.reader import Graph
-
-_WORDING = "s.predicate, s.object, count(*)"
+from folkgraph.graph.summaries.counts import undated_posts
+from folkgraph.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,76 +17,100 @@ class TermContrast:
     term: str
     count_a: int
     count_b: int
+    voices_a: int
+    voices_b: int
     z: float  # above 0 where the first side uses it more
 
 
-class Side:
-    """The statements that pass a filter. Like an entity's associations, it counts each one's own words."""
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """The terms of some statements, counted as an entity's associations are."""
 
-    def __init__(self, graph: Graph, where: Where) -> None:
-        self._graph, self._where = graph, where
+    counts: Counter[str]
+    voices: Counter[str]
+    all_voices: int
+    total: int
+
+
+class Side:
+    """The statements that pass a filter."""
+
+    def __init__(self, ws: Workspace, graph: Graph, where: Where) -> None:
+        self._ws, self._graph, self._where = ws, graph, where
 
     @property
     def statements(self) -> int:
         return self._graph.count("Statement", self._where)
 
-    @cached_property
-    def counts(self) -> Counter[str]:
-        if is_one_test(self._where) and (entity := (self._where.get("entity") or {}).get("eq")):
-            published = "MATCH (e:Entity {id: $id})-[a:ASSOCIATED_WITH]->(t:Term)"
-            rows = self._graph.query(
-                f"{published} RETURN t.text AS term, a.count AS uses", {"id": stored_value("entity", entity)}
-            )
-            return Counter({row["term"]: row["uses"] for row in rows})
-        parameters: Parameters = {}
-        passes = condition("Statement", "s", self._where, parameters)
-        wordings = self._graph.query(f"MATCH (s:Statement) WHERE {passes} RETURN {_WORDING}", parameters)
-        return _count(
-            wordings, "SELECT term, sum(uses) FROM wordings, unnest(terms) AS _(term) GROUP BY term"
-        )
+    @property
+    def voices(self) -> int:
+        return self.usage.all_voices
 
-    def claims(self, term: str) -> list[str]:
-        """The ids of the claims behind a term, those with most statements that use it first."""
+    @property
+    def undated_posts(self) -> int:
+        return undated_posts(self._graph, "Statement", self._where)
+
+    def claims_using(self, term: str) -> Where:
+        """The filter for the claims behind a term."""
+        return {"statements": {"some": {"terms": {"includes": term}, "AND": [self._where]}}}
+
+    @cached_property
+    def usage(self) -> Usage:
+        name = is_one_test(self._where) and (self._where.get("entity") or {}).get("eq")
+        if name and (entity := self._graph.node("Entity", self._graph.names.entity(name))):
+            rows = self._graph.query(
+                "MATCH (e:Entity {id: $id})-[a:ASSOCIATED_WITH]->(t:Term) "
+                "RETURN t.text AS term, a.count AS uses, a.voices AS voices",
+                {"id": entity["id"]},
+            )
+            counts, voices = (Counter({row["term"]: row[key] for row in rows}) for key in ("uses", "voices"))
+            return Usage(counts, voices, entity["voices"], entity["term_total"])
+        return self._count()
+
+    def _count(self) -> Usage:
+        from folkgraph.analysis.associations import MOST_TERMS
+
         parameters: Parameters = {}
-        # The store need only pass on the statements that hold the term's longest run of plain letters.
-        letters = max(re.findall("[a-z0-9]+", term), key=len, default=None)
-        words = "toLower(s.predicate + ' ' + s.object)"
-        holds = f"{words} CONTAINS {bind(parameters, letters)}" if letters else "true"
-        passes = all_of([holds, condition("Statement", "s", self._where, parameters)])
-        wordings = self._graph.query(
-            f"MATCH (s:Statement) WHERE {passes} OPTIONAL MATCH (s)-[:SUPPORTS]->(c:Claim) "
-            f"RETURN {_WORDING}, c.id",
-            parameters,
+        passes = self._graph.condition("Statement", "s", self._where, parameters)
+        cypher = f"MATCH (s:Statement) WHERE {passes} RETURN s.id AS id, s.terms AS terms"
+        said: dict[str, list[str]] = defaultdict(list)
+        if rows := self._graph.query(cypher, parameters):
+            file = self._ws.folder("graphs") / str(self._graph.snapshot.version) / "same_voice.parquet"
+            earlier = _same_voice(file, file.stat().st_mtime_ns)
+            for row in rows:
+                said[earlier.get(row["id"], row["id"])] += row["terms"] or ()
+        distinct = list(map(set, said.values()))
+        return Usage(
+            Counter(term for terms in said.values() for term in terms),
+            Counter(term for terms in distinct for term in terms),
+            len(said),
+            sum(min(len(terms), MOST_TERMS) for terms in distinct),
         )
-        uses = _count(wordings, "SELECT claim, sum(uses) FROM wordings WHERE ? IN terms GROUP BY claim", term)
-        return sorted(filter(None, uses), key=lambda claim: (-uses[claim], claim))
 
 
 def contrast(a: Side, b: Side) -> list[TermContrast]:
-    """Every term of either side with its log-odds z-score, the most distinctive first."""
+    """Every term of either side with the log-odds z-score of its voices, the most distinctive first."""
     import numpy as np
 
     from folkgraph.analysis.associations import log_odds_z
 
-    here, there = a.counts, b.counts
-    if not (here and there):
+    here, there = a.usage, b.usage
+    if not (here.counts and there.counts):
         return []
-    terms = sorted(here.keys() | there.keys())
-    scores = log_odds_z(np.array([[side[term] for term in terms] for side in (here, there)], dtype=float))[0]
+    terms = sorted(here.counts.keys() | there.counts.keys())
+    voices = np.array([[side.voices[term] for term in terms] for side in (here, there)], dtype=float)
+    scores = log_odds_z(voices, np.array([here.total, there.total], dtype=float))[0]
     rows = [
-        TermContrast(term, here[term], there[term], z) for term, z in zip(terms, scores.tolist(), strict=True)
+        TermContrast(term, here.counts[term], there.counts[term], here.voices[term], there.voices[term], z)
+        for term, z in zip(terms, scores.tolist(), strict=True)
     ]
     return sorted(rows, key=lambda row: -abs(row.z))
 
 
-def _count(wordings: list[dict[str, Any]], select: str, *values: str) -> Counter[str]:
-    """Run SQL for keys and counts over `wordings`, whose columns are claim, terms and uses."""
+@lru_cache(maxsize=1)
+def _same_voice(file: Path, _modified: int) -> dict[str, str]:
+    """For each later statement of a voice, its first. No store holds this, since it would profile authors."""
     import duckdb
 
-    # One JSON text crosses into DuckDB many times faster than a list does.
-    rows = json.dumps([[*wording.values()] for wording in wordings])
-    table = """SELECT row[4] AS claim, terms(row[1], row[2]) AS terms, row[3]::INT64 AS uses
-        FROM unnest(?::JSON::STRING[][]) AS _(row)"""
     with duckdb.connect() as db:
-        define_terms(db)
-        return Counter(dict(db.execute(f"WITH wordings AS ({table}) {select}", [rows, *values]).fetchall()))
+        return dict(db.read_parquet(str(file)).fetchall())

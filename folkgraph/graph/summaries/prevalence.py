@@ -11,7 +11,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from folkgraph.graph.query.filters import Parameters, Where, condition
+from folkgraph.graph.query.filters import Parameters, Where
+from folkgraph.graph.query.narrowing import statement_filter
 from folkgraph.graph.query.periods import period
 from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.errors import FolkgraphError
@@ -87,11 +88,11 @@ class Scope:
 
 
 def count_posts(graph: Graph, where: Where | None) -> list[Cell]:
-    """The posts that make a claim that passes the filter."""
+    """The posts that make a claim that passes the filter, and meet what it asks of posts."""
     if where:
         return _count(graph, "MATCH (c:Claim)", "''", where, {})[""]
-    rows = graph.query("MATCH (p:Post) RETURN p.community AS community, p.month AS month, count(*) AS posts")
-    return [Cell(**row) for row in rows]  # the graph holds no other posts
+    cells = "RETURN p.community AS community, p.month AS month, count(*) AS posts"
+    return [Cell(**row) for row in graph.query(f"MATCH (p:Post) WHERE p.statement_count > 0 {cells}")]
 
 
 def count_posts_of(graph: Graph, kind: str, where: Where | None, ids: list[str]) -> dict[str, list[Cell]]:
@@ -105,8 +106,10 @@ def count_posts_of(graph: Graph, kind: str, where: Where | None, ids: list[str])
 def _count(
     graph: Graph, claims: str, key: str, where: Where | None, parameters: Parameters
 ) -> dict[str, list[Cell]]:
+    passes = graph.condition("Claim", "c", where, parameters)
+    matches = graph.condition("Statement", "s", statement_filter(where), parameters)
     rows = graph.query(
-        f"{claims}<-[:SUPPORTS]-(s:Statement) WHERE {condition('Claim', 'c', where, parameters)} "
+        f"{claims}<-[:SUPPORTS]-(s:Statement) WHERE {passes} AND {matches} "
         "OPTIONAL MATCH (s)-[:FOUND_IN]->(p:Post) "
         f"RETURN {key} AS parent, p.community AS community, p.month AS month, count(DISTINCT p.id) AS posts",
         parameters,

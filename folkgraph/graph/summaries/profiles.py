@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from folkgraph.analysis.intervals import wilson
-from folkgraph.graph.query.filters import Parameters, Where, condition
+from folkgraph.graph.query.filters import Parameters, Where
+from folkgraph.graph.query.listings import counted
+from folkgraph.graph.query.narrowing import statement_filter
 from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.records import SENTIMENTS
 
@@ -47,10 +49,12 @@ def _share(sentiment: str, count: int, total: int) -> Share:
 
 def _grouped(graph: Graph, where: Where | None, entities: list[str], by: str) -> list[dict[str, Any]]:
     parameters: Parameters = {}
-    passes = condition("Claim", "c", {"entity": {"in": entities}, "AND": [where or {}]}, parameters)
+    passes = graph.condition("Claim", "n", {"entity": {"in": entities}, "AND": [where or {}]}, parameters)
+    narrowed = statement_filter(where)
+    counts = counted(graph.names, where, parameters, "n") if narrowed else ""
     return graph.query(
-        f"MATCH (c:Claim) WHERE {passes} "
-        f"RETURN c.entity AS entity, c.{by} AS {by}, count(*) AS claim_count, sum(c.support) AS support "
+        f"MATCH (n:Claim) WHERE {passes} {counts} RETURN n.entity AS entity, n.{by} AS {by}, "
+        f"count(*) AS claim_count, sum({'matching_support' if narrowed else 'n.support'}) AS support "
         f"ORDER BY claim_count DESC, {by}",
         parameters,
     )

@@ -12,6 +12,7 @@ COUNTED = {
     "entities": "Entity",
     "claims": "Claim",
     "statements": "Statement",
+    "mentions": "Mention",
     "posts": "Post",
     "ratings": "Rating",
     "hypotheses": "Hypothesis",

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from folkgraph.graph.exports.export import chosen_claims
+from folkgraph.graph.exports.selection import chosen_claims
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
 from folkgraph.training.data.corpus_file import Corpus, read_corpus

@@ -14,7 +14,6 @@ from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.listings import Listing
 from folkgraph.graph.query.ordering import order_of
 from folkgraph.graph.query.reader import Graph, open_graph
-from folkgraph.graph.query.selection import with_entity_ids
 from folkgraph.groups.matching import Groups, groups_of
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.corpus.demographics import entity_of
@@ -40,9 +39,8 @@ def from_graph(
         raise FolkgraphError(f"no entity is named {', '.join(targets)}: give a target and an entity")
     groups = groups_of(ws.settings)
     with open_graph(ws) as graph:
-        where = with_entity_ids(graph, where)
         lexica = {
-            target: dict(_lexica(graph, groups, {"entity": {"eq": entity}, **where}, count))
+            target: dict(_lexica(graph, groups, {"entity": {"eq": entity}, **(where or {})}, count))
             for target, entity in entities.items()
         }
     for target, contrast, topic in comparisons:
