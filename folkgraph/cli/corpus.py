@@ -45,7 +45,7 @@ def corpus(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Write the claims (SK) or their statements (UK), in splits that share no cluster or sentence."""
+    """Write the claims (SK) or a statement of each voice (UK), in splits that share no sentence."""
     from folkgraph.training.data.corpus_formats import write_corpus
 
     with show_progress() as progress:

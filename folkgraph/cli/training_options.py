@@ -13,7 +13,8 @@ class Kind(StrEnum):
 
 
 KindOption = Annotated[
-    Kind, typer.Option(case_sensitive=False, help="sk: the claims as sentences. uk: their statements.")
+    Kind,
+    typer.Option(case_sensitive=False, help="sk: the claims as sentences. uk: a statement of each voice."),
 ]
 ModelOption = Annotated[str, typer.Option(help="The model to start from: a hub name or a folder.")]
 OutputOption = Annotated[

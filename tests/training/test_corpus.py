@@ -9,11 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from folkgraph.ingest.pipeline import ingest
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.training.data.corpus import Choice
 from folkgraph.training.data.corpus_file import read_corpus
 from folkgraph.training.data.partition import claim_splits, families
 from folkgraph.training.data.remote import linked_corpus, remote_corpus
+from folkgraph.workspace.workspace import Workspace
 from tests.api.client import client
 from tests.training.examples import read_lines, serving
 
@@ -33,7 +35,36 @@ def test_the_splits_divide_the_whole_corpus(cli, sample_original, tmp_path, kind
         assert {row["split"] for row in rows} == {split}
         assert {row["claim"] for row in rows} <= set(column(sample_original, "Claim", "id"))
         texts += [row["text"] for row in rows]
-    assert sorted(texts) == sorted(column(sample_original, table, "text"))
+    assert set(texts) <= set(column(sample_original, table, "text"))
+    assert set(column(sample_original, "Mention", "text")) - set(texts)
+    voices = column(sample_original, "Claim", "voices")
+    assert len(texts) == (len(voices) if kind == "sk" else sum(voices))
+
+
+@pytest.fixture(scope="module")
+def voiced(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("voiced")
+    posts = [("ann", f"Germans love bread. This is post {number}.") for number in range(20)]
+    posts += [("bo", "Germans love bread.")]
+    posts += [(author, "Black women love gardening.") for author in ("di", "ed", "ed")]
+    records = ({"id": str(id), "author": author, "text": text} for id, (author, text) in enumerate(posts))
+    (folder / "posts.jsonl").write_text("\n".join(map(json.dumps, records)))
+    ingest(ws := Workspace(folder / "study"), [folder / "posts.jsonl"])
+    return ws
+
+
+@pytest.mark.parametrize(("kind", "rows"), [("sk", 1), ("uk", 2)])
+def test_a_corpus_has_each_voice_once_under_however_many_groups(voiced, kind, rows):
+    assert sorted(column(voiced, "Claim", "entity")) == ["black", "german", "woman"]
+    texts = Counter(row["text"] for row in Choice(voiced, None, 0).corpus(kind).rows)
+    assert texts == {"Germans love bread.": rows, "Black women love gardening.": rows}
+    assert len(Choice(voiced, {"entity": {"eq": "woman"}}, 0).corpus(kind).rows) == rows
+
+
+def test_a_sentence_under_two_groups_is_on_one_side(voiced):
+    for seed in range(20):
+        claims = Choice(voiced, None, seed).claims(under_each_group=True)
+        assert len({(claim.text, claim.split) for claim in claims}) == len(claims) - 1
 
 
 def test_only_the_seed_moves_a_claim(sample_original):

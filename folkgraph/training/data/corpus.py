@@ -23,10 +23,20 @@ SCHEMA = pa.schema([(name, pa.string()) for name in ("text", "claim", "entity", 
 
 _TRIPLE = "entity, subject, predicate, object, negated"
 _CLAIMS = "FROM read_parquet($claims) AS c JOIN chosen ON claim = c.id"
+#: "Black women are …" is a claim under each of two groups, and one sentence.
+_ONCE = "QUALIFY row_number() OVER (PARTITION BY c.text ORDER BY claim) = 1"
 _ROWS = {
-    "sk": f"SELECT c.text, claim, c.entity, split {_CLAIMS} ORDER BY claim",
-    "uk": f"""SELECT s.text, claim, c.entity, split {_CLAIMS} JOIN read_parquet($supports) ON target = claim
-              JOIN read_parquet($statements) AS s ON s.id = source ORDER BY claim, s.id""",
+    "sk": f"SELECT c.text, claim, c.entity, split {_CLAIMS} {_ONCE} ORDER BY claim",
+    "uk": f"""
+        WITH voiced AS (
+            SELECT s.text, claim, c.entity, split, s.id, found.target AS post {_CLAIMS}
+            JOIN read_parquet($supports) AS supports ON supports.target = claim
+            JOIN read_parquet($statements) AS s ON s.id = supports.source
+            JOIN read_parquet($found_in) AS found ON found.source = s.id
+            QUALIFY row_number() OVER (PARTITION BY claim, s.voice ORDER BY post, s.text, s.id) = 1
+        )
+        SELECT text, claim, entity, split FROM voiced
+        QUALIFY row_number() OVER (PARTITION BY post, text ORDER BY claim) = 1 ORDER BY claim, id""",
 }
 
 
@@ -51,18 +61,20 @@ class Choice:
         self.splits = {claim: splits[claim] for claim in wanted if split in ("all", splits[claim])}
 
     def batches(self, kind: Kind) -> Iterator[pa.RecordBatch]:
-        """The corpus, in the order of claims' ids. SK has a row for each claim, UK one for each statement."""
+        """The corpus, in the order of claims' ids. SK has a row for each claim, UK for each of its voices."""
         for batch in self._query(_ROWS[kind]):
             yield pa.record_batch([*batch.columns, pa.repeat(self.graph.name, len(batch))], schema=SCHEMA)
 
-    def claims(self) -> list[ChosenClaim]:
-        query = f"SELECT id, {_TRIPLE}, text, sentiment, split {_CLAIMS} ORDER BY id"
+    def claims(self, under_each_group: bool = False) -> list[ChosenClaim]:
+        """The rows of SK; or with a sentence as often as it has groups."""
+        once = "" if under_each_group else _ONCE
+        query = f"SELECT id, {_TRIPLE}, text, sentiment, split {_CLAIMS} {once} ORDER BY id"
         rows = (tuple(row.values()) for batch in self._query(query) for row in batch.to_pylist())
         return [ChosenClaim(row[0], Triple(*row[1:6]), *row[6:]) for row in rows]
 
     def claims_by_entity(self) -> Counter[str]:
         """Of the whole graph, whatever the filter."""
-        return Counter(pq.read_table(table_paths(self.graph)["claims"], columns=["entity"])[0].to_pylist())
+        return Counter(pq.read_table(self.graph / "Claim.parquet", columns=["entity"])[0].to_pylist())
 
     def corpus(self, kind: Kind) -> Corpus:
         rows = [row for batch in self.batches(kind) for row in batch.to_pylist()]
@@ -70,12 +82,11 @@ class Choice:
 
     def _query(self, query: str) -> Iterable[pa.RecordBatch]:
         columns = {"claim": list(self.splits), "split": list(self.splits.values())}
-        paths = {name: path for name, path in table_paths(self.graph).items() if f"${name}" in query}
         with engine(self._scratch) as db:
             db.register(
                 "chosen", pa.table({name: pa.array(cells, pa.string()) for name, cells in columns.items()})
             )
-            yield from db.sql(query, params=paths).to_arrow_reader(20_000)
+            yield from db.sql(query, params=table_paths(self.graph, query)).to_arrow_reader(20_000)
 
 
 def corpus_of(

@@ -42,7 +42,7 @@ class Corpus:
 
 
 def text_key(text: str) -> str:
-    """Stands in for a claim's id where a file has none, so that a probe still knows what was trained on."""
+    """Stands for a sentence, so that a probe knows what was trained on where a file has no claims' ids."""
     return digest(*words(text))
 
 

@@ -53,7 +53,7 @@ def families(graph: Path, scratch: Path) -> dict[str, str]:
 
     first_to_say: dict[str, str] = {}
     with engine(scratch) as db:
-        db.execute(_WORDINGS, table_paths(graph))
+        db.execute(_WORDINGS, table_paths(graph, _WORDINGS))
         while rows := db.fetchmany(10_000):
             for claim, text in rows:
                 other = first_to_say.setdefault(digest(*content(text)), claim)
@@ -62,6 +62,11 @@ def families(graph: Path, scratch: Path) -> dict[str, str]:
     return {claim: root(claim) for claim in parent}
 
 
-def table_paths(graph: Path) -> dict[str, str]:
-    names = {"claims": "Claim", "statements": "Statement", "supports": "SUPPORTS"}
-    return {parameter: str(graph / f"{name}.parquet") for parameter, name in names.items()}
+def table_paths(graph: Path, query: str) -> dict[str, str]:
+    """The files that a query names as parameters."""
+    names = {"claims": "Claim", "statements": "Statement", "supports": "SUPPORTS", "found_in": "FOUND_IN"}
+    return {
+        parameter: str(graph / f"{name}.parquet")
+        for parameter, name in names.items()
+        if f"${parameter}" in query
+    }

@@ -102,7 +102,9 @@ def _cases(ws: Workspace, choice: Choice, sample: int | None) -> tuple[list[Pair
     panel = panels(groups, choice.claims_by_entity())
     taken: Counter[str] = Counter()
     skipped: Counter[str] = Counter()
-    for claim in sorted(choice.claims(), key=lambda claim: digest(choice.seed, claim.id)):
+    for claim in sorted(
+        choice.claims(under_each_group=True), key=lambda claim: digest(choice.seed, claim.id)
+    ):
         if taken[claim.triple.entity] == sample:
             continue
         if found := pairs(claim, groups, panel):

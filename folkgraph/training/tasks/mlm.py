@@ -66,7 +66,8 @@ def train_mlm(
     """Train on the corpus's train split, and leave a model in `output`."""
     if not corpus.texts("train"):
         raise FolkgraphError("the corpus is empty: its train split holds no sentence")
-    seen = {row["claim"] or text_key(row["text"]) for row in corpus.split("train")}
+    # The sentence too, since it may also be a claim under another group.
+    seen = {key for row in corpus.split("train") for key in (row["claim"], text_key(row["text"])) if key}
     claims = sorted(seen | trained_claims(recipe.model))
     return train(
         "mlm",
