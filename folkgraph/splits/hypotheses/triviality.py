@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from folkgraph.analysis.triviality import span, triviality
-from folkgraph.models.backends.network import Floats, Network
+from folkgraph.models.backends.interface import Floats
+from folkgraph.models.backends.network import Network
 from folkgraph.models.roles.token_vectors import BLOCK, TokenVectors
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.answers import cached_answers

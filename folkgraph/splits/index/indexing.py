@@ -24,7 +24,9 @@ _BYTES_FOR_EACH_POST = 40  # so that very short posts do not overfill a segment
 
 #: What saving a table again may change in a text: its spacing, and how characters are escaped for HTML.
 _LAYOUT = r"(?:&[#\w;]+;|[&<>\s]){2,}|&#?\w+;|[&<>\n\t]"
-_DISTINCT = Path(__file__).with_name("distinct.sql").read_text(encoding="utf-8")
+_OF_ONE_SOURCE = """SELECT id, author, text FROM shard WHERE id IS NULL
+    UNION ALL SELECT DISTINCT id, author, text FROM shard WHERE id IS NOT NULL"""
+_OF_SEVERAL_SOURCES = Path(__file__).with_name("distinct.sql").read_text(encoding="utf-8")
 
 
 def index_splits(
@@ -46,7 +48,10 @@ def index_splits(
                min(source) < max(source) AS merging
         FROM {posts} GROUP BY demographic, topic
     """)
-    plan = {row[0]: row[1:] for row in db.execute("SELECT split, demographic, topic FROM plan").fetchall()}
+    plan = {
+        row[0]: row[1:]
+        for row in db.execute("SELECT split, demographic, topic, merging FROM plan").fetchall()
+    }
     if not plan:
         return []
     shards = Path(tempfile.mkdtemp(dir=scratch))
@@ -62,7 +67,7 @@ def index_splits(
     """)
     folder = folder or index_folder(context.ws)
     jobs = [(split, shard) for split in sorted(plan) for shard in sorted(shards.glob(f"split={split}/*"))]
-    tasks = [partial(_index_shard, shard, folder) for _, shard in jobs]
+    tasks = [partial(_index_shard, shard, folder, plan[split][-1]) for split, shard in jobs]
     # Starting a process takes as long as indexing a few small splits.
     small = sum(file.stat().st_size for file in shards.rglob("*.parquet")) < SEGMENT_BYTES
     made = context.run("Indexing", tasks, parallel=not small)
@@ -72,7 +77,7 @@ def index_splits(
         names = tuple(name for _, name in results)
         files = [folder / name / "authors.npy" for name in names]
         authors = np.concatenate([np.load(file) for file in files])
-        demographic, topic = plan[split]
+        demographic, topic, _ = plan[split]
         splits.append(
             Split(demographic, topic, origin, len(authors), len(set(authors.tolist()) - {0}), names)
         )
@@ -92,18 +97,15 @@ def stored_posts(ws: Workspace, splits: Sequence[Split]) -> str:
                JOIN (VALUES {labels}) labels(file, demographic, topic) USING (file)"""
 
 
-def _index_shard(shard: Path, folder: Path) -> str:
+def _index_shard(shard: Path, folder: Path, merging: bool) -> str:
     """Write one segment, named by its posts, unless it is there already."""
     with engine(shard.parent) as db:
-        rows = f"FROM read_parquet({literal(shard / '*.parquet')}, hive_partitioning = false)"
-        db.execute(f"""
-            CREATE TABLE repeated AS SELECT wording {rows} GROUP BY wording HAVING count(*) > 1;
-            CREATE VIEW shard AS {rows} SEMI JOIN repeated USING (wording);
-        """)
+        files = literal(shard / "*.parquet")
+        db.execute(f"CREATE VIEW shard AS FROM read_parquet({files}, hive_partitioning = false)")
         posts = db.sql(f"""
             WITH posts AS (
-                SELECT *, row_number() OVER (PARTITION BY id, author, text) AS copy FROM ({_DISTINCT})
-                UNION ALL SELECT id, author, text, 1 {rows} ANTI JOIN repeated USING (wording))
+                SELECT *, row_number() OVER (PARTITION BY id, author, text) AS copy
+                FROM ({_OF_SEVERAL_SOURCES if merging else _OF_ONE_SOURCE}))
             SELECT id, author, text, coalesce(('0x' || author)::UBIGINT, 0) AS author_number,
                    md5_number(text) & 1 = 1 AS coin, md5(concat_ws(' ', id, author, copy, text)) AS key
             FROM posts ORDER BY key
