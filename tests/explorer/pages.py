@@ -14,6 +14,10 @@ def claims(part):
     return part.locator(".claims a")
 
 
+def counts(part):
+    return part.locator(".claims small")
+
+
 def quoted(*texts):
     return [f"“{text}”" for text in texts]
 

@@ -10,7 +10,17 @@ from tests.sample_graph import CLAIMS, publish_sample
 
 PUNCTUAL = Triple("german", "Germans", "are", "punctual", False).id
 MARKUP = Triple("american", "Americans", "write", '<img src=x onerror=alert(1)> "quotes"', False).id
-VIEWS = ["", "entity/german", f"claim/{PUNCTUAL}", "search", "compare", "graph", "ratings", "sandbox"]
+VIEWS = [
+    "",
+    "entity/german",
+    f"claim/{PUNCTUAL}",
+    "search",
+    "mentions",
+    "compare",
+    "graph",
+    "ratings",
+    "sandbox",
+]
 
 
 def test_from_the_overview_to_a_claims_source_by_keyboard(visit, sample_original):
@@ -30,7 +40,7 @@ def test_from_the_overview_to_a_claims_source_by_keyboard(visit, sample_original
     expect(claims(page)).to_have_count(2)
 
     claims(page).first.press("Enter")
-    expect(page.get_by_text("4 posts claim that")).to_be_visible()
+    expect(page.get_by_text("4 voices claim that")).to_be_visible()
     expect(card(page, "Statements")).to_contain_text("Most Germans are always on time.")
     expect(page.get_by_role("link", name="Source").first).to_have_attribute("href", re.compile("^https://"))
     expect(claims(card(page, "Contradicting claims"))).to_have_text(quoted("Germans are not punctual."))
@@ -47,7 +57,7 @@ def test_search_filter_page_and_download(visit, sample_original):
     page.keyboard.type("LOVE b\n")
     expect(card(page, "4 claims")).to_be_visible()
     page.get_by_label("Group").select_option("German")
-    page.get_by_label("Posts, at least").fill("4")
+    page.get_by_label("Least voices in all").fill("4")
     page.keyboard.press("Enter")
     expect(claims(page)).to_have_text(quoted("Germans love bread."))
     assert [row["text"] for row in downloaded(page)] == ["Germans love bread."]
@@ -59,7 +69,7 @@ def test_search_filter_page_and_download(visit, sample_original):
 
 def test_a_click_on_a_term_shows_the_claims_behind_it(visit, sample_original):
     page = visit(sample_original, "/#/compare?a.entity=german&b.entity=american")
-    label = card(page, "Terms").locator("text", has_text="ice")
+    label = card(page, "Terms").get_by_text("ice", exact=True)
     label.scroll_into_view_if_needed()
     box = label.bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
@@ -70,7 +80,7 @@ def test_a_click_on_a_term_shows_the_claims_behind_it(visit, sample_original):
     expect(claims(card(page, "“bread”: German"))).to_have_text(quoted("Germans love bread."))
     card(page, "Side B").get_by_label("Group").select_option("German")
     expect(page.get_by_text("Both sides are the same")).to_be_visible()
-    card(page, "Side B").get_by_label("From").fill("2021-01-01")
+    card(page, "Side B").get_by_label("Posted from").fill("2021-01-01")
     expect(card(page, "“bread”: German from 1 Jan 2021")).to_be_visible()
 
 
@@ -160,7 +170,7 @@ def test_the_owner_hides_and_restores_a_claim(visit, sample_workspace):
     page.get_by_role("button", name="Restore").click()
     expect(card(page, "Hidden claims")).to_contain_text("None.")
     page.go_back()
-    expect(page.get_by_text("4 posts claim that")).to_be_visible()
+    expect(page.get_by_text("4 voices claim that")).to_be_visible()
 
 
 def test_an_open_page_follows_a_new_graph(visit, sample_workspace):

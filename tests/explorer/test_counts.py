@@ -4,8 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
+from folkgraph.schema.records import Triple
 from tests.api.client import ask
-from tests.explorer.pages import card, claims, delayed, downloaded, quoted
+from tests.explorer.pages import card, claims, counts, delayed, downloaded, quoted
+
+TEASE = Triple("german", "Germans", "tease", "Americans", False).id
 
 
 def german_posts(ws):
@@ -24,6 +27,41 @@ def test_months_replace_the_years(visit, sample_original):
     assert list(map(int, shown)) == [months.count(month) for month in sorted(set(months))]
 
 
+def test_each_side_of_a_comparison_counts_its_own_posts(visit, sample_original):
+    bread = [month for object, month in german_posts(sample_original) if "bread" in object]
+    before = sum(month < "2021" for month in bread)
+    assert 0 < before < len(bread)
+    sides = "a.entity=german&a.until=2020-12-31&b.entity=german&b.since=2021-01-01"
+    page = visit(sample_original, f"/#/compare?{sides}&term=bread")
+    for name, posts in (("until 31 Dec 2020", before), ("from 1 Jan 2021", len(bread) - before)):
+        behind = card(page, f"“bread”: German {name}")
+        expect(behind).to_contain_text(f"Used by {posts} voice")
+        expect(counts(behind)).to_have_text(re.compile(f"^{posts} voices?$"))
+    expect(card(page, "Side A").get_by_role("note")).to_have_text("1 post has no date and is left out.")
+
+    page.goto("/#/search?q=bread&entity=german&since=2021-01-01")
+    expect(counts(page)).to_have_text(re.compile(f"^{len(bread) - before} voices?$"))
+
+
+def test_undated_posts_are_counted_where_they_are_left_out(visit, sample_original):
+    page = visit(sample_original, "/#/entity/german")
+    expect(card(page, "Change over time").get_by_role("note")).to_contain_text("1 post has no date")
+    page.goto("/#/search?q=jaywalk")
+    expect(card(page, "1 claim").get_by_role("link")).to_have_count(1)
+    expect(page.get_by_role("note")).to_have_count(0)
+    page.get_by_label("Posted until").fill("2030-01-01")
+    expect(card(page, "0 claims")).to_contain_text("1 post has no date")
+
+
+def test_an_associated_term_opens_the_statements_that_it_counted(visit, sample_original):
+    page = visit(sample_original, "/#/entity/german")
+    term = card(page, "Associated terms").get_by_role("link", name="punctual")
+    expect(term).to_have_attribute("title", "Used 4 times, by 4 voices")
+    term.click()
+    expect(card(page, "2 claims")).to_be_visible()
+    expect(counts(page)).to_have_text(["3 voices", "1 voice"])  # a fourth says "always on time"
+
+
 def test_a_download_during_a_search_saves_that_search(visit, sample_original):
     page = visit(sample_original, "/#/search")
     expect(card(page, "24 claims")).to_be_visible()
@@ -36,7 +74,7 @@ def test_a_download_during_a_search_saves_that_search(visit, sample_original):
 
 
 def test_a_concept_opens_the_claims_that_it_counted(visit, sample_original):
-    page = visit(sample_original, "/#/graph?from=entity:german")
+    page = visit(sample_original, f"/#/graph?from=claim:{TEASE}")
     card(page, "Nodes").get_by_role("link", name="americans", exact=True).click()
     card(page, "Concept in 1 claim about 1 group").get_by_role("link").click()
     expect(card(page, "1 claim")).to_be_visible()  # seven more hold the word

@@ -10,6 +10,7 @@ import { Brand, Notice } from "./parts/notice.js";
 const MENU = {
   "": "Overview",
   search: "Claims",
+  mentions: "Mentions",
   compare: "Compare",
   graph: "Graph",
   ratings: "Ratings",

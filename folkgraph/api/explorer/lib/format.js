@@ -16,7 +16,7 @@ export const share = formatter({ style: "percent", maximumSignificantDigits: 2 }
 export const probability = (value) => (value != null && value < 0.001 ? "< 0.001" : rounded(value));
 export const between = ([low, high], format) => `${format(low)}–${format(high)}`;
 export const counted = (count, one, many = `${one}s`) => `${whole(count)} ${count === 1 ? one : many}`;
-export const postsClaim = (support) => `${counted(support, "post claims", "posts claim")} that`;
+export const voicesClaim = (voices) => `${counted(voices, "voice claims", "voices claim")} that`;
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 

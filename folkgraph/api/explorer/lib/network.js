@@ -2,8 +2,8 @@
 
 import { graphql } from "./api.js";
 
-const CLAIM = "id text object support sentiment about { id name } concept { id name entityCount claimCount }";
-const claimsOf = (count) => `claims(sort: [{ support: DESC }], first: ${count}) { nodes { ${CLAIM} } }`;
+const CLAIM = "id text object voices sentiment about { id name } concept { id name entityCount claimCount }";
+const claimsOf = (count) => `claims(first: ${count}) { nodes { ${CLAIM} } }`;
 
 const SHARED = `{
   concepts(where: { entityCount: { gte: 2 } }, sort: [{ entityCount: DESC }, { claimCount: DESC }], first: 6) {
@@ -61,8 +61,8 @@ function networkOf(claims) {
   const join = (source, target, kind) =>
     edges.set([source, target].sort().join(" "), { source, target, kind });
   for (const claim of claims) {
-    const { about, concept, support, sentiment } = claim;
-    const { key } = add("claim", claim.id, { name: claim.text, label: middleOf(claim), support, sentiment });
+    const { about, concept, voices, sentiment } = claim;
+    const { key } = add("claim", claim.id, { name: claim.text, label: middleOf(claim), voices, sentiment });
     join(add("entity", about.id, { name: about.name }).key, key, "about");
     if (concept)
       join(

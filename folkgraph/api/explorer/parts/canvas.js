@@ -91,8 +91,8 @@ function draw(cy, { nodes, edges }, chosen) {
     .tick(130);
   cy.elements().remove();
   cy.add(
-    points.map(({ key, kind, name, label, sentiment = "", support = 1, shared, x, y }) => ({
-      data: { id: key, name, label, size: Math.min(8 + 3 * Math.sqrt(support), 26) },
+    points.map(({ key, kind, name, label, sentiment = "", voices = 1, shared, x, y }) => ({
+      data: { id: key, name, label, size: Math.min(8 + 3 * Math.sqrt(voices), 26) },
       classes: [kind, sentiment, shared > 1 ? "shared" : ""].filter(Boolean),
       position: { x, y },
     })),

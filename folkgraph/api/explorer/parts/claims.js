@@ -4,8 +4,8 @@ import { counted, decimal } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { link } from "../lib/route.js";
 
-/** The fields that a list shows. */
-export const CLAIM = "id text support sentiment";
+/** The fields that a list shows. Its counts are those under the list's own filter. */
+export const CLAIM = "id text scope sentiment matchingVoices matchingSupport";
 
 export function Claims({ claims }) {
   return html`
@@ -19,9 +19,25 @@ export function Claims({ claims }) {
               aria-label=${claim.sentiment}
               title=${claim.sentiment}
             ></span>
-            <a class="quote" href=${link("claim", claim.id)}>“${claim.text}”</a>
+            <div>
+              <a class="quote" href=${link("claim", claim.id)}>“${claim.text}”</a>
+              ${
+                claim.scope &&
+                claim.scope !== "people" &&
+                html`
+                  <span class="tag" title="Scope">${claim.scope}</span>
+                `
+              }
+            </div>
             <small>
-              ${claim.similarity != null && `${decimal(claim.similarity)} · `}${counted(claim.support, "post")}
+              ${claim.similarity != null && `${decimal(claim.similarity)} · `}${counted(claim.matchingVoices, "voice")}
+              ${
+                claim.matchingSupport !== claim.matchingVoices &&
+                html`
+                  <br />
+                  ${` in ${counted(claim.matchingSupport, "post")}`}
+                `
+              }
             </small>
           </li>
         `,

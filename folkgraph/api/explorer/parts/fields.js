@@ -1,14 +1,25 @@
 // Form fields that stand for a parameter of the address.
 
+import { capitalized } from "../lib/format.js";
 import { html, useState } from "../lib/html.js";
 import { go, varied } from "../lib/route.js";
 
 const apply = ({ target }) => go(varied({ [target.name]: target.value.trim() }));
 
-/** `options` pairs each value with its text. A value that only the address knows is offered too. */
+/** Each option is a value, its text, and perhaps a heading. A value that only the address knows is offered too. */
 export function Choice({ label, name, params, options, any = "Any" }) {
   const value = params[name] ?? "";
   const known = !value || options.some(([key]) => key === value);
+  const headed = Map.groupBy(
+    [...options, ...(known ? [] : [[value, value]])],
+    ([, , heading]) => heading ?? "",
+  );
+  const listed = (some) =>
+    some.map(
+      ([key, text]) => html`
+        <option value=${key}>${text}</option>
+      `,
+    );
   return html`
     <label>
       <span>${label}</span>
@@ -19,10 +30,12 @@ export function Choice({ label, name, params, options, any = "Any" }) {
             <option value="">${any}</option>
           `
         }
-        ${[...options, ...(known ? [] : [[value, value]])].map(
-          ([key, text]) => html`
-            <option value=${key}>${text}</option>
-          `,
+        ${[...headed.keys()].sort().map((heading) =>
+          heading
+            ? html`
+                <optgroup label=${heading}>${listed(headed.get(heading))}</optgroup>
+              `
+            : listed(headed.get(heading)),
         )}
       </select>
     </label>
@@ -78,5 +91,6 @@ export const Chip = ({ name, children }) => html`
   <a class="chip" href=${varied({ [name]: "" })} title="Remove this filter">${children} ×</a>
 `;
 
-export const named = (nodes) => nodes.map(({ id, name }) => [id ?? name, name]);
+export const named = (nodes = []) =>
+  nodes.map(({ id, name, kind }) => [id ?? name, name, kind && capitalized(kind)]);
 export const plain = (...values) => values.map((value) => [value, value]);

@@ -86,9 +86,9 @@ function Job({ id, kind, name, state, stage, progress, funnel, error, created, a
         `
       }
       ${
-        /--(\w+-column|date-format)/.test(error) &&
+        /--(\w+-column|date-format|encoding)/.test(error) &&
         html`
-          <small>Name the columns under “Add posts”, then add the file again.</small>
+          <small>Set that among the options of “Add posts”, then add the file again.</small>
         `
       }
       ${problems.slice(0, 3).map(

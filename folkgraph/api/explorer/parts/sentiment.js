@@ -4,7 +4,7 @@ import { between, capitalized, percent, shortened } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { Chart, GRID, Plot } from "./chart.js";
 
-export const SHARES = "sentimentShares { sentiment count share low high }";
+export const SHARE = "sentiment count share low high";
 
 const SENTIMENTS = ["negative", "neutral", "positive"];
 

@@ -1,6 +1,6 @@
 // Terms by frequency and z-score, as Monroe, Colaresi and Quinn draw them.
 
-import { decimal, shortened, whole } from "../lib/format.js";
+import { counted, decimal, shortened, whole } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { Chart, GRID, Plot, d3 } from "./chart.js";
 
@@ -12,9 +12,9 @@ export function TermScatter({ terms, names, chosen, onPick }) {
   const urgent = d3.sort(terms, (row) => (row.term === chosen ? -Infinity : -Math.abs(row.z)));
   // Terms with the same counts share one dot.
   const alike = d3
-    .groups(urgent, (row) => `${row.countA} ${row.countB}`)
+    .groups(urgent, (row) => `${row.voicesA} ${row.voicesB}`)
     .map(([, same]) => ({ ...same[0], others: same.length - 1 }));
-  const rows = alike.map((row) => ({ ...row, x: row.countA + row.countB, y: row.z }));
+  const rows = alike.map((row) => ({ ...row, x: row.voicesA + row.voicesB, y: row.z }));
   const counts = d3.extent(rows, (row) => row.x);
   const reach = 1.18 * Math.max(CHANCE + 0.5, ...rows.map((row) => Math.abs(row.z)));
   const tone = (row) => (row.z > 0 ? "var(--accent)" : "var(--second)");
@@ -22,8 +22,8 @@ export function TermScatter({ terms, names, chosen, onPick }) {
     [
       row.others ? `${row.term} and ${row.others} more` : row.term,
       `z = ${decimal(row.z)}`,
-      `${names[0]}: ${whole(row.countA)}`,
-      `${names[1]}: ${whole(row.countB)}`,
+      `${names[0]}: ${counted(row.voicesA, "voice")}`,
+      `${names[1]}: ${counted(row.voicesB, "voice")}`,
     ].join("\n");
   const at = { x: "x", y: "y" };
 
@@ -53,7 +53,7 @@ export function TermScatter({ terms, names, chosen, onPick }) {
         ticks: x.ticks().filter((tick) => /^[125]0*$/.test(tick)),
         tickFormat: whole,
         tickSize: 0,
-        label: "Uses on both sides",
+        label: "Voices on both sides",
         labelAnchor: "center",
       },
       y: { domain: y.domain(), tickSize: 0, label: null, ticks: 7 },

@@ -5,9 +5,11 @@ import { useQuery } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { Chart, GRID, Plot, d3 } from "./chart.js";
 import { Card, Empty, Loaded, Tabs } from "./frame.js";
+import { Undated } from "./post-filters.js";
 
-const QUERY = `query ($id: ID!, $by: Period) {
-  entity(id: $id) { timeline(by: $by) { period support scanned perThousand } }
+const QUERY = `query ($id: ID!, $by: Period, $where: ClaimWhere, $dated: ClaimWhere) {
+  entity(id: $id) { timeline(by: $by, where: $where) { period support scanned perThousand } }
+  undatedPosts(where: $dated)
 }`;
 
 const FEW = 5;
@@ -17,11 +19,12 @@ const MEASURES = {
   count: { field: "support", note: "Posts with a claim" },
 };
 
-export function Timeline({ entity, params }) {
+export function Timeline({ entity, where, params }) {
   const by = params.by === "month" ? "month" : "year";
   const show = params.show === "count" ? "count" : "rate";
   const { field, note } = MEASURES[show];
-  const answer = useQuery(QUERY, { id: entity, by: by.toUpperCase() });
+  const dated = { ...where, entity: { eq: entity }, created: { isNull: false } };
+  const answer = useQuery(QUERY, { id: entity, by: by.toUpperCase(), where, dated });
   const tools = html`
     <${Tabs} label="Measure" name="show" value=${show} options=${{ rate: "Rate", count: "Count" }} />
     <${Tabs} label="Period" name="by" value=${by} options=${{ year: "Years", month: "Months" }} />
@@ -29,13 +32,14 @@ export function Timeline({ entity, params }) {
   return html`
     <${Card} title="Change over time" note=${note} tools=${tools}>
       <${Loaded} from=${answer}>
-        ${({ entity: { timeline } }) =>
+        ${({ entity: { timeline }, undatedPosts }) =>
           timeline.some((row) => row.support)
             ? html`
                 <${Columns} rows=${timeline} by=${by} field=${field} />
                 <small>
                   A pale column rests on fewer than ${FEW} posts. Where the baseline breaks, nothing was read.
                 </small>
+                <${Undated} posts=${undatedPosts} />
               `
             : html`
                 <${Empty}>None of its posts has a date. Ingest a file with times to see change.<//>

@@ -5,20 +5,37 @@ import { html, useRef, useState } from "../lib/html.js";
 import { Card, Problem } from "./frame.js";
 import { SignIn } from "./sign-in.js";
 
+// The parameters of POST /ingest, each with its label and perhaps an example.
 const COLUMNS = {
-  text: "Text",
-  id: "Id",
-  author: "Author",
-  community: "Community",
-  time: "Time",
-  url: "Link",
+  text: ["Text", "name or number"],
+  id: ["Id"],
+  author: ["Author"],
+  community: ["Community"],
+  time: ["Time"],
+  url: ["Link"],
 };
+const WHOLE_FILE = {
+  source_name: ["Name of the source", "the file's name"],
+  community_name: ["Community of all posts"],
+  platform_name: ["Platform of all posts"],
+  encoding: ["Encoding", "e.g. cp1252"],
+};
+
+const inputs = (fields) =>
+  Object.entries(fields).map(
+    ([name, [label, example]]) => html`
+      <label>
+        <span>${label}</span>
+        <input name=${name} placeholder=${example} />
+      </label>
+    `,
+  );
 
 export function Upload({ owner }) {
   return html`
     <${Card}
       title="Add posts"
-      note="Reddit dumps, X exports, CSV, xlsx, Parquet or plain text, compressed or not"
+      note="Exports of Reddit, X, Bluesky, Mastodon, YouTube or Telegram; tables; or plain text"
     >
       ${
         owner
@@ -34,11 +51,15 @@ export function Upload({ owner }) {
 }
 
 function Chooser() {
-  const columns = useRef(null);
+  const options = useRef(null);
   const [over, setOver] = useState(false);
   const [sent, setSent] = useState(null);
   const sending = useAction(async (files) => {
-    const chosen = new URLSearchParams([...new FormData(columns.current)].filter(([, value]) => value));
+    const { keep, ...rest } = Object.fromEntries(new FormData(options.current));
+    const pairs = [...Object.entries(rest), ...keep.split(/[,;]/).map((name) => ["keep", name])];
+    const chosen = new URLSearchParams(
+      pairs.map(([name, value]) => [name, value.trim()]).filter(([, value]) => value),
+    );
     for (const file of files) {
       const form = new FormData();
       form.set("file", file);
@@ -81,24 +102,24 @@ function Chooser() {
     }
     <${Problem} error=${sending.error} />
     <details>
-      <summary>Name a table's columns first, if they are unusual</summary>
-      <form class="fields" ref=${columns}>
-        ${Object.entries(COLUMNS).map(
-          ([name, label]) => html`
-            <label>
-              <span>${label}</span>
-              <input name=${name} />
-            </label>
-          `,
-        )}
-        <label>
-          <span>Dates such as 01/02/2024</span>
-          <select name="date_format">
-            <option value="">Not stated</option>
-            <option>day-first</option>
-            <option>month-first</option>
-          </select>
-        </label>
+      <summary>Options: set them before you choose the file</summary>
+      <form class="stack" ref=${options}>
+        <div class="fields single">
+          ${inputs({ keep: ["Columns to keep, for filtering", "e.g. label, score"] })}
+        </div>
+        <div class="fields">${inputs(WHOLE_FILE)}</div>
+        <h3>Columns, where their names are unusual</h3>
+        <div class="fields">
+          ${inputs(COLUMNS)}
+          <label>
+            <span>Dates such as 01/02/2024</span>
+            <select name="date_format">
+              <option value="">Not stated</option>
+              <option>day-first</option>
+              <option>month-first</option>
+            </select>
+          </label>
+        </div>
       </form>
     </details>
   `;

@@ -1,31 +1,43 @@
 import { graphql } from "../lib/api.js";
-import { community, day, decimal, percent, postsClaim, rounded, webAddress, whole } from "../lib/format.js";
+import { counted, day, decimal, percent, rounded, voicesClaim, whole } from "../lib/format.js";
 import { submitting, useAction, usePaged, useQuery } from "../lib/hooks.js";
-import { html, prose } from "../lib/html.js";
+import { html, prose, useState } from "../lib/html.js";
 import { go, link } from "../lib/route.js";
 import { CLAIM, Claims } from "../parts/claims.js";
 import { Button, Card, Empty, Facts, Heading, Loaded, Problem, Table, Tabs } from "../parts/frame.js";
 import { CAUTION, HYPOTHESIS, Hypotheses } from "../parts/hypotheses.js";
 import { PAGE, Pages } from "../parts/pages.js";
+import { MENTION, Mentions, SAYING, Saying } from "../parts/sayings.js";
 import Missing from "./missing.js";
 
 const SCALES = ["coh", "com", "dom", "cr1", "cr2"];
 
 const QUERY = `query ($id: ID!, $first: Int, $after: String) {
   claim(id: $id) {
-    ${CLAIM} subject predicate lemma object negated authors derivation negative neutral positive
+    ${CLAIM} voices support groups subject predicate lemma object negated authors derivation negative neutral positive
     acceptability perThousand firstSeen lastSeen ratingCount ${SCALES.map((scale) => `${scale}Mean`).join(" ")}
     about { id name }
     mentions { nodes { id name } }
-    contradictions(sort: [{ support: DESC }], first: 10) { nodes { ${CLAIM} } }
-    statements(first: $first, after: $after) {
-      ${PAGE} nodes { id sentence mode quantifier post { id platform community created url } }
+    contradictions(first: 10) { nodes { ${CLAIM} } }
+    statements(where: { repeats: { isNull: false } }, sort: [{ voice: ASC }], first: $first, after: $after) {
+      ${PAGE} nodes { ${SAYING} voice repeats }
     }
+    mentionedBy { totalCount }
     hypotheses(sort: [{ qValue: ASC }], first: 10) { nodes { ${HYPOTHESIS} } }
     ratings(first: 50) { nodes { rater kind text ${SCALES.join(" ")} } }
   }
 }`;
 
+const REPEATS = `query ($id: ID!, $voice: Int, $first: Int, $after: String) {
+  claim(id: $id) {
+    list: statements(where: { voice: { eq: $voice }, repeats: { isNull: true } }, first: $first, after: $after) {
+      ${PAGE} nodes { ${SAYING} }
+    }
+  }
+}`;
+const MENTIONED = `query ($id: ID!, $first: Int, $after: String) {
+  claim(id: $id) { list: mentionedBy(first: $first, after: $after) { ${PAGE} nodes { ${MENTION} } } }
+}`;
 const SIMILAR = `query ($id: ID!, $where: ClaimWhere) {
   claim(id: $id) { similar(where: $where, first: 6) { nodes { ${CLAIM} similarity } } }
 }`;
@@ -51,21 +63,37 @@ function Page({ claim, pages, params, owner }) {
   const tested = claim.hypotheses.nodes;
   const against = claim.contradictions.nodes;
   return html`
-    <${Heading} above=${postsClaim(claim.support)} title="“${claim.text}”">
+    <${Heading} above=${voicesClaim(claim.voices)} title="“${claim.text}”">
       <a class="button" href=${link("graph", "", { from: `claim:${claim.id}` })}>Show in the graph</a>
     <//>
     <div class="columns">
       <div class="stack">
-        <${Card} title="Statements" note="The sentences that make this claim, as they were posted">
+        <${Card}
+          title="Statements"
+          note="As they were posted, one for each voice. Repeats and copies add no voice."
+        >
           <ol class="list">
             ${claim.statements.nodes.map(
               (statement) => html`
-                <${Statement} ...${statement} />
+                <${Saying} key=${statement.id} ...${statement}>
+                  ${
+                    statement.repeats > 0 &&
+                    html`
+                      <${Repeats} ...${statement} id=${claim.id} />
+                    `
+                  }
+                <//>
               `,
             )}
           </ol>
           <${Pages} of=${pages} />
         <//>
+        ${
+          claim.mentionedBy.totalCount > 0 &&
+          html`
+            <${Mentioned} id=${claim.id} />
+          `
+        }
         ${
           against.length > 0 &&
           html`
@@ -100,26 +128,52 @@ function Page({ claim, pages, params, owner }) {
   `;
 }
 
-function Statement({ sentence, mode, quantifier, post }) {
-  const source = webAddress(post.url);
-  const about = [
-    community(post),
-    post.created && day(post.created),
-    mode === "presupposed" ? "presupposed by a question" : mode,
-    quantifier && `said of “${quantifier}”`,
-  ];
+const list = (data) => data.claim?.list;
+
+function Repeats({ id, voice, repeats }) {
+  const [unfolded, setUnfolded] = useState(false);
   return html`
-    <li>
-      <blockquote class="quote">${sentence}</blockquote>
-      <small>
-        ${about.filter(Boolean).join(" · ")}
-        ${
-          source
-            ? prose` · <a href=${source} target="_blank" rel="noreferrer nofollow">Source</a>`
-            : prose` · <code>${post.id}</code>`
-        }
-      </small>
-    </li>
+    <details onToggle=${({ target }) => setUnfolded(target.open)}>
+      <summary>${counted(repeats, "repeat or copy", "repeats or copies")} of this voice</summary>
+      ${
+        unfolded &&
+        html`
+          <${RepeatList} id=${id} voice=${voice} />
+        `
+      }
+    </details>
+  `;
+}
+
+function RepeatList({ id, voice }) {
+  const answer = usePaged(REPEATS, { id, voice }, { list, size: 5, name: `voice${voice}.page` });
+  return html`
+    <${Loaded} from=${answer}>
+      ${(data) => html`
+        <ol class="list">
+          ${list(data)?.nodes.map(
+            (each) => html`
+              <${Saying} key=${each.id} ...${each} />
+            `,
+          )}
+        </ol>
+        <${Pages} of=${data.pages} />
+      `}
+    <//>
+  `;
+}
+
+function Mentioned({ id }) {
+  const answer = usePaged(MENTIONED, { id }, { list, size: 5, name: "mentions.page" });
+  return html`
+    <${Card} title="Mentions" note="Posts that voice it without asserting it. They add no voice.">
+      <${Loaded} from=${answer}>
+        ${(data) => html`
+          <${Mentions} mentions=${list(data)?.nodes ?? []} />
+          <${Pages} of=${data.pages} />
+        `}
+      <//>
+    <//>
   `;
 }
 
@@ -128,6 +182,14 @@ function Details({ claim }) {
   const seen = new Set([claim.firstSeen, claim.lastSeen].filter(Boolean).map(day));
   const facts = {
     Group: group(claim.about),
+    "Also of":
+      claim.groups?.length > 1 &&
+      claim.groups.filter((id) => id !== claim.about.id).map((id) => group({ id, name: id })),
+    Scope:
+      claim.scope &&
+      html`
+        <a href=${link("search", "", { entity: claim.about.id, scope: claim.scope })}>${claim.scope}</a>
+      `,
     Subject: claim.subject,
     Predicate: html`
       <a href=${link("search", "", { predicate: claim.lemma })}>${claim.predicate}</a>
@@ -138,6 +200,8 @@ function Details({ claim }) {
     Sentiment: prose`<span class="dot ${claim.sentiment}"></span> ${claim.sentiment},
       ${percent(claim[claim.sentiment])}`,
     Derivation: claim.derivation,
+    Voices: whole(claim.voices),
+    Posts: whole(claim.support),
     "Known authors": claim.authors > 0 && whole(claim.authors),
     "Per thousand posts read": claim.perThousand && rounded(claim.perThousand),
     Acceptability: claim.acceptability != null && decimal(claim.acceptability),

@@ -1,19 +1,20 @@
-import { CHOICES, whereOf } from "../lib/filters.js";
+import { CHOICES, SCOPES, columnFilters, whereOf } from "../lib/filters.js";
 import { counted, day, decimal } from "../lib/format.js";
 import { usePaged, useQuery, useReveal } from "../lib/hooks.js";
 import { html, prose, useLayoutEffect } from "../lib/html.js";
 import { currentRoute, go, link, varied } from "../lib/route.js";
 import { CLAIM, Claims } from "../parts/claims.js";
-import { Choice, Day, named } from "../parts/fields.js";
+import { Choice, named } from "../parts/fields.js";
 import { Bars, Card, Empty, Heading, Loaded } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
+import { PostFilters, Undated } from "../parts/post-filters.js";
 import { TermScatter } from "../parts/term-scatter.js";
 
 const TERMS = `query ($a: StatementWhere!, $b: StatementWhere!) {
   compare(a: $a, b: $b) {
-    a { statements } b { statements }
-    distinctive: terms(first: 100) { nodes { term countA countB z } }
-    common: terms(first: 500, commonest: true) { nodes { term countA countB z } }
+    a { statements voices undatedPosts } b { statements voices undatedPosts }
+    distinctive: terms(first: 100) { nodes { term voicesA voicesB z } }
+    common: terms(first: 500, commonest: true) { nodes { term voicesA voicesB z } }
   }
 }`;
 
@@ -26,20 +27,21 @@ const BEHIND = (
 }`;
 
 const TONES = { a: "first", b: "second" };
-const FIELDS = ["entity", "community", "since", "until"];
+const SIGNS = { is: "=", min: "≥", max: "≤" };
 
 export default function Compare({ params }) {
   const choices = useQuery(CHOICES);
+  const claimed = (data) => data.entities.nodes.filter((group) => group.claimCount);
   return html`
     <${Heading}
       title="Compare"
-      lead="Which words set apart the claims about two groups, from two communities, or of two periods?"
+      lead="Which words set apart the claims of two groups, communities, sources, labels or periods?"
     />
     <${Loaded} from=${choices}>
       ${(data) =>
-        data.entities.nodes.length
+        claimed(data).length
           ? html`
-              <${Comparison} params=${params} choices=${data} />
+              <${Comparison} params=${params} choices=${data} groups=${claimed(data)} />
             `
           : html`
               <${Empty} title="There are no claims to compare">
@@ -50,19 +52,19 @@ export default function Compare({ params }) {
   `;
 }
 
-function Comparison({ params, choices }) {
-  const [a, b] = sidesOf(params, choices.entities.nodes);
+function Comparison({ params, choices, groups }) {
+  const [a, b] = sidesOf(params, groups);
   const wheres = { a: whereOf(a.chosen), b: whereOf(b.chosen) };
   const answer = useQuery(TERMS, wheres);
   // Name both groups in the address, so that choosing one does not move the other.
   const settled = varied({ "a.entity": a.chosen.entity || "*", "b.entity": b.chosen.entity || "*" });
   useLayoutEffect(() => void (currentRoute().view === "compare" && location.replace(settled)), [settled]);
-  const counts = answer.data?.compare;
+  const counts = answer.busy ? null : answer.data?.compare;
   return html`
     <div class="columns even">
       ${[a, b].map(
         (side) => html`
-          <${Side} side=${side} choices=${choices} statements=${counts?.[side.key].statements} />
+          <${Side} ...${{ side, params, choices, groups }} counts=${counts?.[side.key]} />
         `,
       )}
     </div>
@@ -70,12 +72,12 @@ function Comparison({ params, choices }) {
       ${({ compare }) => {
         if (a.name === b.name)
           return html`
-            <${Empty} title="Both sides are the same">Choose another group, community or period for one.<//>
+            <${Empty} title="Both sides are the same">Change a filter of one of them.<//>
           `;
         if (!compare.a.statements || !compare.b.statements)
           return html`
             <${Empty} title="One side has no statements">
-              Widen its dates, or choose another group or community.
+              Remove one of its filters, or choose another group.
             <//>
           `;
         const terms = new Map(
@@ -92,14 +94,19 @@ function Comparison({ params, choices }) {
 /** A side whose group the address does not name gets one of the largest; `*` stands for every group. */
 function sidesOf(params, entities) {
   const spare = entities
-    .toSorted((one, other) => other.claimCount - one.claimCount)
+    .toSorted((one, other) => other.voices - one.voices)
     .filter(({ id }) => id !== params["a.entity"] && id !== params["b.entity"]);
   return ["a", "b"].map((key) => {
-    const chosen = Object.fromEntries(FIELDS.map((field) => [field, params[`${key}.${field}`]]));
+    const own = Object.entries(params).filter(([name]) => name.startsWith(`${key}.`));
+    const chosen = Object.fromEntries(own.map(([name, value]) => [name.slice(2), value]));
     chosen.entity = chosen.entity === "*" ? "" : (chosen.entity ?? spare.shift()?.id);
     const name = [
       entities.find(({ id }) => id === chosen.entity)?.name ?? (chosen.entity || "All groups"),
+      chosen.scope && `(${chosen.scope})`,
       chosen.community && `in ${chosen.community}`,
+      chosen.source && `in ${chosen.source}`,
+      chosen.platform && `on ${chosen.platform}`,
+      ...columnFilters(chosen).map(([test, name, value]) => `with ${name} ${SIGNS[test]} ${value}`),
       chosen.since && `from ${day(chosen.since)}`,
       chosen.until && `until ${day(chosen.until)}`,
     ];
@@ -107,12 +114,8 @@ function sidesOf(params, entities) {
   });
 }
 
-function Side({ side, choices, statements }) {
-  const { key, chosen, tone, name } = side;
-  const field = (field) => ({
-    name: `${key}.${field}`,
-    params: { [`${key}.${field}`]: field === "entity" ? chosen.entity || "*" : chosen[field] },
-  });
+function Side({ side: { key, chosen, tone, name }, params, choices, groups, counts }) {
+  const entity = `${key}.entity`;
   return html`
     <section class="card" aria-label="Side ${key.toUpperCase()}">
       <header>
@@ -120,19 +123,22 @@ function Side({ side, choices, statements }) {
           <span class="dot ${tone}"></span>
           ${name}
         </h2>
-        <small>${statements != null && counted(statements, "statement")}</small>
+        <small>
+          ${counts && `${counted(counts.statements, "statement")} by ${counted(counts.voices, "voice")}`}
+        </small>
       </header>
       <div class="fields">
         <${Choice}
           label="Group"
-          ...${field("entity")}
+          name=${entity}
+          params=${{ [entity]: chosen.entity || "*" }}
           any=${null}
-          options=${[["*", "All groups"], ...named(choices.entities.nodes)]}
+          options=${[["*", "All groups"], ...named(groups)]}
         />
-        <${Choice} label="Community" ...${field("community")} options=${named(choices.communities.nodes)} />
-        <${Day} label="From" ...${field("since")} />
-        <${Day} label="Until" ...${field("until")} />
+        <${Choice} label="Scope" name="${key}.scope" params=${params} options=${Object.entries(SCOPES)} />
+        <${PostFilters} params=${params} prefix="${key}." choices=${choices} />
       </div>
+      <${Undated} posts=${counts?.undatedPosts} />
     </section>
   `;
 }
@@ -179,18 +185,26 @@ function Terms({ terms, sides, wheres, chosen }) {
     <div class="columns even roomy" ref=${behind}>
       ${sides.map(
         (side) => html`
-          <${Behind} key=${side.key + term} side=${side} wheres=${wheres} term=${term} />
+          <${Behind}
+            key=${side.key + term}
+            side=${side}
+            wheres=${wheres}
+            term=${term}
+            row=${terms.find((row) => row.term === term)}
+          />
         `,
       )}
     </div>
   `;
 }
 
-function Behind({ side, wheres, term }) {
+function Behind({ side, wheres, term, row }) {
+  const voices = row?.[`voices${side.key.toUpperCase()}`];
+  const note = `${voices == null ? "Its uses" : `Used by ${counted(voices, "voice")}`} on this side, by claim`;
   const list = (data) => data.compare.side.claims;
   const answer = usePaged(BEHIND(side.key), { ...wheres, term }, { list, size: 6, name: `${side.key}.page` });
   return html`
-    <${Card} title="“${term}”: ${side.name}" note="Claims with a statement that uses the term">
+    <${Card} title="“${term}”: ${side.name}" note=${note}>
       <${Loaded} from=${answer}>
         ${(data) =>
           list(data).totalCount

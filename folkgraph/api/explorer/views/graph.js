@@ -1,4 +1,4 @@
-import { counted, postsClaim } from "../lib/format.js";
+import { counted, voicesClaim } from "../lib/format.js";
 import { useLoad, useReveal } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { loadNetwork } from "../lib/network.js";
@@ -66,7 +66,7 @@ function Chosen({ node, shows }) {
       `Concept in ${counted(node.claimCount, "claim")} about ${counted(node.shared, "group")}`,
       link("search", "", { concept: name }),
     ],
-    claim: [postsClaim(node.support), link("claim", id)],
+    claim: [voicesClaim(node.voices), link("claim", id)],
   }[kind];
   return html`
     <div ref=${holder}>

@@ -1,25 +1,37 @@
-import { whole } from "../lib/format.js";
+import { counted, whole } from "../lib/format.js";
 import { usePaged } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { link } from "../lib/route.js";
 import { CLAIM, Claims } from "../parts/claims.js";
+import { Entry } from "../parts/fields.js";
 import { Bars, Card, Empty, Facts, Heading, Loaded } from "../parts/frame.js";
 import { Funnel } from "../parts/funnel.js";
 import { Jobs } from "../parts/jobs.js";
 import { PAGE, Pages } from "../parts/pages.js";
-import { SHARES, SentimentFigure } from "../parts/sentiment.js";
+import { SHARE, SentimentFigure } from "../parts/sentiment.js";
 import { Upload } from "../parts/upload.js";
 
-const QUERY = `query ($first: Int, $after: String) {
+const QUERY = `query ($groups: EntityWhere, $first: Int, $after: String) {
   status { funnel postsScanned counts { claims statements } }
-  entities(where: { claimCount: { gt: 0 } }, sort: [{ claimCount: DESC }], first: $first, after: $after) {
-    ${PAGE} nodes { id name claimCount ${SHARES} }
+  mentions { totalCount }
+  sought: entities { totalCount }
+  claimed: entities(where: { claimCount: { gt: 0 } }) { totalCount }
+  entities(where: $groups, sort: [{ voices: DESC }, { name: ASC }], first: $first, after: $after) {
+    ${PAGE} nodes { id name voices claimCount sentimentShares { ${SHARE} } }
   }
-  claims(sort: [{ support: DESC }], first: 8) { nodes { ${CLAIM} } }
+  claims(first: 8) { nodes { ${CLAIM} } }
 }`;
 
-export default function Overview({ owner }) {
-  const answer = usePaged(QUERY, {}, { list: (data) => data.entities, size: 15 });
+/** Most groups have no claims, so those are listed only when they are looked for. */
+const groupsLike = (contains) =>
+  contains ? { OR: [{ name: { contains } }, { kind: { contains } }] } : { claimCount: { gt: 0 } };
+
+export default function Overview({ params, owner }) {
+  const answer = usePaged(
+    QUERY,
+    { groups: groupsLike(params.group) },
+    { list: (data) => data.entities, size: 15 },
+  );
   return html`
     <${Heading} title="What people claim about social groups" />
     <${Loaded} from=${answer}>
@@ -27,7 +39,7 @@ export default function Overview({ owner }) {
         ${
           data.status.counts.claims
             ? html`
-                <${Findings} ...${data} />
+                <${Findings} ...${data} params=${params} />
               `
             : html`
                 <${Nothing} ...${data.status} />
@@ -42,36 +54,60 @@ export default function Overview({ owner }) {
   `;
 }
 
-function Findings({ status, entities, claims, pages }) {
+function Findings({ status, mentions, sought, claimed, entities, claims, pages, params }) {
   const figures = {
     claims: whole(status.counts.claims),
     statements: whole(status.counts.statements),
-    groups: whole(entities.totalCount),
+    mentions: mentions.totalCount ? whole(mentions.totalCount) : null,
+    [`of ${whole(sought.totalCount)} groups have claims`]: whole(claimed.totalCount),
     "posts read": status.postsScanned ? whole(status.postsScanned) : null,
   };
-  const groups = entities.nodes.map(({ id, name, claimCount }) => ({
+  const groups = entities.nodes.map(({ id, name, voices, claimCount }) => ({
     label: name,
-    value: claimCount,
+    value: voices,
+    hint: counted(claimCount, "claim"),
     href: link("entity", id),
   }));
+  const scored = entities.nodes.filter((group) => group.claimCount);
   return html`
     <${Facts} large of=${figures} />
-    <div class="columns level">
+    <div class="columns level even">
+      <${Card} title="Groups" note="By the voices that make claims about them. Open one to see what is said.">
+        <${Entry}
+          type="search"
+          name="group"
+          params=${params}
+          aria-label="Find a group"
+          placeholder="Find a group, or a kind such as religion"
+        />
+        <${Bars} rows=${groups} />
+        ${
+          !groups.length &&
+          html`
+            <${Empty}>${prose`No group is named so. <code>folkgraph entities add</code> adds one.`}<//>
+          `
+        }
+        <${Pages} of=${pages} />
+      <//>
       <${Card}
         title="Sentiment of claims"
         note="Scored with the group's name masked. Lines are 95% intervals."
       >
-        <${SentimentFigure} entities=${entities.nodes} />
-      <//>
-      <${Card} title="Groups" note="By number of claims. Open one to see what is said of it.">
-        <${Bars} rows=${groups} />
-        <${Pages} of=${pages} />
+        ${
+          scored.length
+            ? html`
+                <${SentimentFigure} entities=${scored} />
+              `
+            : html`
+                <${Empty}>None of the groups listed has a claim.<//>
+              `
+        }
       <//>
     </div>
     <div class="columns level">
       <${Card}
         title="Most repeated claims"
-        note="By the number of posts that make them"
+        note="By voices: an author, or a text that was copied, counts once"
         tools=${html`
           <a class="button" href=${link("search")}>All claims</a>
         `}

@@ -1,19 +1,20 @@
 import { download, graphql } from "../lib/api.js";
-import { CHOICES, whereOf } from "../lib/filters.js";
+import { CHOICES, SCOPES, whereOf } from "../lib/filters.js";
 import { counted } from "../lib/format.js";
 import { reveal, submitting, useAction, usePaged, useQuery, useReveal } from "../lib/hooks.js";
 import { html, prose, useState } from "../lib/html.js";
 import { currentRoute, go, link, varied } from "../lib/route.js";
 import { CLAIM, Claims } from "../parts/claims.js";
-import { Chip, Choice, Day, Entry, named, plain } from "../parts/fields.js";
+import { Chip, Choice, Entry, named, plain } from "../parts/fields.js";
 import { Button, Card, Empty, Heading, Loaded, Problem, Tabs } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
+import { PostFilters, Undated } from "../parts/post-filters.js";
 
 const QUERY = `query (
   $query: String!, $by: SearchBy, $where: ClaimWhere, $sort: [ClaimSort!], $first: Int, $after: String
 ) {
   search(query: $query, by: $by, where: $where) {
-    claims(sort: $sort, first: $first, after: $after) { ${PAGE} nodes { ${CLAIM} similarity } }
+    undatedPosts claims(sort: $sort, first: $first, after: $after) { ${PAGE} nodes { ${CLAIM} similarity } }
   }
 }`;
 
@@ -22,6 +23,7 @@ const SELECTION = `query ($query: String!, $by: SearchBy, $where: ClaimWhere) {
 }`;
 
 const ORDERS = {
+  matchingSupport: "Most posts",
   lastSeen: "Last seen",
   authors: "Most authors",
   negative: "Most negative",
@@ -35,6 +37,10 @@ const FORMATS = {
   ttl: "Turtle",
   nt: "N-Triples",
   jsonld: "JSON-LD",
+  graphml: "GraphML",
+  gexf: "GEXF",
+  "statements.csv": "Statements, CSV",
+  "statements.parquet": "Statements, Parquet",
 };
 const MEANS = {
   cohMean: ["Coherence", 2],
@@ -47,7 +53,8 @@ const FOLDED = [
   "derivation",
   "negated",
   "authors",
-  "platform",
+  "support",
+  "also",
   "mode",
   "template",
   "quantifier",
@@ -63,7 +70,8 @@ const searchOf = (params) => ({
 
 export default function Search({ params }) {
   const by = params.by === "meaning" ? "meaning" : "words";
-  const sort = params.sort ? [{ [params.sort]: "DESC" }] : null;
+  const nearest = by === "meaning" && params.q && !params.sort;
+  const sort = nearest ? null : [{ [params.sort ?? "matchingVoices"]: "DESC" }];
   const answer = usePaged(
     QUERY,
     { ...searchOf(params), sort },
@@ -101,7 +109,7 @@ export default function Search({ params }) {
         }
         <${Loaded} from=${answer}>
           ${({ search, pages }) => html`
-            <${Results} found=${search.claims} pages=${pages} by=${by} />
+            <${Results} found=${search.claims} undated=${search.undatedPosts} pages=${pages} by=${by} />
           `}
         <//>
       </div>
@@ -119,10 +127,11 @@ export default function Search({ params }) {
   `;
 }
 
-function Results({ found, pages, by }) {
+function Results({ found, undated, pages, by }) {
   if (!found.totalCount) {
     return html`
       <${Card} title="0 claims">
+        <${Undated} posts=${undated} />
         <${Empty} title="Nothing matches">
           Remove a
           filter${
@@ -137,11 +146,12 @@ function Results({ found, pages, by }) {
   return html`
     <${Card}
       title=${counted(found.totalCount, "claim")}
-      note=${scored && "The nearest in meaning, with their cosine similarity"}
+      note=${scored ? "The nearest in meaning, with their cosine similarity" : "Voices and posts are counted under the filters"}
       tools=${html`
         <${Download} />
       `}
     >
+      <${Undated} posts=${undated} />
       <${Claims} claims=${found.nodes} />
       <${Pages} of=${pages} />
     <//>
@@ -150,10 +160,11 @@ function Results({ found, pages, by }) {
 
 /** Saves what the address asks for now, which the list may not show yet. */
 function Download() {
-  const saving = useAction(async ({ format }) => {
+  const saving = useAction(async (chosen) => {
+    const [format, table = "claims"] = chosen.format.split(".").reverse();
     const { search } = await graphql(SELECTION, searchOf(currentRoute().params));
     const where = JSON.stringify(search.selection);
-    await download(`export?${new URLSearchParams({ format, where })}`, `claims.${format}`);
+    await download(`export?${new URLSearchParams({ format, table, where })}`, `${table}.${format}`);
   });
   return html`
     <form class="row" onSubmit=${submitting(saving.run)}>
@@ -179,6 +190,8 @@ function Filters({ params, children }) {
   const entry = (name, label, more) => html`
     <${Entry} ...${{ name, label, params, ...more }} />
   `;
+  const groups = named(data?.entities.nodes.filter((group) => group.claimCount));
+  const chips = ["concept", "term"].filter((name) => params[name]);
   const count = { type: "number", min: 1 };
   const mean = ([name, [label, max]]) =>
     entry(name, `${label}, at least`, { type: "number", min: 0, max, step: "any" });
@@ -190,28 +203,32 @@ function Filters({ params, children }) {
   return html`
     <${Card} title="Filters" tools=${clear}>
       ${
-        params.concept &&
+        chips.length > 0 &&
         html`
-          <div class="row"><${Chip} name="concept">Concept: ${params.concept}<//></div>
+          <div class="row">
+            ${chips.map(
+              (name) => html`
+                <${Chip} name=${name}>With the ${name} “${params[name]}”<//>
+              `,
+            )}
+          </div>
         `
       }
       <div class="fields">
-        ${choice("entity", "Group", named(data?.entities.nodes ?? []))}
+        ${choice("entity", "Group", groups)} ${choice("scope", "Scope", Object.entries(SCOPES))}
         ${entry("predicate", "Predicate", { placeholder: "e.g. love" })}
         ${choice("sentiment", "Sentiment", plain("negative", "neutral", "positive"))}
-        ${entry("support", "Posts, at least", count)}
-        ${choice("community", "Community", named(data?.communities.nodes ?? []))}
-        ${choice("sort", "Order", Object.entries(ORDERS), params.by === "meaning" ? "Nearest" : "Most posts")}
-        <${Day} name="since" label="Posted from" params=${params} />
-        <${Day} name="until" label="Posted until" params=${params} />
+        ${entry("voices", "Least voices in all", count)}
+        ${choice("sort", "Order", Object.entries(ORDERS), params.by === "meaning" ? "Nearest" : "Most voices")}
+        <${PostFilters} params=${params} choices=${data} />
       </div>
       <details open=${unfolded}>
         <summary>More filters</summary>
         <div class="fields">
-          ${choice("negated", "Negated", plain("yes", "no"))}
+          ${choice("also", "Who are also", groups)} ${choice("negated", "Negated", plain("yes", "no"))}
           ${choice("derivation", "Derivation", plain("singleton", "cluster"))}
           ${choice("mode", "Mode", plain("presupposed", "asserted", "imported"))}
-          ${entry("platform", "Platform", { placeholder: "e.g. reddit" })}
+          ${entry("support", "Least posts in all", count)}
           ${entry("quantifier", "Quantifier", { placeholder: "e.g. most" })}
           ${entry("template", "Template", { placeholder: "Why do <SUB>" })}
           ${entry("authors", "Authors, at least", count)} ${entry("ratingCount", "Ratings, at least", count)}
