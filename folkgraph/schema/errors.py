@@ -8,6 +8,10 @@ from difflib import get_close_matches
 class FolkgraphError(Exception):
     """Its message is one line that names the cause; commands and endpoints show it as it is."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Cross to another process as it is, whatever arguments a subclass's `__init__` takes."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
 
 class MissingExtraError(FolkgraphError):
     def __init__(self, feature: str, extra: str) -> None:

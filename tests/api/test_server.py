@@ -1,6 +1,7 @@
 """`folkgraph serve`, as a real process."""
 
 import os
+import pickle
 import re
 import socket
 import time
@@ -16,7 +17,7 @@ from folkgraph.api.protocol import MAX_HEAD_KB
 from folkgraph.cli.serve import run_server
 from folkgraph.graph.query.similarity import embed_query
 from folkgraph.models.errors import ModelError
-from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.errors import FolkgraphError, MissingExtraError
 from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.workspace.ledger.database import mark_changed
 from tests.api.client import client
@@ -142,3 +143,5 @@ def test_the_models_process_starts_on_demand_and_again_after_dying():
 def test_a_model_that_cannot_be_had_is_reported_as_such(tmp_path):
     with closing(ModelProcess()) as models, pytest.raises(ModelError, match="embedder` chooses"):
         models.call(embed_query, ModelSettings(embedder=str(tmp_path / "missing")), "bread")
+    missing = MissingExtraError("a Redis queue", "redis")
+    assert repr(pickle.loads(pickle.dumps(missing))) == repr(missing)
