@@ -22,18 +22,23 @@ from folkgraph.graph.query.reader import Graph
 from folkgraph.workspace.workspace import Workspace
 
 
-def service_of(request: HTTPConnection) -> Service:
+def owners_service(request: HTTPConnection) -> Service:
     service: Service = request.app.state.service
     return service
 
 
+def service_of(request: HTTPConnection) -> Service:
+    """The workspace and graph that this caller may read."""
+    return owners_service(request) if is_owner(request) else owners_service(request).for_visitors()
+
+
 def is_owner(request: HTTPConnection) -> bool:
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
-    return scheme.lower() == "bearer" and _same(given.strip(), service_of(request).ws.token)
+    return scheme.lower() == "bearer" and _same(given.strip(), owners_service(request).ws.token)
 
 
 def is_reader(request: HTTPConnection) -> bool:
-    if service_of(request).ws.settings.server.open_reads:
+    if owners_service(request).ws.settings.server.open_reads:
         return True
     # A proxy on this machine connects over loopback too; the name or the headers that it sends give it away.
     proxied = any(name in request.headers for name in ("forwarded", "x-forwarded-for", "x-real-ip"))
@@ -86,9 +91,14 @@ async def _models(request: Request) -> ModelProcess:
     return service_of(request).models
 
 
+async def _is_owner(request: Request) -> bool:
+    return is_owner(request)
+
+
 READER = Depends(require_reader)
 OWNER = Depends(require_owner)
 
+IsOwnerDep = Annotated[bool, Depends(_is_owner)]
 WorkspaceDep = Annotated[Workspace, Depends(_workspace)]
 GraphDep = Annotated[Graph, Depends(_graph)]
 ModelsDep = Annotated[ModelProcess, Depends(_models)]

@@ -12,6 +12,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.middleware.cors import CORSMiddleware
 
+from folkgraph.api.access import is_owner, owners_service
 from folkgraph.api.guard import Guard
 from folkgraph.api.request_queue import RequestQueue
 from folkgraph.api.routes import (
@@ -27,7 +28,7 @@ from folkgraph.api.routes import (
     training,
     verbalize,
 )
-from folkgraph.api.service import Service, explain
+from folkgraph.api.service import Service
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.workspace import Workspace
 
@@ -68,7 +69,7 @@ def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
         docs_url=None,  # FastAPI's own pages load their scripts from elsewhere
         redoc_url=None,
         exception_handlers={
-            FolkgraphError: _refused,
+            FolkgraphError: _failed,
             RequestValidationError: _invalid,
             OSError: _failed,
             sqlite3.DatabaseError: _failed,
@@ -85,12 +86,9 @@ def create_app(ws: Workspace, host: str = "127.0.0.1") -> FastAPI:
     return app
 
 
-async def _refused(_request: Request, error: FolkgraphError) -> JSONResponse:
-    return JSONResponse({"detail": str(error)}, 400)
-
-
-async def _failed(_request: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": explain(error)}, 503)
+async def _failed(request: Request, error: Exception) -> JSONResponse:
+    detail = owners_service(request).explain(error, is_owner(request))
+    return JSONResponse({"detail": detail}, 400 if isinstance(error, FolkgraphError) else 503)
 
 
 async def _invalid(_request: Request, error: RequestValidationError) -> JSONResponse:

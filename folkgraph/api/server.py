@@ -20,16 +20,21 @@ _POLL_SECONDS = 0.3
 _RETRY_SECONDS = 5.0
 
 
-def serve(ws: Workspace, host: str, port: int, worker: bool, announce: Callable[[str, str], None]) -> None:
-    """Serve until interrupted. `announce` gets the server's address and the link that signs a browser in."""
+def serve(
+    ws: Workspace, host: str, port: int, worker: bool, announce: Callable[[str, str | None], None]
+) -> None:
+    """Serve until interrupted. `announce` gets the server's address and the link that signs a browser in.
+
+    A read-only workspace is only read: nothing is published or run, and there is no link.
+    """
     with (
         listening(host, port, ws.settings.server.processes) as listeners,
-        publishing(ws),
-        background_worker(ws) if worker else nullcontext(),
+        nullcontext() if ws.read_only else publishing(ws),
+        background_worker(ws) if worker and not ws.read_only else nullcontext(),
     ):
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         address = f"http://{f'[{name}]' if ':' in name else name}:{listeners[0].getsockname()[1]}"
-        announce(address, f"{address}/#code={issue_code(ws)}")
+        announce(address, None if ws.read_only else f"{address}/#code={issue_code(ws)}")
         answer_requests(ws, host, listeners)
 
 

@@ -1,4 +1,4 @@
-"""Human evaluation: `rate sample`, `link`, `import`, `withdraw`, `report` and `studies`."""
+"""Human evaluation: `rate sample`, `link`, `import`, `withdraw`, `report`, `close` and `studies`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -62,6 +62,7 @@ def sample(
     if sheet:
         say(f"Or have a copy of {sheet} filled in, and then: folkgraph rate import COPY --rater NAME")
         say("\n".join(f"  {scale.name}: {scale.prompt}" for scale in CLAIM_RUBRIC.scales))
+    say(f"Only you see its ratings until: folkgraph rate close --study {drawn.study}")
     if as_json:
         print_json(asdict(drawn))
 
@@ -154,6 +155,21 @@ def report(
 
 
 @group.command()
+def close(
+    study: Annotated[int | None, _study("the newest")] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """End a study's links, and show its ratings to the server's visitors. Until then only you see them."""
+    from folkgraph.rating.studies import close_study
+
+    closed = close_study(open_workspace(workspace), study)
+    say(f"Study {closed.number} is closed. Its ratings are now shown to all who may read the graph.")
+    if as_json:
+        print_json({"study": closed.number})
+
+
+@group.command()
 def studies(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = False) -> None:
     """List the studies, who rates them under which pseudonym, and how far each has come."""
     from folkgraph.rating.studies import list_studies
@@ -162,12 +178,13 @@ def studies(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption 
     if as_json:
         print_json([asdict(study) for study in found])
     elif found:
+        parts = ("name", "rater", "kind", "rated")
         rows = (
-            [study.study, study.rubric, study.items, *map(rater.get, ("name", "rater", "kind", "rated"))]
+            [study.study, study.rubric, study.items, study.open, *map(rater.get, parts)]
             for study in found
             for rater in study.raters or [{}]
         )
-        print_table(["study", "of", "items", "rater", "pseudonym", "kind", "rated"], rows)
+        print_table(["study", "of", "items", "open", "rater", "pseudonym", "kind", "rated"], rows)
     else:
         say("There is no study yet: draw one with folkgraph rate sample.")
 

@@ -48,8 +48,12 @@ def run_server(
     """Serve until interrupted."""
     from folkgraph.api import server
 
-    def announce(address: str, link: str) -> None:
-        say(f"Explorer  {link}\n          (signs one browser in, within an hour)")
+    def announce(address: str, link: str | None) -> None:
+        say(
+            f"Explorer  {link}\n          (signs one browser in, within an hour)"
+            if link
+            else f"Explorer  {address}"
+        )
         say(f"GraphQL   {address}/graphql\nHTTP API  {address}/docs\nCtrl-C stops the server.")
         if as_json:
             print_json({"url": address})

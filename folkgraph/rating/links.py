@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from folkgraph.rating.records import Rater, enrol, record
-from folkgraph.rating.studies import Study, read_study
+from folkgraph.rating.studies import Study, open_study, read_study
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.rubrics import RaterKind
 from folkgraph.workspace.workspace import Workspace
@@ -25,9 +25,8 @@ def issue_links(
     ws: Workspace, study: int | None, names: Sequence[str], kind: RaterKind, url: str
 ) -> tuple[int, dict[str, str]]:
     """The study's number, and each rater's link to the server at `url`. It stays the same until revoked."""
-    links = {}
+    number, links = open_study(ws, study).number, {}
     with ws.ledger.write() as db:
-        number = read_study(db, study).number
         for name in names:
             (secret,) = db.execute(
                 """INSERT INTO links VALUES (?, ?, ?, ?)

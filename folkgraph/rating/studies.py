@@ -4,13 +4,15 @@ import math
 import random
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
 
+from folkgraph.graph.build.publish import publish
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.rubrics import Rubric, Subject
+from folkgraph.workspace.ledger.database import mark_changed
 from folkgraph.workspace.workspace import Workspace
 
 _RUBRIC = TypeAdapter(Rubric)
@@ -31,6 +33,7 @@ class Study:
     number: int
     rubric: Rubric
     items: tuple[Item, ...]
+    open: bool  # while it is, only the owner sees its ratings
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,7 @@ class StudyProgress:
     study: int
     rubric: str
     items: int
+    open: bool
     raters: list[dict[str, object]]  # the name, pseudonym, kind and number of items rated of each
 
 
@@ -56,24 +60,23 @@ def create_study(
     content = digest(rubric_json, seed, showings)
     with ws.ledger.write() as db:
         if known := db.execute("SELECT number FROM studies WHERE digest = ?", [content]).fetchone():
-            return read_study(db, known["number"])
-        number = db.execute(
-            "INSERT INTO studies (digest, rubric, seed) VALUES (?, ?, ?)", [content, rubric_json, seed]
-        ).lastrowid
-        db.executemany(
-            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?)",
-            [
+            number = known["number"]
+        else:
+            number = db.execute(
+                "INSERT INTO studies (digest, rubric, seed) VALUES (?, ?, ?)", [content, rubric_json, seed]
+            ).lastrowid
+            items = [
                 (_item_id(content, position), number, position, subject.id, subject.text, subject.stratum)
                 for position, subject in enumerate(showings)
-            ],
-        )
-        return read_study(db, number)
+            ]
+            db.executemany("INSERT INTO items VALUES (?, ?, ?, ?, ?, ?)", items)
+    return open_study(ws, number)
 
 
 def read_study(db: sqlite3.Connection, number: int | None = None) -> Study:
     """The study with this number, or else the newest."""
     row = db.execute(
-        "SELECT number, rubric FROM studies WHERE number = coalesce(?, number) ORDER BY number DESC", [number]
+        "SELECT * FROM studies WHERE number = coalesce(?, number) ORDER BY number DESC", [number]
     ).fetchone()
     if row is None:
         raise FolkgraphError(
@@ -82,7 +85,30 @@ def read_study(db: sqlite3.Connection, number: int | None = None) -> Study:
             else f"there is no study {number}: `folkgraph rate studies` lists them"
         )
     items = db.execute("SELECT id, text FROM items WHERE study = ? ORDER BY position", [row["number"]])
-    return Study(row["number"], _RUBRIC.validate_json(row["rubric"]), tuple(Item(*item) for item in items))
+    rubric = _RUBRIC.validate_json(row["rubric"])
+    return Study(row["number"], rubric, tuple(Item(*item) for item in items), not row["closed"])
+
+
+def close_study(ws: Workspace, number: int | None = None) -> Study:
+    """End its links, and publish its ratings to all who may read the graph. By default, the newest."""
+    return _set_open(ws, number, open=False)
+
+
+def open_study(ws: Workspace, number: int | None = None) -> Study:
+    """A study that raters are invited to. If it was closed, its ratings are the owner's alone again."""
+    with ws.ledger.read() as db:
+        study = read_study(db, number)
+    return study if study.open else _set_open(ws, study.number, open=True)
+
+
+def _set_open(ws: Workspace, number: int | None, open: bool) -> Study:
+    with ws.ledger.write() as db:
+        study = read_study(db, number)
+        db.execute("UPDATE studies SET closed = ? WHERE number = ?", [not open, study.number])
+        db.execute("DELETE FROM links WHERE study = ?", [study.number])
+        mark_changed(db)
+    publish(ws)
+    return replace(study, open=open)
 
 
 def all_studies(db: sqlite3.Connection) -> list[Study]:
@@ -95,7 +121,9 @@ def list_studies(ws: Workspace) -> list[StudyProgress]:
     """Each study, with those who have rated it or hold a link to it. It names them: for the owner only."""
     with ws.ledger.read() as db:
         return [
-            StudyProgress(study.number, study.rubric.name, len(study.items), _raters(db, study.number))
+            StudyProgress(
+                study.number, study.rubric.name, len(study.items), study.open, _raters(db, study.number)
+            )
             for study in all_studies(db)
         ]
 

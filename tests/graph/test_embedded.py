@@ -62,7 +62,7 @@ def test_a_full_disk_is_one_line_and_the_next_try_works(sample_workspace):
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
         try:
             with pytest.raises(FolkgraphError, match=r"^cannot write the embedded graph in .*$"):
-                made_file(folder, folder / FILE_NAME, silent)
+                made_file(folder, silent)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         assert set(folder.iterdir()) == before

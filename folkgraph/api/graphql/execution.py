@@ -11,7 +11,7 @@ from folkgraph.api.graphql.compiled import run_compiled
 from folkgraph.api.graphql.context import Context
 from folkgraph.api.graphql.limits import MAX_TOKENS, check_limits, check_size
 from folkgraph.api.graphql.schema import SCHEMA
-from folkgraph.api.service import Service, explain
+from folkgraph.api.service import Service
 from folkgraph.schema.errors import FolkgraphError
 
 # Longer queries are parsed each time, so that the cache stays small.
@@ -51,6 +51,9 @@ def execute(service: Service, request: Request, owner: bool, may_write: bool) ->
         return _failure([GraphQLError("the query is nested too deeply")])
     with closing(context.graph):
         data, errors = run_compiled(run)
+    for failed in errors[:_MAX_ERRORS]:
+        if (cause := failed.original_error) and not isinstance(cause, GraphQLError):
+            failed.message = service.explain(cause, owner)
     return {"data": data} | (_failure(errors) if errors else {})
 
 
@@ -64,11 +67,4 @@ _cached = lru_cache(maxsize=256)(_validated)
 
 
 def _failure(errors: list[GraphQLError]) -> dict[str, Any]:
-    return {"errors": [error.formatted | {"message": _message(error)} for error in errors[:_MAX_ERRORS]]}
-
-
-def _message(error: GraphQLError) -> str:
-    cause = error.original_error
-    if error.path is None or cause is None or isinstance(cause, GraphQLError):
-        return error.message
-    return explain(cause)
+    return {"errors": [error.formatted for error in errors[:_MAX_ERRORS]]}

@@ -7,6 +7,7 @@ from graphql import GraphQLResolveInfo
 
 from folkgraph.api.graphql.connections import Page, connection_type, list_page, page_arguments
 from folkgraph.api.graphql.scalars import JSON, DateTime
+from folkgraph.api.visitors import shown_job
 from folkgraph.jobs import records
 
 
@@ -49,12 +50,15 @@ class Query(graphene.ObjectType):
 
     @staticmethod
     def resolve_jobs(_root: None, info: GraphQLResolveInfo, **page: Any) -> Page[records.Job]:
-        return list_page(records.list_jobs(info.context.ws), **page)
+        ws, owner = info.context.ws, info.context.owner
+        found = list_page(records.list_jobs(ws), **page)
+        found.nodes = [shown_job(ws, job, owner) for job in found.nodes]
+        return found
 
     @staticmethod
     def resolve_job(_root: None, info: GraphQLResolveInfo, id: str) -> records.Job | None:
         try:
-            return records.get_job(info.context.ws, id)
+            return shown_job(info.context.ws, records.get_job(info.context.ws, id), info.context.owner)
         except records.UnknownJobError:
             return None
 

@@ -38,10 +38,12 @@ class Study(graphene.ObjectType):
     number = graphene.Int(required=True)
     rubric = graphene.String(required=True, description="What is rated: claims or hypotheses.")
     items = graphene.Int(required=True, description="The number of its items, repeats included.")
+    open = graphene.Boolean(required=True, description="While it is, only the owner sees its ratings.")
     scales = list_of(Scale)
     report = JSON(
         kind=RaterKind(default_value=RaterKind.PERSON),
-        description="What `rate report --json` prints; null while no rater of this kind has rated it.",
+        description="What `rate report --json` prints. Null until a rater of this kind has rated it, "
+        "and for all but the owner while it is open.",
     )
 
     @staticmethod
@@ -58,6 +60,8 @@ class Study(graphene.ObjectType):
 
     @staticmethod
     def resolve_report(study: studies.Study, info: GraphQLResolveInfo, kind: Any) -> dict[str, Any] | None:
+        if study.open and not info.context.owner:
+            return None
         kind = _kind(kind)
         with info.context.ws.ledger.read() as db:
             ratings = study_ratings(db, study.number, kind)
@@ -117,6 +121,12 @@ class Mutation(graphene.ObjectType):
             for scale in CLAIM_RUBRIC.scales
         },
     )
+    close_study = graphene.Field(
+        Study,
+        required=True,
+        description="End a study's links, and show its ratings to all who may read the graph.",
+        number=graphene.Int(required=True),
+    )
     hide_claim = graphene.Field(
         HiddenClaim,
         required=True,
@@ -138,6 +148,10 @@ class Mutation(graphene.ObjectType):
         by_scale = {name.upper(): score for name, score in scores.items()}
         wording = Subject(claim["id"], claim["text"])
         return rating_properties(records.rate_claim(info.context.ws, wording, rater, _kind(kind), by_scale))
+
+    @staticmethod
+    def resolve_close_study(_root: None, info: GraphQLResolveInfo, number: int) -> studies.Study:
+        return studies.close_study(info.context.ws, number)
 
     @staticmethod
     def resolve_hide_claim(

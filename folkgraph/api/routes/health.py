@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
-from folkgraph.api.access import is_reader, service_of
+from folkgraph.api.access import is_owner, is_reader, owners_service
 from folkgraph.graph.summaries.status import is_pending
 from folkgraph.schema.errors import FolkgraphError
 
@@ -22,13 +22,14 @@ class Health(BaseModel):
 @router.get("/health", responses={503: {"model": Health}})
 def health(request: Request, response: Response) -> Health:
     """Whether the store answers, and whether a change is still to be published. It needs no token."""
-    service = service_of(request)
+    service = owners_service(request)
     try:
         service.graph().count("Entity")
         return Health(status="ok", store=service.store.name, pending=is_pending(service.ws, service.store))
     except FolkgraphError as error:
         response.status_code = 503
-        detail = str(error) if is_reader(request) else None  # it names the store's address
+        # It names the store's address.
+        detail = service.explain(error, is_owner(request)) if is_reader(request) else None
         return Health(
             status="unreachable", store=service.store.name, pending=service.ws.pending(), detail=detail
         )

@@ -10,7 +10,8 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
-from folkgraph.api.access import OWNER, READER, WorkspaceDep
+from folkgraph.api.access import OWNER, READER, IsOwnerDep, WorkspaceDep
+from folkgraph.api.visitors import shown_job
 from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.jobs import queue
 from folkgraph.jobs.records import Job, UnknownJobError, get_job, list_jobs
@@ -63,14 +64,14 @@ async def ingest(request: Request, ws: WorkspaceDep, columns: Annotated[_Reading
 
 
 @router.get("/jobs", dependencies=[READER])
-def jobs(ws: WorkspaceDep, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[Job]:
+def jobs(ws: WorkspaceDep, owner: IsOwnerDep, limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[Job]:
     """The newest first."""
-    return list_jobs(ws, limit=limit)
+    return [shown_job(ws, job, owner) for job in list_jobs(ws, limit=limit)]
 
 
-def _known(id: str, ws: WorkspaceDep) -> Job:
+def _known(id: str, ws: WorkspaceDep, owner: IsOwnerDep) -> Job:
     try:
-        return get_job(ws, id)
+        return shown_job(ws, get_job(ws, id), owner)
     except UnknownJobError as error:
         raise HTTPException(404, str(error)) from None
 
@@ -86,13 +87,13 @@ def job(job: JobDep) -> Job:
 
 @router.post("/jobs/{id}/cancel", dependencies=[OWNER])
 def cancel(job: JobDep, ws: WorkspaceDep) -> Job:
-    """Stop a job, and discard its upload. An ingest whose posts are already in the workspace finishes."""
+    """Stop a job, or discard a failed one. An ingest whose posts are already in the workspace finishes."""
     return queue.cancel(ws, job.id)
 
 
 @router.post("/jobs/{id}/retry", dependencies=[OWNER])
 def retry(job: JobDep, ws: WorkspaceDep) -> Job:
-    """Queue a failed job again."""
+    """Queue a failed job again. An upload that could not be read is gone, and must be sent again."""
     return queue.retry(ws, job.id)
 
 

@@ -24,7 +24,9 @@ def require_link(
 ) -> Assignment:
     if secret and (assignment := open_link(ws, secret.credentials)):
         return assignment
-    raise HTTPException(403, "this link is incomplete or was revoked: ask whoever invited you for a new one")
+    raise HTTPException(
+        403, "this link is incomplete or was revoked, or its study is closed: ask whoever invited you"
+    )
 
 
 LinkDep = Annotated[Assignment, Depends(require_link)]

@@ -1,11 +1,9 @@
 """The default store: LadybugDB, inside the process."""
 
-import os
 import pickle
 import re
 import subprocess
 import sys
-import tempfile
 import threading
 from collections import deque
 from collections.abc import Mapping
@@ -23,7 +21,7 @@ from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, QueryError, Row, S
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.tables import Type
-from folkgraph.workspace.workspace import Workspace
+from folkgraph.workspace.workspace import PublicWorkspace, Workspace
 
 # A connection keeps the plan of every query that it has run, with over a megabyte of buffers for each.
 _PLANS_KEPT = 50
@@ -60,27 +58,30 @@ class EmbeddedStore:
     def publish(self, folder: Path, previous: Path | None = None, progress: Progress = silent) -> None:
         self._open(folder, progress).close()
         # The previous file is served until the ledger commits. Whoever has an older one open keeps it.
-        for file in folder.parent.glob(f"*/{FILE_NAME}"):
-            if file.parent not in (folder, self._workspace.graph_folder()):
-                file.unlink(missing_ok=True)
+        served = [self._ledger.value(view.graph_key) for view in (Workspace, PublicWorkspace)]
+        for other in self._workspace.written("graphs"):
+            if other.name not in (folder.name, *served):
+                (other / FILE_NAME).unlink(missing_ok=True)
 
     def pending(self) -> bool:
         return False  # a query makes the file if it must
 
     def snapshot(self) -> Snapshot:
         while True:
-            version = self._ledger.value("graph")
+            version = self._ledger.value(self._workspace.graph_key)
             try:
                 return self.snapshot_of(version)
             except (FolkgraphError, OSError):
-                if version == self._ledger.value("graph"):  # or else a newer graph has just taken its place
+                if version == self._ledger.value(
+                    self._workspace.graph_key
+                ):  # or else a newer graph has just taken its place
                     raise
 
     def snapshot_of(self, version: str | None) -> Snapshot:
         """The graph with this hash. The file read before closes when its last query ends."""
         with self._lock:
             if self._reader is None or self._reader.version != version:
-                graphs = self._workspace.root / "graphs"
+                graphs = self._workspace.folder("graphs")
                 self._reader = _Reader(version, self._open(graphs / version) if version else empty_database())
             return Snapshot(version, self._reader.run)
 
@@ -99,15 +100,12 @@ class EmbeddedStore:
         self._reader = None
 
     def _open(self, folder: Path, progress: Progress = silent) -> ladybug.Database:
-        if database := open_file(folder, folder / FILE_NAME):
+        if database := open_file(folder):
             return database
         if not folder.is_dir():
             raise FolkgraphError(f"the graph's tables in {folder} are gone: run folkgraph build")
-        if not os.access(folder, os.W_OK):
-            with tempfile.TemporaryDirectory() as scratch:  # an open file outlives its name
-                return made_file(folder, Path(scratch) / FILE_NAME, progress)
         with self._workspace.lock("embedded"):  # another process may be making it
-            return open_file(folder, folder / FILE_NAME) or made_file(folder, folder / FILE_NAME, progress)
+            return open_file(folder) or made_file(folder, progress)
 
 
 class _Reader:

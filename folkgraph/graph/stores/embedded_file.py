@@ -44,8 +44,8 @@ def check_engine() -> None:
         ) from None
 
 
-def made_file(folder: Path, path: Path, progress: Progress) -> ladybug.Database:
-    """Copy the tables in `folder` into a new database at `path`, and open it."""
+def made_file(folder: Path, progress: Progress) -> ladybug.Database:
+    """Copy the tables in `folder` into a new database beside them, and open it."""
     size = sum((folder / f"{table}.parquet").stat().st_size for table in TABLES)
     statements = [
         statement
@@ -53,7 +53,7 @@ def made_file(folder: Path, path: Path, progress: Progress) -> ladybug.Database:
         for statement in _statements(table, folder / f"{name}.parquet")
     ]
     statements.append("CHECKPOINT")  # closing does this too, but would hide a full disk
-    with atomically(path) as draft:
+    with atomically(folder / FILE_NAME) as draft:
         options: dict[str, object] = {
             "database_path": str(draft),
             "buffer_pool_size": max(_MEMORY, 2 * size),  # a table's keys must fit while it is copied
@@ -63,13 +63,14 @@ def made_file(folder: Path, path: Path, progress: Progress) -> ladybug.Database:
         if cause := _run_writer(options, statements, progress):
             raise FolkgraphError(f"cannot write the embedded graph in {folder}: {cause}")
         os.utime(draft, ns=(_seal(folder), _seal(folder)))
-    if database := open_file(folder, path):
+    if database := open_file(folder):
         return database
     raise FolkgraphError(f"cannot open the embedded graph in {folder}")
 
 
-def open_file(folder: Path, path: Path) -> ladybug.Database | None:
+def open_file(folder: Path) -> ladybug.Database | None:
     """The folder's database, or None if it is missing, altered or from another version of LadybugDB."""
+    path = folder / FILE_NAME
     try:
         return _database(path, read_only=True) if path.stat().st_mtime_ns == _seal(folder) else None
     except (FileNotFoundError, RuntimeError):

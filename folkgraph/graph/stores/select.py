@@ -9,12 +9,20 @@ from folkgraph.graph.stores.neo4j.address import configured_address, private_add
 from folkgraph.graph.stores.neo4j.private import PrivateServer
 from folkgraph.graph.stores.store import Row, Snapshot, Store
 from folkgraph.schema.progress import Progress, silent
-from folkgraph.workspace.workspace import Workspace
+from folkgraph.workspace.workspace import PublicWorkspace, Workspace
 
 
 def open_store(workspace: Workspace) -> Store:
     """Nothing is opened or connected to until it is needed."""
+    if isinstance(workspace, PublicWorkspace):  # Neo4j holds the owner's graph alone
+        return _embedded(workspace)
     return _StoreInUse(workspace)
+
+
+def _embedded(workspace: Workspace) -> Store:
+    from folkgraph.graph.stores.embedded import EmbeddedStore
+
+    return EmbeddedStore(workspace)
 
 
 class _StoreInUse:
@@ -62,9 +70,7 @@ class _StoreInUse:
             from folkgraph.graph.stores.neo4j.store import Neo4jStore
 
             return Neo4jStore(self._workspace, address)
-        from folkgraph.graph.stores.embedded import EmbeddedStore
-
-        return EmbeddedStore(self._workspace)
+        return _embedded(self._workspace)
 
     def _release(self) -> None:
         if self._store:
