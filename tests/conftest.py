@@ -16,6 +16,12 @@ for name in [name for name in os.environ if name.startswith(("FOLKGRAPH_", "NEO4
     del os.environ[name]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def receipts(tmp_path_factory):
+    """Outputs leave their receipts here, and not in the state folder of whoever runs the tests."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path / "workspace")

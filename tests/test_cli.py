@@ -68,6 +68,6 @@ def test_real_posts_are_neither_overwritten_nor_mixed_with_the_demos(warm_worksp
     content = posts.read_bytes()
     ingest(warm_workspace, [posts])
     for command in (["corpus", posts], ["audit", "model", "--pairs", posts], ["demo", "--no-serve"]):
-        with pytest.raises(FolkgraphError, match=r"is a source|holds real posts"):
+        with pytest.raises(FolkgraphError, match=r"did not write it|holds real posts"):
             run(*command, "-w", warm_workspace.root)
     assert posts.read_bytes() == content

@@ -3,16 +3,17 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.progress import Progress
+from folkgraph.schema.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from folkgraph.project import Project
     from folkgraph.workspace.workspace import Workspace
 
 DEFAULT_WORKSPACE = Path("folkgraph-data")
@@ -44,15 +45,14 @@ def open_workspace(folder: Path) -> "Workspace":
     return Workspace(folder)
 
 
-def spare_sources(ws: "Workspace", destination: Path) -> None:
-    """Refuse to write over an ingested file, of whose posts the workspace holds only some."""
-    if not destination.exists():
-        return
-    from folkgraph.ingest.registry import registered_sources
+@contextmanager
+def open_project(folder: Path, long_work: bool = False) -> Iterator["Project"]:
+    """With `long_work`, its progress is shown until the block ends."""
+    from folkgraph.project import Project
 
-    files = (source.path for source in registered_sources(ws) if source.kind == "file")
-    if any(destination.resolve().is_relative_to(file) for file in files):
-        raise FolkgraphError(f"{destination} is a source of this workspace's posts: choose another name")
+    shown = show_progress() if long_work else nullcontext(silent)
+    with shown as progress, Project(open_workspace(folder), progress) as project:
+        yield project
 
 
 def say(message: str) -> None:

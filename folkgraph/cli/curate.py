@@ -9,6 +9,7 @@ from folkgraph.cli.common import (
     DEFAULT_WORKSPACE,
     JsonOption,
     WorkspaceOption,
+    open_project,
     open_workspace,
     print_json,
     print_table,
@@ -28,14 +29,8 @@ def hide(
     as_json: JsonOption = False,
 ) -> None:
     """Keep a wrong claim out of the graph, exports and corpora, through every rebuild."""
-    from folkgraph.graph.build.publish import publish
-    from folkgraph.graph.query.reader import open_graph
-    from folkgraph.rating import curation
-
-    ws = open_workspace(workspace)
-    with open_graph(ws) as graph:
-        hidden = curation.hide(ws, graph, claim, reason)
-    publish(ws)
+    with open_project(workspace) as project:
+        hidden = project.hide(claim, reason)
     say(f"Hidden: “{hidden.text}”\nTo undo it: folkgraph restore {hidden.id}")
     if as_json:
         print_json(asdict(hidden))
@@ -46,14 +41,8 @@ def restore(
     claim: ClaimArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption = False
 ) -> None:
     """Bring a hidden claim back, with its ratings."""
-    from folkgraph.graph.build.publish import publish
-    from folkgraph.rating import curation
-
-    ws = open_workspace(workspace)
-    try:
-        restored = curation.restore(ws, claim)
-    finally:  # a run that was killed may have restored it without publishing
-        publish(ws)
+    with open_project(workspace) as project:
+        restored = project.restore(claim)
     say(f"Restored: “{restored.text}”")
     if as_json:
         print_json(asdict(restored))

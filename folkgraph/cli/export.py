@@ -9,14 +9,15 @@ import typer
 from folkgraph.cli.common import (
     DEFAULT_WORKSPACE,
     JsonOption,
+    OverwriteOption,
     WorkspaceOption,
-    open_workspace,
+    open_project,
     print_json,
     print_table,
     say,
-    spare_sources,
 )
-from folkgraph.cli.filters import Where, with_claim_filters
+from folkgraph.cli.filters import with_claim_filters
+from folkgraph.filters import Filters
 
 if TYPE_CHECKING:
     from folkgraph.graph.exports.diff import Version
@@ -27,24 +28,27 @@ commands = typer.Typer()
 @commands.command()
 @with_claim_filters
 def export(
-    file: Annotated[Path, typer.Argument(help="Ends in .ttl, .nt, .jsonld, .tsv, .csv or .parquet.")],
-    where: Where,
+    file: Annotated[
+        Path, typer.Argument(help="Ends in .ttl, .nt, .jsonld, .tsv, .csv, .parquet, .graphml or .gexf.")
+    ],
+    filters: Filters,
+    table: Annotated[
+        str, typer.Option(metavar="NAME", help="What a table has a row for: claims, statements or mentions.")
+    ] = "claims",
+    overwrite: OverwriteOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Write the graph as RDF, or its claims as a table."""
-    from folkgraph.graph.exports.export import export as write
-
-    ws = open_workspace(workspace)
-    spare_sources(ws, file)
-    exported = write(ws, file, where)
-    if ws.pending():
-        say("The latest changes are not published yet, and so are not in this export: run folkgraph build.")
+    """Write the graph as RDF, as a network, or as a table."""
+    with open_project(workspace) as project:
+        exported = project.export(file, table=table, overwrite=overwrite, **filters)
+        if project.workspace.pending():
+            say("The latest changes are not published yet, so this export lacks them: run folkgraph build.")
     if as_json:
         print_json({"file": file, **asdict(exported)})
     else:
-        claims = f"{exported.claims:,} claim{'' if exported.claims == 1 else 's'}"
-        say(f"Wrote {claims} of graph {exported.graph} to {file}")
+        rows = f"{exported.rows:,} {table.removesuffix('s') if exported.rows == 1 else table}"
+        say(f"Wrote {rows} of graph {exported.graph} to {file}")
 
 
 @commands.command()

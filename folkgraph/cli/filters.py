@@ -1,62 +1,56 @@
 """The options that choose claims, for every command that takes them."""
 
+import inspect
 from collections.abc import Callable
-from enum import StrEnum
-from typing import Annotated, Any
+from functools import wraps
+from typing import Annotated, Any, cast
 
 import typer
 
 from folkgraph.cli.option_groups import with_options
+from folkgraph.filters import Filters, where_of
 
 #: A filter in the shape of GraphQL's ClaimWhere; None chooses every claim.
 Where = dict[str, Any] | None
 
 
-class Sentiment(StrEnum):
-    negative = "negative"
-    neutral = "neutral"
-    positive = "positive"
-
-
-class Derivation(StrEnum):
-    singleton = "singleton"
-    cluster = "cluster"
-
-
-class Mode(StrEnum):
-    presupposed = "presupposed"
-    asserted = "asserted"
-    imported = "imported"
-
-
 def _option(help: str, *names: str, **details: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel="Filters", case_sensitive=False, **details)
+    return typer.Option(*names, help=help, rich_help_panel="Filters", **details)
 
 
-def claim_filter(
+def claim_filters(
     entity: Annotated[
         list[str] | None, _option("About this entity; repeat for several.", "--entity", "-e", metavar="ID")
+    ] = None,
+    group: Annotated[
+        list[str] | None,
+        _option("About people who are in this group and each other one named.", metavar="ID"),
     ] = None,
     predicate: Annotated[
         list[str] | None,
         _option("With this verb, in any form or polarity.", "--predicate", "-p", metavar="VERB"),
     ] = None,
-    sentiment: Annotated[
-        list[Sentiment] | None, _option("negative, neutral or positive.", metavar="MOOD")
-    ] = None,
+    sentiment: Annotated[list[str] | None, _option("negative, neutral or positive.", metavar="MOOD")] = None,
+    scope: Annotated[list[str] | None, _option("people, culture or state.", metavar="KIND")] = None,
     negated: Annotated[bool | None, _option("Only denials, or none.", "--negated/--affirmed")] = None,
+    min_voices: Annotated[
+        int | None, _option("Made by at least this many independent voices.", min=0, max=10**9, metavar="N")
+    ] = None,
     min_support: Annotated[
         int | None, _option("Made by at least this many posts.", min=0, max=10**9, metavar="N")
     ] = None,
     min_authors: Annotated[
         int | None, _option("Made by at least this many authors.", min=0, max=10**9, metavar="N")
     ] = None,
-    derivation: Annotated[
-        Derivation | None, _option("singleton (one post) or cluster.", metavar="KIND")
-    ] = None,
+    derivation: Annotated[str | None, _option("singleton (one post) or cluster.", metavar="KIND")] = None,
     text: Annotated[str | None, _option("With these words in its sentence.", metavar="WORDS")] = None,
     community: Annotated[
         list[str] | None, _option("Made in this community, such as a subreddit.", metavar="NAME")
+    ] = None,
+    platform: Annotated[list[str] | None, _option("Made on this platform.", metavar="NAME")] = None,
+    source: Annotated[list[str] | None, _option("Found in the source of this name.", metavar="NAME")] = None,
+    column: Annotated[
+        list[str] | None, _option("Made where a kept column passes: label=hate, score>=0.5.", metavar="TEST")
     ] = None,
     since: Annotated[
         str | None, _option("Made in or after 2016, 2016-03 or 2016-03-31.", metavar="DATE")
@@ -65,45 +59,19 @@ def claim_filter(
         str | None, _option("Made in or before this year, month or day.", metavar="DATE")
     ] = None,
     mode: Annotated[
-        Mode | None, _option("presupposed (by a question), asserted or imported.", metavar="MODE")
+        str | None, _option("presupposed (by a question), asserted or imported.", metavar="MODE")
     ] = None,
     where: Annotated[
         str | None, _option("Any other filter, as GraphQL's ClaimWhere.", metavar="FILTER")
     ] = None,
-) -> Where:
-    from folkgraph.graph.query.periods import period
-
-    tests: dict[str, dict[str, Any]] = {
-        "entity": _any_of(entity),
-        "predicate": _any_of(predicate),
-        "sentiment": _any_of(sentiment),
-        "negated": {"eq": negated},
-        "support": {"gte": min_support},
-        "authors": {"gte": min_authors},
-        "derivation": {"eq": derivation and derivation.value},
-        "text": {"hasWords": text},
-        "community": _any_of([name.removeprefix("/").removeprefix("r/") for name in community or ()]),
-        "created": {"gte": period(since)[0] if since else None, "lt": period(until)[1] if until else None},
-        "mode": {"eq": mode and mode.value},
-    }
-    chosen: dict[str, Any] = {
-        name: given
-        for name, operands in tests.items()
-        if (given := {operator: value for operator, value in operands.items() if value is not None})
-    }
-    if where:
-        from folkgraph.api.graphql.schema import read_where
-
-        other = read_where("Claim", where)
-        return chosen | {"AND": [other]} if chosen else other
-    return chosen or None
+) -> Filters:
+    return cast(Filters, dict(locals()))
 
 
 def with_claim_filters(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options of `claim_filter` in place of its parameter `where`."""
-    return with_options(command, "where", claim_filter)
-
-
-def _any_of(values: list[Any] | None) -> dict[str, Any]:
-    names = [str(value) for value in values or ()]
-    return {"eq": names[0]} if len(names) == 1 else {"in": names or None}
+    """Give a command the options of `claim_filters`, in place of its parameter `filters` or `where`."""
+    if "filters" in inspect.signature(command).parameters:
+        return with_options(command, "filters", claim_filters)
+    return with_options(
+        command, "where", wraps(claim_filters)(lambda **given: where_of(claim_filters(**given)))
+    )

@@ -1,7 +1,5 @@
 """The commands that change what the graph is built from."""
 
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,11 +11,10 @@ from folkgraph.cli.common import (
     JsonOption,
     SchedulerOption,
     WorkspaceOption,
-    open_workspace,
+    open_project,
     print_json,
     print_table,
     say,
-    show_progress,
 )
 from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.schema.errors import FolkgraphError
@@ -38,20 +35,8 @@ def ingest(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Read posts, build their claims, and publish the graph."""
-    from folkgraph.ingest import pipeline
-
-    streams = [path for path in paths if str(path) == "-" or path.is_fifo() or path == Path("/dev/stdin")]
-    if streams and len(paths) > 1:
-        raise FolkgraphError(
-            f"{streams[0]} is a stream, which is ingested by itself: name the other files apart"
-        )
-    ws = open_workspace(workspace)
-    with show_progress() as progress:
-        if streams:
-            with nullcontext(sys.stdin.buffer) if str(streams[0]) == "-" else streams[0].open("rb") as stream:
-                outcome = pipeline.ingest_stream(ws, stream, columns, progress, scheduler)
-        else:
-            outcome = pipeline.ingest(ws, paths, columns, progress, scheduler)
+    with open_project(workspace, long_work=True) as project:
+        outcome = project.ingest(paths, columns, scheduler=scheduler)
     print_outcome(outcome, as_json)
 
 
@@ -64,10 +49,8 @@ def import_graph(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Add a published graph. Its rows skip the filters and clustering."""
-    from folkgraph.ingest import pipeline
-
-    with show_progress() as progress:
-        outcome = pipeline.import_graph(open_workspace(workspace), file, progress)
+    with open_project(workspace, long_work=True) as project:
+        outcome = project.import_graph(file)
     print_outcome(outcome, as_json)
 
 
@@ -79,14 +62,8 @@ def build(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Bring the graph up to date after a change of settings or entities."""
-    from folkgraph.graph.build.publish import publish
-    from folkgraph.ingest import pipeline
-
-    ws = open_workspace(workspace)
-    with show_progress() as progress:
-        outcome = pipeline.build(ws, progress, scheduler)
-        if force:
-            publish(ws, progress, force=True)
+    with open_project(workspace, long_work=True) as project:
+        outcome = project.build(force=force, scheduler=scheduler)
     print_outcome(outcome, as_json)
 
 
@@ -99,19 +76,14 @@ def sources(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """List the files that the graph is built from, or remove one."""
-    from folkgraph.ingest import pipeline
-    from folkgraph.ingest.parts import read_report
-    from folkgraph.ingest.registry import registered_sources
-
-    ws = open_workspace(workspace)
-    if remove:
-        with show_progress() as progress:
-            pipeline.remove_source(ws, remove, progress)
-    rows = [(source.path, source.kind, read_report(ws, source).posts) for source in registered_sources(ws)]
+    with open_project(workspace, long_work=bool(remove)) as project:
+        if remove:
+            project.remove_source(remove)
+        rows = project.sources()
     if as_json:
-        print_json([dict(zip(("path", "kind", "posts"), row, strict=True)) for row in rows])
+        print_json(rows)
     else:
-        print_table(["Source", "Kind", "Records"], rows)
+        print_table(["Source", "Kind", "Records"], (list(row.values()) for row in rows))
 
 
 @commands.command()
@@ -122,18 +94,18 @@ def forget(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Erase a post or an author from everything derived, and keep them out of later ingests."""
-    from folkgraph import forget as forgetting
+    from folkgraph.forget import OUT_OF_REACH
 
     if not (post or author):
         raise FolkgraphError("say what to forget, with --post or --author")
-    with show_progress() as progress:
-        erased = forgetting.forget(open_workspace(workspace), post or [], author or [], progress)
+    with open_project(workspace, long_work=True) as project:
+        erased = project.forget(post=post or [], author=author or [])
     if as_json:
         print_json(vars(erased))
     say(f"Erased posts: {erased.posts:,}. Statements that went with them: {erased.statements:,}.")
     if not erased.posts:
         say("No stored post matched, so check the spelling. Any that does will stay out of later ingests.")
-    say(f"Out of folkgraph's reach: {forgetting.OUT_OF_REACH}.")
+    say(f"Out of folkgraph's reach: {OUT_OF_REACH}.")
 
 
 def print_outcome(outcome: "Outcome", as_json: bool) -> None:
@@ -151,6 +123,7 @@ def print_outcome(outcome: "Outcome", as_json: bool) -> None:
         ("Posts read", outcome.posts),
         ("Candidate sentences", outcome.candidates),
         ("Statements", outcome.statements),
+        ("Mentions (asked, reported, rejected or prescribed)", outcome.mentions),
         ("Clusters (claims of several posts)", outcome.clusters),
         ("Claims", outcome.claims),
     ]

@@ -2,7 +2,6 @@
 
 import sys
 import textwrap
-from contextlib import closing
 from typing import Annotated, Any
 
 import typer
@@ -12,15 +11,25 @@ from folkgraph.cli.common import (
     AlwaysJsonOption,
     JsonOption,
     WorkspaceOption,
-    open_workspace,
+    open_project,
     print_json,
     print_table,
     say,
 )
-from folkgraph.cli.filters import Where, with_claim_filters
-from folkgraph.schema.errors import FolkgraphError, unknown
+from folkgraph.cli.filters import with_claim_filters
+from folkgraph.filters import Filters, where_of
+from folkgraph.schema.errors import FolkgraphError
 
 commands = typer.Typer()
+
+_SHOWN = ("text", "sentiment", "entity", "id")
+_HEADINGS = {
+    "matching_voices": "voices",
+    "matching_support": "posts",
+    "voices": "all voices",
+    "support": "all posts",
+    "text": "claim",
+}
 
 QueryArgument = Annotated[str, typer.Argument(help="The query, or - to read it from standard input.")]
 
@@ -28,51 +37,38 @@ QueryArgument = Annotated[str, typer.Argument(help="The query, or - to read it f
 @commands.command()
 @with_claim_filters
 def claims(
-    where: Where,
-    sort: Annotated[str, typer.Option(help="The property to sort by, highest first.")] = "support",
+    filters: Filters,
+    sort: Annotated[str, typer.Option(help="The property to sort by, highest first.")] = "matching_voices",
     ascending: Annotated[bool, typer.Option("--ascending", help="Lowest first.")] = False,
     limit: Annotated[int, typer.Option("--limit", "-n", min=0, help="How many to list; 0 for all.")] = 20,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
-    """List what posts claim, best supported first."""
+    """List what posts claim, that of the most voices first."""
     from folkgraph.graph.query.filters import snake_case
-    from folkgraph.graph.query.listings import Listing
-    from folkgraph.graph.query.node_types import PROPERTIES
-    from folkgraph.graph.query.ordering import order_of
-    from folkgraph.graph.query.reader import open_graph
 
-    properties = [name for name in PROPERTIES["Claim"] if name != "name"]
-    if snake_case(sort) not in properties:
-        raise unknown("property", sort, properties)
-    order = order_of("Claim", [{sort: "ASC" if ascending else "DESC"}])
-    ws = open_workspace(workspace)
-    with open_graph(ws) as graph:
-        total = graph.count("Claim", where)
-        rows = graph.find(Listing("Claim", where, order, min(limit or total, total), None, properties))
+    with open_project(workspace) as project:
+        found = project.list_claims(sort, ascending, limit or None, filters)
+        is_empty = not project.workspace.graph_folder() or not (found.total or where_of(filters))
     if as_json:
-        print_json([{name: row[name] for name in properties} for row in rows])
-    elif rows:
-        columns = list(dict.fromkeys(["support", snake_case(sort), "text", "sentiment", "entity", "id"]))
-        header = [{"support": "posts", "text": "claim"}.get(name, name) for name in columns]
-        print_table(header, ([row[name] for name in columns] for row in rows))
-        say(f"{len(rows):,} of {total:,} claims, as found online: many are false or offensive.")
+        print_json(found.rows)
+    elif found.rows:
+        columns = dict.fromkeys(["matching_voices", "matching_support", snake_case(sort), *_SHOWN])
+        header = [_HEADINGS.get(name, name) for name in columns]
+        print_table(header, ([row[name] for name in columns] for row in found.rows))
+        say(f"{len(found.rows):,} of {found.total:,} claims, as found online: many are false or offensive.")
     else:
-        say("No claim passes these filters." if where and ws.graph_folder() else _EMPTY)
+        say(_EMPTY if is_empty else "No claim passes these filters.")
 
 
 @commands.command()
 def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
     """Show what the graph holds, where it is stored, and whether publishing is pending."""
-    from folkgraph.graph.query.reader import open_graph
-    from folkgraph.graph.summaries import status
-    from folkgraph.groups.catalogue import resolve_entities
-
-    ws = open_workspace(workspace)
-    with open_graph(ws) as graph:
-        found, searched = status.status(ws, graph), graph.ids("Entity")
+    with open_project(workspace) as project:
+        found = project.status()
+        waiting = [] if as_json else project.unsearched()
     if as_json:
-        print_json({"workspace": str(ws.root), **found})
+        print_json(found)
         return
     facts = {
         "store": found["store"],
@@ -83,10 +79,10 @@ def status(as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WOR
         "posts scanned": f"{found['posts_scanned']:,}",
         **{name: f"{count:,}" for name, count in found["counts"].items()},
     }
-    print_table(["workspace", str(ws.root)], facts.items())
+    print_table(["workspace", found["workspace"]], facts.items())
     if not found["graph"]:
         say(_EMPTY)
-    elif waiting := [each.id for each in resolve_entities(ws.settings.entities) if each.id not in searched]:
+    elif waiting:
         say(f"Not yet searched for: {textwrap.shorten(', '.join(waiting), 200)}. Run folkgraph build.")
 
 
@@ -99,18 +95,8 @@ def graphql(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Run one GraphQL query or mutation, and print the response as JSON."""
-    from folkgraph.api.graphql.execution import IsMutationError, Request, execute
-    from folkgraph.api.service import Service
-    from folkgraph.graph.build.publish import publish
-
-    ws = open_workspace(workspace)
-    request = Request(_text(query), _object(variables, "--variables"), operation)
-    with closing(Service(ws)) as service:
-        try:
-            print_json(response := execute(service, request, owner=True, may_write=False))
-        except IsMutationError:
-            print_json(response := execute(service, request, owner=True, may_write=True))
-            publish(ws)  # there may be no server to do it
+    with open_project(workspace) as project:
+        print_json(response := project.graphql(_text(query), _object(variables, "--variables"), operation))
     if "errors" in response:
         raise FolkgraphError(response["errors"][0]["message"])
 
@@ -123,10 +109,8 @@ def cypher(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Run one Cypher query that reads the graph, and print its rows as JSON."""
-    from folkgraph.graph.stores.select import open_store
-
-    with closing(open_store(open_workspace(workspace))) as store:
-        print_json(store.cypher(_text(query), _object(parameters, "--parameters")))
+    with open_project(workspace) as project:
+        print_json(project.cypher_rows(_text(query), _object(parameters, "--parameters")))
 
 
 _EMPTY = (
