@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import rdflib
 
     from folkgraph.api.service import Service
+    from folkgraph.extraction.llm.extractor import Estimate
     from folkgraph.forget import Forgotten
     from folkgraph.graph.exports.export import Exported
     from folkgraph.graph.query.reader import Graph
@@ -76,6 +77,13 @@ class Project:
         if force:
             publish(self.workspace, self._progress, force=True)
         return outcome
+
+    def dry_run(self, files: File | Iterable[File] = (), columns: ColumnChoice | None = None) -> "Estimate":
+        """What ingesting these files, or else a build, would ask of a language model. Nothing is sent."""
+        from folkgraph.ingest.inputs import as_paths
+        from folkgraph.ingest.pipeline import dry_run
+
+        return dry_run(self.workspace, as_paths(files), columns, self._progress)
 
     def sources(self) -> list[dict[str, Any]]:
         """The `path`, `kind` and number of `posts` of all that the graph is built from."""

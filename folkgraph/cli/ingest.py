@@ -1,5 +1,6 @@
 """The commands that change what the graph is built from."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,9 +21,14 @@ from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.schema.errors import FolkgraphError
 
 if TYPE_CHECKING:
+    from folkgraph.extraction.llm.extractor import Estimate
     from folkgraph.ingest.funnel import Outcome
 
 commands = typer.Typer()
+
+DryRunOption = Annotated[
+    bool, typer.Option("--dry-run", help="Count the calls and tokens for a language model, and send nothing.")
+]
 
 
 @commands.command()
@@ -30,13 +36,18 @@ commands = typer.Typer()
 def ingest(
     paths: Annotated[list[Path], typer.Argument(help="Files or folders of posts; - reads standard input.")],
     columns: ColumnChoice,
+    dry_run: DryRunOption = False,
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Read posts, build their claims, and publish the graph."""
     with open_project(workspace, long_work=True) as project:
-        outcome = project.ingest(paths, columns, scheduler=scheduler)
+        outcome = (
+            project.dry_run(paths, columns)
+            if dry_run
+            else project.ingest(paths, columns, scheduler=scheduler)
+        )
     print_outcome(outcome, as_json)
 
 
@@ -57,13 +68,14 @@ def import_graph(
 @commands.command()
 def build(
     force: Annotated[bool, typer.Option("--force", help="Check and mend all that the store holds.")] = False,
+    dry_run: DryRunOption = False,
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Bring the graph up to date after a change of settings or entities."""
     with open_project(workspace, long_work=True) as project:
-        outcome = project.build(force=force, scheduler=scheduler)
+        outcome = project.dry_run() if dry_run else project.build(force=force, scheduler=scheduler)
     print_outcome(outcome, as_json)
 
 
@@ -108,9 +120,19 @@ def forget(
     say(f"Out of folkgraph's reach: {OUT_OF_REACH}.")
 
 
-def print_outcome(outcome: "Outcome", as_json: bool) -> None:
-    from dataclasses import asdict
+def print_outcome(outcome: "Outcome | Estimate", as_json: bool) -> None:
+    from folkgraph.ingest.funnel import Outcome
 
+    if isinstance(outcome, Outcome):
+        _print_funnel(outcome, as_json)
+    elif as_json:
+        print_json(asdict(outcome))
+    else:
+        counts = ((name.replace("_", " ").capitalize(), count) for name, count in asdict(outcome).items())
+        print_table(["Nothing was sent", "Count"], counts)
+
+
+def _print_funnel(outcome: "Outcome", as_json: bool) -> None:
     for source in outcome.sources:
         for problem in source.problems:
             say(f"warning: {problem}")

@@ -30,8 +30,7 @@ def ingest_any(
         return ingest_stream(ws, _as_parquet(posts), named, progress, scheduler)
     if hasattr(posts, "read"):
         return ingest_stream(ws, cast(IO[bytes], posts), columns, progress, scheduler)
-    names: Iterable[Any] = [posts] if isinstance(posts, str | Path) else posts
-    paths = [Path(name).expanduser() for name in names]
+    paths = as_paths(cast(Any, posts))
     streams = [path for path in paths if str(path) in ("-", "/dev/stdin") or path.is_fifo()]
     if not streams:
         return ingest(ws, paths, columns, progress, scheduler)
@@ -41,6 +40,10 @@ def ingest_any(
         return ingest_stream(ws, sys.stdin.buffer, columns, progress, scheduler)
     with streams[0].open("rb") as stream:
         return ingest_stream(ws, stream, columns, progress, scheduler)
+
+
+def as_paths(names: Path | str | Iterable[Path | str]) -> list[Path]:
+    return [Path(name).expanduser() for name in ([names] if isinstance(names, str | Path) else names)]
 
 
 def _as_parquet(frame: "pandas.DataFrame") -> IO[bytes]:
