@@ -160,18 +160,19 @@ class Project:
         """The same as `claims`, without the time that it takes to import pandas."""
         from folkgraph.graph.query.filters import snake_case
         from folkgraph.graph.query.listings import Listing
-        from folkgraph.graph.query.node_types import PROPERTIES
+        from folkgraph.graph.query.node_types import MATCHING, PROPERTIES
         from folkgraph.graph.query.ordering import order_of
         from folkgraph.schema.errors import unknown
 
-        columns = [name for name in PROPERTIES["Claim"] if name != "name"]
+        stored = [name for name in PROPERTIES["Claim"] if name != "name"]
+        columns = [*stored, *MATCHING]
         if snake_case(sort) not in columns:
             raise unknown("property", sort, columns)
         where, order = where_of(filters), order_of("Claim", [{sort: "ASC" if ascending else "DESC"}])
         with self._graph() as graph:
             total = graph.count("Claim", where)
             most = total if limit is None else min(limit, total)
-            rows = graph.find(Listing("Claim", where, order, most, None, columns))
+            rows = graph.find(Listing("Claim", where, order, most, None, stored))
             return ClaimList(columns, [{name: row[name] for name in columns} for row in rows], total)
 
     def statements(self, **filters: Unpack[Filters]) -> "pandas.DataFrame":

@@ -36,11 +36,11 @@ def test_every_command_takes_the_shared_options(option):
 
 @pytest.mark.parametrize("place", range(4))
 def test_shared_options_stand_anywhere_and_win_over_the_environment(tmp_path, place):
-    arguments = ["entities", "add", "korean"]
+    arguments = ["entities", "remove", "korean"]
     arguments[place:place] = ["--json", "-w", tmp_path / "named"]
-    added = json.loads(run(*arguments, FOLKGRAPH_WORKSPACE=str(tmp_path / "other")).stdout)
-    assert [entity["id"] for entity in added] == ["korean"]
-    assert Workspace(tmp_path / "named").settings.entities.add == ("korean",)
+    removed = json.loads(run(*arguments, FOLKGRAPH_WORKSPACE=str(tmp_path / "other")).stdout)
+    assert [entity["id"] for entity in removed] == ["korean"]
+    assert Workspace(tmp_path / "named").settings.entities.remove == ("korean",)
     assert not (tmp_path / "other").exists()
 
 

@@ -72,4 +72,5 @@ def test_the_tutorial_runs(tmp_path):
     assert '"lift": {"0.5": 2.0,' in done.stdout
     assert "kettles" in (tmp_path / "after.csv").read_text()
     assert "kettles" not in (tmp_path / "graph.ttl").read_text()
-    assert "Koreans" not in (tmp_path / "before.csv").read_text()
+    assert "Birders" not in (tmp_path / "before.csv").read_text()
+    assert "Birders love early mornings" in (tmp_path / "after.csv").read_text()

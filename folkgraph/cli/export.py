@@ -47,7 +47,8 @@ def export(
     if as_json:
         print_json({"file": file, **asdict(exported)})
     else:
-        rows = f"{exported.rows:,} {table.removesuffix('s') if exported.rows == 1 else table}"
+        count = exported.claims if exported.rows is None else exported.rows
+        rows = f"{count:,} {table.removesuffix('s') if count == 1 else table}"
         say(f"Wrote {rows} of graph {exported.graph} to {file}")
 
 

@@ -48,7 +48,9 @@ def claim_filters(
         list[str] | None, _option("Made in this community, such as a subreddit.", metavar="NAME")
     ] = None,
     platform: Annotated[list[str] | None, _option("Made on this platform.", metavar="NAME")] = None,
-    source: Annotated[list[str] | None, _option("Found in the source of this name.", metavar="NAME")] = None,
+    source_: Annotated[  # `splits propose` has an argument named source
+        list[str] | None, _option("Found in the source of this name.", "--source", metavar="NAME")
+    ] = None,
     column: Annotated[
         list[str] | None, _option("Made where a kept column passes: label=hate, score>=0.5.", metavar="TEST")
     ] = None,
@@ -65,7 +67,7 @@ def claim_filters(
         str | None, _option("Any other filter, as GraphQL's ClaimWhere.", metavar="FILTER")
     ] = None,
 ) -> Filters:
-    return cast(Filters, dict(locals()))
+    return cast(Filters, {name.rstrip("_"): value for name, value in locals().items()})
 
 
 def with_claim_filters(command: Callable[..., None]) -> Callable[..., None]:

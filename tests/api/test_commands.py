@@ -38,6 +38,11 @@ def printed(ws, *arguments, **options):
             "--affirmed --min-support 3 --min-authors 3",
             "{negated: {eq: false}, support: {gte: 3}, authors: {gte: 3}}",
         ),
+        ("--source survey.csv --min-voices 2", '{source: {eq: "survey.csv"}, voices: {gte: 2}}'),
+        (
+            "--column score>=0.5 --scope People",
+            '{column: [{name: "score", gte: 0.5}], scope: {eq: "people"}}',
+        ),
         ("--text BREA", '{text: {contains: "bread"}}'),
         ("--community r/askreddit --mode asserted", '{community: {eq: "AskReddit"}, mode: {eq: "asserted"}}'),
         ("--since 2020-3 --until 2020", '{created: {gte: "2020-03-01", lt: "2021-01-01"}}'),
@@ -46,7 +51,8 @@ def printed(ws, *arguments, **options):
     ],
 )
 def test_each_option_selects_what_graphql_does(sample_original, options, where):
-    expected = ask(sample_original, f"{{ claims(where: {where}) {{ nodes {{ id }} }} }}")["claims"]["nodes"]
+    query = f"{{ claims(where: {where}, sort: [{{matchingVoices: DESC}}]) {{ nodes {{ id }} }} }}"
+    expected = ask(sample_original, query)["claims"]["nodes"]
     assert 0 < len(expected) < 24
     assert [
         {"id": claim["id"]} for claim in printed(sample_original, "claims", *options.split(), "--json")
@@ -55,14 +61,14 @@ def test_each_option_selects_what_graphql_does(sample_original, options, where):
 
 def test_status_names_the_entities_that_await_a_build(demo_workspace):
     assert "Not yet" not in run(demo_workspace, "status").stderr
-    run(demo_workspace, "entities", "add", "japanese")
-    assert "Not yet searched for: japanese" in run(demo_workspace, "status").stderr
+    run(demo_workspace, "entities", "add", "birder", "--member", "birders")
+    assert "Not yet searched for: birder" in run(demo_workspace, "status").stderr
 
 
 def test_an_export_spares_the_files_that_were_ingested(warm_workspace, tmp_path):
     (source := tmp_path / "posts.csv").write_text("text\nGermans love bread.\n")
     run(warm_workspace, "ingest", str(source))
-    assert "is a source" in str(run(warm_workspace, "export", str(source)).exception)
+    assert "did not write it" in str(run(warm_workspace, "export", str(source)).exception)
     assert source.read_text() == "text\nGermans love bread.\n"
 
 

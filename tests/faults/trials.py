@@ -71,7 +71,7 @@ def scenarios(folder, model, names):
     claim = table(Workspace(base), "Claim")[0]["id"]
     succeed(base, "graphql", rating(claim, "first"))
     wider = shutil.copytree(base, folder / "wider")
-    succeed(wider, "entities", "add", "korean")
+    succeed(wider, "entities", "add", "commuter", "--member", "commuters")
     pending = shutil.copytree(base, folder / "pending")
     ask(Workspace(pending), rating(claim, "second"))
     training = ["--model", model, "--epochs", 3, "--batch-size", 2, "--output", "WORKSPACE/model"]
