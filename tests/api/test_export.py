@@ -15,12 +15,14 @@ from tests.api.client import client
 WHERE = {"entity": {"eq": "german"}, "predicate": {"eq": "loves"}}
 
 
-@pytest.mark.parametrize("format", ["csv", "parquet", "ttl"])
-def test_a_download_is_the_file_that_export_writes(sample_original, tmp_path, format):
-    response = client(sample_original).get("/export", params={"format": format, "where": json.dumps(WHERE)})
-    assert export(sample_original, file := tmp_path / f"claims.{format}", WHERE).claims == 4
+@pytest.mark.parametrize("name", ["claims.csv", "claims.ttl", "claims.gexf", "statements.parquet"])
+def test_a_download_is_the_file_that_export_writes(sample_original, tmp_path, name):
+    table, format = name.split(".")
+    asked = {"format": format, "table": table, "where": json.dumps(WHERE)}
+    response = client(sample_original).get("/export", params=asked)
+    assert export(sample_original, file := tmp_path / name, WHERE, table).claims == 4
     assert response.content == file.read_bytes()
-    assert response.headers["content-disposition"] == f'attachment; filename="claims.{format}"'
+    assert response.headers["content-disposition"] == f'attachment; filename="{name}"'
 
 
 def test_a_download_that_is_abandoned_frees_what_it_held(sample_workspace):
@@ -46,6 +48,8 @@ def test_a_filter_may_be_written_as_in_graphql(sample_original, format):
 @pytest.mark.parametrize(
     ("params", "message"),
     [
+        ({"table": "statement"}, "did you mean 'statements'"),
+        ({"table": "mentions", "format": "ttl"}, "as csv, tsv or parquet"),
         ({"format": "cvs"}, "did you mean 'csv'"),
         ({"where": '{"entity": {"eq": "germn"}}'}, "did you mean 'german'"),
         ({"where": '{"suport": {"eq": 1}}'}, "Did you mean 'support'"),
