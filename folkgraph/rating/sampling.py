@@ -1,4 +1,7 @@
-"""Drawing claims to rate, as StereoKG does: as many singletons as clusters."""
+"""Drawing claims to rate, as StereoKG does: as many singletons as clusters.
+
+A cluster has several voices. A claim that one author or one copied text repeats is a singleton.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,13 +19,14 @@ from folkgraph.workspace.workspace import Workspace
 # a stratum if asked; where one runs out, the others give more.
 _DRAW = """
     WITH shuffled AS (
-        SELECT id, text, derivation, if($by_entity, entity, '') AS cell, md5($seed || ' ' || id) AS chance
+        SELECT id, text, if(voices > 1, 'cluster', 'singleton') AS stratum,
+               if($by_entity, entity, '') AS cell, md5($seed || ' ' || id) AS chance
         FROM read_parquet($claims) WHERE $among IS NULL OR id IN (SELECT unnest($among::VARCHAR[]))
     ), turns AS (
-        SELECT *, row_number() OVER (PARTITION BY derivation, cell ORDER BY chance) AS turn FROM shuffled
+        SELECT *, row_number() OVER (PARTITION BY stratum, cell ORDER BY chance) AS turn FROM shuffled
     )
-    SELECT id, text, derivation FROM turns
-    ORDER BY row_number() OVER (PARTITION BY derivation ORDER BY turn, md5($seed || ' ' || cell)), derivation
+    SELECT id, text, stratum FROM turns
+    ORDER BY row_number() OVER (PARTITION BY stratum ORDER BY turn, md5($seed || ' ' || cell)), stratum
     LIMIT $size
 """
 

@@ -30,7 +30,7 @@ def test_table_3_of_three_raters(sample_workspace, blank, tmp_path):
         consistency.append(fmean(row[s] == first[rater][row["text"]][s] for row in repeats for s in SCALES))
     report = run_json(sample_workspace, "rate", "report")
 
-    fields = "text derivation ratingCount cohMean"
+    fields = "text voices ratingCount cohMean"
     claims = ask(
         sample_workspace, f"{{ claims(where: {{ratingCount: {{gt: 0}}}}) {{ nodes {{ {fields} }} }} }}"
     )
@@ -38,8 +38,9 @@ def test_table_3_of_three_raters(sample_workspace, blank, tmp_path):
     means = {
         text: {s: fmean(first[rater][text][s] for rater in first) for s in SCALES} for text in first["a"]
     }
+    strata = {text: "cluster" if claims[text]["voices"] > 1 else "singleton" for text in claims}
     for name, size in [("all", 20), ("singleton", 10), ("cluster", 10)]:
-        items = [means[text] for text in means if name in ("all", claims[text]["derivation"])]
+        items = [means[text] for text in means if name in ("all", strata[text])]
         row = report[name]
         assert row["items"] == len(items) == size
         assert row["means"] == pytest.approx({s: fmean(item[s] for item in items) for s in SCALES})
@@ -53,7 +54,9 @@ def test_table_3_of_three_raters(sample_workspace, blank, tmp_path):
     for text, claim in claims.items():
         assert (claim["ratingCount"], claim["cohMean"]) == (3, pytest.approx(means[text]["COH"]))
     assert f"{report['all']['means']['COH']:.2f}" in run(sample_workspace, "rate", "report").stdout
-    served = client(sample_workspace).post("/graphql", json={"query": "{ studies { nodes { report } } }"})
+    served = client(sample_workspace, owner=True).post(
+        "/graphql", json={"query": "{ studies { nodes { report } } }"}
+    )
     assert served.json()["data"]["studies"]["nodes"] == [{"report": report}]
 
 

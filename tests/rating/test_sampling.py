@@ -42,6 +42,12 @@ def test_entities_take_turns_when_asked(sample_original):
     assert list(cells.values()) == [1] * 8
 
 
+def test_a_claim_that_one_voice_repeats_is_a_singleton(sample_original):
+    strata = {claim.text: claim.stratum for claim in draw_claims(sample_original, 99, 0, False)}
+    assert strata["French people eat dinner late."] == "singleton"
+    assert strata["French people are rude to tourists."] == "cluster"
+
+
 def test_a_small_selection_is_taken_whole(sample_workspace, tmp_path):
     result = run(sample_workspace, "rate", "sample", tmp_path / "s.csv", "--entity", "french", "--repeats", 0)
     assert "only 5 claims" in result.stderr
