@@ -21,21 +21,17 @@ class HiddenClaim:
 
 
 def hide(ws: Workspace, graph: Graph, id: str, reason: str) -> HiddenClaim:
-    """Hide the claim that holds this triple, in every wording that it has."""
+    """Hide the claim that holds this triple, in every wording that it has, or a mention of no claim."""
     reason = reason.strip()
     if not 0 < len(reason) <= MAX_REASON:
         raise FolkgraphError(f"give a reason of 1 to {MAX_REASON} characters")
-    claim = graph.claim(id)
-    wordings = "MATCH (s:Statement)-[:SUPPORTS]->(c:Claim {id: $id}) RETURN DISTINCT s.triple AS triple"
+    rows = _rows_of_claim(graph, id) or _rows_of_mention(graph, id)
     with ws.ledger.write() as db:
-        if claim is not None:
-            triples = {claim["id"], *(row["triple"] for row in graph.query(wordings, {"id": claim["id"]}))}
-            db.executemany(
-                "INSERT OR REPLACE INTO hidden (triple, claim, text, reason) VALUES (?, ?, ?, ?)",
-                [(triple, claim["id"], claim["text"], reason) for triple in triples],
-            )
+        if rows:
+            insert = "INSERT OR REPLACE INTO hidden (triple, claim, text, reason) VALUES (?, ?, ?, ?)"
+            db.executemany(insert, [(*row, reason) for row in rows])
             mark_changed(db)
-        hidden = _holding(db, claim["id"] if claim else id)  # so hiding it again is no error
+        hidden = _holding(db, id)  # so hiding it again is no error
     if hidden is None:
         raise FolkgraphError(f"there is no claim {id!r}: `folkgraph claims` lists their ids")
     return hidden
@@ -57,6 +53,23 @@ def hidden_claims(ws: Workspace) -> list[HiddenClaim]:
         return [
             _claim(row) for row in db.execute("SELECT * FROM hidden GROUP BY claim ORDER BY max(rowid) DESC")
         ]
+
+
+def _rows_of_claim(graph: Graph, id: str) -> list[tuple[str, str, str]]:
+    if not (claim := graph.claim(id)):
+        return []
+    wordings = "MATCH (s:Statement)-[:SUPPORTS]->(c:Claim {id: $id}) RETURN DISTINCT s.triple AS triple"
+    triples = {claim["id"], *(row["triple"] for row in graph.query(wordings, {"id": claim["id"]}))}
+    return [(triple, claim["id"], claim["text"]) for triple in triples]
+
+
+def _rows_of_mention(graph: Graph, id: str) -> list[tuple[str, str, str]]:
+    """Its own id gets a row too, so that it can be restored by that."""
+    if not (mention := graph.node("Mention", id)):
+        return []
+    if claim := graph.claim(mention["triple"]):
+        raise FolkgraphError(f"this mention voices the claim {claim['id']}, and is hidden only with that")
+    return [(key, mention["triple"], mention["text"]) for key in (mention["triple"], id)]
 
 
 def _holding(db: sqlite3.Connection, triple: str) -> HiddenClaim | None:

@@ -94,6 +94,20 @@ def test_a_hidden_claim_stays_out_until_restored(sample_workspace, tmp_path, reb
     assert written() == {True}
 
 
+def test_a_mention_of_no_claim_is_hidden_by_its_own_id(sample_workspace):
+    def mentions():
+        found = ask(sample_workspace, "{ mentions { nodes { id stance } } }")["mentions"]["nodes"]
+        return {mention["stance"]: mention["id"] for mention in found}
+
+    before = mentions()
+    with pytest.raises(FolkgraphError, match="voices the claim"):
+        run(sample_workspace, "hide", before["rejects"], "--reason", "misread")
+    run(sample_workspace, "hide", before["reports"], "--reason", "misread")
+    assert set(mentions()) == {"rejects", "asks"}
+    run(sample_workspace, "restore", before["reports"])
+    assert mentions() == before
+
+
 def test_only_what_exists_can_be_hidden_or_restored(sample_workspace):
     with pytest.raises(FolkgraphError, match="there is no claim"):
         run(sample_workspace, "hide", "x", "--reason", "misread")
