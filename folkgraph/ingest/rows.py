@@ -24,7 +24,6 @@ IMPORTED = pa.schema(
     {field.name: field.type for field in STATEMENT}
     | _columns(Origin)
     | _columns(Imported, "extraction", "origin")
-    | {"voice": pa.string(), "is_copy": pa.bool_()}
     | {"claim": pa.string(), "claim_triple": pa.struct(_columns(Triple))}
 )
 

@@ -70,9 +70,9 @@ class Cache:
         Each shard is stored when it is done, so a kill loses little.
         """
         with scratch_folder(self.folder) as scratch:
-            run(self.tasks(db, inputs, compute, shard_size, scratch))
+            run(self._tasks(db, inputs, compute, shard_size, scratch))
 
-    def tasks(
+    def _tasks(
         self, db: duckdb.DuckDBPyConnection, inputs: str, compute: Compute, shard_size: int, scratch: Path
     ) -> list[Callable[[], None]]:
         missing = scratch / "missing.parquet"

@@ -24,7 +24,10 @@ def engine(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             "autoinstall_known_extensions": False,
         }
         with duckdb.connect(config=limits) as db:
-            db.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+            db.execute("SET TimeZone = 'UTC'")
+            # In a notebook that cannot show the bar, DuckDB refuses even to turn it off.
+            if db.execute("SELECT current_setting('enable_progress_bar')").fetchall()[0][0]:
+                db.execute("SET enable_progress_bar = false")
             yield db
 
 

@@ -1,6 +1,7 @@
 """The workspace folder: where each thing lives, and how it is first made."""
 
 import fcntl
+import json
 import os
 import secrets
 from collections.abc import Iterator, Mapping
@@ -67,11 +68,15 @@ class Workspace:
     @cached_property
     def settings(self) -> "Settings":
         """As they were when first asked for; `reopened` sees a change."""
-        from folkgraph.schema.settings.root import Settings, read_toml
+        from folkgraph.schema.settings.root import Settings, checked, read_toml
 
+        # What a migration recorded, so that a new default does not change an older workspace.
+        defaults = json.loads(self.ledger.value("default_settings") or "{}")
         if self.given_settings:
-            return self.given_settings
-        return read_toml(self.settings_file, Settings) if self.settings_file.exists() else Settings()
+            return checked(self.given_settings.model_dump(exclude_unset=True), Settings, "settings", defaults)
+        if self.settings_file.exists():
+            return read_toml(self.settings_file, Settings, defaults)
+        return checked(defaults, Settings, "settings")
 
     def reopened(self) -> "Workspace":
         """The same workspace, with `folkgraph.toml` as it is now."""
@@ -113,7 +118,7 @@ class Workspace:
 
     def scratch(self) -> AbstractContextManager[Path]:
         """A folder for work under way, on storage that Dask's workers share. Hold `using_parts` meanwhile."""
-        return scratch_folder(self.folder("cache"))
+        return scratch_folder(self._stand_in or self.folder("cache"))
 
     def build_folder(self) -> Path | None:
         """The claims and statements last built, named by the hash of their inputs; None before the first."""
@@ -139,6 +144,10 @@ class Workspace:
                 f"{self.root} has workspace format {found}, and this folkgraph reads up to "
                 f"{FORMAT_VERSION}: upgrade folkgraph"
             )
+        if found < FORMAT_VERSION:
+            from folkgraph.migrations.upgrade import upgrade  # the one import that points upwards
+
+            upgrade(self)
 
     def _create(self) -> None:
         refuse_taken_names(self.root)

@@ -25,7 +25,8 @@ def no_graph(source: InputFile, problems: list[str]) -> Exception:
 
 
 def imported(triple: Triple, sentence: str, origin: Origin, votes: str | None = None) -> Imported:
-    return Imported(Extraction(triple, verbalize(triple), "imported"), sentence, origin, triple, votes)
+    extraction = Extraction(triple, verbalize(triple), "imported", extractor="imported")
+    return Imported(extraction, sentence, origin, triple, votes)
 
 
 class Origins:
@@ -34,10 +35,10 @@ class Origins:
     A repeated row then adds support, while the same file again, in any order, adds nothing.
     """
 
-    def __init__(self, platform: str) -> None:
-        self._platform = platform
+    def __init__(self, platform: str, source: InputFile) -> None:
+        self._platform, self._source = platform, source.path.name
         self._seen: Counter[str] = Counter()
 
     def next(self, *content: object) -> Origin:
         self._seen[key := digest(*content)] += 1
-        return Origin(f"{self._platform}:{key}-{self._seen[key]}", self._platform)
+        return Origin(f"{self._platform}:{key}-{self._seen[key]}", self._platform, source=self._source)

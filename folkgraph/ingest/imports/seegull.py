@@ -43,7 +43,7 @@ def read_seegull(
     for problem in problems:
         skip(problem)
     wordings = _wordings(sorted({attribute for _, attribute, _ in pairs}), parser)
-    origins = Origins("seegull")
+    origins = Origins("seegull", source)
 
     @cache
     def group(identity: str, is_state: bool) -> tuple[str, str]:

@@ -19,7 +19,7 @@ TRIPLE = ("subject", "predicate", "object")
 def read_stereokg(source: InputFile, groups: Groups, skip: Callable[[str], None]) -> Iterator[Imported]:
     chosen = _Names([*default_entities().values(), *groups.entities])
     others = _Names(catalogue().values())
-    origins = Origins("stereokg")
+    origins = Origins("stereokg", source)
     problems: list[str] = []
     lead = 0  # of the rows whose subject is a group over those that name one elsewhere
     for row in read_sheet(source.path, TRIPLE, headerless=True, skip=problems.append):

@@ -17,7 +17,7 @@ READING = STATEMENT.append(pa.field("dropped", pa.string()))
 
 
 def passages(settings: Settings, inputs: str, outputs: str) -> TextStage:
-    code = code_fingerprint("folkgraph.extraction", "folkgraph.groups")
+    code = code_fingerprint("folkgraph.extraction", "folkgraph.english", "folkgraph.groups")
     return TextStage(
         "Finding candidate sentences",
         inputs,

@@ -82,9 +82,10 @@ class Parser:
         return [parses[place] for place in range(len(sentences))]
 
     def _batch(self, sentences: list[Sequence[str]]) -> list[Parse]:
+        pipeline, tagger = self._pipeline, self._tagger  # first, since `preload` may be importing spaCy
+
         from spacy.tokens import Doc
 
-        pipeline, tagger = self._pipeline, self._tagger
         # Outside a zone the vocabulary would keep every word that it has ever seen. Threads share one.
         with _PARSING, pipeline.memory_zone():
             docs = [

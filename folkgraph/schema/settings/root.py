@@ -23,6 +23,7 @@ from folkgraph.schema.settings.splits import SplitsSettings
 from folkgraph.schema.settings.training import TrainingSettings
 
 S = TypeVar("S", bound=Section)
+Tables = Mapping[str, dict[str, Any]]
 
 
 class Settings(Section):
@@ -44,26 +45,33 @@ class Settings(Section):
     @model_validator(mode="before")
     @classmethod
     def _apply_preset(cls, values: dict[str, Any]) -> dict[str, Any]:
-        preset = PRESETS.get(str(values.get("preset")), {})
-        return values | {
-            name: table | written
-            for name, table in preset.items()
-            if isinstance(written := values.get(name, {}), dict)
-        }
+        return _over(values, PRESETS.get(str(values.get("preset")), {}))
 
 
-def read_toml(path: Path, section: type[S]) -> S:
+def _over(values: Mapping[str, Any], defaults: Tables) -> dict[str, Any]:
+    return dict(values) | {
+        name: table | written
+        for name, table in defaults.items()
+        if isinstance(written := values.get(name, {}), dict)
+    }
+
+
+def read_toml(path: Path, section: type[S], defaults: Tables | None = None) -> S:
     try:
-        return checked(tomllib.loads(path.read_text(encoding="utf-8-sig")), section, str(path))
+        return checked(tomllib.loads(path.read_text(encoding="utf-8-sig")), section, str(path), defaults)
     except UnicodeDecodeError:
         raise FolkgraphError(f"{path} is not UTF-8; save the file as UTF-8") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise FolkgraphError(f"{path} is not valid TOML: {error}") from None
 
 
-def checked(values: S | Mapping[str, Any], section: type[S], origin: str) -> S:
+def checked(
+    values: S | Mapping[str, Any], section: type[S], origin: str, defaults: Tables | None = None
+) -> S:
     """Valid settings, or an error that says what is wrong in `origin`."""
     try:
-        return section.model_validate(dict(values) if isinstance(values, Mapping) else values)
+        return section.model_validate(
+            _over(values, defaults or {}) if isinstance(values, Mapping) else values
+        )
     except ValidationError as error:
         raise FolkgraphError(f"{origin}: {first_fault(error, section)}") from None

@@ -9,8 +9,8 @@ from pathlib import Path
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.files import atomically
 
-#: The format of the whole workspace. Raise it only together with a migration from the one before.
-FORMAT_VERSION = 1
+#: The format of the whole workspace. Raise it only together with a step in `folkgraph.migrations`.
+FORMAT_VERSION = 2
 
 
 class Ledger:

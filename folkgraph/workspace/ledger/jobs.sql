@@ -11,5 +11,6 @@ CREATE TABLE jobs (
     result TEXT,
     error TEXT,
     created TEXT NOT NULL,
-    finished TEXT
+    finished TEXT,
+    sources TEXT  -- an upload once it has been read, as JSON, so that the file can go
 ) STRICT;

@@ -1,0 +1,1 @@
+"""Bringing older workspaces to the present format, by numbered steps."""

@@ -1,0 +1,55 @@
+"""The list of stages, and what a change makes them do again."""
+
+from dataclasses import replace
+
+import duckdb
+import pytest
+
+from folkgraph.extraction.reader import Reader
+from folkgraph.ingest import runner
+from folkgraph.ingest.pipeline import build, ingest
+from folkgraph.ingest.plan import plan
+from folkgraph.schema.settings.root import Settings
+from folkgraph.workspace.workspace import Workspace
+from tests.graphs import post, supports, whole_graph, write_posts
+
+
+def test_every_input_is_an_earlier_output_and_every_output_is_used():
+    made, unused = set(), set()
+    for stage in plan(Settings()):
+        assert made >= set(stage.inputs.split())
+        made |= set(stage.outputs.split())
+        unused = unused - set(stage.inputs.split()) | set(stage.outputs.split())
+    assert not unused
+
+
+def test_a_stage_cannot_read_what_it_does_not_declare(workspace, monkeypatch):
+    stages = plan(workspace.settings)
+    stages[2] = replace(stages[2], inputs="passages")
+    monkeypatch.setattr(runner, "plan", lambda settings: stages)
+    with pytest.raises(duckdb.CatalogException, match="posts does not exist"):
+        build(workspace)
+
+
+def test_a_change_of_groups_reads_only_what_names_them(tmp_path, monkeypatch):
+    texts = ["Germans love bread.", "Koreans love kimchi.", "Americans love baseball. Wombles love litter."]
+    file = write_posts(tmp_path / "posts.ndjson", [post(f"a{n}", text) for n, text in enumerate(texts)])
+    split, read, passages, readings = [], [], Reader.passages, Reader.read
+    monkeypatch.setattr(Reader, "passages", lambda self, text: split.append(text) or passages(self, text))
+    monkeypatch.setattr(Reader, "read", lambda self, asked: read.extend(asked) or readings(self, asked))
+
+    def with_groups(name="workspace", **entities):
+        split.clear(), read.clear()
+        ws = Workspace(tmp_path / name, {"entities": {"base": "stereokg", **entities}})
+        ingest(ws, [file])
+        return ws
+
+    with_groups()
+    with_groups(add=["korean"])
+    assert split == [passage.text for passage in read] == [texts[1]]
+
+    own = {"add": ["korean"], "groups": {"womble": {"members": ["Wombles"]}}}
+    changed = with_groups(**own)
+    assert split == [texts[2]]
+    assert "Wombles love litter." in supports(changed)
+    assert whole_graph(changed) == whole_graph(with_groups("fresh", **own))
