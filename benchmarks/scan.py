@@ -24,7 +24,7 @@ Matcher = Callable[[str], object]
 
 def run(data: Path, scale: float) -> list[Comparison]:
     lines = list(islice(_lines(data / "reddit_college" / "comments.ndjson.zst"), int(600_000 * scale)))
-    ten = groups_of(Settings())
+    ten = groups_of(Settings.model_validate({"entities": {"base": "stereokg"}}))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         narrow = _dump(folder / "narrow.zst", lines)

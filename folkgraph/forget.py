@@ -13,7 +13,8 @@ from folkgraph.ingest.parts import erase_forgotten, register_tombstones
 from folkgraph.ingest.pipeline import register
 from folkgraph.ingest.registry import registered_sources
 from folkgraph.ingest.runner import Runner
-from folkgraph.ingest.sources.reader import author_pseudonym
+from folkgraph.ingest.sources.identity.forgetting import with_copies
+from folkgraph.ingest.sources.stored import author_pseudonym
 from folkgraph.jobs.queue import cancel, discard_upload
 from folkgraph.jobs.records import ACTIVE, list_jobs
 from folkgraph.jobs.runner import upload_offer
@@ -38,6 +39,11 @@ _REDDIT_LINK = re.compile(
 )
 _X_LINK = re.compile(rf"{_HOST}(?:twitter|x)\.com/[\w/]+/status/(\d+)")
 
+#: Of Bluesky, Mastodon, Threads, TikTok and YouTube, whose links name the author and so are not stored.
+_LINK_ENDING_IN_ID = re.compile(
+    r"(?:at://.+/|https://(?:bsky\.app/.+/|[^/]+/(?:@|users/).+/|.+[?&]lc=))([\w.-]+)/?(?:[?&].*)?"
+)
+
 
 @dataclass(frozen=True)
 class Forgotten:
@@ -56,10 +62,12 @@ def forget(
     with ws.using_parts(alone=True):
         _empty_uploads(ws, progress)
         with engine(ws.root) as db:
-            ids, held = _find_posts(ws, db, posts, pseudonyms)
-            statements, orphans = _evidence(ws, db, ids)
+            found, unseen = _find_posts(ws, db, posts, pseudonyms)
+            meant = with_copies(db, ws.written("parts"), found | unseen, pseudonyms)
+            held = len(meant.posts | (found - meant.copies))
+            statements, orphans = _evidence(ws, db, found | meant.posts)
             with ws.ledger.write() as ledger:
-                add_tombstones(ledger, ids, pseudonyms)
+                add_tombstones(ledger, *meant.tombstones)
                 forget_triples(ledger, [*orphans, *withdraw_derived(ledger, {*orphans, *orphans.values()})])
             remove_unclaimed_parts(ws, older_than=0)
             for part in ws.written("parts"):
@@ -90,6 +98,8 @@ def _id_in_link(name: str) -> str:
     """
     if found := _REDDIT_LINK.match(name):
         return f"reddit:t1_{found[2]}" if found[2] else f"reddit:t3_{found[1]}"
+    if found := _LINK_ENDING_IN_ID.fullmatch(name):
+        return found[1]
     return f"x:{found[1]}" if (found := _X_LINK.match(name)) else name
 
 
@@ -110,8 +120,8 @@ def _empty_uploads(ws: Workspace, progress: Progress) -> None:
 
 def _find_posts(
     ws: Workspace, db: duckdb.DuckDBPyConnection, names: Sequence[str], authors: set[str]
-) -> tuple[set[str], int]:
-    """The ids of the posts meant, and how many of them the parts hold."""
+) -> tuple[set[str], set[str]]:
+    """The ids of the stored posts that are meant, and those given that nothing stored has."""
     folders = [*ws.written("parts"), *ws.written("splits/index")]
     files = [
         file
@@ -123,8 +133,11 @@ def _find_posts(
     stored = "".join(f" UNION ALL BY NAME FROM read_parquet({literal(file)})" for file in files)
     register_tombstones(ws, db)  # so that a run that was cut short can be repeated
     db.execute(f"""
-        CREATE TABLE stored AS SELECT DISTINCT id, url, author
-        FROM (SELECT id, NULL::STRING AS url, NULL::STRING AS author FROM forgotten_posts {stored})
+        CREATE TABLE stored AS SELECT DISTINCT id, url, author, row_id, link_mark
+        FROM (
+            SELECT id, NULL::STRING AS url, url AS author, url AS row_id, 0 AS link_mark FROM forgotten_posts
+            {stored}
+        )
         WHERE id IS NOT NULL
     """)
     ids = {
@@ -135,13 +148,16 @@ def _find_posts(
         name = _id_in_link(given)
         matches = db.execute(
             """SELECT DISTINCT id FROM stored
-               WHERE $name IN (id, regexp_replace(id, '^[^:]*:', ''),
+               WHERE $name IN (id, row_id, 'x:' || row_id, regexp_replace(id, '^[^:]*:', ''),
                                regexp_extract(id, '^[^:]*:(?:t\\d_)?([^~]+)', 1))
-                  OR rtrim(url, '/') = rtrim($given, '/')
+                  OR rtrim(url, '/') = rtrim($given, '/') OR link_mark = md5_number_lower($given)
                ORDER BY id""",
             {"name": name, "given": given},
         ).fetchall()
-        if len(matches) > 1:
+        if (
+            len(matches) > 1
+            and len(with_copies(db, ws.written("parts"), {id for (id,) in matches}, set()).posts) != 1
+        ):
             raise FolkgraphError(
                 f"{name!r} could be any of {', '.join(id for (id,) in matches[:5])}: give one"
             )
@@ -153,7 +169,7 @@ def _find_posts(
             raise FolkgraphError(
                 f"no post has the id or link {name!r}; a full id looks like reddit:t1_c0ffee"
             )
-    return ids | unseen, len(ids)
+    return ids, unseen
 
 
 def _evidence(ws: Workspace, db: duckdb.DuckDBPyConnection, posts: set[str]) -> tuple[int, dict[str, str]]:

@@ -17,6 +17,7 @@ from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.imports.formats import read_published
 from folkgraph.ingest.registry import Source
 from folkgraph.ingest.rows import IMPORTED, imported_row
+from folkgraph.ingest.sources.identity.forgetting import erase
 from folkgraph.ingest.sources.scan import ScanReport, scan
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
@@ -85,14 +86,12 @@ def read_report(ws: Workspace, source: Source) -> ScanReport:
 
 
 def register_tombstones(ws: Workspace, db: duckdb.DuckDBPyConnection) -> None:
-    """Give a connection the tables `forgotten_posts` and `forgotten_authors`."""
-    for name, ids in zip(("forgotten_posts", "forgotten_authors"), tombstones(ws), strict=True):
-        db.register(name, pa.table({"id": pa.array(sorted(ids), pa.string())}))
+    """Give a connection the table `forgotten_posts`."""
+    db.register("forgotten_posts", pa.table({"id": pa.array(sorted(tombstones(ws)[0]), pa.string())}))
 
 
 def erase_forgotten(ws: Workspace, db: duckdb.DuckDBPyConnection, folder: Path) -> None:
     register_tombstones(ws, db)
-    for file in folder.glob("posts.parquet"):
-        rewrite(db, file, "id IN (FROM forgotten_posts) OR author IN (FROM forgotten_authors)")
+    erase(db, folder, tombstones(ws))
     for file in folder.glob("imported.parquet"):
         rewrite(db, file, "id IN (FROM forgotten_posts)")

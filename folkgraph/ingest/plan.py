@@ -24,8 +24,9 @@ def plan(settings: Settings) -> list[Stage]:
     """Each stage with its inputs and then its outputs. Listing them loads no model."""
     models, groups = settings.models, groups_of(settings).fingerprint
     english, clustering = code_fingerprint("folkgraph.english"), clustering_fingerprint(settings)
+    identity = code_fingerprint("folkgraph.ingest.sources.identity")
     return [
-        TableStage(posts.gather, "", "posts post_texts census", groups),
+        TableStage(posts.gather, "", "posts post_texts census", groups + identity),
         statements.passages(settings, "post_texts", "passages"),
         TableStage(statements.list_candidates, "posts passages", "candidates"),
         TableStage(language_model.read, "candidates", "readings", Reader(settings).fingerprint)

@@ -9,7 +9,8 @@ import duckdb
 
 from folkgraph.graph.build.builds import write_build
 from folkgraph.ingest.rows import IMPORTED
-from folkgraph.ingest.sources.reader import POSTS
+from folkgraph.ingest.sources.identity.upgrade import upgrade_part
+from folkgraph.ingest.sources.stored import POSTS
 from folkgraph.ingest.stages.assembly import fill_tables
 from folkgraph.ingest.stages.voices import RULES as VOICES
 from folkgraph.schema.identifiers import digest
@@ -41,6 +42,8 @@ def _upgrade_part(
     old, new = ws.folder("parts") / part, ws.folder("parts") / digest(part, 2)
     with atomically(new) as draft:
         shutil.copytree(old, draft, copy_function=shutil.copyfile)
+        if (old / "posts.parquet").exists():
+            upgrade_part(db, draft, Path(path).name)
         if (old / "imported.parquet").exists():
             db.register("no_imported", IMPORTED.empty_table())
             added = f"{_STATEMENT}, 'imported' AS extractor, {literal(Path(path).name)} AS source"
@@ -66,8 +69,8 @@ def _upgrade_build(db: duckdb.DuckDBPyConnection, old: Path, new: Path, parts: l
         FROM {_read(old / "statements.parquet")};
         CREATE VIEW built AS FROM {_read(old / "posts.parquet")};
         CREATE TABLE post_texts AS
-        SELECT *, md5(text) AS key FROM (FROM no_posts {stored}) SEMI JOIN built USING (id)
-        QUALIFY row_number() OVER (PARTITION BY id ORDER BY length(text) DESC, key, source) = 1;
+        SELECT * REPLACE (md5(text) AS key) FROM (FROM no_posts {stored}) SEMI JOIN built USING (id)
+        QUALIFY row_number() OVER (PARTITION BY id ORDER BY length(text) DESC, md5(text), source) = 1;
         CREATE VIEW origins AS SELECT built.* REPLACE (if(key IS NULL, built.url, stored.url) AS url),
             source, row_id, "columns", key
         FROM built LEFT JOIN post_texts stored USING (id);

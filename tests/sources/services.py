@@ -77,6 +77,7 @@ class FakeX(Service):
         if headers["Authorization"] != f"Bearer {SECRET}":
             return 401, {}, {"title": "Unauthorized", "type": "about:blank", "status": 401}
         assert path == "/2/tweets/search/recent"
+        assert "expansions" not in query  # X charges for each author that it expands
         assert 10 <= int(query["max_results"]) <= 100
         if any(post["id"] == query.get("since_id") and post["days"] > 7 for post in self.posts):
             return 400, {}, {"title": "Invalid Request", "detail": "since_id is too old"}
@@ -87,8 +88,7 @@ class FakeX(Service):
         meta = {"result_count": len(page)} | (
             {"next_token": str(start + 100)} if found[start + 100 :] else {}
         )
-        users = {"users": [{"id": "7", "username": "Crumb_Fan"}]}
-        return 200, {}, {"meta": meta} | ({"data": page, "includes": users} if page else {})
+        return 200, {}, {"meta": meta} | ({"data": page} if page else {})
 
     @staticmethod
     def _tweet(post, fields):

@@ -29,18 +29,27 @@ REFUSED = [
     ("a.json", '{"data": []}', "holds no posts"),
     ("a.csv", "id,text\n", "holds no posts"),
     ("a.csv", "id,text\n1,\n2,\n", "no posts with a text"),
-    ("a.csv", "text\nGermans\n".encode("utf-16"), "save text as UTF-8"),
+    ("a.csv", "text\nGermans\n".encode("utf-16"), r"--encoding \(utf-16"),
     ("a.ndjson", "id,text\n1,a\n", "not JSON"),
     ("a.ndjson", lines({"height": 3}), "--text-column"),
     ("a.csv", "id,text,body\n1,a,b\n", "'text' or 'body': pass --text-column"),
     ("a.csv", "id,kind,words\n1,comment,a\n", "--text-column; the columns are id, kind, words"),
     ("stdin", "speaker,words\nann,Germans love bread\n", "--text-column"),
-    ("a.csv", "1,Crumb_Fan,Germans love bread\n", "--text-column; the first row should name the columns$"),
-    ("a.csv", "Crumb_Fan,Germans love bread\nx,y\n", "the first row should name the columns$"),
+    ("a.csv", "1,Crumb_Fan,Germans love bread\n", "by number, as in --text-column 3$"),
+    ("a.csv", "Crumb_Fan,Germans love bread\nx,y\n", "by number, as in --text-column 2$"),
     ("a.parquet", "text\na\n", "not a .parquet file"),
     ("a.csv", "<!DOCTYPE html><p>Sign in", "not a file of posts"),
     ("a.png", b"\x89PNG\r\n\x1a\n\0\0", "neither UTF-8 text"),
-    ("a.csv", "text\ncafé\n".encode("cp1252"), "line 2 is not UTF-8"),
+    ("a.csv", "text\ncafé\n".encode("cp1252"), r"line 2 is not UTF-8.*--encoding \(cp1252"),
+    ("a.csv", "id,post\n1,501\n2,502\n", "holds only numbers: name another with --text-column"),
+    ("a.csv", "text\n{'rendered': 'Germans'}\n", "holds only nested records"),
+    ("a.js", 'var posts = [\n{"text": "a"}]', "it is a script"),
+    ("a.js", 'window.YTD.like.part0 = [{"like": {"fullText": "a"}}]', "ingest its tweets.js"),
+    ("a.txt", "{'id': 1, 'text': 'a'}\n", "write them with json.dumps"),
+    ("a.txt", "- id: 1\n  text: Germans love bread\n", "its lines are not posts"),
+    ("a.txt", "<posts><post>a</post></posts>\n", "its lines are not posts"),
+    ("a.txt", "1/2/24, 10:00 - Ann: Germans love bread\n", "chat log"),
+    ("a.jsonl", lines({"did": "did:plc:a", "time_us": 1, "kind": "account"}), "no posts with a text"),
 ]
 
 
@@ -61,7 +70,7 @@ def test_a_bad_line_is_counted_and_located(tmp_path):
     bad = [b"{broken", GOOD.strip().encode().replace(b"bread", b"br\xe9ad"), b"[1]", b"[" * 99_999]
     content = b"garbage\n\n" + b"".join(GOOD.encode() + line + b"\n" for line in bad)
     result = scanned(tmp_path / "a.ndjson", content)
-    assert (result["text"], result.report.dropped, len(result.census)) == ([TEXT] * 4, {"bad_line": 5}, 4)
+    assert (result["text"], result.report.dropped, result.counted) == ([TEXT] * 4, {"bad_line": 5}, 4)
     assert [problem.split(": ")[1] for problem in result.report.problems] == [
         f"line {n}" for n in (1, 4, 6, 8, 10)
     ]

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from folkgraph.ingest.sources import reader, streams
+from folkgraph.ingest.sources import streams
 from folkgraph.schema.errors import FolkgraphError
 from tests.sources.reading import scanned
 
@@ -30,7 +30,6 @@ def test_every_spelling_gives_the_same_time(tmp_path):
 @pytest.mark.parametrize(("first", "telling"), [("01/02/2024", "25/02/2024"), ("2/1/24", "2/25/24")])
 def test_a_later_date_settles_the_order_of_day_and_month(tmp_path, monkeypatch, first, telling):
     monkeypatch.setattr(streams, "BLOCK_BYTES", 200)
-    monkeypatch.setattr(reader, "SLAB_BYTES", 200)
     assert times(tmp_path, *[f"{first} 12:00"] * 20, telling)["created"] == [NOON] * 20 + [
         datetime(2024, 2, 25)
     ]

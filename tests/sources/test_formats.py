@@ -4,7 +4,7 @@ import io
 import json
 import lzma
 import zipfile
-from datetime import date, datetime
+from datetime import datetime
 
 import openpyxl
 import pyarrow as pa
@@ -25,7 +25,6 @@ POST = {
     "created": datetime(2020, 9, 13, 12, 26, 40),
     "url": "https://www.reddit.com/comments/l0af/_/c4ke1/",
     "text": TEXT,
-    "columns": [],
 }
 LISTING = {"kind": "Listing", "data": {"children": [{"kind": "t1", "data": COMMENT}]}}
 TWEET_ID = "1380000000000000001"
@@ -89,7 +88,6 @@ SAME_COMMENT = {
 def test_a_post_is_the_same_in_every_format_even_without_a_file_extension(tmp_path, form):
     result = scanned(tmp_path / "stdin", SAME_COMMENT[form])
     assert result.posts == [POST]
-    assert result.census == [{"key": 0x3163346B6531, "community": "Baking", "month": date(2020, 9, 1)}]
 
 
 def test_a_submission_has_its_title_and_an_id_apart_from_a_comments(tmp_path):
@@ -106,7 +104,7 @@ def test_a_submission_has_its_title_and_an_id_apart_from_a_comments(tmp_path):
         "reddit:t3_c4ke1",
         "https://www.reddit.com/comments/c4ke1/",
     )
-    assert len({post["key"] for post in result.census}) == 2
+    assert len(set(result["key"])) == 2
 
 
 def test_replies_in_a_thread_are_posts(tmp_path):
@@ -123,7 +121,7 @@ def test_each_dropped_record_has_a_reason_and_a_place_in_the_census(tmp_path):
     result = scanned(tmp_path / "a.ndjson", lines(*(COMMENT | each for each in changes)), pattern="germans")
     assert result.report.dropped == {"bot": 2, "deleted": 1, "no_entity": 1, "no_text": 1, "too_long": 1}
     assert result["author"] == [None, pseudonym(KEY, "talbot")]
-    assert len(result.census) == 8
+    assert result.counted == 8
 
 
 V1 = {
@@ -277,7 +275,8 @@ def test_folders_give_each_file_of_posts_once(tmp_path, workspace):
 def test_a_file_is_read_a_little_at_a_time(tmp_path, monkeypatch, form):
     monkeypatch.setattr(streams, "BLOCK_BYTES", 500)
     monkeypatch.setattr(streams, "MAX_LINE_BYTES", 2_000)
-    monkeypatch.setattr(reader, "SLAB_BYTES", 5_000)
+    monkeypatch.setattr(reader, "BATCH_ROWS", 100)
+    monkeypatch.setattr("folkgraph.ingest.sources.slabs.SLAB_BYTES", 5_000)
     texts = [f'Line "{number}",\nand ånother' for number in range(600)]
     records = [{"text": text} for text in texts]
     quoted = "".join('"' + text.replace('"', '""') + '"\n' for text in texts)

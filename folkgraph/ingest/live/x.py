@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Iterator
-from typing import Any
 
 import httpx2
 
@@ -13,12 +12,8 @@ from folkgraph.schema.entities import Entity
 from folkgraph.schema.errors import FolkgraphError
 
 _HOW = "create an app with access to search at https://developer.x.com, and set X_BEARER_TOKEN to its token"
-_FIELDS = {
-    "max_results": "100",
-    "tweet.fields": "created_at,author_id,note_tweet,referenced_tweets",
-    "expansions": "author_id",
-    "user.fields": "username",
-}
+#: Authors are not expanded: X would charge for each, and their numbers are enough for a pseudonym.
+_FIELDS = {"max_results": "100", "tweet.fields": "created_at,author_id,note_tweet,referenced_tweets"}
 _REACH_SECONDS = 7 * 86_400 - 600
 _FIRST_ID_MILLISECONDS = 1_288_834_974_657
 
@@ -49,8 +44,7 @@ class X:
             if response.status_code != 200:
                 raise _failure(response)
             reply = response.json()
-            names = {user["id"]: user["username"] for user in reply.get("includes", {}).get("users", [])}
-            posts = [_post(tweet, names) for tweet in reply.get("data", [])]
+            posts = [tweet | {"id_str": tweet["id"]} for tweet in reply.get("data", [])]
             # A page may be empty and still have one after it.
             return Page(
                 posts,
@@ -62,12 +56,6 @@ class X:
 
     def close(self) -> None:
         self._client.close()
-
-
-def _post(tweet: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
-    kept = ("text", "note_tweet", "created_at", "author_id", "referenced_tweets")
-    author = names.get(tweet.get("author_id", ""))
-    return {"id_str": tweet["id"], "username": author} | {field: tweet.get(field) for field in kept}
 
 
 def _is_within_reach(id: int) -> bool:

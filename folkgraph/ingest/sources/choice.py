@@ -24,3 +24,9 @@ class ColumnChoice:
         # JSON gives a list, and a Python caller may give one name.
         names = [self.keep] if isinstance(self.keep, str) else self.keep
         object.__setattr__(self, "keep", tuple(dict.fromkeys(names)))
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The columns that the user has named, by role."""
+        roles = ("text", "id", "author", "community", "time", "url")
+        return {role: name for role in roles if (name := getattr(self, role))}

@@ -1,7 +1,7 @@
-"""Times, however they are spelt. DuckDB reads what machines write; dateutil reads what people type."""
+"""Times, however they are spelt. macros.sql reads what machines write; dateutil reads what people type."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
@@ -10,20 +10,6 @@ from dateutil import parser
 from folkgraph.schema.errors import FolkgraphError
 
 ORDERS = ("day-first", "month-first")
-
-#: The time in `time`, where it is counted from 1970 (the unit shows in the size), ISO 8601 or Twitter's.
-MACHINE_TIME = r"""CASE
-    WHEN epoch BETWEEN 1e8 AND 5e9 THEN make_timestamp(epoch::BIGINT * 1000000)
-    WHEN epoch BETWEEN 5e11 AND 5e12 THEN make_timestamp((epoch / 1e3)::BIGINT * 1000000)
-    WHEN epoch BETWEEN 5e14 AND 5e15 THEN make_timestamp((epoch / 1e6)::BIGINT * 1000000)
-    WHEN epoch BETWEEN 5e17 AND 5e18 THEN make_timestamp((epoch / 1e9)::BIGINT * 1000000)
-    WHEN regexp_matches(time, '^(19|20)\d\d-\d\d-\d\d([T ][\d:.]+(Z|[+-][\d:]+)?)?$')
-        THEN try_cast(time AS TIMESTAMPTZ)::TIMESTAMP
-    ELSE try_strptime(time, '%a %b %d %H:%M:%S +0000 %Y')
-END"""
-#: Whether `time` says that there is none. Small numbers are turns of a dialogue, or -1 for unknown.
-NO_TIME = """time IS NULL OR coalesce(epoch < 1900, false)
-    OR lower(trim(time)) IN ('', '-', 'na', 'n/a', 'nan', 'nat', 'none', 'null')"""
 
 _SLASHED = re.compile(r"(?:[a-z]+,? )?(\d\d?)[/-](\d\d?)[/-]\d\d", re.IGNORECASE)
 _DOTTED = re.compile(r"\d\d?\. ?\d\d?\. ?\d\d")
@@ -38,16 +24,16 @@ _HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "CET": 1, "CEST": 2} | {
 class Dates:
     """Reads the times of one file.
 
-    01/02/2024 has two readings. Unless the user has chosen, the first such date sets `undecided`, and the
-    caller passes the file's times to `decide` and reads again.
+    01/02/2024 has two readings. Unless the user has chosen, the first such date has all the file's `times`
+    searched for one that allows only one, such as 25/02/2024.
     """
 
-    def __init__(self, format: str | None) -> None:
+    def __init__(self, format: str | None, times: Callable[[], Iterable[str]]) -> None:
         if format and format not in ORDERS and "%" not in format:
             raise FolkgraphError("--date-format is day-first, month-first, or a pattern such as %d/%m/%Y")
         self.pattern = None if format in ORDERS else format
         self.order = format if format in ORDERS else None
-        self.undecided: str | None = None
+        self._times = times
 
     def read(self, text: str) -> datetime | None:
         text = text.strip()
@@ -57,20 +43,17 @@ class Dates:
             except (ValueError, OverflowError, re.error):
                 return None
         if (slashed := _SLASHED.match(text)) and int(slashed[1]) != int(slashed[2]):
-            if not self.order:
-                self.undecided = self.undecided or text
+            self.order = self.order or self._decided(text)
             if self.order not in _orders(text):
                 return None
         return _typed(text, day_first=bool(_DOTTED.match(text) or (slashed and self.order == "day-first")))
 
-    def decide(self, times: Iterable[str]) -> None:
-        """Take the order from the first date that allows only one, such as 25/02/2024."""
-        for text in times:
+    def _decided(self, ambiguous: str) -> str:
+        for text in self._times():
             if len(orders := _orders(text.strip())) == 1:
-                self.order, self.undecided = orders[0], None
-                return
+                return orders[0]
         raise FolkgraphError(
-            f"the date {self.undecided!r} has two readings: pass --date-format day-first or month-first"
+            f"the date {ambiguous!r} has two readings: pass --date-format day-first or month-first"
         )
 
 

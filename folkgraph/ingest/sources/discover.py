@@ -5,9 +5,10 @@ from pathlib import Path
 
 from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.convokit import CONVERSATIONS, CORPUS_FILES, UTTERANCES
-from folkgraph.ingest.sources.formats import CONTAINER_SUFFIXES, JSON_SUFFIXES, TABLE_SUFFIXES, open_records
+from folkgraph.ingest.sources.opening import CONTAINER_SUFFIXES, JSON_SUFFIXES, TABLE_SUFFIXES, open_records
 from folkgraph.ingest.sources.records import plain_name
 from folkgraph.ingest.sources.streams import PACKED_SUFFIXES, InputFile
+from folkgraph.ingest.sources.x_archive import POST_FILES
 from folkgraph.schema.errors import FolkgraphError
 
 _SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, *CONTAINER_SUFFIXES, *PACKED_SUFFIXES, ".txt")
@@ -43,12 +44,22 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
     if is_workspace or folder.resolve() in seen:  # links can make a circle
         return
     seen.add(folder.resolve())
+    # The rest of an X archive is its owner's private messages, likes and media.
+    archive = [
+        file
+        for data in (folder, folder / "data")
+        for file in data.glob("*.js")
+        if POST_FILES.fullmatch(file.name)
+    ]
+    if archive and (archive[0].parent / "manifest.js").exists():
+        yield from archive
+        return
     for path in folder.iterdir():
         if path.name.lower().startswith(_NOT_POSTS):
             continue
         if path.is_dir():
             yield from _walk(path, seen)
-        elif path.suffix.lower() in _SUFFIXES and not _is_our_own(path):
+        elif path in archive or (path.suffix.lower() in _SUFFIXES and not _is_our_own(path)):
             yield path
 
 

@@ -1,101 +1,59 @@
-"""Telling a file's format. Its content decides wherever it can, since standard input has no name."""
+"""The formats that formats.toml declares. Its head explains each part."""
 
-import zipfile
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
-from pathlib import PurePosixPath
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
 
-import pyarrow as pa
-
-from folkgraph.ingest.sources.choice import ColumnChoice
-from folkgraph.ingest.sources.columns import recognises
-from folkgraph.ingest.sources.convokit import CONVERSATIONS, UTTERANCES, open_corpus
-from folkgraph.ingest.sources.delimited import SEPARATORS, Dialect
-from folkgraph.ingest.sources.json_records import is_json, open_json
-from folkgraph.ingest.sources.records import Records, numbered, plain_name
-from folkgraph.ingest.sources.sheets import open_sheet
-from folkgraph.ingest.sources.streams import InputFile
-
-JSON_SUFFIXES = (".ndjson", ".jsonl", ".json")
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
-CONTAINER_SUFFIXES = (".parquet", ".pq", ".xlsx", ".zip")
-
-_OTHER_FORMATS = {
-    (b"%pdf",): "it is a PDF document, not a file of posts",
-    (b"<!doctype", b"<html", b"<?xml", b"{\\rtf"): "it is a marked-up document, not a file of posts",
-    (b"@prefix", b"prefix ", b"<http"): "it is a graph, not a file of posts; use `folkgraph import`",
-    (b"version https://git-lfs",): "it is a Git LFS pointer, not the file itself; run `git lfs pull`",
-}
+from folkgraph.ingest.sources.records import plain_name
 
 
-def open_records(source: InputFile, columns: ColumnChoice) -> Records:
-    if source.path.is_dir():
-        files = {file.name: replace(source, path=file) for file in source.path.iterdir()}
-        if corpus := _corpus(files):
-            return corpus
-        raise source.error("the folder is not a ConvoKit corpus")
-    magic = source.magic()
-    if magic.startswith(b"PK\x03\x04"):
-        return _open_zip(source, columns)
-    if magic.startswith(b"PAR1"):
-        return open_sheet(source, recognises(columns))
-    if magic and source.suffix in CONTAINER_SUFFIXES:
-        raise source.error(f"it is not a {source.suffix} file, whatever its name says")
-    return _open_text(source, columns)
+class Field(NamedTuple):
+    """A field of a record, which may count only where its value fits a pattern, or only where it does not."""
+
+    name: str
+    test: str = ""  # "=", "!=", or none
+    pattern: str = ""
 
 
-def _corpus(files: dict[str, InputFile]) -> Records | None:
-    names = [name for name in UTTERANCES if name in files]
-    return open_corpus(files[names[0]], files.get(CONVERSATIONS)) if names else None
+@dataclass(frozen=True)
+class Format:
+    name: str
+    platform: str | None = None
+    marks: Collection[str] = ()
+    roles: Mapping[str, list[Field]] = field(default_factory=dict)
+    link: str | None = None
+    in_tables: bool = False
+    late: str | None = None
+
+    def is_shown_by(self, plain_names: Collection[str]) -> bool:
+        return any(all(plain_name(name) in plain_names for name in mark.split()) for mark in self.marks)
+
+    def may_come_late(self, name: str) -> bool:
+        """Whether a JSON record may have this field although the file's first records lack it."""
+        return self.late is None or name in self.late.split()
 
 
-def _open_zip(source: InputFile, columns: ColumnChoice) -> Records:
-    with source.errors(), zipfile.ZipFile(source.path) as archive:
-        if any(member.flag_bits & 1 for member in archive.infolist()):
-            raise source.error("the zip file is encrypted; unpack it first")
-        members = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
-    if "[Content_Types].xml" in members:
-        return open_sheet(source, recognises(columns))
-    names = [PurePosixPath(member).name for member in members]
-    files = {name: replace(source, member=member) for name, member in zip(names, members, strict=True)}
-    if sum(name in UTTERANCES for name in names) == 1 and (corpus := _corpus(files)):
-        return corpus
-    if len(members) != 1:
-        raise source.error("a zip file must hold one ConvoKit corpus or one file; unpack it first")
-    return _open_text(files[names[0]], columns)
+@dataclass(frozen=True)
+class Envelope:
+    mark: str
+    inside: str
+    carry: Mapping[str, str] = field(default_factory=dict)
 
 
-def _open_text(source: InputFile, columns: ColumnChoice) -> Records:
-    head = source.head()
-    for starts, cause in _OTHER_FORMATS.items():
-        if head.lstrip()[:32].lower().startswith(starts):
-            raise source.error(cause)
-    if source.suffix in JSON_SUFFIXES or (is_json(head) and source.suffix not in TABLE_SUFFIXES):
-        return open_json(source, head)
-    if source.suffix in TABLE_SUFFIXES or columns.text or _is_table(source.decode(head), columns):
-        return open_sheet(source, recognises(columns))
-    return Records(["text"], lambda fields: _plain_lines(source, fields), "line")
+def _roles(declared: dict[str, Any]) -> dict[str, list[Field]]:
+    return {
+        role: [Field(*re.split("(!?=)", each, maxsplit=1)) for each in fields.split()]
+        for role, fields in declared.items()
+    }
 
 
-def _is_table(head: str, columns: ColumnChoice) -> bool:
-    """Prose has commas too, but not a row of names above rows of the same width."""
-    known = recognises(columns)
-    for separator in SEPARATORS:
-        rows = [row for row in islice(Dialect(separator).rows(head), 40) if any(row)]
-        for place, row in enumerate(rows[:5]):
-            below = rows[place + 1 :]
-            alike = sum(len(other) == len(row) for other in below)
-            if len(row) > 1 and below and alike >= 0.8 * len(below):
-                names = all(len(cell.split()) <= 2 for cell in row)
-                if separator == "\t" or (names and (place == 0 or any(known(plain_name(c)) for c in row))):
-                    return True
-    return False
+_DECLARED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
-
-def _plain_lines(source: InputFile, fields: Sequence[str]) -> Iterator[pa.Table]:
-    done = 0
-    for text in source.texts():
-        lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
-        yield numbered(range(done + 1, done + 1 + len(lines)), [lines for _ in fields])
-        done += len(lines)
+FORMATS = [Format(**each | {"roles": _roles(each["roles"])}) for each in _DECLARED["format"]]
+ANY_TABLE = Format("any table", in_tables=True)
+COMMON = _roles(_DECLARED["common"])
+ENVELOPES = [Envelope(**each) for each in _DECLARED["envelope"]]
+ROLES = tuple(dict.fromkeys(role for roles in (COMMON, *(each.roles for each in FORMATS)) for role in roles))

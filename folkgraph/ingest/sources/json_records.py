@@ -3,7 +3,8 @@
 import codecs
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -11,14 +12,15 @@ import numpy as np
 import orjson
 import pyarrow as pa
 
+from folkgraph.ingest.sources.envelopes import contents, rows_within, unwrap
 from folkgraph.ingest.sources.records import Records, numbered
 from folkgraph.ingest.sources.streams import BLOCK_BYTES, InputFile
+from folkgraph.ingest.sources.telegram import CHAT_OPENING, is_chat, message_record
 
 _SAMPLE = 200
 _ARRAY = re.compile(rb"\s*\[\s*[\[\]{]")
 _BETWEEN_RECORDS = re.compile(r"[\s\[\],]*")
-_WRAPPERS = ("data", "statuses", "results", "posts", "comments", "submissions", "tweets", "items", "records")
-_OWN_TEXT = ("text", "body", "selftext", "content", "full_text")
+_DEPTH = 6
 
 
 def is_json(head: bytes) -> bool:
@@ -26,18 +28,34 @@ def is_json(head: bytes) -> bool:
 
 
 def open_json(source: InputFile, head: bytes) -> Records:
+    opening = CHAT_OPENING.match(head[:2000].decode(errors="replace").lstrip())
+    if opening and is_chat(chat := _loaded(f"{opening[0]}[]}}".encode()) or {}):
+        # A chat is one object of any size, so its messages are read as they come.
+        messages = partial(json_values, source, re.compile(r"[\s\[\],}]*"), opening[0])
+        return open_documents(source, lambda: (message_record(message, chat) for message in messages()))
     lines = [] if _ARRAY.match(head) else _objects(head, _SAMPLE)
-    if not lines:
-        if not is_json(head):
-            raise source.error("it is not JSON: no line holds an object")
-        sample, unit = list(islice(_documents(source), _SAMPLE)), "record"
-        read = lambda _: _batches(enumerate(map(_dumped, _documents(source)), 1))  # noqa: E731
-    elif any(_contents(line) is not None for line in lines):
-        sample, unit = list(islice(_unwrap(lines), _SAMPLE)), "line"
-        read = lambda _: _batches(_pages(source))  # noqa: E731
-    else:
-        sample, unit = lines, "line"
-        read = lambda _: _lines(source)  # noqa: E731
+    if not lines and not is_json(head):
+        raise source.error("it is not JSON: no line holds an object")
+    if not lines or len(head.strip().split(b"\n", 1)) == 1:
+        return open_documents(source, lambda: unwrap(json_values(source, _BETWEEN_RECORDS)))
+    if any(contents(line) is not None for line in lines):
+        return _records(
+            source, list(islice(unwrap(lines), _SAMPLE)), lambda: _batches(_pages(source)), "line"
+        )
+    return _records(source, lines, lambda: _lines(source), "line")
+
+
+def open_documents(source: InputFile, documents: Callable[[], Iterable[Any]]) -> Records:
+    """Records that Python has had to parse."""
+    sample = list(islice(documents(), _SAMPLE))
+    if len(sample) == 1 and (rows := rows_within(sample[0])):
+        return open_documents(source, lambda: unwrap(rows))
+    return _records(source, sample, lambda: _batches(enumerate(map(_dumped, documents()), 1)), "record")
+
+
+def _records(
+    source: InputFile, sample: list[Any], read: Callable[[], Iterator[pa.Table]], unit: str
+) -> Records:
     if not sample:
         raise source.error("it holds no posts")
     pointers = {
@@ -45,7 +63,7 @@ def open_json(source: InputFile, head: bytes) -> Records:
         for record in sample
         for path in _leaves(record)
     }
-    return Records(list(pointers), read, unit, pointers)
+    return Records(list(pointers), lambda _: read(), unit, pointers)
 
 
 def json_values(source: InputFile, between: re.Pattern[str], opening: str = "") -> Iterator[Any]:
@@ -82,7 +100,7 @@ def _decoded(source: InputFile) -> Iterator[str]:
     try:
         yield from codecs.iterdecode(source.chunks(), "utf-8")
     except UnicodeDecodeError:
-        raise source.error("it is not UTF-8, or it is truncated") from None
+        raise source.encoding_error("it is truncated, or not UTF-8", "cp1252") from None
 
 
 def _objects(head: bytes, limit: int) -> list[Any]:
@@ -108,9 +126,11 @@ def _dumped(record: Any) -> bytes:
 
 
 def _leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
-    if isinstance(value, dict) and len(path) < 3:
+    if isinstance(value, dict) and len(path) < _DEPTH:
         for key, inner in value.items():
             yield from _leaves(inner, (*path, key))
+    elif isinstance(value, list) and value and len(path) == 1:
+        yield from _leaves(value[0], (*path, "0"))
     elif path and not isinstance(value, dict | list):
         yield path
 
@@ -146,11 +166,7 @@ def _pages(source: InputFile) -> Iterator[tuple[int, bytes]]:
     lines = (line for block in _whole_blocks(source) for line in block[:-1].split(b"\n"))
     for number, line in enumerate(lines, 1):
         if line.strip():
-            yield from ((number, _dumped(record)) for record in _unwrap([_loaded(line)]))
-
-
-def _documents(source: InputFile) -> Iterator[Any]:
-    return _unwrap(json_values(source, _BETWEEN_RECORDS))
+            yield from ((number, _dumped(record)) for record in unwrap([_loaded(line)]))
 
 
 def _batches(records: Iterable[tuple[int, bytes]]) -> Iterator[pa.Table]:
@@ -158,42 +174,3 @@ def _batches(records: Iterable[tuple[int, bytes]]) -> Iterator[pa.Table]:
     while batch := list(islice(records, 256)):
         numbers, lines = zip(*batch, strict=True)
         yield numbered(numbers, [lines])
-
-
-def _unwrap(values: Iterable[Any]) -> Iterator[Any]:
-    for value in values:
-        waiting = [value]
-        while waiting:
-            inner = _contents(value := waiting.pop())
-            if inner is None:
-                yield value
-            else:
-                waiting += reversed(inner)
-
-
-def _contents(value: Any) -> list[Any] | None:
-    """What a wrapper holds, or None for a record."""
-    match value:
-        case list():
-            return value
-        case {"kind": "Listing", "data": {"children": list(children)}}:
-            return children
-        case {"kind": "t1" | "t3", "data": dict(post)}:
-            replies = post.get("replies")
-            return [post | {"replies": None}, *([replies] if isinstance(replies, dict) else [])]
-        case {"kind": str(), "data": dict()} | {
-            "meta": {"result_count": 0}
-        }:  # "more comments"; an empty page
-            return []
-        case {"data": list() | dict() as data, "includes": {"users": list(users)}}:
-            authors = {str(user.get("id")): user for user in users if isinstance(user, dict)}
-            return [
-                {"author": authors.get(str(tweet.get("author_id")))} | tweet
-                if isinstance(tweet, dict)
-                else tweet
-                for tweet in (data if isinstance(data, list) else [data])
-            ]
-        case dict() if not any(key in value for key in _OWN_TEXT):
-            lists = [value[key] for key in _WRAPPERS if isinstance(value.get(key), list)]
-            return lists or ([value["data"]] if isinstance(value.get("data"), dict) else None)
-    return None

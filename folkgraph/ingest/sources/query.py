@@ -1,16 +1,26 @@
 """Fitting `posts.sql` to one file's fields."""
 
+from dataclasses import asdict
 from pathlib import Path
 
-from folkgraph.ingest.sources.columns import ROLES, Layout
-from folkgraph.ingest.sources.dates import MACHINE_TIME, NO_TIME
+import duckdb
+
+from folkgraph.ingest.sources.choice import ColumnChoice
+from folkgraph.ingest.sources.columns import Layout
+from folkgraph.ingest.sources.formats import Field
 from folkgraph.ingest.sources.records import Records, plain_name
+from folkgraph.ingest.sources.survey import Survey
 from folkgraph.workspace.engine import literal
 
 #: Reddit allows 40,000 and X 25,000.
 MAX_TEXT_CHARACTERS = 100_000
 
 _POSTS = (Path(__file__).parent / "posts.sql").read_text(encoding="utf-8")
+_MACROS = (Path(__file__).parent / "macros.sql").read_text(encoding="utf-8")
+
+
+def define_macros(db: duckdb.DuckDBPyConnection) -> None:
+    db.execute(_MACROS)
 
 
 def fields_query(records: Records, layout: Layout) -> str:
@@ -19,7 +29,7 @@ def fields_query(records: Records, layout: Layout) -> str:
         cells = {name: f"f{place}" for place, name in enumerate(layout.fields)}
         filled = " OR ".join(f"trim({cell}) <> ''" for cell in cells.values())
         header = " AND ".join(f"{cell} = {literal(name)}" for name, cell in cells.items())
-        rows = f"SELECT * FROM slab WHERE problem IS NOT NULL OR ({filled})"
+        rows = f"SELECT *, true AS is_parsed FROM slab WHERE problem IS NOT NULL OR ({filled})"
         if records.unit == "row":  # files joined end to end repeat their header
             rows += f" AND ({header}) IS NOT true"
         # A Mac may save "é" as a letter and an accent. Joining them would stop at a NUL.
@@ -27,30 +37,53 @@ def fields_query(records: Records, layout: Layout) -> str:
     else:
         cells = {name: f"cells[{place}]" for place, name in enumerate(layout.fields, 1)}
         pointers = (records.pointers.get(name, "/" + name.replace(".", "/")) for name in layout.fields)
-        paths = ", ".join(map(literal, pointers))
-        rows = f"SELECT number, problem, try(json_extract_string(f0, [{paths}])) AS cells FROM slab"
-    values = {
-        role: ", ".join(f"nullif({cells[name]}, '')" for name in layout.roles.get(role, [])) for role in ROLES
-    }
-    columns = ", ".join(f"coalesce({value or 'NULL::VARCHAR'}) AS {role}" for role, value in values.items())
+        parsed = f"try(json_extract_string(f0, [{', '.join(map(literal, pointers))}]))"
+        rows = f"SELECT number, problem, {parsed} AS cells, cells IS NOT NULL AS is_parsed FROM slab"
+    columns = ", ".join(
+        f"coalesce({', '.join(_value(field, cells) for field in fields) or 'NULL::VARCHAR'}) AS {role}"
+        for role, fields in layout.roles.items()
+    )
     kept = ", ".join(f"({literal(name)}, {cells[field]})" for name, field in layout.kept.items())
-    pairs = f"[{kept}]::STRUCT(k VARCHAR, v VARCHAR)[]"
-    fields = f"SELECT number, problem, {columns}, {pairs} AS kept FROM ({rows})"
+    pairs = f"[{kept}]::STRUCT(key VARCHAR, value VARCHAR)[]"
+    fields = f"SELECT number, problem, is_parsed, {columns}, {pairs} AS kept FROM ({rows})"
     if records.titles:
         return f"SELECT f.* REPLACE (t.title AS title) FROM ({fields}) f LEFT JOIN titles t USING (id)"
     return fields
 
 
-def posts_query(records: Records, layout: Layout, *, machine_times: bool) -> str:
-    # Ids of 18 or 19 digits beside a "text" are tweets' even where no other field says so.
-    like_tweets = {plain_name(name) for name in layout.roles["text"]} & {"text", "tweet", "fulltext"}
-    tweet_id = r"\d{10,19}" if layout.platform == "x" else r"\d{18,19}" if like_tweets else ""
+def posts_query(
+    records: Records, layout: Layout, survey: Survey, choice: ColumnChoice, *, machine_times: bool
+) -> str:
+    format, is_json = layout.format, records.pointers is not None
+    link = (
+        literal(format.link or "").replace("{id}", "' || own_id || '").replace("{thread}", "' || thread || '")
+    )
     return _POSTS.format(
+        **asdict(survey),
         fields=fields_query(records, layout),
-        is_reddit=layout.platform == "reddit",
-        is_json=records.pointers is not None,
-        tweet_id=literal(tweet_id),
-        no_time=NO_TIME,
-        machine_time=MACHINE_TIME if machine_times else "NULL",
+        is_json=is_json,
+        is_reddit=format.platform == "reddit",
+        is_dump=is_json and format.platform == "reddit",
+        is_x=format.platform == "x",
+        is_declared=not format.in_tables,
+        has_selftext="selftext" in map(plain_name, records.names),
+        has_other_records="is_post" in format.roles and bool(layout.roles["is_post"]),
+        platform=_optional(format.platform),
+        platform_name=_optional(choice.platform_name),
+        community_name=_optional((choice.community_name or "").strip().removeprefix("r/")),
+        link=link if format.link and format.platform != "x" else "NULL",
+        machine_time="counted_time(epoch), spelt_time(time)" if machine_times else "NULL",
         max_text=MAX_TEXT_CHARACTERS,
     )
+
+
+def _value(field: Field, cells: dict[str, str]) -> str:
+    cell = f"nullif({cells[field.name]}, '')"
+    if not field.test:
+        return cell
+    fits = f"regexp_full_match({cell}, {literal(field.pattern)})"
+    return f"CASE WHEN {'NOT ' * (field.test == '!=')}{fits} THEN {cell} END"
+
+
+def _optional(text: str | None) -> str:
+    return literal(text) if text else "NULL::VARCHAR"

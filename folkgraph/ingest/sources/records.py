@@ -51,8 +51,13 @@ def is_datum(cell: str) -> bool:
     return len(cell) > 60 or bool(re.fullmatch(r"[-+]?\d[\d.,:/ T-]*", cell))
 
 
+def are_names(cells: Sequence[str]) -> bool:
+    """Whether a row could be a header, and is not somebody's post."""
+    return bool(cells) and not any(is_datum(cell) or len(cell.split()) > 2 for cell in cells)
+
+
 def listing(names: Sequence[str]) -> str:
-    """The end of a message about columns. It is empty where the "header" is somebody's post."""
-    if not names or any(is_datum(name) or len(name.split()) > 2 for name in names):
+    """The end of a message about columns."""
+    if not are_names(names):
         return "; the first row should name the columns"
     return f"; the columns are {', '.join(filter(None, names[:20]))}{' and more' * (len(names) > 20)}"

@@ -6,13 +6,14 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from folkgraph.ingest.sources.delimited import SEPARATORS, Dialect, read_delimited
-from folkgraph.ingest.sources.records import Records, is_datum, listing, numbered, plain_name
+from folkgraph.ingest.sources.records import Records, are_names, is_datum, listing, numbered, plain_name
 from folkgraph.ingest.sources.streams import InputFile
 from folkgraph.schema.errors import FolkgraphError
 
@@ -69,13 +70,18 @@ def read_sheet(
                 yield Row(number, dict(zip(names, cells, strict=True)))
 
 
-def open_sheet(source: InputFile, known: Known, assumed: Sequence[str] | None = None) -> Records:
-    """Open a table by its content. The header is the early row with the most `known` names."""
+def open_sheet(
+    source: InputFile, known: Known, assumed: Sequence[str] | None = None, *, text_place: int | None = None
+) -> Records:
+    """Open a table by its content. The header is the early row with the most `known` names.
+
+    A table whose text the user gives by its place may have no header. Its columns are then named by number.
+    """
     if source.member is None and source.magic().startswith(b"PAR1"):
         return _open_parquet(source)
     if source.member is None and source.magic().startswith(b"PK\x03\x04"):
-        return _open_workbook(source, known)
-    return _open_delimited(source, known, assumed)
+        return _open_workbook(source, known, text_place)
+    return _open_delimited(source, known, assumed, text_place)
 
 
 def _header(rows: Iterable[Sequence[str]], known: Known) -> tuple[tuple[int, int], int, list[str]]:
@@ -91,7 +97,20 @@ def _header(rows: Iterable[Sequence[str]], known: Known) -> tuple[tuple[int, int
     return best
 
 
-def _open_delimited(source: InputFile, known: Known, assumed: Sequence[str] | None) -> Records:
+def _is_post(names: Sequence[str], recognised: int, text_place: int | None) -> bool:
+    """Whether the row that was taken for the header is the first row of a table without one."""
+    if text_place is None or recognised > 1 or list(names) == _numbers(len(names), first=0):  # as from pandas
+        return False
+    return not are_names(names) or (not recognised and " " in "".join(names[text_place : text_place + 1]))
+
+
+def _numbers(width: int, first: int = 1) -> list[str]:
+    return [str(number) for number in range(first, first + width)]
+
+
+def _open_delimited(
+    source: InputFile, known: Known, assumed: Sequence[str] | None, text_place: int | None
+) -> Records:
     head = source.decode(source.head())
     dialects = [Dialect(separator) for separator in SEPARATORS]
     headers = {dialect: _header(dialect.rows(head), known) for dialect in dialects}
@@ -105,6 +124,12 @@ def _open_delimited(source: InputFile, known: Known, assumed: Sequence[str] | No
             dialects,
             key=lambda dialect: sum(len(row) >= len(names) for row in islice(dialect.rows(head), 100)),
         )
+    elif _is_post(names, recognised, text_place):
+        widths = {
+            each: mode(len(row) for row in islice(each.rows(head), 100) if any(row)) for each in dialects
+        }
+        dialect = max(dialects, key=lambda each: (widths[each] > 1, each.separator != ",", widths[each]))
+        skip, names = 0, _numbers(widths[dialect])
 
     def read(fields: Sequence[str]) -> Iterator[pa.Table]:
         return read_delimited(source, dialect, skip, len(names), [names.index(field) for field in fields])
@@ -145,7 +170,7 @@ def _flat(table: pa.Table) -> pa.Table:
     return table
 
 
-def _open_workbook(source: InputFile, known: Known) -> Records:
+def _open_workbook(source: InputFile, known: Known, text_place: int | None) -> Records:
     with source.errors(), zipfile.ZipFile(source.path) as archive:
         source.check_size(sum(member.file_size for member in archive.infolist()))
     with _workbook(source) as book:
@@ -155,6 +180,9 @@ def _open_workbook(source: InputFile, known: Known) -> Records:
     headers = {title: header for title, header in headers.items() if header[0][0] >= enough and header[1]}
     if not headers:
         raise source.error("the workbook is empty")
+    for title, (score, _, header) in headers.items():
+        if _is_post(header, score[0], text_place):
+            headers[title] = (score, 0, _numbers(len(header)))
     names: list[str] = []
     for _, _, header in headers.values():
         names += [name for name in header if name not in names]
@@ -185,7 +213,7 @@ def _workbook(source: InputFile) -> Iterator[Any]:
         ):
             yield book
     except (KeyError, ValueError, TypeError, IndexError, SyntaxError):  # all that openpyxl raises on bad XML
-        raise source.error("it is not an xlsx workbook, or it is damaged") from None
+        raise source.error("it is not an xlsx workbook, or it is damaged; save its table as CSV") from None
 
 
 def _cells(sheet: Any) -> Iterator[list[str]]:
@@ -195,6 +223,6 @@ def _cells(sheet: Any) -> Iterator[list[str]]:
 
 
 def _text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:  # a longer number has lost digits
         return str(int(cell))
     return "" if cell is None else str(cell)

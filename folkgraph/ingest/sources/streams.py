@@ -37,6 +37,7 @@ class InputFile:
     member: str | None = None
     max_bytes: int | None = None
     progress: Progress = silent
+    encoding: str | None = None  # None where the user has no way to name one
 
     @property
     def suffix(self) -> str:
@@ -47,13 +48,19 @@ class InputFile:
     def error(self, cause: str) -> FolkgraphError:
         return FolkgraphError(f"{self.path}: {cause}")
 
+    def encoding_error(self, cause: str, likely: str, remedy: str = "save it as UTF-8") -> FolkgraphError:
+        option = f", or pass --encoding ({likely} if it is text from Excel on Windows)"
+        return self.error(f"{cause}; {remedy}{option * (self.encoding is not None)}")
+
     def check_size(self, unpacked: int) -> None:
         if self.max_bytes is not None and unpacked > self.max_bytes:
             raise self.error(f"it unpacks to more than the limit of {self.max_bytes:,} bytes")
 
     def check_line(self, length: int) -> None:
         if length > MAX_LINE_BYTES:
-            raise self.error(f"a line or record is longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
+            raise self.error(
+                f"a line or record is longer than the limit of {MAX_LINE_BYTES >> 20} MiB; divide it"
+            )
 
     def report(self, done: int, total: int) -> None:
         self.progress(f"Reading {self.path.name}", done, total)
@@ -75,11 +82,25 @@ class InputFile:
         if not head.strip():
             raise self.error("the file is empty")
         if head.count(b"\0", 0, 1024) > len(head[:1024]) / 20:  # exports leave a stray one in text too
-            raise self.error("it is neither UTF-8 text nor Parquet or xlsx; save text as UTF-8")
+            raise self.encoding_error(
+                "it is neither UTF-8 text nor Parquet or xlsx",
+                "utf-16",
+                "unpack it or save it as CSV in UTF-8",
+            )
         return head
 
     def chunks(self) -> Iterator[bytes]:
-        """The unpacked bytes, a megabyte at a time."""
+        """The unpacked text in UTF-8, a megabyte at a time."""
+        chunks = self._stored_chunks()
+        if self.encoding not in (None, "utf-8"):
+            chunks = (text.encode() for text in codecs.iterdecode(chunks, self.encoding))
+        try:
+            yield next(chunks, b"").removeprefix(codecs.BOM_UTF8)
+            yield from chunks
+        except UnicodeError:
+            raise self.error(f"it is not in the encoding {self.encoding}; pass another --encoding") from None
+
+    def _stored_chunks(self) -> Iterator[bytes]:
         size = 0
         with self.errors(), ExitStack() as stack:
             file = stack.enter_context(self.path.open("rb"))
@@ -89,7 +110,7 @@ class InputFile:
             while chunk := stream.read(BLOCK_BYTES):
                 self.check_size(size + len(chunk))
                 self.report(file.tell(), stored)
-                yield chunk if size else chunk.removeprefix(codecs.BOM_UTF8)
+                yield chunk
                 size += len(chunk)
 
     def blocks(self) -> Iterator[bytes]:
@@ -109,7 +130,7 @@ class InputFile:
             return block.decode()
         except UnicodeDecodeError as error:
             line = first_line + block.count(b"\n", 0, error.start)
-            raise self.error(f"line {line} is not UTF-8; save the file as UTF-8") from None
+            raise self.encoding_error(f"line {line} is not UTF-8", "cp1252") from None
 
     def texts(self) -> Iterator[str]:
         line = 1

@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from folkgraph.ingest.sources.choice import ColumnChoice
-from folkgraph.ingest.sources.reader import column_names, pseudonyms, read_rows
+from folkgraph.ingest.sources.reader import column_names, read_rows
 from folkgraph.ingest.sources.records import listing, plain_name
+from folkgraph.ingest.sources.stored import pseudonyms
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.splits.context import Context
 

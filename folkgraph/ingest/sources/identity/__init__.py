@@ -1,0 +1,1 @@
+"""Which stored records are one post, which copy of it counts, and how it stays forgotten."""
