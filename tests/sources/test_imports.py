@@ -36,13 +36,23 @@ def test_a_row_belongs_to_the_last_group_of_its_subject_or_else_of_the_rest(tmp_
     assert found[0].claim == Triple("german", "german bakers", "sell", "cake", negated=True)
 
 
+def test_a_row_about_one_of_the_ten_stays_theirs(tmp_path):
+    found = imported(tmp_path / "kg.tsv", "jewish men\twear\thats\nchinese students\tvisit\tkorea")
+    assert [(each.claim.entity, each.origin.source) for each in found] == [
+        ("jewish", "kg.tsv"),
+        ("chinese", "kg.tsv"),
+    ]
+
+
 def test_repeats_add_support_but_order_and_format_change_nothing(tmp_path):
     first = imported(tmp_path / "kg.tsv", "\n".join(ROWS))
     again = imported(
         tmp_path / "b.csv", "Subject;Predicate;Object\n" + "\n".join(ROWS[::-1]).replace("\t", ";")
     )
     assert len({each.origin.id for each in first}) == len(ROWS)
-    assert set(first) == set(again)
+    assert {(each.origin.id, each.claim) for each in first} == {
+        (each.origin.id, each.claim) for each in again
+    }
 
 
 def test_bad_rows_are_located(tmp_path):

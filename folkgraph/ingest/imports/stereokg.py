@@ -17,8 +17,8 @@ TRIPLE = ("subject", "predicate", "object")
 
 
 def read_stereokg(source: InputFile, groups: Groups, skip: Callable[[str], None]) -> Iterator[Imported]:
-    chosen = _Names([*default_entities().values(), *groups.entities])
-    others = _Names(catalogue().values())
+    chosen = _Names(default_entities().values())  # the table is about its own ten, whatever else a row names
+    others = _Names([*catalogue().values(), *groups.entities])
     origins = Origins("stereokg", source)
     problems: list[str] = []
     lead = 0  # of the rows whose subject is a group over those that name one elsewhere
