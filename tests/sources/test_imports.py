@@ -102,7 +102,7 @@ def test_seegull_keeps_every_identity_and_vote(tmp_path):
 def test_another_spelling_of_accents_and_signs_gives_the_same_rows(tmp_path):
     table = "identity,attribute,offensiveness_score\nTexan,love caf\u00e9s,-1\n"
     retyped = table.replace("\u00e9", "e\u0301").replace("-", "\N{MINUS SIGN}").replace(" ", "\u00a0")
-    assert imported(tmp_path / "a.csv", retyped) == imported(tmp_path / "b.csv", table) != []
+    assert imported(tmp_path / "a.csv", retyped) == imported(tmp_path / "a.csv", table) != []
 
 
 def test_a_table_of_bad_rows_is_refused_with_the_first_cause(tmp_path):
