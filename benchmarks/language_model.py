@@ -20,11 +20,11 @@ from tests.models.llama import llama_server
 
 def main(
     data: Path,
-    model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    model: str = "HuggingFaceTB/SmolLM2-360M-Instruct",
     server: str | None = None,
-    posts: int = 24,
-    longest: int = 300,
-    answer_tokens: int = 300,
+    posts: int = 20,
+    longest: int = 200,
+    answer_tokens: int = 600,
 ) -> None:
     """Score `posts` comments of at most `longest` characters, beside the rules and a blind guess."""
     short = [each for each in read_labels("test_comments", data) if len(each.span) <= longest]

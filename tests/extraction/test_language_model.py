@@ -127,6 +127,14 @@ def test_a_long_post_is_sent_in_parts_and_only_those_that_name_a_group():
     assert len(parts) == 2 and all(len(part.text) <= 200 and "Germans love" in part.text for part in parts)
 
 
+def test_a_service_that_takes_no_limit_on_lists_is_asked_without():
+    def reply(request):
+        return rejection("'maxItems' is not permitted.") if "maxItems" in str(request.body) else answer(BREAD)
+
+    with playing(reply) as server:
+        assert Reader(settings(server.address)).read_posts(["Germans love bread."])[0].claims
+
+
 def test_nothing_is_sent_without_a_server(monkeypatch):
     with playing(lambda _: answer()) as server, pytest.raises(FolkgraphError, match=r"llm\.server"):
         monkeypatch.setenv("OPENAI_BASE_URL", server.address)

@@ -56,11 +56,13 @@ class Question:
 
     @property
     def schema(self) -> dict[str, Any]:
-        """In the subset of JSON Schema that every service's strict mode takes."""
+        """Strict modes demand that every field is required, and that no other is allowed."""
         text = {"type": "string"}
         groups = {"type": "array", "items": text | {"enum": [entity.id for entity in self.groups]}}
         statement = _STATEMENT | {"groups": groups, "quantifier": text}
-        return _object({"language": text, "statements": {"type": "array", "items": _object(statement)}})
+        most = 3 + len(self.post) // 50  # a small model would repeat itself until it is cut off
+        statements = {"type": "array", "items": _object(statement), "maxItems": most}
+        return _object({"language": text, "statements": statements})
 
 
 def _object(properties: dict[str, Any]) -> dict[str, Any]:

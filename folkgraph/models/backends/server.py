@@ -82,6 +82,7 @@ class ChatServer:
         if "temperature" not in unsupported:
             options["temperature"] = 0
         if schema:
+            schema = _without_limits(schema) if "maxItems" in unsupported else schema
             described = {"name": "answer", "strict": True, "schema": schema}
             options["response_format"] = {"type": "json_schema", "json_schema": described}
         system = [{"role": "system", "content": instructions}] if instructions else []
@@ -119,7 +120,14 @@ def _unsupported_options(error: openai.APIStatusError, text: str) -> set[str]:
     message = error.message.replace(text, "") if len(text) > 20 else error.message  # it may be echoed
     if not re.search(r"(?i)support|deprecated|not allowed|not permitted|unknown|unrecognized", message):
         return set()
-    return {name for name in ("temperature", "max_tokens") if name in message}
+    return {name for name in ("temperature", "max_tokens", "maxItems") if name in message}
+
+
+def _without_limits(schema: Any) -> Any:
+    """Some services take no limit on the length of a list."""
+    if not isinstance(schema, dict):
+        return schema
+    return {key: _without_limits(value) for key, value in schema.items() if key != "maxItems"}
 
 
 def _reply(completion: Any) -> Reply:
