@@ -97,6 +97,16 @@ def is_adverb(word: str) -> bool:
     return word in _ADVERBS or (word.endswith("ly") and word not in _VERBS_IN_LY)
 
 
+def is_singular(predicate: str) -> bool:
+    """Whether a predicate agrees with "it" and not with "they".
+
+    >>> [is_singular(predicate) for predicate in ("often tips", "is", "always tip", "miss", "can tip")]
+    [True, True, False, False, False]
+    """
+    verb = next((word for word in words(predicate) if not is_adverb(word)), "")
+    return verb.endswith("s") and verb_lemma(verb) != verb
+
+
 def is_participle(word: str) -> bool:
     """Whether a lower-cased word can follow the "have" of a perfect."""
     inflected = verb_lemma(word) != word and not word.endswith(("s", "ing"))

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from folkgraph.english.tokens import words as words
+from folkgraph.english.tokens import words
 
 _NOT_AN_AUTHOR = {"", "[deleted]", "[removed]"}
 

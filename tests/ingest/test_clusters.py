@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from folkgraph.english.verbalize import verbalize
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.clustering.judge import Difference, ParaphraseJudge
+from folkgraph.ingest.clustering.labels import label, overstating
 from folkgraph.ingest.clustering.neighbours import near_pairs
 from folkgraph.ingest.clusters import cluster, clustering_fingerprint, contradictions
 from folkgraph.models.roles.embedder import Embedder
@@ -49,6 +51,12 @@ PARAPHRASES = [
     ("rarely_tip", "seldom_tip"),
     ("have 2 kids", "have two children"),
     ("admire the USA", "admire America"),
+    ("Women: are tall", "Females: are tall"),
+    ("Black people: are tall", "blacks: tend_to be tall"),
+    ("Black women: are tall", "black females: are tall"),
+    ("teenagers: are rich", "teens: are extraordinarily rich people"),
+    ("are more polite", "are way more polite"),
+    ("collect cheap shoes", "collect inexpensive shoes"),
     ("German food: is heavy", "German cuisine: is heavy"),
 ]
 OPPOSITES = [
@@ -63,6 +71,7 @@ OPPOSITES = [
     ("jaywalk", "not ever_jaywalk"),
     ("have humour", "have no humour"),
     ("love cars", "not like cars"),
+    ("are liberal", "are conservative"),
     # In no list:
     ("are flexible", "are rigid"),
     ("welcome tourists", "shun tourists"),
@@ -84,6 +93,13 @@ MERELY_DIFFERENT = [
     ("are rich", "Germany: is rich"),
     ("French people: are chic", "Frenchwomen: are chic"),
     ("admire actors", "admire actresses"),
+    ("Black people: are tall", "African Americans: are tall"),
+    ("women: are tall", "Black women: are tall"),
+    ("Koreans: are tall", "South Koreans: are tall"),
+    ("Latinos: are tall", "Latinas: are tall"),
+    ("are nice to people", "are nice to"),
+    ("are cheap", "are small"),
+    ("need old cars", "want old cars"),
     ("eat pork", "eat beef"),
     ("eat pork", "eat meat"),
     ("love dogs", "love cats"),
@@ -116,6 +132,38 @@ def test_opposites_stay_apart_and_are_linked(pair):
 def test_different_claims_stay_apart_and_are_not_linked(pair):
     assert len(clusters(pair)) == 2
     assert contradictions(*prepared(pair), DEFAULT) == []
+
+
+def test_things_of_different_qualities_are_different_claims():
+    qualities, things = (
+        ["loud", "big", "heavy", "cheap", "small"],
+        ["churches", "cake", "books", "shoes", "movies"],
+    )
+    texts = [f"collect {quality} {thing}" for quality in qualities for thing in things]
+    assert len(clusters(texts)) == len(texts)
+
+
+def test_a_label_is_no_stronger_than_most_of_its_cluster():
+    texts = ["love bread", "like bread", "are extremely rude", "are rude", "are generally rude", "adore cake"]
+    triples, labels = list(map(triple, texts)), [0, 0, 1, 1, 1, 2]
+    assert overstating(triples, [1, 1, 1, 1, 3, 1], labels) == [True, False, True, True, False, False]
+    assert overstating(triples, [2, 1, 1, 3, 1, 1], labels) == [False, False, True, False, False, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "quantifiers", "expected"),
+    [
+        ("professors: are terrible", ["some", "a few", None], "Some professors are terrible."),
+        ("Professors: are terrible", ["some", None], "Some professors are terrible."),
+        ("professors: are terrible", ["some", None, "all"], "Professors are terrible."),
+        ("the Germans: love tea", ["so many", "most", "a lot"], "Many Germans love tea."),
+        ("Germans: not love tea", ["few"], "Most Germans do not love tea."),
+        ("Germans: love tea", ["the vast majority", "90%", "almost all"], "Most Germans love tea."),
+        ("German food: is heavy", ["a lot"], "Much German food is heavy."),
+    ],
+)
+def test_a_label_covers_no_more_of_a_group_than_most_of_its_statements(text, quantifiers, expected):
+    assert label(triple(text), quantifiers, groups_of(DEFAULT)) == expected
 
 
 def test_paraphrases_of_paraphrases_do_not_chain(monkeypatch):

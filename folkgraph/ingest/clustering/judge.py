@@ -9,6 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, product
 
+import numpy as np
+
+from folkgraph.english.predicates import is_singular
 from folkgraph.english.verbalize import verbalize
 from folkgraph.ingest.clustering.lexicon import (
     LIGHT,
@@ -38,10 +41,23 @@ class Difference:
     second: int
     ours: Words
     theirs: Words
+    precedes_content: bool = False  # as an adjective before its noun, or a verb before its object
 
     @property
     def swaps_one_word(self) -> bool:
         return len(self.ours) == len(self.theirs) == 1
+
+    @property
+    def share_of_doubt(self) -> float:
+        """The model reads what two sentences share more closely than one word that they do not.
+
+        It finds "cheap shoes" much the same as "small shoes", though never as surely as true synonyms.
+        """
+        if LIGHT.issuperset(self.ours):
+            return 1
+        if self.precedes_content:
+            return 0.27
+        return 0.5 if self.swaps_one_word else 1
 
     @property
     def swap(self) -> frozenset[Words]:
@@ -68,8 +84,11 @@ class ParaphraseJudge:
 
     def paraphrases(self, pairs: list[Difference]) -> list[Difference]:
         """The pairs in which each, affirmed, entails the other."""
-        pairs = self._holding([pair for pair in pairs if not pair.plainly_differs], "entailment", self.sure)
-        return self._holding(pairs, "entailment", self.sure, backwards=True)
+        pairs = [pair for pair in pairs if not pair.plainly_differs]
+        for backwards in (False, True):
+            least = np.array([1 - (1 - self.sure) * pair.share_of_doubt for pair in pairs], np.float32)
+            pairs = self._holding(pairs, "entailment", least, backwards=backwards)
+        return pairs
 
     def opposites(self, pairs: list[Difference]) -> list[Difference]:
         """The pairs that rule each other out, and in which denying either suggests the other.
@@ -96,7 +115,7 @@ class ParaphraseJudge:
         self,
         pairs: list[Difference],
         relation: str,
-        least: float,
+        least: float | Floats,
         *,
         backwards: bool = False,
         denied: bool = False,
@@ -110,5 +129,5 @@ class ParaphraseJudge:
     def _sentence(self, index: int, negated: bool) -> str:
         # With a pronoun for a subject, the model's own view of the group cannot sway it.
         triple = self.triples[index]
-        singular = triple.predicate.partition(" ")[0].endswith("s")
-        return verbalize(replace(triple, subject="it" if singular else "they", negated=negated))
+        pronoun = "it" if is_singular(triple.predicate) else "they"
+        return verbalize(replace(triple, subject=pronoun, negated=negated))

@@ -16,11 +16,15 @@ def _stems(phrase: str) -> str:
     return " ".join(map(stem, phrase.split()))
 
 
-EMPTY = frozenset(map(stem, _LISTS["empty"].split()))
-LIGHT = frozenset(map(stem, _LISTS["light"].split()))
-DENYING = frozenset(map(stem, _LISTS["denying"].split()))
-HABITUAL = frozenset(map(stem, _LISTS["habitual"].split()))
-_EXACT = frozenset(map(stem, _LISTS["exact"].split()))
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(map(stem, _LISTS[name].split()))
+
+
+INTENSIFIERS, HEDGES, STRONG = _listed("intensifiers"), _listed("hedges"), _listed("strong")
+EMPTY = _listed("empty") | INTENSIFIERS | HEDGES
+BY_FAR, COMPARATIVES, BEARERS = _listed("by_far"), _listed("comparatives"), _listed("bearers")
+LIGHT, DENYING, HABITUAL = _listed("light"), _listed("denying"), _listed("habitual")
+_EXACT = _listed("exact")
 
 _USUAL_PHRASE = {
     _stems(phrase): _stems(line.partition(",")[0])
@@ -33,8 +37,8 @@ _VARIANT = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(_USUAL_PHRASE, key=len, reve
 def usual_words(words: list[str]) -> list[str]:
     """Stems, with each listed variant in its usual form.
 
-    >>> usual_words(["seldom", "have", "2", "kids"])
-    ['rarely', 'have', 'two', 'children']
+    >>> usual_words(["seldom", "have", "2", "films"])
+    ['rarely', 'have', 'two', 'movie']
     """
     return _VARIANT.sub(lambda found: _USUAL_PHRASE[found[0]], " ".join(map(stem, words))).split()
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from folkgraph.english.predicates import stem
+from folkgraph.english.stop_words import STOP_WORDS
 from folkgraph.english.tokens import words
 from folkgraph.groups.matching import Alias, Groups
-from folkgraph.ingest.clustering.lexicon import EMPTY, is_exact, usual_words
+from folkgraph.ingest.clustering.lexicon import BEARERS, BY_FAR, COMPARATIVES, EMPTY, is_exact, usual_words
 from folkgraph.schema.records import Triple
 
 Words = tuple[str, ...]
@@ -33,7 +35,7 @@ def wordings(triples: Sequence[Triple], groups: Groups) -> list[Wording]:
         Wording(
             _content(triple.subject, groups),
             triple.negated,
-            _content(f"{triple.predicate} {triple.object}", groups),
+            _content(f"{triple.predicate} {_without_bearer(triple)}", groups),
         )
         for triple in triples
     ]
@@ -49,22 +51,39 @@ def _content(text: str, groups: Groups) -> Words:
     found = usual_words([*tokens, *words(text[end:], figures=True)])
     return tuple(
         word
-        for before, word in zip(["", *found], found, strict=False)
-        if word not in EMPTY and not (word == "people" and before.endswith(":people>"))
+        for before, word, after in zip(["", *found], found, [*found[1:], ""], strict=False)
+        if not _is_empty(before, word, after)
     )
 
 
+def _is_empty(before: str, word: str, after: str) -> bool:
+    """Whether a word adds nothing in its place, as in "German people" and "far more"."""
+    if word == "people":
+        return before.startswith("<") and ":itself" not in before
+    return word in EMPTY or (word in BY_FAR and after in COMPARATIVES)
+
+
+def _without_bearer(triple: Triple) -> str:
+    """The object, except that to be rude people is to be rude."""
+    *quality, noun = triple.object.lower().split() or [""]
+    meant = set(quality) - EMPTY
+    is_bearer = stem(noun) in BEARERS and triple.predicate.endswith("are") and STOP_WORDS.isdisjoint(meant)
+    return triple.object.rsplit(maxsplit=1)[0] if is_bearer and meant else triple.object
+
+
 def _group_token(alias: Alias) -> str:
-    """A country is not its people, nor a religion its followers, nor are actresses all actors."""
-    women = alias.spelling.endswith(("woman", "women", "ress", "resses"))
-    return f"<{alias.entity.id}:{'itself' if alias.roles == {'names'} else 'women' if women else 'people'}>"
+    """A group's words are one, but a country is not its people, nor are actresses all actors."""
+    if alias.spelling in alias.entity.narrower:
+        return f"<{alias.entity.id}:{'-'.join(map(stem, words(alias.spelling)))}>"
+    return f"<{alias.entity.id}:itself>" if alias.roles == {"names"} else f"<{alias.entity.id}>"
 
 
-def substitution(one: Words, other: Words) -> tuple[Words, Words] | None:
-    """The few words that each has in place of the other's, if that is all that sets them apart.
+def substitution(one: Words, other: Words) -> tuple[Words, Words, bool] | None:
+    """The few words that each has in place of the other's, if that is all that sets them apart, and
+    whether a word with a meaning of its own follows them.
 
     >>> substitution(("be", "afraid", "of", "big", "dog"), ("fear", "big", "dog"))
-    (('be', 'afraid', 'of'), ('fear',))
+    (('be', 'afraid', 'of'), ('fear',), True)
 
     A wording that only adds words is narrower, and one that reorders them may have swapped roles.
 
@@ -73,7 +92,8 @@ def substitution(one: Words, other: Words) -> tuple[Words, Words] | None:
     """
     while one and other and one[0] == other[0]:
         one, other = one[1:], other[1:]
+    following = ""
     while one and other and one[-1] == other[-1]:
-        one, other = one[:-1], other[:-1]
+        one, other, following = one[:-1], other[:-1], one[-1]
     replaced = one and other and len(one) + len(other) <= MAX_REPLACED and set(one).isdisjoint(other)
-    return (one, other) if replaced else None
+    return (one, other, bool(following) and following not in STOP_WORDS) if replaced else None
