@@ -26,6 +26,7 @@ commands.add_typer(group, name="entities")
 
 Names = Annotated[list[str], typer.Argument(help="Groups (korean), or whole kinds (religion).")]
 _COUNTS = ("claim_count", "support", "negative_count", "neutral_count", "positive_count")
+_SHORT_LIST = 30  # groups; a longer one leaves out those without claims
 _OWN = "A group of your own (each may be repeated)"
 
 
@@ -54,7 +55,10 @@ def entities(
         print_json(listed)
         return
     header = ["id", "kind", "claims", "support", "negative", "neutral", "positive"]
-    print_table(header, ([row[name] for name in ("id", "kind", *_COUNTS)] for row in listed))
+    shown = [row for row in listed if row["claim_count"] or len(listed) <= _SHORT_LIST]
+    print_table(header, ([row[name] for name in ("id", "kind", *_COUNTS)] for row in shown))
+    if len(shown) < len(listed):
+        say(f"Groups without claims: {len(listed) - len(shown)}. --json lists them too.")
     if waiting and found:
         say(f"Not yet searched for: {_listed(waiting)}. Run folkgraph build.")
 
@@ -65,6 +69,9 @@ def add(
     members: Annotated[list[str] | None, _words("--member", "A plural noun: Bavarians.")] = None,
     singulars: Annotated[list[str] | None, _words("--singular", "A noun for one: Bavarian.")] = None,
     adjectives: Annotated[list[str] | None, _words("--adjective", "As in Bavarian food.")] = None,
+    modifiers: Annotated[
+        list[str] | None, _words("--modifier", "An everyday word that counts only before people: alpine.")
+    ] = None,
     places: Annotated[list[str] | None, _words("--name", "Of the place or faith: Bavaria.")] = None,
     subreddits: Annotated[list[str] | None, _words("--subreddit", "Where mine reddit searches.")] = None,
     kind: Annotated[str | None, _words("--kind", "Such as nationality or occupation.")] = None,
@@ -75,10 +82,9 @@ def add(
     from folkgraph.groups.editing import add_entities, define_entity
     from folkgraph.schema.settings.entities import GroupSettings
 
-    given = dict(members=members, singulars=singulars, adjectives=adjectives, names=places)  # noqa: C408
-    own = {
-        field: value for field, value in (given | {"subreddits": subreddits, "kind": kind}).items() if value
-    }
+    given = dict(members=members, singulars=singulars, adjectives=adjectives, modifiers=modifiers)  # noqa: C408
+    more = {"names": places, "subreddits": subreddits, "kind": kind}
+    own = {field: value for field, value in (given | more).items() if value}
     if own and len(names) > 1:
         raise FolkgraphError("a group of your own has one name; put quotes around one of several words")
     ws = open_workspace(workspace)
@@ -102,7 +108,7 @@ def catalogue(
     as_json: JsonOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
-    """List the groups that can be added by name, with their words."""
+    """List the groups that folkgraph knows by name, with their words."""
     from folkgraph.groups.catalogue import expand, known_entities
 
     known = known_entities(open_workspace(workspace).settings.entities)

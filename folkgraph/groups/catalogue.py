@@ -11,7 +11,7 @@ with "*" after it is one of the group's `modifiers`, and a word with "<" before 
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,7 @@ _FIRST_KINDS = ("nationality", "religion", "occupation", "gender", "generation")
 _GAINED = ("academic", "cisgender", "influencer", "intersex", "sex-worker")
 
 
+@lru_cache(maxsize=1 << 13)  # `find` asks for those of all the catalogue's words
 def slug(name: str) -> str:
     """The id that a name makes.
 

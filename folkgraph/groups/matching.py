@@ -13,6 +13,7 @@ from folkgraph.groups.masking import masked
 from folkgraph.groups.senses import BEFORE_ACRONYM
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.identifiers import digest
+from folkgraph.schema.settings.entities import EntitySettings
 from folkgraph.schema.settings.root import Settings
 
 #: In a printed bytes literal, a name may follow an escape.
@@ -101,7 +102,9 @@ def _any_of(names: set[str], gap: str = "+") -> str:
 
 
 def groups_of(settings: Settings) -> Groups:
-    return _shared(resolve_entities(settings.entities), settings.extraction.mask_by_type)
+    return _shared(settings.entities.model_dump_json(), settings.extraction.mask_by_type)
 
 
-_shared = lru_cache(maxsize=8)(Groups)  # its indexes take longer to make than most texts take to read
+@lru_cache(maxsize=8)  # choosing the groups and indexing them takes longer than most texts take to read
+def _shared(choice: str, mask_by_type: bool) -> Groups:
+    return Groups(resolve_entities(EntitySettings.model_validate_json(choice)), mask_by_type)

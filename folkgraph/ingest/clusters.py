@@ -13,7 +13,7 @@ from folkgraph.ingest.clustering.lexicon import listed_opposites
 from folkgraph.ingest.clustering.neighbours import Indices, near_pairs
 from folkgraph.ingest.clustering.stances import stance
 from folkgraph.ingest.clustering.wording import Wording, substitution, wordings
-from folkgraph.models.backends.network import Floats
+from folkgraph.models.backends.interface import Floats
 from folkgraph.models.roles.entailment import Entailment
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import Triple

@@ -20,7 +20,7 @@ from folkgraph.ingest.clustering.lexicon import (
     negated_by_affix,
 )
 from folkgraph.ingest.clustering.wording import Words
-from folkgraph.models.backends.network import Floats
+from folkgraph.models.backends.interface import Floats
 from folkgraph.models.roles.entailment import RELATIONS
 from folkgraph.schema.records import Triple
 

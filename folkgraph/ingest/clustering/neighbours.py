@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from folkgraph.models.backends.network import Floats
+from folkgraph.models.backends.interface import Floats
 
 Indices = NDArray[np.intp]
 
