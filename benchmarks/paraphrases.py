@@ -2,7 +2,7 @@
 
     python -m benchmarks.paraphrases DATA
 
-`labels/paraphrases.tsv` holds 800 pairs, drawn at random from the triples of real posts, each with its nearest
+`labels/paraphrases.tsv` holds 800 pairs, drawn at random from real posts' triples, each with its nearest
 other about the same group, from cosine 0.85. They are model-labelled: `same` where only wording, emphasis or
 chatter differs, and `different` where one is narrower, more frequent or about a part of the group. `unclear`
 pairs are left out. A triple is given by the spans of its subject, predicate and object. The rules were chosen
@@ -35,7 +35,9 @@ def labelled_pairs(data: Path) -> list[tuple[int, list[Triple], bool]]:
         rows = list(csv.DictReader(table, delimiter="\t"))
     wanted = {(row[f"file{side}"], row[f"id{side}"]) for row in rows for side in "12"}
     files = {file for file, _ in wanted}
-    posts = {(file, id): text for file in files for id, text in read_texts(data / file) if (file, id) in wanted}
+    posts = {
+        (file, id): text for file in files for id, text in read_texts(data / file) if (file, id) in wanted
+    }
 
     def triple(row: dict[str, str], side: str) -> Triple:
         post = posts[row[f"file{side}"], row[f"id{side}"]]
