@@ -113,3 +113,17 @@ def test_an_unknown_post_is_an_error_and_changes_nothing(ws):
         forget(ws, posts=["a2", "zzz"])
     build(ws)
     assert ws.graph_folder() == before
+
+
+def test_the_sandboxs_posts_are_counted_and_one_that_is_in_the_graph_too_counts_once(ws, tmp_path):
+    own = POSTS[-1]["id"]
+    rows = [
+        "id,text,demographic,topic,author",
+        f"{own},{CLAIM},a,music,zelda_quux",
+        "z9,Harps!,a,music,zelda_quux",
+    ]
+    (tmp_path / "splits.csv").write_text("\n".join([*rows, "y7,We like drums.,b,music,yuri"]))
+    CliRunner().invoke(app, ["splits", "import", str(tmp_path / "splits.csv"), "-w", str(ws.root)])
+
+    assert forget(ws, authors=["zelda_quux"]).posts == 2
+    assert forget(ws, authors=["yuri"]).posts == 1

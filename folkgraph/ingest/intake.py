@@ -8,11 +8,14 @@ from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.parts import MakePart, part_folder, read_report
 from folkgraph.ingest.registry import Kind, Source, fingerprint, registered_sources, stamp, updated
 from folkgraph.ingest.sources.choice import ColumnChoice
+from folkgraph.ingest.sources.scan import READER_VERSION
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress
 from folkgraph.workspace.executor import run_all
 from folkgraph.workspace.workspace import Workspace
+
+_READER = f"reader {READER_VERSION}"
 
 
 @dataclass(frozen=True)
@@ -66,13 +69,14 @@ def take_in(ws: Workspace, offer: Offer, progress: Progress, scheduler: str | No
     else:
         run_all(tasks, "Reading files", progress, scheduler, ws.settings.jobs.processes)
     new_posts = sum(read_report(ws, task.source).kept for task in tasks if task.source.kind != "import")
-    gone = sorted({source.path for source in stale} - present)
+    # A newer reader would make more of a file, but without one the graph lacks no group.
+    gone = sorted({source.path for source in stale if scope - source.scope != {_READER}} - present)
     return Intake([*offered, *offer.already_read], rescanned, gone, new_posts)
 
 
 def _scope(ws: Workspace) -> frozenset[str]:
     aliases = {alias for entity in groups_of(ws.settings).entities for alias in entity.aliases}
-    return frozenset({*aliases, digest(ws.settings.sources.model_dump_json())})
+    return frozenset({*aliases, _READER, digest(ws.settings.sources.model_dump_json())})
 
 
 def _describe(file: Path, offer: Offer, registered: list[Source], scope: frozenset[str]) -> Source:

@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.imports.formats import read_published
+from folkgraph.ingest.older_tombstones import trace_older_tombstones
 from folkgraph.ingest.registry import Source
 from folkgraph.ingest.rows import IMPORTED, imported_row
 from folkgraph.ingest.sources.identity.forgetting import erase
@@ -48,6 +49,7 @@ class MakePart:
             (draft / "report.json").write_text(json.dumps(asdict(report)), encoding="utf-8")
             if any(tombstones(self.ws)):
                 with engine(draft) as db:
+                    trace_older_tombstones(self.ws, db, draft)
                     erase_forgotten(self.ws, db, draft)
 
     def _naming_source(self, message: str) -> str:

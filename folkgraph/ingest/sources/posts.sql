@@ -108,11 +108,12 @@ judged AS (
         END AS dropped,
         -- Only the content can tell two tables' "1" apart. The author and the link are hashed with the
         -- workspace's key, or the id would confirm a guess at the name. Tombstones hold this hash: it must not change.
+        CASE WHEN NOT is_native AND coalesce(author, url) IS NOT NULL
+            THEN md5($key || concat(lower(trim(author)), chr(31), url)) END AS signature,
         CASE WHEN NOT is_native THEN left(md5(concat_ws(
             chr(31), id, place, created,
             trim(replace(nullif(concat_ws(chr(10) || chr(10), title, body(text)), ''), chr(13), ''), ' ' || chr(9) || chr(10)),
-            CASE WHEN id IS NULL AND coalesce(author, url) IS NOT NULL
-                THEN md5($key || concat(lower(trim(author)), chr(31), url)) END
+            CASE WHEN id IS NULL THEN signature END
         )), 16) END AS content,
         concat('file:', left(id, 64) || '~', content) AS content_id
     FROM natives
@@ -180,6 +181,7 @@ SELECT
                 ELSE 'file:' || left(md5(concat(content, $key || lower(name))), 16)
             END,
             content := content,
+            signature := signature,
             row_id := row_id,
             url := CASE
                 WHEN status IS NOT NULL THEN 'https://x.com/i/status/' || status

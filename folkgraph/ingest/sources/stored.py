@@ -22,7 +22,7 @@ _IDENTITY = [
 POSTS = pa.schema(
     [
         *_IDENTITY,
-        *((name, pa.string()) for name in ("id", "content", "url", "text", "source", "row_id")),
+        *((name, pa.string()) for name in ("id", "content", "signature", "url", "text", "source", "row_id")),
         ("columns", pa.map_(pa.string(), pa.string())),
         ("nth", pa.int64()),  # among the file's posts of this wording, where they have no native id
     ]

@@ -107,19 +107,24 @@ def erase(db: duckdb.DuckDBPyConnection, part: Path, tombstones: Tombstones) -> 
             rewrite(db, file, _BY_AUTHOR)
 
 
+def untraced(posts: set[str]) -> set[str]:
+    """The forgotten ids that have no trace."""
+    traces = {each for each in posts if each.startswith(_TRACE)}
+    return posts - traces - {json.loads(trace.removeprefix(_TRACE))[0] for trace in traces}
+
+
 def _forgotten(db: duckdb.DuckDBPyConnection, tombstones: Tombstones) -> str:
     """An SQL condition that the stored rows of forgotten posts meet."""
     ids = {id for id in tombstones[0] if not id.startswith(_TRACE)}
     _define_gone(db, ids, tombstones[1])
     traces: dict[int, list[tuple[int | None, Marks]]] = defaultdict(list)
     for trace in tombstones[0] - ids:
-        id, wording, nth, *fields = json.loads(trace.removeprefix(_TRACE))
+        _, wording, nth, *fields = json.loads(trace.removeprefix(_TRACE))
         marks = Marks(*fields)
         traces[wording].append(
             (nth, marks._replace(created=fields[-1] and datetime.fromisoformat(fields[-1])))
         )
-        ids.discard(id)
-    _define(db, "untraced", ids, pa.string())
+    _define(db, "untraced", untraced(tombstones[0]), pa.string())
     _define(db, "traced_wordings", traces, pa.uint64())
     worded_alike = db.execute(
         f"SELECT {_COPY}, wording, nth, {MARKS} FROM signed_posts WHERE wording IN (FROM traced_wordings)"
