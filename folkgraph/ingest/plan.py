@@ -41,7 +41,7 @@ def plan(settings: Settings) -> list[Stage]:
         TableStage(
             imports.join, "posts found claim_of representatives", "imported origins statements claims"
         ),
-        TableStage(claims.describe, "claims", "described masked", groups),
+        TableStage(claims.describe, "claims statements", "described masked", clustering),
         scores.sentiment(models, "masked", "sentiment"),
         scores.embeddings(models, "claims", "embeddings"),
         TableStage(claims.link_contradictions, "claims embeddings", "vectors contradictions", clustering),

@@ -1,6 +1,9 @@
 """From triples to claims: the clusters of one meaning, and the triple that stands for each."""
 
+import pyarrow as pa
+
 from folkgraph.ingest import clusters
+from folkgraph.ingest.clustering.labels import overstating
 from folkgraph.ingest.rows import TRIPLE, triples_in
 from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.triples import by_entity
@@ -9,12 +12,17 @@ from folkgraph.ingest.stages.verdicts import cached_entailment
 
 def cluster(run: Run) -> None:
     """`label` numbers an entity's clusters. The `contested` triples compete to represent theirs."""
-    run.db.execute("CREATE TABLE labels (id STRING, label INT64)")
+    run.db.execute("CREATE TABLE labels (id STRING, label INT64, overstates BOOL)")
     with cached_entailment(run) as entail:
         for rows, vectors in by_entity(run, "triples", "Clustering"):
-            weights = rows["weight"].to_pylist()
-            labels = clusters.cluster(triples_in(rows), vectors, weights, run.ws.settings, entail)
-            run.db.from_arrow(rows.select(["id"]).append_column("label", [labels])).insert_into("labels")
+            triples, weights = triples_in(rows), rows["weight"].to_pylist()
+            labels = clusters.cluster(triples, vectors, weights, run.ws.settings, entail)
+            found = {
+                "id": rows["id"],
+                "label": labels,
+                "overstates": overstating(triples, weights, labels.tolist()),
+            }
+            run.db.from_arrow(pa.table(found)).insert_into("labels")
     run.db.execute("""
         CREATE VIEW members AS FROM triples JOIN labels USING (id);
         CREATE TABLE contested AS SELECT key, text FROM members WHERE complete
@@ -25,13 +33,14 @@ def cluster(run: Run) -> None:
 def represent(run: Run) -> None:
     """A cluster's claim is its most acceptable complete triple, and without one it has none.
 
-    Of several that the model hardly tells apart, it is the one found most often.
+    A triple that is stronger than most of its cluster comes last. Of several that the model hardly tells
+    apart, it is the one found most often.
     """
     run.db.execute(f"""
         CREATE TABLE representatives AS SELECT id, {TRIPLE}, text, acceptability, label
         FROM members LEFT JOIN (FROM acceptability SEMI JOIN contested USING (key)) USING (key) WHERE complete
         QUALIFY row_number() OVER (
-            PARTITION BY entity, label ORDER BY round(acceptability, 2) DESC, weight DESC, id
+            PARTITION BY entity, label ORDER BY overstates, round(acceptability, 2) DESC, weight DESC, id
         ) = 1;
         CREATE VIEW claim_of AS SELECT members.id AS triple, representatives.id AS claim
         FROM members JOIN representatives USING (entity, label);
