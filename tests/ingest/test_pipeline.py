@@ -19,7 +19,8 @@ from folkgraph.workspace.workspace import Workspace
 from tests.conftest import copy_of
 from tests.graphs import POSTS, post, supports, table, whole_graph, write_posts
 
-KOREAN = '[entities]\nadd = ["korean"]\n'
+TEN = '[entities]\nbase = "stereokg"\n'
+KOREAN = TEN + 'add = ["korean"]\n'
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def stages_run(work):
 
 
 def test_posts_become_claims_and_every_record_is_accounted_for(workspace, posts):
-    outcome = ingest(workspace, [posts])
+    outcome = ingest(with_settings(workspace, TEN), [posts])
 
     assert (outcome.posts, outcome.candidates, outcome.statements) == (10, 8, 7)
     assert outcome.dropped == {"no_entity": 2, "yes_no_question": 1}
@@ -136,7 +137,7 @@ def test_a_change_of_setting_recomputes_only_what_depends_on_it(workspace, posts
 
 
 def test_a_new_entity_rescans_the_files(workspace, posts):
-    ingest(workspace, [posts])
+    ingest(with_settings(workspace, TEN), [posts])
     outcome = build(with_settings(workspace, KOREAN))
 
     assert outcome.posts == len(POSTS)
@@ -144,6 +145,7 @@ def test_a_new_entity_rescans_the_files(workspace, posts):
 
 
 def test_a_file_that_has_gone_is_named_and_its_claims_stay(workspace, posts):
+    workspace = with_settings(workspace, TEN)
     ingest(workspace, [posts])
     before = supports(workspace)
     posts.unlink()
@@ -174,6 +176,7 @@ def test_removing_a_source_empties_the_graph(workspace, posts):
 
 
 def test_standard_input_is_kept_for_later_entities_without_its_authors(workspace, posts):
+    workspace = with_settings(workspace, TEN)
     arguments = ["ingest", "-", "--json", "--workspace", str(workspace.root)]
     result = CliRunner().invoke(app, arguments, input=posts.read_bytes())
     assert json.loads(result.stdout)["posts"] == len(POSTS)
