@@ -27,6 +27,7 @@ from folkgraph.workspace.files import remove_unfinished
 from folkgraph.workspace.hypotheses import withdraw_derived
 from folkgraph.workspace.ratings import forget_triples
 from folkgraph.workspace.tombstones import add_tombstones, tombstones
+from folkgraph.workspace.traits import forget_corrections
 from folkgraph.workspace.workspace import Workspace
 
 OUT_OF_REACH = (
@@ -57,6 +58,7 @@ def forget(
             statements, orphans = _evidence(ws, db, found | meant.posts)
             with ws.ledger.write() as ledger:
                 add_tombstones(ledger, *meant.tombstones)
+                forget_corrections(ledger, orphans)
                 forget_triples(ledger, [*orphans, *withdraw_derived(ledger, {*orphans, *orphans.values()})])
             remove_unclaimed_parts(ws, older_than=0)
             for part in ws.written("parts"):

@@ -21,3 +21,20 @@ WHERE number = (
 
 -- New workspaces collect the whole catalogue. This one keeps its groups, until its settings name another base.
 INSERT INTO meta VALUES ('default_settings', '{"entities": {"base": "version-0.1"}}');
+
+CREATE TABLE own_traits (
+    id TEXT PRIMARY KEY,
+    facet TEXT NOT NULL,
+    says TEXT NOT NULL,
+    denies TEXT NOT NULL,
+    examples TEXT NOT NULL,
+    opposites TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE corrections (
+    triple TEXT NOT NULL,
+    trait TEXT NOT NULL,
+    holds INTEGER,
+    claim TEXT NOT NULL,
+    PRIMARY KEY (triple, trait)
+) STRICT;
