@@ -18,7 +18,7 @@ from folkgraph.ingest.sources.identity.forgetting import with_copies
 from folkgraph.ingest.sources.stored import author_pseudonym
 from folkgraph.jobs.queue import cancel, discard_upload
 from folkgraph.jobs.records import ACTIVE, list_jobs
-from folkgraph.jobs.runner import upload_offer
+from folkgraph.jobs.uploads import upload_offer
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.splits.forget import forget as forget_in_splits

@@ -4,7 +4,7 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.executor import end_with_parent
@@ -30,7 +30,7 @@ class ModelProcess:
         with self._lock:
             pool = self._pool = self._pool or ProcessPoolExecutor(1, initializer=_start, env=_KEEP_MODELS)
         try:
-            return pool.submit(function, *args, **kwargs).result()
+            return cast(T, pool.submit(function, *args, **kwargs).result())
         except BrokenExecutor:
             with self._lock:
                 if self._pool is pool:

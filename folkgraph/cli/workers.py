@@ -65,7 +65,7 @@ def show_jobs(
 def cancel(
     job: JobArgument, as_json: JsonOption = False, workspace: WorkspaceOption = DEFAULT_WORKSPACE
 ) -> None:
-    """Stop a job, and discard its upload."""
+    """Stop a job, or discard a failed one."""
     from folkgraph.jobs import queue
 
     _print_jobs([queue.cancel(open_workspace(workspace), job)], as_json)

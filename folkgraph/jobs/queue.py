@@ -6,15 +6,17 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from huey.storage import BaseStorage, RedisStorage, SqliteStorage
 
-from folkgraph.jobs.records import Job, QueueName, add_job, change_job, get_job
+from folkgraph.jobs.records import ACTIVE, Job, QueueName, add_job, change_job, get_job
 from folkgraph.schema.errors import FolkgraphError, MissingExtraError
 from folkgraph.workspace.files import atomically
 from folkgraph.workspace.workspace import Workspace
+
+_MAX_NAME_BYTES = 200
 
 
 class UnreachableQueueError(FolkgraphError):
@@ -37,10 +39,10 @@ def submit(ws: Workspace, kind: str, arguments: dict[str, Any], id: str | None =
 
 
 def submit_upload(ws: Workspace, name: str, write: Callable[[Path], object], columns: dict[str, Any]) -> Job:
-    """Store the file that `write` makes, and queue its ingest. The name only tells its format."""
+    """Store the file that `write` makes, and queue its ingest. Its name becomes the posts' source."""
     id = _new_id()
-    name = "".join(each if each.isalnum() or each in ".-" else "_" for each in Path(name).name)[-60:]
-    name = name.lstrip(".") or "upload"
+    name = "".join(filter(str.isprintable, PureWindowsPath(name).name))  # which ends at either slash
+    name = name.encode()[-_MAX_NAME_BYTES:].decode(errors="ignore").lstrip(". ") or "upload"
     with atomically(upload_folder(ws, id)) as draft:
         draft.mkdir()
         write(draft / name)
@@ -62,20 +64,27 @@ def cancel(ws: Workspace, id: str) -> Job:
     return get_job(ws, id)
 
 
+def fail(ws: Workspace, id: str, error: str) -> None:
+    discard_upload(ws, id)
+    change_job(ws, id, ["queued", *ACTIVE], state="failed", error=error)
+
+
 def retry(ws: Workspace, id: str) -> Job:
-    if not change_job(ws, id, ["failed"], state="queued", attempts=0, error=None):
-        raise FolkgraphError(f"job {id} is {get_job(ws, id).state}; only a failed job can be retried")
     job = get_job(ws, id)
+    if job.state == "failed" and not (job.retryable or upload_folder(ws, id).exists()):
+        raise FolkgraphError(f"the upload of job {id} could not be read, and was deleted: add the file again")
+    if not change_job(ws, id, ["failed"], state="queued", attempts=0, error=None):
+        raise FolkgraphError(f"job {id} is {job.state}; only a failed job can be retried")
     enqueue(ws, job)
-    return job
+    return get_job(ws, id)
 
 
 def upload_folder(ws: Workspace, id: str) -> Path:
-    return ws.root / "uploads" / id
+    return ws.folder("uploads") / id
 
 
 def discard_upload(ws: Workspace, id: str) -> None:
-    """An upload holds authors' names, so it stays no longer than its job needs it."""
+    """An upload holds authors' names, so it stays only until it has been read or its job has ended."""
     shutil.rmtree(upload_folder(ws, id), ignore_errors=True)
 
 

@@ -36,6 +36,7 @@ class Job:
     error: str | None
     created: datetime
     finished: datetime | None
+    retryable: bool  # it failed, and is no upload that could not be read
 
     @property
     def queue(self) -> QueueName:
@@ -81,7 +82,9 @@ def change_job(ws: Workspace, id: str, only_if: Collection[State], **changes: ob
 
 
 def _job(row: sqlite3.Row) -> Job:
-    fields = {name: row[name] for name in Job.__dataclass_fields__}
+    fields = dict(row)
+    was_read = fields.pop("sources") is not None
+    fields["retryable"] = row["state"] == "failed" and (row["kind"] != "ingest" or was_read)
     for names, parse in (
         (("arguments", "result"), json.loads),
         (("created", "finished"), datetime.fromisoformat),

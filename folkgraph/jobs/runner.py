@@ -5,17 +5,14 @@ import threading
 import time
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from folkgraph.jobs.queue import discard_upload, upload_folder
+from folkgraph.jobs.queue import fail, upload_folder
 from folkgraph.jobs.records import ACTIVE, Job, change_job, get_job
 from folkgraph.schema.errors import one_line
 from folkgraph.schema.progress import Progress
 from folkgraph.workspace.executor import end_with_parent
 from folkgraph.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from folkgraph.ingest.intake import Offer
 
 _REPORT_SECONDS = 0.5
 
@@ -28,31 +25,20 @@ def run_job(ws: Workspace, id: str) -> None:
         result = (_ingest if job.queue == "ingest" else _train)(ws, job, _reporter(ws, id))
     except Exception as error:
         if (line := one_line(error)) is None:
-            change_job(ws, id, ACTIVE, state="failed", error=f"{type(error).__name__}; see the worker's log")
+            fail(ws, id, f"{type(error).__name__}; see the worker's log")
             raise
-        line = line.replace(f"{upload_folder(ws, id)}/", "")
-        change_job(ws, id, ACTIVE, state="failed", error=line)
+        fail(ws, id, line.replace(f"{upload_folder(ws, id)}/", ""))
     else:
-        discard_upload(ws, id)
         change_job(ws, id, ACTIVE, state="done", result=result, stage=None, done=None, total=None)
-
-
-def upload_offer(ws: Workspace, job: Job) -> "Offer":
-    """What an ingest job has still to read: nothing, once its posts are in the workspace."""
-    from folkgraph.ingest.intake import Offer
-    from folkgraph.ingest.sources.choice import ColumnChoice
-
-    files = list(upload_folder(ws, job.id).glob("*"))
-    columns = ColumnChoice(**job.arguments["columns"])
-    return Offer(files, "kept", columns, ws.settings.jobs.max_decompressed_mb * 2**20)
 
 
 def _ingest(ws: Workspace, job: Job, progress: Progress) -> dict[str, Any]:
     from folkgraph.ingest.cleanup import sweep
     from folkgraph.ingest.pipeline import update
+    from folkgraph.jobs.uploads import upload_offer
 
     with ws.using_parts():  # so that `forget` cannot take the upload from under it
-        outcome = update(ws, upload_offer(ws, job), progress)
+        outcome = update(ws, upload_offer(ws, job, progress), progress)
     sweep(ws)
     return asdict(outcome) | {"gone": [Path(path).name for path in outcome.gone]}
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 from filelock import Timeout
 
-from folkgraph.jobs.queue import discard_upload, enqueue, open_queue, upload_folder
+from folkgraph.jobs.queue import discard_upload, enqueue, fail, open_queue
 from folkgraph.jobs.records import (
     ACTIVE,
     QUEUES,
@@ -89,8 +89,7 @@ def _run_if_free(ws: Workspace, id: str, stop: threading.Event) -> None:
                 discard_upload(ws, id)
                 change_job(ws, id, ACTIVE, state="cancelled")
             elif job.attempts >= ws.settings.jobs.attempts:
-                error = f"its process died {job.attempts} times, perhaps for lack of memory"
-                change_job(ws, id, [job.state], state="failed", error=error)
+                fail(ws, id, f"its process died {job.attempts} times, perhaps for lack of memory")
             elif change_job(ws, id, [job.state], state="running", attempts=job.attempts + 1):
                 log.info("job %s (%s) started", id, job.kind)
                 _supervise(ws, job, stop)
@@ -115,7 +114,6 @@ def _too_late_to_cancel(ws: Workspace, job: Job) -> bool:
     """Once an upload's posts are in the workspace, its job must finish, or the graph would lag behind."""
     if job.kind != "ingest":
         return False
-    from folkgraph.ingest.registry import fingerprint, registered_sources
+    from folkgraph.jobs.uploads import is_in_workspace
 
-    registered = {(source.path, source.fingerprint) for source in registered_sources(ws)}
-    return all((file.name, fingerprint(file)) in registered for file in upload_folder(ws, job.id).glob("*"))
+    return is_in_workspace(ws, job)

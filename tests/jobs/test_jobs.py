@@ -2,10 +2,13 @@ import gzip
 import json
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
-from folkgraph.jobs.queue import open_queue, submit, submit_upload
+from folkgraph.ingest.registry import registered_sources
+from folkgraph.jobs.queue import open_queue, submit, submit_upload, upload_folder
 from folkgraph.jobs.records import ACTIVE, ENDED, change_job, get_job
 from folkgraph.jobs.worker import background_worker
 from folkgraph.schema.errors import FolkgraphError
@@ -32,10 +35,11 @@ def waits_for_the_build_lock(ws, job):
 def test_an_upload_is_stored_run_and_reported_everywhere(warm_workspace, posts_original, tmp_path):
     ws, http = warm_workspace, client(warm_workspace, owner=True)
     packed = gzip.compress(write_posts(tmp_path / "posts").read_bytes())
-    response = http.post("/ingest", files={"file": ("../../my posts.ndjson.gz", packed)})
+    source = {"source_name": "posts.ndjson"}
+    response = http.post("/ingest", files={"file": ("../../my posts.ndjson.gz", packed)}, params=source)
     job = response.json()
     assert (response.status_code, job["state"]) == (202, "queued")
-    assert [file.name for file in ws.root.glob("uploads/*/*")] == ["my_posts.ndjson.gz"]
+    assert [file.name for file in ws.root.glob("uploads/*/*")] == ["my posts.ndjson.gz"]
 
     with background_worker(ws):
         reaches(ws, job["id"], *ENDED)
@@ -46,6 +50,13 @@ def test_an_upload_is_stored_run_and_reported_everywhere(warm_workspace, posts_o
     assert "10 posts" in CliRunner().invoke(app, ["jobs", "-w", str(ws.root)], env={"COLUMNS": "200"}).stdout
     assert whole_graph(ws) == whole_graph(posts_original)
     assert list(ws.root.glob("uploads/*")) == []
+
+
+@given(name=st.text() | st.text("./\\: é\0", max_size=300))
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_any_name_makes_one_file_in_the_jobs_folder(workspace, name):
+    job = submit_upload(workspace, name, lambda path: path.touch(), {})
+    assert [file.name for file in upload_folder(workspace, job.id).iterdir()] == [job.arguments["name"]]
 
 
 @pytest.mark.parametrize("batch", [{"posts": POSTS}, POSTS])
@@ -72,25 +83,58 @@ def test_only_the_owner_uploads_or_cancels(workspace):
     assert http.get("/jobs/nothing").status_code == 404
 
 
-def test_an_upload_that_unpacks_too_far_fails_and_can_be_retried(warm_workspace):
-    warm_workspace.settings_file.write_text("[jobs]\nmax_decompressed_mb = 1\n")
-    ws = Workspace(warm_workspace.root)
-    packed = gzip.compress(b'{"id": "a", "subreddit": "b", "body": "Nothing to see."}\n' * 40_000)
-    job = submit_upload(ws, "big.ndjson.gz", lambda path: path.write_bytes(packed), {})
+def holding(ws, name):
+    return [file for file in ws.root.rglob("*") if file.is_file() and name.encode() in file.read_bytes()]
+
+
+def test_an_upload_that_cannot_be_read_leaves_the_disk_and_can_be_discarded(warm_workspace):
+    ws = Workspace(warm_workspace.root, {"jobs": {"max_decompressed_mb": 1}})
+    rows = b'{"id": "a", "subreddit": "b", "author": "quill_otter", "body": "Nothing to see."}\n' * 40_000
+    job = submit_upload(ws, "big.ndjson.gz", lambda path: path.write_bytes(gzip.compress(rows, 0)), {})
+    assert holding(ws, "quill_otter")
     with background_worker(ws):
         failed = reaches(ws, job.id, *ENDED)
-    assert failed.state == "failed"
+        assert not holding(ws, "quill_otter")
+    assert (failed.state, failed.retryable) == ("failed", False)
     assert failed.error.startswith("big.ndjson.gz: ")
 
-    assert (
-        ask(ws, "mutation ($id: ID!) { retryJob(id: $id) { state } }", id=job.id)["retryJob"]["state"]
-        == "queued"
-    )
-    assert (
-        ask(ws, "mutation ($id: ID!) { cancelJob(id: $id) { state } }", id=job.id)["cancelJob"]["state"]
-        == "cancelled"
-    )
-    assert list(ws.root.glob("uploads/*")) == []
+    http = client(ws, owner=True)
+    assert "add the file again" in http.post(f"/jobs/{job.id}/retry").json()["detail"]
+    discarded = ask(ws, "mutation ($id: ID!) { cancelJob(id: $id) { state } }", id=job.id)
+    assert discarded == {"cancelJob": {"state": "cancelled"}}
+
+
+def test_a_job_that_fails_after_reading_is_retried_without_its_upload(warm_workspace, posts_original):
+    ws = Workspace(warm_workspace.root, {"models": {"embedder": str(warm_workspace.root / "missing")}})
+    job = upload(ws)
+    with background_worker(ws):
+        assert reaches(ws, job.id, *ENDED).retryable
+    assert (list(ws.root.glob("uploads/*")), registered_sources(ws)) == ([], [])
+
+    retried = ask(ws, "mutation ($id: ID!) { retryJob(id: $id) { state } }", id=job.id)
+    assert retried == {"retryJob": {"state": "queued"}}
+    with background_worker(warm_workspace):
+        assert reaches(ws, job.id, *ENDED).state == "done"
+    assert whole_graph(ws) == whole_graph(posts_original)
+
+
+def test_an_upload_takes_the_reading_options_and_names_bad_lines_by_file(warm_workspace):
+    ws, http = warm_workspace, client(warm_workspace, owner=True)
+    rows = f"note;label;café\n{POSTS[0]['body']};mild;3\none;cell;too;many\n".encode()
+    options = {"text": "note", "keep": ["label", "café"], "encoding": "cp1252"}
+    names = {"community_name": "class", "platform_name": "survey", "source_name": "spring"}
+    job = http.post("/ingest", files={"file": ("answers.csv", rows)}, params=options | names).json()
+    with background_worker(ws):
+        [source] = reaches(ws, job["id"], *ENDED).result["sources"]
+
+    assert source["problems"] and str(ws.root) not in str(source)
+    query = "{ posts { nodes { community platform source columns { nodes { name value } } } } }"
+    [post] = ask(ws, query)["posts"]["nodes"]
+    assert {each["name"]: each["value"] for each in post.pop("columns")["nodes"]} == {
+        "label": "mild",
+        "café": "3",
+    }
+    assert post == {"community": "class", "platform": "survey", "source": "spring"}
 
 
 def test_a_running_job_is_cancelled_and_leaves_nothing_in_the_graph(warm_workspace):
@@ -125,6 +169,7 @@ def test_a_job_that_keeps_dying_fails(workspace):
     change_job(workspace, job.id, ["queued"], state="running", attempts=workspace.settings.jobs.attempts)
     with background_worker(workspace):
         assert "died 3 times" in reaches(workspace, job.id, *ENDED).error
+    assert list(workspace.root.glob("uploads/*")) == []
 
 
 def test_training_does_not_hold_up_ingest(warm_workspace):

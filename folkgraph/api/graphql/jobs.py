@@ -26,6 +26,7 @@ class Job(graphene.ObjectType):
     funnel = JSON(description="The workspace's funnel after a finished ingest.")
     result = JSON(description="What a finished job reports.")
     error = graphene.String()
+    retryable = graphene.Boolean(required=True, description="It failed, and is no unreadable upload.")
     created = DateTime(required=True)
     finished = DateTime()
 
