@@ -31,6 +31,10 @@ def test_three_raters_complete_a_study_by_keyboard(visit, sample_workspace):
     assert report["all"]["items"] == 6
     assert [rater["consistency"] for rater in report["raters"]] == [1, 1, 1]
     page.goto("/#/ratings")
+    expect(card(page, "Study 1")).to_contain_text("Its results appear when it is closed")
+    owners = visit(sample_workspace, "/#/ratings", owner=True)
+    owners.get_by_role("button", name="Close the study").click()
+    owners.get_by_role("button", name="Yes, end its links").click()
     mean = fmean(scores["CR2"] for scores in given.values())
     expect(page.get_by_role("row", name="All").get_by_role("cell").nth(5)).to_contain_text(f"{mean:.2f}")
     page.goto("/#/search?ratingCount=3")

@@ -1,8 +1,8 @@
 // The pieces that every view is made of.
 
 import { between, capitalized, whole } from "../lib/format.js";
-import { useReveal } from "../lib/hooks.js";
-import { html, useEffect, useRef } from "../lib/html.js";
+import { useAction, useReveal } from "../lib/hooks.js";
+import { html, useEffect, useRef, useState } from "../lib/html.js";
 import { varied } from "../lib/route.js";
 
 export function Heading({ above, title, lead, children }) {
@@ -96,6 +96,23 @@ export function Button({ off, leaves, onClick, ...attributes }) {
   }
   return html`
     <button aria-disabled=${off ? "true" : null} onClick=${press} ...${attributes} />
+  `;
+}
+
+/** A button for what cannot be undone. Its first press only asks, in the words of `sure`. */
+export function Final({ act, sure, leaves, children }) {
+  const [asked, setAsked] = useState(false);
+  const acting = useAction(act);
+  return html`
+    <${Problem} error=${acting.error} />
+    <${Button}
+      class=${asked ? "primary" : null}
+      off=${acting.busy}
+      leaves=${asked && leaves}
+      onClick=${() => (asked ? acting.run() : setAsked(true))}
+    >
+      ${asked ? sure : children}
+    <//>
   `;
 }
 

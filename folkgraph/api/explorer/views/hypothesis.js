@@ -1,10 +1,10 @@
 import { graphql } from "../lib/api.js";
 import { decimal, percent, probability, share, shortened, whole } from "../lib/format.js";
-import { useAction, useQuery } from "../lib/hooks.js";
+import { useQuery } from "../lib/hooks.js";
 import { html, prose, useState } from "../lib/html.js";
 import { go, link } from "../lib/route.js";
 import { CLAIM, Claims } from "../parts/claims.js";
-import { Button, Card, Empty, Facts, Heading, Loaded, Problem, Table } from "../parts/frame.js";
+import { Card, Empty, Facts, Final, Heading, Loaded, Table } from "../parts/frame.js";
 import { CAUTION, isSupported } from "../parts/hypotheses.js";
 
 const QUERY = `query ($id: ID!, $owner: Boolean!) {
@@ -16,6 +16,7 @@ const QUERY = `query ($id: ID!, $owner: Boolean!) {
   hypotheses(where: { id: { eq: $id } }, first: 1) { nodes { claim { ${CLAIM} } } }
 }`;
 const DELETE = "mutation ($id: ID!) { deleteHypothesis(id: $id) { id } }";
+const remove = (id) => graphql(DELETE, { id }).then(() => go(link("sandbox")));
 
 export default function Hypothesis({ id, owner }) {
   const answer = useQuery(QUERY, { id, owner });
@@ -61,7 +62,7 @@ function Page({ result, terms, authors, topAuthorShare, examples, claim, owner }
       ${
         owner &&
         html`
-          <${Delete} id=${result.id} />
+          <${Final} act=${() => remove(result.id)} sure="Yes, delete it">Delete<//>
         `
       }
     <//>
@@ -98,25 +99,6 @@ function Page({ result, terms, authors, topAuthorShare, examples, claim, owner }
       </div>
     </div>
     <${Examples} examples=${examples} />
-  `;
-}
-
-/** The first press only asks, since a deletion cannot be undone. */
-function Delete({ id }) {
-  const [asked, setAsked] = useState(false);
-  const deleting = useAction(async () => {
-    await graphql(DELETE, { id });
-    go(link("sandbox"));
-  });
-  return html`
-    <${Problem} error=${deleting.error} />
-    <${Button}
-      class=${asked ? "primary" : null}
-      off=${deleting.busy}
-      onClick=${() => (asked ? deleting.run() : setAsked(true))}
-    >
-      ${asked ? "Yes, delete it" : "Delete"}
-    <//>
   `;
 }
 

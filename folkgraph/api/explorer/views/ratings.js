@@ -1,14 +1,14 @@
 import { graphql } from "../lib/api.js";
 import { counted, day, decimal, percent, whole } from "../lib/format.js";
-import { useAction, useInterval, usePaged } from "../lib/hooks.js";
+import { reloadAll, useAction, useInterval, usePaged } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
-import { Button, Card, Empty, Estimate, Heading, Loaded, Problem, Table } from "../parts/frame.js";
+import { Button, Card, Empty, Estimate, Final, Heading, Loaded, Problem, Table } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
 
 const STUDIES = `query ($first: Int, $after: String) {
   studies(first: $first, after: $after) {
     ${PAGE} nodes {
-      number rubric items scales { name title span } people: report(kind: PERSON) models: report(kind: MODEL)
+      number open rubric items scales { name title span } people: report(kind: PERSON) models: report(kind: MODEL)
     }
   }
 }`;
@@ -17,6 +17,7 @@ const HIDDEN = `query ($first: Int, $after: String) {
   hiddenClaims(first: $first, after: $after) { ${PAGE} nodes { id text reason created } }
 }`;
 const RESTORE = "mutation ($id: ID!) { restoreClaim(id: $id) { id } }";
+const CLOSE = "mutation ($number: Int!) { closeStudy(number: $number) { open } }";
 
 const ROWS = { singleton: "Singletons", cluster: "Clusters", all: "All" };
 const AGREEMENT = { observed: "Observed agreement", alpha: "Krippendorff's α" };
@@ -30,7 +31,7 @@ export default function Ratings({ owner }) {
       ${({ studies, pages }) => html`
         ${studies.nodes.map(
           (study) => html`
-            <${Study} ...${study} />
+            <${Study} key=${study.number} ...${study} owner=${owner} />
           `,
         )}
         ${
@@ -73,28 +74,39 @@ const HowTo = () => html`
   <//>
 `;
 
-function Study({ number, rubric, items, scales, people, models }) {
-  const title = `Study ${number}: ${rubric}`;
-  if (!people && !models) {
-    return html`
-      <${Card} title=${title} note=${counted(items, "item")}>
-        <${Empty}>
-          ${prose`Nobody has rated it yet. Invite a rater with
-            <code>folkgraph rate link NAME --study ${number}</code>.`}
-        <//>
-      <//>
+function Study({ number, open, rubric, items, scales, people, models, owner }) {
+  const reports = Object.entries({ people, models }).filter(([, report]) => report);
+  const close = () => graphql(CLOSE, { number }).then(reloadAll);
+  const closer =
+    open &&
+    owner &&
+    html`
+      <${Final} act=${close} leaves sure="Yes, end its links and publish its ratings">Close the study<//>
     `;
+  const state = open ? "Open: only the workspace's owner sees its ratings." : "Closed.";
+  function nothing() {
+    if (!open) return "Nobody rated it.";
+    if (!owner) return "Its results appear when it is closed, so that they sway no rater.";
+    return prose`Nobody has rated it yet. Invite a rater with <code>folkgraph rate link NAME --study ${number}</code>.`;
   }
-  return Object.entries({ people, models }).map(
-    ([who, report]) =>
-      report &&
-      html`
-        <${Report} title="${title}, rated by ${who}" report=${report} scales=${scales} />
-      `,
-  );
+  return html`
+    <${Card} title="Study ${number}: ${rubric}" note="${counted(items, "item")}. ${state}" tools=${closer}>
+      ${reports.map(
+        ([who, report]) => html`
+          <${Report} who=${who} report=${report} scales=${scales} />
+        `,
+      )}
+      ${
+        !reports.length &&
+        html`
+          <${Empty}>${nothing()}<//>
+        `
+      }
+    <//>
+  `;
 }
 
-function Report({ title, report, scales }) {
+function Report({ who, report, scales }) {
   const success = "success_rate" in report.all;
   const estimate = (value, interval, format) => html`
     <${Estimate} ...${{ value, interval, format }} />
@@ -137,13 +149,15 @@ function Report({ title, report, scales }) {
   ]);
   const note = `Means with 95% intervals.${success ? " Success is COH, COM and DOM all above 1." : ""}`;
   return html`
-    <${Card} title=${title} note=${note}>
-      <${Table} label="Results" head=${head} rows=${[...means, ...agreement]} />
-      <details>
-        <summary>Consistency of ${counted(raters.length, "rater")} on the repeats</summary>
-        <${Table} label="Raters" head=${["Rater", "Items", "Repeats", "Consistency"]} rows=${raters} />
-      </details>
-    <//>
+    <div>
+      <h3>Rated by ${who}</h3>
+      <small>${note}</small>
+    </div>
+    <${Table} label="Results" head=${head} rows=${[...means, ...agreement]} />
+    <details>
+      <summary>Consistency of ${counted(raters.length, "rater")} on the repeats</summary>
+      <${Table} label="Raters" head=${["Rater", "Items", "Repeats", "Consistency"]} rows=${raters} />
+    </details>
   `;
 }
 
