@@ -57,7 +57,7 @@ def test_search_filter_page_and_download(visit, sample_original):
     page.keyboard.type("LOVE b\n")
     expect(card(page, "4 claims")).to_be_visible()
     page.get_by_label("Group").select_option("German")
-    page.get_by_label("Least voices in all").fill("4")
+    page.get_by_label("Total voices, at least").fill("4")
     page.keyboard.press("Enter")
     expect(claims(page)).to_have_text(quoted("Germans love bread."))
     assert [row["text"] for row in downloaded(page)] == ["Germans love bread."]

@@ -50,10 +50,15 @@ def test_on_a_phone_the_result_of_a_tap_comes_into_view(visit, sample_original):
     canvas.tap(position=place)
     expect(page.get_by_role("link", name="See its claims")).to_be_in_viewport()
 
+    page.get_by_role("link", name="See its claims").tap()
+    expect(claims(card(page, "2 claims")).first).to_be_in_viewport()
+
     page.goto("/#/search")
     page.get_by_role("button", name="Next").tap()
     expect(claims(page)).to_have_count(4)
     expect(claims(page).first).to_be_in_viewport()
+    page.get_by_role("button", name="Filters").tap()
+    expect(page.get_by_label("Group")).to_be_in_viewport()
     page.get_by_label("Sentiment").select_option("negative")
     page.get_by_role("button", name="Show 7 claims").tap()
     expect(claims(page).first).to_be_in_viewport()

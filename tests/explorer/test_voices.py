@@ -32,7 +32,7 @@ def test_sources_and_kept_columns_filter_and_compare(visit, sample_original):
 
     page = visit(sample_original, "/#/search")
     page.get_by_role("combobox", name="label").select_option("joke")
-    page.get_by_label("score, at least").fill("0.5")
+    page.get_by_label("“score”, at least").fill("0.5")
     page.keyboard.press("Enter")
     page.get_by_label("Format").select_option("Statements, CSV")
     assert {row["post"] for row in downloaded(page)} == high

@@ -5,9 +5,11 @@ import { html } from "../lib/html.js";
 import { link } from "../lib/route.js";
 
 /** The fields that a list shows. Its counts are those under the list's own filter. */
-export const CLAIM = "id text scope sentiment matchingVoices matchingSupport";
+export const CLAIM = "id text entity scope sentiment matchingVoices matchingSupport";
 
 export function Claims({ claims }) {
+  // What is said of "Black women" is a claim under each of the two groups.
+  const twins = Map.groupBy(claims, (claim) => claim.text);
   return html`
     <ol class="list claims">
       ${claims.map(
@@ -21,6 +23,12 @@ export function Claims({ claims }) {
             ></span>
             <div>
               <a class="quote" href=${link("claim", claim.id)}>“${claim.text}”</a>
+              ${
+                twins.get(claim.text).length > 1 &&
+                html`
+                  <span class="tag">under ${claim.entity}</span>
+                `
+              }
               ${
                 claim.scope &&
                 claim.scope !== "people" &&

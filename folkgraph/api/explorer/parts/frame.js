@@ -116,6 +116,25 @@ export function Final({ act, sure, leaves, children }) {
   `;
 }
 
+/** A list beside its `filters`. On a narrow screen they follow it, and buttons lead from one to the other. */
+export function Filtered({ filters, tools, found, shows, children }) {
+  const [list, side] = [useReveal(shows), useRef(null)];
+  return html`
+    <button class="narrow-only" onClick=${() => side.current.scrollIntoView()}>Filters</button>
+    <div class="columns narrow-last">
+      <div class="stack" ref=${list}>${children}</div>
+      <div ref=${side}>
+        <${Card} title="Filters" tools=${tools}>
+          ${filters}
+          <button class="primary narrow-only" onClick=${() => list.current.scrollIntoView()}>
+            Show ${found ?? "the list"}
+          </button>
+        <//>
+      </div>
+    </div>
+  `;
+}
+
 export function Empty({ title, children }) {
   return html`
     <div class="state">

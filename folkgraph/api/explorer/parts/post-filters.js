@@ -19,17 +19,17 @@ export function PostFilters({ params, prefix = "", choices }) {
 
   function column({ name, numeric, values }) {
     const bound = (test, label) => html`
-      <${Entry} ...${field(`${test}:${name}`, `${name}, ${label}`)} type="number" step="any" />
+      <${Entry} ...${field(`${test}:${name}`, `“${name}”, ${label}`)} type="number" step="any" />
     `;
     const ranged =
       (numeric && values.totalCount > FEW_NUMBERS) || given(`min:${name}`) || given(`max:${name}`);
     const exact =
       values.totalCount > values.nodes.length
         ? html`
-            <${Entry} ...${field(`is:${name}`, name)} />
+            <${Entry} ...${field(`is:${name}`, `Column “${name}”`)} />
           `
         : html`
-            <${Choice} ...${field(`is:${name}`, name)} options=${named(values.nodes)} />
+            <${Choice} ...${field(`is:${name}`, `Column “${name}”`)} options=${named(values.nodes)} />
           `;
     return [
       (!ranged || given(`is:${name}`)) && exact,

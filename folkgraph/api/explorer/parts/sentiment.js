@@ -22,7 +22,7 @@ export function SentimentFigure({ entities }) {
   const title = (row) => `${row.name}: ${described(row)}`;
   const options = (width) => ({
     height: 52 + 29 * entities.length,
-    marginLeft: width < 480 ? 92 : 100,
+    marginLeft: width < 480 ? 92 : 128,
     marginRight: 8,
     marginTop: 24,
     marginBottom: 28,
@@ -35,7 +35,7 @@ export function SentimentFigure({ entities }) {
     },
     y: {
       domain: names.keys(),
-      tickFormat: (id) => shortened(names.get(id), 14),
+      tickFormat: (id) => shortened(names.get(id), width < 480 ? 14 : 20),
       tickSize: 0,
       label: null,
       padding: 0.45,

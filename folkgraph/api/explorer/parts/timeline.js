@@ -42,7 +42,9 @@ export function Timeline({ entity, where, params }) {
                 <${Undated} posts=${undatedPosts} />
               `
             : html`
-                <${Empty}>None of its posts has a date. Ingest a file with times to see change.<//>
+                <${Empty}>
+                  ${undatedPosts ? "None of its posts has a date. Ingest a file with times to see change." : "There is no post to show."}
+                <//>
               `}
       <//>
     <//>

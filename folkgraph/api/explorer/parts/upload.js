@@ -112,7 +112,7 @@ function Chooser() {
         <div class="fields">
           ${inputs(COLUMNS)}
           <label>
-            <span>Dates such as 01/02/2024</span>
+            <span>Dates like 01/02</span>
             <select name="date_format">
               <option value="">Not stated</option>
               <option>day-first</option>

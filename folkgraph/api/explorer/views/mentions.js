@@ -3,7 +3,7 @@ import { counted } from "../lib/format.js";
 import { usePaged, useQuery } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { Choice, Entry, named } from "../parts/fields.js";
-import { Card, Empty, Heading, Loaded } from "../parts/frame.js";
+import { Card, Empty, Filtered, Heading, Loaded } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
 import { PostFilters, Undated } from "../parts/post-filters.js";
 import { MENTION, Mentions } from "../parts/sayings.js";
@@ -21,12 +21,22 @@ export default function MentionsView({ params }) {
   const answer = usePaged(QUERY, variables, { list: (data) => data.mentions, size: 15 });
   const { data: choices } = useQuery(CHOICES);
   const groups = named(choices?.entities.nodes.filter((group) => group.mentionCount));
+  const found = !answer.busy && answer.data ? counted(answer.data.mentions.totalCount, "mention") : null;
+  const filters = html`
+    <div class="fields">
+      <${Choice} label="Group" name="entity" params=${params} options=${groups} />
+      <${Choice} label="Stance" name="stance" params=${params} options=${Object.entries(STANCES)} />
+      <${Choice} label="Scope" name="scope" params=${params} options=${Object.entries(SCOPES)} />
+      <${Entry} label="Words" name="words" params=${params} maxlength="500" />
+      <${PostFilters} params=${params} choices=${choices} />
+    </div>
+  `;
   return html`
     <${Heading}
       title="Mentions"
       lead="Posts that voice a view of a group without asserting it. They never add to a claim's voices."
     />
-    <div class="columns narrow-last">
+    <${Filtered} filters=${filters} found=${found}>
       <${Loaded} from=${answer}>
         ${({ mentions, undated, pages }) => html`
           <${Card} title=${counted(mentions.totalCount, "mention")}>
@@ -42,15 +52,6 @@ export default function MentionsView({ params }) {
           <//>
         `}
       <//>
-      <${Card} title="Filters">
-        <div class="fields">
-          <${Choice} label="Group" name="entity" params=${params} options=${groups} />
-          <${Choice} label="Stance" name="stance" params=${params} options=${Object.entries(STANCES)} />
-          <${Choice} label="Scope" name="scope" params=${params} options=${Object.entries(SCOPES)} />
-          <${Entry} label="Words" name="words" params=${params} maxlength="500" />
-          <${PostFilters} params=${params} choices=${choices} />
-        </div>
-      <//>
-    </div>
+    <//>
   `;
 }

@@ -1,12 +1,12 @@
 import { download, graphql } from "../lib/api.js";
 import { CHOICES, SCOPES, whereOf } from "../lib/filters.js";
 import { counted } from "../lib/format.js";
-import { reveal, submitting, useAction, usePaged, useQuery, useReveal } from "../lib/hooks.js";
+import { submitting, useAction, usePaged, useQuery } from "../lib/hooks.js";
 import { html, prose, useState } from "../lib/html.js";
 import { currentRoute, go, link, varied } from "../lib/route.js";
 import { CLAIM, Claims } from "../parts/claims.js";
 import { Chip, Choice, Entry, named, plain } from "../parts/fields.js";
-import { Button, Card, Empty, Heading, Loaded, Problem, Tabs } from "../parts/frame.js";
+import { Button, Card, Empty, Filtered, Heading, Loaded, Problem, Tabs } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
 import { PostFilters, Undated } from "../parts/post-filters.js";
 
@@ -77,9 +77,14 @@ export default function Search({ params }) {
     { ...searchOf(params), sort },
     { list: (data) => data.search.claims, size: 20 },
   );
-  const results = useReveal(`${params.q} ${by}`);
   const thinking = by === "meaning" && params.q && answer.busy;
-  const count = answer.busy ? null : answer.data?.search.claims.totalCount;
+  const found = !answer.busy && answer.data ? counted(answer.data.search.claims.totalCount, "claim") : null;
+  const filtered = Object.keys(whereOf(params)).length > 0;
+  const clear =
+    filtered &&
+    html`
+      <a href=${link("search", "", { q: params.q, by: params.by })}>Clear</a>
+    `;
   return html`
     <${Heading} title="Claims" />
     <form class="inquiry" role="search" onSubmit=${submitting(({ q }) => go(varied({ q })))}>
@@ -99,35 +104,30 @@ export default function Search({ params }) {
       />
       <button class="primary">Search</button>
     </form>
-    <div class="columns narrow-last">
-      <div class="stack" ref=${results}>
-        ${
-          thinking &&
-          html`
-            <small class="loading" role="status">Searching. The first search by meaning loads a model…</small>
-          `
-        }
-        <${Loaded} from=${answer}>
-          ${({ search, pages }) => html`
-            <${Results} found=${search.claims} undated=${search.undatedPosts} pages=${pages} by=${by} />
-          `}
-        <//>
-      </div>
-      <${Filters} params=${params}>
-        ${
-          count != null &&
-          html`
-            <button class="primary narrow-only" onClick=${() => reveal(results.current)}>
-              Show ${counted(count, "claim")}
-            </button>
-          `
-        }
+    <${Filtered}
+      filters=${html`
+        <${Filters} params=${params} />
+      `}
+      tools=${clear}
+      found=${found}
+      shows="${params.q} ${by}"
+    >
+      ${
+        thinking &&
+        html`
+          <small class="loading" role="status">Searching. The first search by meaning loads a model…</small>
+        `
+      }
+      <${Loaded} from=${answer}>
+        ${({ search, pages }) => html`
+          <${Results} found=${search.claims} undated=${search.undatedPosts} ...${{ pages, by, filtered }} />
+        `}
       <//>
-    </div>
+    <//>
   `;
 }
 
-function Results({ found, undated, pages, by }) {
+function Results({ found, undated, pages, by, filtered }) {
   if (!found.totalCount) {
     return html`
       <${Card} title="0 claims">
@@ -146,7 +146,7 @@ function Results({ found, undated, pages, by }) {
   return html`
     <${Card}
       title=${counted(found.totalCount, "claim")}
-      note=${scored ? "The nearest in meaning, with their cosine similarity" : "Voices and posts are counted under the filters"}
+      note=${scored ? "The nearest in meaning, with their cosine similarity" : filtered && "Voices and posts are counted under the filters"}
       tools=${html`
         <${Download} />
       `}
@@ -181,7 +181,7 @@ function Download() {
   `;
 }
 
-function Filters({ params, children }) {
+function Filters({ params }) {
   const { data } = useQuery(CHOICES);
   const [unfolded] = useState(FOLDED.some((name) => params[name]));
   const choice = (name, label, options, any) => html`
@@ -195,47 +195,39 @@ function Filters({ params, children }) {
   const count = { type: "number", min: 1 };
   const mean = ([name, [label, max]]) =>
     entry(name, `${label}, at least`, { type: "number", min: 0, max, step: "any" });
-  const clear =
-    Object.keys(whereOf(params)).length > 0 &&
-    html`
-      <a href=${link("search", "", { q: params.q, by: params.by })}>Clear</a>
-    `;
   return html`
-    <${Card} title="Filters" tools=${clear}>
-      ${
-        chips.length > 0 &&
-        html`
-          <div class="row">
-            ${chips.map(
-              (name) => html`
-                <${Chip} name=${name}>With the ${name} “${params[name]}”<//>
-              `,
-            )}
-          </div>
-        `
-      }
-      <div class="fields">
-        ${choice("entity", "Group", groups)} ${choice("scope", "Scope", Object.entries(SCOPES))}
-        ${entry("predicate", "Predicate", { placeholder: "e.g. love" })}
-        ${choice("sentiment", "Sentiment", plain("negative", "neutral", "positive"))}
-        ${entry("voices", "Least voices in all", count)}
-        ${choice("sort", "Order", Object.entries(ORDERS), params.by === "meaning" ? "Nearest" : "Most voices")}
-        <${PostFilters} params=${params} choices=${data} />
-      </div>
-      <details open=${unfolded}>
-        <summary>More filters</summary>
-        <div class="fields">
-          ${choice("also", "Who are also", groups)} ${choice("negated", "Negated", plain("yes", "no"))}
-          ${choice("derivation", "Derivation", plain("singleton", "cluster"))}
-          ${choice("mode", "Mode", plain("presupposed", "asserted", "imported"))}
-          ${entry("support", "Least posts in all", count)}
-          ${entry("quantifier", "Quantifier", { placeholder: "e.g. most" })}
-          ${entry("template", "Template", { placeholder: "Why do <SUB>" })}
-          ${entry("authors", "Authors, at least", count)} ${entry("ratingCount", "Ratings, at least", count)}
-          ${Object.entries(MEANS).map(mean)}
+    ${
+      chips.length > 0 &&
+      html`
+        <div class="row">
+          ${chips.map(
+            (name) => html`
+              <${Chip} name=${name}>With the ${name} “${params[name]}”<//>
+            `,
+          )}
         </div>
-      </details>
-      ${children}
-    <//>
+      `
+    }
+    <div class="fields">
+      ${choice("entity", "Group", groups)} ${choice("scope", "Scope", Object.entries(SCOPES))}
+      ${entry("predicate", "Predicate", { placeholder: "e.g. love" })}
+      ${choice("sentiment", "Sentiment", plain("negative", "neutral", "positive"))}
+      ${entry("voices", "Total voices, at least", count)}
+      ${choice("sort", "Order", Object.entries(ORDERS), params.by === "meaning" ? "Nearest" : "Most voices")}
+      <${PostFilters} params=${params} choices=${data} />
+    </div>
+    <details open=${unfolded}>
+      <summary>More filters</summary>
+      <div class="fields">
+        ${choice("also", "Who are also", groups)} ${choice("negated", "Negated", plain("yes", "no"))}
+        ${choice("derivation", "Derivation", plain("singleton", "cluster"))}
+        ${choice("mode", "Mode", plain("presupposed", "asserted", "imported"))}
+        ${entry("support", "Total posts, at least", count)}
+        ${entry("quantifier", "Quantifier", { placeholder: "e.g. most" })}
+        ${entry("template", "Template", { placeholder: "Why do <SUB>" })}
+        ${entry("authors", "Authors, at least", count)} ${entry("ratingCount", "Ratings, at least", count)}
+        ${Object.entries(MEANS).map(mean)}
+      </div>
+    </details>
   `;
 }
