@@ -95,6 +95,7 @@ def test_a_bad_table_is_refused_whole(sandbox, tmp_path, content, message):
     [
         ("[ Removed by Reddit ]", "author", "u{}", "deleted"),
         ("Your post was removed", "screen_name", "AutoModerator", "bot"),
+        ("Link removed. ^I ^am ^a ^bot", "author", "u{}", "bot"),
         ("Your post was removed", "metadata", "{{'user_id': 'automoderator'}}", "bot"),
     ],
 )

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from folkgraph.extraction.sentences import BOT
 from folkgraph.ingest.sources.discover import source_files
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.context import Context
@@ -35,13 +38,16 @@ def import_tables(context: Context, paths: Sequence[Path], labelling: Labelling)
     ws, files = context.ws, source_files(paths)
     with changing_splits(ws) as scratch, engine(scratch) as db:
         for number, file in enumerate(files, 1):
-            with pq.ParquetWriter(scratch / f"{number}.parquet", LABELLED) as writer:
+            with pq.ParquetWriter(
+                scratch / f"{number}.parquet", LABELLED.append(pa.field("signed", pa.bool_()))
+            ) as writer:
                 for posts in read_labelled(context, file, labelling):
-                    writer.write_table(posts)
+                    writer.write_table(posts.append_column("signed", _signed_by_a_bot(posts)))
         db.execute(f"""
             CREATE VIEW rows AS
             SELECT * EXCLUDE (dropped), parse_filename(filename, true)::INTEGER AS source, CASE
                 WHEN dropped IS NOT NULL THEN dropped
+                WHEN signed THEN 'bot'
                 WHEN coalesce(demographic, '') = '' THEN 'no_demographic'
                 WHEN coalesce(topic, '') = '' THEN 'no_topic'
                 WHEN {forgotten(db, *tombstones(ws))} OR post IN (FROM gone_posts) THEN 'forgotten'
@@ -68,6 +74,11 @@ def import_tables(context: Context, paths: Sequence[Path], labelling: Labelling)
     return Imported(
         sum(counts.values()), {reason: count for reason, count in counts.items() if reason}, splits
     )
+
+
+def _signed_by_a_bot(posts: pa.Table) -> pa.ChunkedArray:
+    """Bots often set each word of their signature in superscript, with a ^."""
+    return pc.match_substring_regex(posts["text"], BOT.pattern.replace(r"\ ", "[ ^]+"), ignore_case=True)
 
 
 def _register_names(db: duckdb.DuckDBPyConnection, before: Splits) -> set[tuple[str, str]]:

@@ -9,6 +9,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 
+from folkgraph.ingest.sources.query import define_macros
 from folkgraph.schema.identifiers import digest
 from folkgraph.splits.context import Context
 from folkgraph.splits.index.segment import POSTS_FILE, write_segment
@@ -22,8 +23,6 @@ SEGMENT_BYTES = 48_000_000
 
 _BYTES_FOR_EACH_POST = 40  # so that very short posts do not overfill a segment
 
-#: What saving a table again may change in a text: its spacing, and how characters are escaped for HTML.
-_LAYOUT = r"(?:&[#\w;]+;|[&<>\s]){2,}|&#?\w+;|[&<>\n\t]"
 _OF_ONE_SOURCE = """SELECT id, author, text FROM shard WHERE id IS NULL
     UNION ALL SELECT DISTINCT id, author, text FROM shard WHERE id IS NOT NULL"""
 _OF_SEVERAL_SOURCES = Path(__file__).with_name("distinct.sql").read_text(encoding="utf-8")
@@ -55,11 +54,12 @@ def index_splits(
     if not plan:
         return []
     shards = Path(tempfile.mkdtemp(dir=scratch))
+    define_macros(db)
     # Equal wordings meet in one shard, so that each shard can drop its repeats alone.
     db.execute(f"""
         SET preserve_insertion_order = false;
         COPY (SELECT split, id, author, text, source,
-                     hash(if(merging, regexp_replace(text, '{_LAYOUT}', ' ', 'g'), text)) AS wording,
+                     if(merging, wording(text), hash(text)) AS wording,
                      wording % segments AS shard
               FROM {posts} JOIN plan USING (demographic, topic))
         TO {literal(shards)} (FORMAT parquet, PARTITION_BY (split, shard), ROW_GROUP_SIZE_BYTES '4MB');
