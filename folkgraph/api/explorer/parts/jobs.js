@@ -7,7 +7,7 @@ import { PAGE, Pages } from "./pages.js";
 
 const QUERY = `query ($first: Int, $after: String) {
   jobs(first: $first, after: $after) {
-    ${PAGE} nodes { id kind name state stage progress funnel error created }
+    ${PAGE} nodes { id kind name state stage progress funnel error retryable created }
   }
 }`;
 
@@ -50,8 +50,10 @@ export function Jobs({ owner }) {
   `;
 }
 
-function Job({ id, kind, name, state, stage, progress, funnel, error, created, act }) {
-  const actions = Object.entries((act && ACTIONS[state]) || {});
+function Job({ id, kind, name, state, stage, progress, funnel, error, retryable, created, act }) {
+  const actions = Object.entries((act && ACTIONS[state]) || {}).filter(
+    ([, action]) => action !== "retry" || retryable,
+  );
   const outcome = funnel && `the graph has ${counted(funnel.claims, "claim")}`;
   const about = [capitalized(state), state === "running" && stage, outcome, day(created)];
   const problems = funnel?.sources?.flatMap((source) => source.problems) ?? [];
