@@ -126,22 +126,21 @@ def publish_sample(ws, claims=CLAIMS):
     rows["contradictions"] = [[ids[a], ids[b]] for a, b in OPPOSITES if a in ids and b in ids]
     months = [datetime(year, month, 1) for year in range(2019, 2023) for month in range(1, 13)]
     rows["census"] = [[community, month, 10] for community in COMMUNITIES for month in months]
+    count = len(rows["statements"])
+    funnel = {"posts": 1440, "candidates": count + 9, "statements": count, "claims": len(ids)}
+    funnel |= {"clusters": sum(1 for row in claims.strip().splitlines() if int(row.split("|")[7]) > 1)}
+    funnel |= {"dropped": {"no_entity": 1440 - count - 9, "yes_no_question": 9}}
+    return publish_rows(ws, rows, funnel)
+
+
+def publish_rows(ws, rows, funnel):
+    """Publish a build's tables. A row is a list of all its columns, or a dict of some."""
     with engine(ws.root) as db:
         start_build(db)
         for table, values in rows.items():
-            if values:
-                names = BUILD_TABLES[table]
-                named = [
-                    row if isinstance(row, dict) else dict(zip(names, row, strict=True)) for row in values
-                ]
-                db.register(
-                    "new", pa.Table.from_pylist(named, db.table(f"built_{table}").to_arrow_table().schema)
-                )
-                db.execute(f"INSERT INTO built_{table} FROM new")
-        count = len(rows["statements"])
-        funnel = {"posts": 1440, "candidates": count + 9, "statements": count, "claims": len(ids)}
-        funnel |= {"clusters": sum(1 for row in claims.strip().splitlines() if int(row.split("|")[7]) > 1)}
-        funnel |= {"dropped": {"no_entity": 1440 - count - 9, "yes_no_question": 9}}
-        commit_build(ws, db, digest(claims), {"settings": {}, "models": {"parser": "none"}, "funnel": funnel})
+            names, schema = BUILD_TABLES[table], db.table(f"built_{table}").to_arrow_table().schema
+            named = [row if isinstance(row, dict) else dict(zip(names, row, strict=True)) for row in values]
+            db.from_arrow(pa.Table.from_pylist(named, schema)).insert_into(f"built_{table}")
+        commit_build(ws, db, digest(rows), {"settings": {}, "models": {"parser": "none"}, "funnel": funnel})
     publish(ws)
     return ws

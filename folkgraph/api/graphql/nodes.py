@@ -22,7 +22,7 @@ class _NearClaims:
         resolver=lambda claim, _info: claim.get("similarity"),
     )
     similar = graphene.Field(
-        graphene.NonNull(lambda: connection_type(Claim)),
+        graphene.NonNull(lambda: connection_type(node_type("Claim"))),
         description="The nearest claims in meaning.",
         resolver=resolve_similar,
         where=graphene.Argument(where_type("Claim")),

@@ -91,9 +91,7 @@ def _assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotatio
             rows = f"SELECT id, {link.column} FROM {link.source} WHERE {exists}"
             db.execute(f"CREATE VIEW {link.name} (source, target) AS {rows}")
     db.register("ASSOCIATED_WITH", _associations(db))
-    # A sum of row hashes does not depend on the order of the rows.
-    sums = (f"(SELECT sum(md5_number_lower(row::VARCHAR)) FROM ({_typed(table)}) row)" for table in TABLES)
-    return digest(*db.execute(f"SELECT unnest([{', '.join(sums)}])").fetchall())
+    return digest(*db.execute(f"SELECT unnest([{', '.join(map(_checksum, TABLES))}])").fetchall())
 
 
 def write_tables(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
@@ -124,6 +122,12 @@ def _provenance(db: duckdb.DuckDBPyConnection, build: Path) -> Any:
         funnel |= {name: count for name, count in published.items() if name in funnel}
         funnel["dropped"]["hidden"] = hidden
     return provenance
+
+
+def _checksum(table: str) -> str:
+    """A sum of row hashes, which does not depend on the order of the rows."""
+    cells = ", ".join(f'coalesce("{name}"::STRING, chr(30))' for name in columns(table))
+    return f"(SELECT sum(md5_number_lower(concat_ws(chr(31), {cells}))) FROM ({_typed(table)}))"
 
 
 def _typed(table: str) -> str:

@@ -53,7 +53,8 @@ def _claims(selection: Selection) -> Table:
     # Looked up first, since a join or a subquery would not keep the claims' order.
     (scanned,) = selection.db.execute("SELECT max(posts_scanned) FROM Entity").fetchall()[0]
     rate = f"1000 * support / {scanned}" if scanned else "NULL::DOUBLE"
-    columns = exported_columns("Claim") | {"groups": "STRING", "per_thousand": "DOUBLE", "graph": "STRING"}
+    columns = exported_columns("Claim")
+    columns |= {"groups": "STRING", "per_thousand": "DOUBLE", "graph": "STRING"}
     sql = f"""SELECT * EXCLUDE name REPLACE ({_GROUPS.format("Claim")} AS groups), {rate} AS per_thousand,
         '{selection.hash}' AS graph FROM Claim"""
     if "Statement" in selection.narrowed:

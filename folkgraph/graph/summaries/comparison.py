@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from folkgraph.graph.query.filters import Parameters, Where
 from folkgraph.graph.query.listings import is_one_test
@@ -12,8 +13,7 @@ from folkgraph.graph.summaries.counts import undated_posts
 from folkgraph.workspace.workspace import Workspace
 
 
-@dataclass(frozen=True, slots=True)
-class TermContrast:
+class TermContrast(NamedTuple):
     term: str
     count_a: int
     count_b: int
@@ -98,12 +98,10 @@ def contrast(a: Side, b: Side) -> list[TermContrast]:
     if not (here.counts and there.counts):
         return []
     terms = sorted(here.counts.keys() | there.counts.keys())
-    voices = np.array([[side.voices[term] for term in terms] for side in (here, there)], dtype=float)
-    scores = log_odds_z(voices, np.array([here.total, there.total], dtype=float))[0]
-    rows = [
-        TermContrast(term, here.counts[term], there.counts[term], here.voices[term], there.voices[term], z)
-        for term, z in zip(terms, scores.tolist(), strict=True)
-    ]
+    tallies = here.counts, there.counts, here.voices, there.voices
+    columns = [[tally.get(term, 0) for term in terms] for tally in tallies]
+    scores = log_odds_z(np.array(columns[2:], float), np.array([here.total, there.total], float))[0]
+    rows = map(TermContrast, terms, *columns, scores.tolist())
     return sorted(rows, key=lambda row: -abs(row.z))
 
 
