@@ -11,6 +11,7 @@ import sys
 import tempfile
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -35,23 +36,25 @@ _FIELDS = "id subject predicate object negated text support sentiment"
 
 @dataclass(frozen=True)
 class Shape:
-    """The twenty best supported claims with one value of a property, and perhaps their evidence."""
+    """The first twenty claims that pass a test with one of some values, and perhaps their evidence."""
 
     name: str
-    property: str
+    test: str
     values: list[str]
+    order: str = "voices"
     nested: bool = False
 
     def ours(self) -> list[bytes]:
         evidence = "statements(first: 3) { nodes { sentence post { community url } } }" * self.nested
-        where = f"{self.property.replace('lemma', 'predicate')}: {{eq: $value}}"
-        return self._bodies(where, "sort: [{support: DESC}], first: 20", f"nodes {{ {_FIELDS} {evidence} }}")
+        where, page = self.test.replace("lemma", "predicate"), f"sort: [{{{self.order}: DESC}}], first: 20"
+        return self._bodies(where, page, f"nodes {{ {_FIELDS} {evidence} }}")
 
     def theirs(self) -> list[bytes]:
         evidence = "statements(limit: 3, sort: [{id: ASC}]) { sentence post { community url } }" * self.nested
-        # The test of support excludes nothing, but without it Neo4j cannot use the baseline's indexes.
-        where = f"{self.property}: {{eq: $value}}, support: {{gte: 1}}"
-        return self._bodies(where, "sort: [{support: DESC}, {id: ASC}], limit: 20", f"{_FIELDS} {evidence}")
+        # This test excludes nothing, but without it Neo4j cannot use the baseline's indexes.
+        where = f"{self.test}, {self.order}: {{gte: 0}}"
+        page = f"sort: [{{{self.order}: DESC}}, {{id: ASC}}], limit: 20"
+        return self._bodies(where, page, f"{_FIELDS} {evidence}")
 
     def _bodies(self, where: str, page: str, selection: str) -> list[bytes]:
         query = f"query($value: String) {{ claims(where: {{{where}}}, {page}) {{ {selection} }} }}"
@@ -59,11 +62,18 @@ class Shape:
         return [json.dumps({"query": query, "variables": {"value": value}}).encode() for value in values]
 
 
-SHAPES = (
-    Shape("by entity", "entity", ENTITIES),
-    Shape("by predicate", "lemma", PREDICATES),
-    Shape("by predicate with statements and posts", "lemma", PREDICATES, nested=True),
+#: Answered from the list of its first claims that is stored with each entity and predicate.
+STORED = (
+    Shape("by entity", "entity: {eq: $value}", ENTITIES),
+    Shape("by predicate", "lemma: {eq: $value}", PREDICATES),
+    Shape("by predicate with statements and posts", "lemma: {eq: $value}", PREDICATES, nested=True),
 )
+#: Any other order, and any search, has the store go through the claims.
+SCANNED = (
+    Shape("by entity, most negative first", "entity: {eq: $value}", ENTITIES, order="negative"),
+    Shape("by a word of the object", "object: {contains: $value}", list(map("".join, permutations("bakel")))),
+)
+SHAPES = (*STORED, *SCANNED)
 
 
 def run(data: Path, scale: float) -> list[Comparison]:
@@ -103,7 +113,7 @@ def compare(ws: Workspace, address: Address, baseline: Path, claims: int) -> lis
                         "@neo4j/graphql",
                         1000 / load.per_second,
                         1000 / their_load.per_second,
-                        GOALS[store],
+                        GOALS[store] if shape in STORED else None,
                         f"{'the same' if answers == their_answers else 'DIFFERENT'} answers; "
                         f"with {CLIENTS} clients, {load} against {their_load}",
                     )
@@ -113,8 +123,9 @@ def compare(ws: Workspace, address: Address, baseline: Path, claims: int) -> lis
 
 def _index_for_baseline(address: Address) -> None:
     with neo4j.GraphDatabase.driver(address.uri, auth=(address.user, address.password or "")) as driver:
-        for name in ("entity", "lemma"):
-            driver.execute_query(f"CREATE INDEX IF NOT EXISTS FOR (c:Claim) ON (c.{name}, c.support)")
+        for properties in ("c.entity, c.voices", "c.lemma, c.voices", "c.entity, c.negative"):
+            driver.execute_query(f"CREATE INDEX IF NOT EXISTS FOR (c:Claim) ON ({properties})")
+        driver.execute_query("CREATE TEXT INDEX IF NOT EXISTS FOR (c:Claim) ON (c.object)")
         driver.execute_query("CALL db.awaitIndexes(600)")
 
 

@@ -16,6 +16,8 @@ const typeDefs = `
     negated: Boolean!
     text: String!
     support: Int!
+    voices: Int!
+    negative: Float!
     sentiment: String!
     statements: [Statement!]! @relationship(type: "SUPPORTS", direction: IN)
   }
