@@ -120,7 +120,7 @@ def test_a_job_that_fails_after_reading_is_retried_without_its_upload(warm_works
 
 def test_an_upload_takes_the_reading_options_and_names_bad_lines_by_file(warm_workspace):
     ws, http = warm_workspace, client(warm_workspace, owner=True)
-    rows = f"note;label;café\n{POSTS[0]['body']};mild;3\none;cell;too;many\n".encode()
+    rows = f"note;label;café\n{POSTS[0]['body']};mild;3\none;cell;too;many\n".encode("cp1252")
     options = {"text": "note", "keep": ["label", "café"], "encoding": "cp1252"}
     names = {"community_name": "class", "platform_name": "survey", "source_name": "spring"}
     job = http.post("/ingest", files={"file": ("answers.csv", rows)}, params=options | names).json()
