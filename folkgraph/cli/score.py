@@ -48,6 +48,22 @@ def acceptability(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAU
         _answer(VERDICTS, lambda lines: [[1 - score, score] for score in model.scores(lines).tolist()])
 
 
+@group.command()
+def traits(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
+    """Print a JSON line for each line of standard input: the catalogue's traits that it expresses.
+
+    The answer is the same whichever group a line is about.
+    """
+    from folkgraph.ingest.traits.assigning import Assigner
+    from folkgraph.ingest.traits.catalogue import catalogue
+
+    with show_progress() as progress:
+        assigner = Assigner(open_workspace(workspace).settings, catalogue(), progress)
+        for lines in line_batches():
+            for found in assigner.assign(lines):
+                print_json({"traits": [{"id": each.trait, "holds": each.holds} for each in found]})
+
+
 def _answer(labels: tuple[str, ...], probabilities: Callable[[list[str]], Iterable[list[float]]]) -> None:
     for lines in line_batches():
         for row in probabilities([line.strip() for line in lines]):

@@ -1,0 +1,73 @@
+"""Taking the group out of a claim, so that its name cannot sway which traits the claim is given.
+
+What remains completes "They …" ("are not smart"), or else starts with "their" ("their food is spicy").
+"""
+
+import re
+
+from folkgraph.english.predicates import AUXILIARIES, is_adverb, spell_out, stem
+from folkgraph.english.tokens import words
+from folkgraph.english.verbalize import negate
+from folkgraph.groups.matching import Groups
+from folkgraph.schema.records import Triple
+
+#: A subject that ends so is the group itself, or some of its members.
+_MEMBERS = re.compile(
+    r"""they|people|peoples|persons?|folks?|individuals|(?:wo)?m[ae]n|guys|girls|boys|kids|children|youths?
+    |teens|adults|ladies|males|females|families|couples|friends|ones|culture|society|community|communities
+    |religion|faith|population|public|race|\w+(?:[eo]rs|ists|i[ae]ns|[ae]nts|als|ees|ives)""",
+    re.VERBOSE,
+)
+_DETERMINERS = frozenset(words("the a an all most many some these those every"))
+_NARROWING = frozenset(words("in from of with who that at on here today nowadays"))
+_PLURAL = {"is": "are", "are": "are", "was": "were"}
+
+
+def said_of(triple: Triple, groups: Groups) -> str:
+    predicate = negate(triple.predicate) if triple.negated else triple.predicate
+    said = words(spell_out(f"{predicate} {triple.object}"))
+    mentions = groups.mentions(triple.subject)
+    after_name = words(triple.subject[mentions[-1].end :]) if mentions else []
+    narrowed = next((place for place, word in enumerate(after_name) if word in _NARROWING), None)
+    return _phrase(after_name[:narrowed], said)
+
+
+def predicate_of(sentence: str, groups: Groups) -> str:
+    """The same for a typed sentence, which may also be without a subject."""
+    rest = words(spell_out(sentence))
+    found = None
+    for mention in groups.mentions(sentence):
+        between = words(spell_out(sentence[found.end if found else 0 : mention.start]))
+        # A capital tells "Young Germans …" from "admire Germans".
+        is_modifier = not found and sentence[:1].isupper() and len(between) == 1
+        if not _DETERMINERS.issuperset(between) and not (
+            is_modifier and between[0] not in AUXILIARIES | {"they"}
+        ):
+            break
+        found, rest = mention, words(spell_out(sentence[mention.end :]))
+    while rest and not found and rest[0] in _DETERMINERS:
+        rest = rest[1:]
+    if rest[:1] == ["they're"]:
+        rest = ["are", *rest[1:]]
+    verb = next((place for place, word in enumerate(rest[:6]) if word in AUXILIARIES), None)
+    head = 0
+    if rest and (_MEMBERS.fullmatch(rest[0]) or (found and found.alias.roles == {"adjectives"})):
+        head = int(rest[0] not in AUXILIARIES)
+    elif (
+        verb == 1
+        and (found or sentence[:1].isupper())
+        and not is_adverb(rest[0])
+        and rest[0] not in _NARROWING
+    ):
+        head, rest = (1, rest) if found else (0, rest[1:])  # or else it is a group that we do not know
+    is_narrowed = verb is not None and not _NARROWING.isdisjoint(rest[head : head + 1])
+    return _phrase(rest[:head], rest[verb if is_narrowed else head :])
+
+
+def _phrase(thing: list[str], said: list[str]) -> str:
+    if thing and not _MEMBERS.fullmatch(thing[-1]):
+        return " ".join(["their", *(word for word in thing if word not in ("s", "'s")), *said])
+    verb = next((place for place, word in enumerate(said) if not is_adverb(word)), None)
+    if verb is not None and said[verb] != "their":
+        said = [*said[:verb], _PLURAL.get(said[verb]) or stem(said[verb]), *said[verb + 1 :]]
+    return " ".join(said)
