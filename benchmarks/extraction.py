@@ -5,66 +5,34 @@ labelled sentences, with the rules and with OpenIE in their place.
 """
 
 import csv
-import json
 from pathlib import Path
 
+from benchmarks.extraction_quality import ten_groups
 from benchmarks.harness import Comparison, timed
-from folkgraph.english.predicates import verb_lemma
-from folkgraph.english.tokens import words
+from benchmarks.labelled import read_labels
 from folkgraph.extraction.openie.client import OpenIE, PrivateServer
 from folkgraph.extraction.reader import Reader
-from folkgraph.extraction.rules.objects import LONGEST_OBJECT
-from folkgraph.extraction.sentences import candidate_sentences
+from folkgraph.extraction.sentences import post_sentences
 from folkgraph.groups.matching import groups_of
-from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
 
 QUESTIONS = 2000
 
 
-def expresses(triple: Triple, label: dict) -> bool:
-    """Whether a triple has a label's group and polarity, and each of its `keep` words in some inflection."""
-    said = words(f"{triple.subject} {triple.predicate} {triple.object}")
-    return (
-        (triple.entity, triple.negated) == (label["group"], label["negated"])
-        and len(triple.object.split()) <= LONGEST_OBJECT
-        and all(
-            any(word.startswith(kept) or verb_lemma(word) == verb_lemma(kept) for word in said)
-            for kept in words(" ".join(label["keep"]))
-        )
-    )
-
-
-def quality(extractor: Reader, labelled: Path) -> str:
-    """A sentence is right when all its claims are found, and none about another group."""
-    rows = [json.loads(line) for line in labelled.read_text(encoding="utf-8").splitlines()]
-    readings = extractor.read_posts([row["text"] for row in rows])
-    right = sum(
-        {claim.triple.entity for claim in reading.claims} == {label["group"] for label in row["claims"]}
-        and all(any(expresses(claim.triple, label) for claim in reading.claims) for label in row["claims"])
-        for row, reading in zip(rows, readings, strict=True)
-        if row["claims"]
-    )
-    answered, claiming = sum(bool(each.claims) for each in readings), sum(bool(row["claims"]) for row in rows)
-    return f"precision {right / answered:.2f}, recall {right / claiming:.2f}"
-
-
 def run(data: Path, scale: float) -> list[Comparison]:
-    groups = groups_of(Settings())
+    ten = Settings(entities={"base": "stereokg"})
+    groups = groups_of(ten)
     with (data / "group_questions" / "questions.csv").open(encoding="utf-8", newline="") as file:
-        sentences = [
-            found for row in csv.DictReader(file) for found in candidate_sentences(row["text"], groups)
-        ]
-    sentences = [
-        sentence for sentence in sentences if len(sentence.split()) <= Settings().extraction.max_words
-    ]
+        texts = (found.text for row in csv.DictReader(file) for found in post_sentences(row["text"]))
+        sentences = [text for text in texts if groups.named_in(text) and len(text.split()) <= 60]
     sentences = sentences[: round(QUESTIONS * scale)]
 
     server = PrivateServer()
     theirs = Settings(extraction={"extractor": "openie", "corenlp_url": server.url})
-    rules, openie = Reader(Settings()), OpenIE(theirs)
-    labelled = data / "claims_gold" / "dev.jsonl"
-    check = f"rules: {quality(rules, labelled)}; with OpenIE: {quality(Reader(theirs), labelled)}"
+    rules, openie = Reader(ten), OpenIE(theirs)
+    labelled = read_labels("test_ten_groups", data)
+    with_openie = ten_groups(labelled, extractor="openie", corenlp_url=server.url)
+    check = f"rules: {ten_groups(labelled)}; with OpenIE: {with_openie}"
     seconds, _ = timed(lambda: rules.read_posts(sentences), repeats=2)
     baseline, _ = timed(lambda: openie.triples(sentences))
     server.close()

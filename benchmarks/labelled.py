@@ -9,6 +9,7 @@ import io
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import md5
 from pathlib import Path
 
 import zstandard
@@ -66,3 +67,8 @@ def read_texts(path: Path) -> Iterator[tuple[str, str]]:
             id = record.get("id") if record.get("id") not in seen else None
             seen.add(id)
             yield id or f"#{number}", "\n".join(record[name] for name in _TEXT_COLUMNS if record.get(name))
+
+
+def is_held_out(post: str) -> bool:
+    """A fifth of all posts, from which the test labels are drawn, and on which nothing is fitted."""
+    return int(md5(post.encode(errors="replace")).hexdigest()[:6], 16) % 10 < 2

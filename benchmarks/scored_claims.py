@@ -17,7 +17,7 @@ from folkgraph.english.tokens import words
 from folkgraph.english.verbalize import verbalize
 from folkgraph.extraction.openie.client import OpenIE
 from folkgraph.extraction.reader import Reader
-from folkgraph.extraction.sentences import candidate_sentences
+from folkgraph.extraction.sentences import post_sentences
 from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.clusters import cluster, contradictions
 from folkgraph.models.backends.interface import apply_head
@@ -54,7 +54,8 @@ def candidates(query: str, size: int) -> list[str]:
         )
         .fetchall()
     )
-    found = dict.fromkeys(sentence for (text,) in texts for sentence in candidate_sentences(text, GROUPS))
+    every = (sentence.text for (text,) in texts for sentence in post_sentences(text))
+    found = dict.fromkeys(filter(GROUPS.named_in, every))
     return [sentence for sentence in found if sentence.count(" ") < SETTINGS.extraction.max_words][:size]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from folkgraph.english.predicates import DO, is_adverb, spell_out, third_person
-from folkgraph.extraction.sentences import USER
+from folkgraph.extraction.privacy import USER
 from folkgraph.schema.records import Extraction, Reading, Triple
 
 

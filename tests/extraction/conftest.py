@@ -6,7 +6,7 @@ from folkgraph.schema.settings.root import Settings
 
 @pytest.fixture(scope="session")
 def extractor():
-    return Reader(Settings())
+    return Reader(Settings(entities={"base": "stereokg"}))
 
 
 @pytest.fixture(scope="session")

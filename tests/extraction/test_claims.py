@@ -40,7 +40,7 @@ QUESTIONS = {
 STATEMENTS = {
     "In Denmark, Jews ride bicycles.": ["Jews in Denmark | ride | bicycles"],
     "Well, in the UK most Hindus drink tea.": ["Hindus in the UK | drink | tea"],
-    "In Spain, Germans who retire buy villas.": ["Germans who retire | buy | villas"],
+    "In Spain, Germans who retire love villas.": ["Germans who retire | love | villas"],
     "In winter, Germans drink tea.": ["Germans | drink | tea"],
     "Far more Germans own bikes than cars.": ["more Germans | own | bikes than cars"],
     "Germans dress more simply than Italians.": ["Germans | dress | more simply than Italians"],
@@ -74,12 +74,15 @@ POLARITY_AND_DEGREE = {
     "Neither Jews nor Muslims eat pork.": ["Jews | NOT eat | pork", "Muslims | NOT eat | pork"],
 }
 OBJECTS_AND_COORDINATION = {
-    "Germans open windows because they love fresh air.": ["Germans | open | windows"],
+    "Germans open windows because they love fresh air.": [
+        "Germans | open | windows",
+        "Germans | love | fresh air",
+    ],
     "Why do Americans drive when they could walk?": ["Americans | drive |"],
     "Americans love diners, which stay open all night.": ["Americans | love | diners"],
     "Germans (in my experience) love bread, beer and cars.": ["Germans | love | bread, beer and cars"],
     "Americans like big, soft sofas.": ["Americans | like | big, soft sofas"],
-    "Germans love bread and Indians love rice.": ["Germans | love | bread"],
+    "Germans love bread and Indians love rice.": ["Germans | love | bread", "Indians | love | rice"],
     "Jews and Muslims avoid pork.": ["Jews | avoid | pork", "Muslims | avoid | pork"],
     "French and German trains are fast.": ["French trains | are | fast", "German trains | are | fast"],
     "China and India are old neighbours.": ["China and India | are | old neighbours"] * 2,
@@ -94,7 +97,23 @@ OBJECTS_AND_COORDINATION = {
         "Indians | respect | their teachers",
     ],
 }
-CLAIMS = QUESTIONS | STATEMENTS | POLARITY_AND_DEGREE | OBJECTS_AND_COORDINATION
+EVERY_CLAUSE = {
+    "Germans don't smoke or drink.": ["Germans | NOT smoke |", "Germans | NOT drink |"],
+    "Germans neither tip nor smile.": ["Germans | NOT tip |", "Germans | NOT smile |"],
+    "Indians eat neither beef nor pork.": ["Indians | NOT eat | beef", "Indians | NOT eat | pork"],
+    "Americans are not only loud but also kind.": ["Americans | are | loud", "Americans | are | kind"],
+    "Hindus are not rude but honest.": ["Hindus | NOT are | rude", "Hindus | are | honest"],
+    "Because Americans are bad drivers": ["Americans | are | bad drivers"],
+    "I hate how Germans stare at strangers.": ["Germans | stare at | strangers"],
+    "Everyone knows Indians are good at chess.": ["Indians | are | good at chess"],
+    "I love how tidy Germans are.": ["Germans | are | tidy"],
+    "germans are tidy americans are messy": ["Germans | are | tidy", "Americans | are | messy"],
+    "So tired 😂 Germans love tea 😄 Indians love rice": ["Germans | love | tea", "Indians | love | rice"],
+    "Americans🇺🇸 love pie": ["Americans | love | pie"],
+    "I lived among Germans for years. They love rules.": ["Germans | love | rules"],
+    "The French love cheese.": ["the French | love | cheese"],
+}
+CLAIMS = EVERY_CLAUSE | QUESTIONS | STATEMENTS | POLARITY_AND_DEGREE | OBJECTS_AND_COORDINATION
 
 
 @pytest.mark.parametrize(("text", "triples"), CLAIMS.items())

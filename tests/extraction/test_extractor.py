@@ -13,8 +13,6 @@ from folkgraph.english.verbalize import verbalize
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.normalise import normalise
 from folkgraph.extraction.reader import Reader
-from folkgraph.extraction.sentences import candidate_sentences
-from folkgraph.groups.matching import groups_of
 from folkgraph.schema.records import Extraction, Reading, Triple
 from folkgraph.schema.settings.root import Settings
 from tests.extraction.test_claims import CLAIMS
@@ -84,22 +82,17 @@ def test_a_reading_does_not_depend_on_its_batch(extractor):
 )
 def test_any_text_gives_claims_or_a_reason(extractor, texts):
     for reading in extractor.read_posts(texts):
-        assert bool(reading.claims) != bool(reading.dropped)
-        for claim in reading.claims:
+        assert bool(reading.statements) != bool(reading.dropped)
+        for claim in reading.statements:
             assert claim.triple.subject and claim.triple.predicate
             assert "someone" not in verbalize(claim.triple) + claim.statement
 
 
-def test_candidates_are_plain_sentences_without_users_or_links():
-    post = (
-        "@anna @ben Dr. Lee moved to the U.S. in May. Nice! Ask /u/lee or lee@example.org about Germans.\n"
-        "```\nGermans = 1\n```\n"
-        "1. See [this *French* page](https://example.org/x) or https://example.org/china"
-    )
-    assert candidate_sentences(post, groups_of(Settings())) == [
-        "Dr. Lee moved to the U.S. in May.",
-        "Ask [user] or [user] about Germans.",
-        "See this French page or [link]",
+def test_a_passage_holds_what_surrounds_its_sentence(extractor):
+    passages = extractor.passages("Hello. I met some Germans. They sing. Ask u/lee.\n\nThey left.")
+    assert [(each.before, each.text, each.after) for each in passages] == [
+        ("Hello.", "I met some Germans.", "They sing.\nAsk [user].\nThey left."),
+        ("Hello.\nI met some Germans.", "They sing.", "Ask [user].\nThey left."),
     ]
 
 
@@ -139,8 +132,11 @@ def test_the_command_answers_every_line_with_one_line(tmp_path):
         None,
         "no_entity",
         "no_entity",
-        "yes_no_question",
+        None,
         "no_entity",
+    ]
+    assert [(mention["predicate"], mention["stance"]) for mention in answers[3]["mentions"]] == [
+        ("sing", "asks")
     ]
     assert answers[0]["claims"][1] == {
         "entity": "hindu",

@@ -32,23 +32,34 @@ class Boundary:
     place: int  # of the predicate's first word
     plural: bool
     auxiliary: str  # to put back before the predicate
+    fit: float
 
 
 def find_boundary(clause: Clause, parse: Parse, tags: tuple[str, ...]) -> Boundary:
-    """`parse` is of `clause.forms`, and `tags` names the columns of its scores."""
-    odds = odds_of(clause.words, parse.scores[len(clause.opening) :], tags)
+    """`parse` is of the clause's site, and `tags` names the columns of its scores."""
+    window = clause.site.window
+    parsed = len(clause.words) - (len(clause.site.words) - window.stop)
+    # The last words of the clause are the last of the window. Before them may stand the group of a "they".
+    odds = odds_of(clause.words, parse.scores[-parsed:], tags)
     words = clause.words[: len(odds)]
     best, best_fit = None, _LEAST_FIT_OF_QUESTION if clause.is_inverted else _LEAST_FIT_OF_STATEMENT
-    for place, as_subject, head in _subject_ends(words, odds):
+    for place, as_subject, head in (
+        _subject_ends(words, odds) if clause.site.pronoun is None else [_antecedent(clause)]
+    ):
         for plural in (True, False):
-            as_number = _number(words, odds, head, plural)
+            as_number = _number(words, odds, head, plural) if clause.site.pronoun is None else plural
             for auxiliary, as_predicate in _predicate_starts(clause, odds, place, plural):
                 if (fit := as_subject * as_number * as_predicate) > best_fit:
-                    best, best_fit = Boundary(place, plural, auxiliary), fit
+                    best, best_fit = Boundary(place, plural, auxiliary, fit), fit
     if best is None:
-        opens_with_entity = any(word.is_entity for word in words[: quantifier_length(words) + 1])
-        raise Dropped("fragment" if opens_with_entity else "not_subject")
+        raise Dropped("fragment" if clause.start == 0 else "not_subject")
     return best
+
+
+def _antecedent(clause: Clause) -> tuple[int, float, int]:
+    """The subject that was put in the place of a "they" ends where that did."""
+    end = len(clause.words) - (len(clause.site.words) - clause.start - 1)
+    return end, 1, end - 1
 
 
 def _subject_ends(words: Sequence[Word], odds: list[Odds]) -> Iterator[tuple[int, float, int]]:
@@ -86,7 +97,10 @@ def _relative_ends(words: Sequence[Word], odds: list[Odds], start: int) -> Itera
         if word.is_punctuation and word.lower not in "\"',/":
             return
         verbs += odds[place].finite + (word.lower in AUXILIARIES)
-        if word.lower not in function_words():
+        # An adverb waits for the verb that it stands before: "who do not really vote".
+        if word.lower not in function_words() and (
+            not is_adverb(word.lower) or word.lower in phrases("subject_adverbs")
+        ):
             yield place + 1, min(verbs, 1) * 0.9 ** (place + 1 - start)
 
 
@@ -119,17 +133,19 @@ def _in_noun_phrase(words: Sequence[Word], odds: list[Odds], place: int, opens: 
     # A plural seldom modifies another noun, and an adjective seldom follows one.
     previous = Odds() if before.is_("adjectives") else odds[place - 1]
     unusual = previous.if_nominal(0.97 * previous.plural + 0.8 * previous.singular * its.adjective)
-    return (
-        min(its.nominal, 1)
-        * max(1 - unusual, 0.01)
-        * (0.02 if before.lower in phrases("people_nouns") else 1)
-    )
+    return min(its.nominal, 1) * max(1 - unusual, 0.01)
 
 
 def _number(words: Sequence[Word], odds: list[Odds], head: int, plural: bool) -> float:
     """How well a word is the head of a subject of this number."""
     word, its = words[head], odds[head]
     is_joined = any(other.lower == "and" for other in words[:head])
+    if (
+        word.is_("adjectives")
+        and head
+        and words[head - 1].lower in phrases("generic_singulars") | {"a", "an"}
+    ):
+        return not plural  # "every German"
     if word.is_("adjectives") and not word.is_("names"):  # a language, or a plural that lacks its -s
         return 0.5 if word.is_("members") and plural else 0.06
     if is_joined:
@@ -158,7 +174,7 @@ def _predicate_starts(
         yield auxiliary, _agreement(auxiliary, plural) * (its.participle + its.past) * is_participle(word)
     elif auxiliary and word not in ("is", "are", "can"):  # not so in "Why does Islam is ...?"
         yield auxiliary, _agreement(auxiliary, plural) * bare
-    elif word in AUXILIARIES - {"be", "been", "being"} or word in ("'re", "'ve"):
+    elif word in AUXILIARIES - {"be", "been", "being"} or word in ("'re", "'ve", "r"):
         yield "", _agreement(word, plural)
     elif word not in ("'s", "be") and not (is_inflected and word.endswith("ing")):
         agreeing, other = (its.base, its.third) if plural else (its.third, its.base)
@@ -167,7 +183,7 @@ def _predicate_starts(
 
 def _may_precede_verb(word: Word, odds: Odds) -> bool:
     opens_quotation = word.lower in ("'", '"') and not word.glued
-    return opens_quotation or (is_adverb(word.lower) and odds.noun < 0.5)
+    return opens_quotation or word.lower == "neither" or (is_adverb(word.lower) and odds.noun < 0.5)
 
 
 def _agreement(auxiliary: str, plural: bool) -> float:

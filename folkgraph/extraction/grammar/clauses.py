@@ -1,162 +1,225 @@
-"""The clauses of a sentence that could make a claim. Nothing here needs the parser.
+"""The clause around a group's word: where its subject begins, and whether it asks or tells.
 
-A claim's subject opens a main clause, or follows the auxiliary of a question that presupposes it: "Why do
-Germans love bread?" takes for granted that they do, while "Do Germans love bread?" does not.
+"Why do Germans love bread?" takes for granted that they do, while "Do Germans love bread?" does not.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
 
-from folkgraph.english.predicates import AUXILIARIES, MODALS
-from folkgraph.extraction.grammar import openings
+from folkgraph.english.predicates import AUXILIARIES, is_adverb
 from folkgraph.extraction.grammar.lexicon import phrases
-from folkgraph.extraction.grammar.quantifiers import quantifier_length
-from folkgraph.extraction.grammar.words import (
-    Dropped,
-    Word,
-    function_words,
-    holds,
-    lower_at,
-    phrase_at,
-    without_brackets,
-)
+from folkgraph.extraction.grammar.quantifiers import quantifier_before
+from folkgraph.extraction.grammar.sites import Site, group_end, obstacle_before
+from folkgraph.extraction.grammar.words import Dropped, Word, ends_in_quotes, lower_at, parsed, phrase_at
+from folkgraph.models.roles.parser import Parse
 
-Question = Literal["why", "how", "what makes"]
+Question = Literal["why", "how", "what makes", "whether"]
 
-_MOST_MODIFIERS = 5  # before the entity in a subject
-_WINDOW = 26  # words of a clause in which its verb is looked for
+_MOST_MODIFIERS = 4  # before the group in a subject
 
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    words: list[Word]  # from the subject to the end of the sentence
+    site: Site
+    words: list[Word]  # from the subject to the end of the sentence; those in the site's window are parsed
+    before: list[Word]  # the words of the sentence before it
+    start: int  # the place of the subject in the site's words
     question: Question | None = None
     opening: tuple[Word, ...] = ()  # of a question: everything from its first word to the subject
     auxiliary: str = ""  # that the question has moved before the subject
     negated: bool = False  # by a "not" or a "neither" before the subject
-    fronted: tuple[Word, ...] = ()  # a frequency word before the subject
-    setting: tuple[Word, ...] = ()  # "in Denmark", from before the clause
+    denied: bool = False  # by "not all"
 
     @property
     def is_inverted(self) -> bool:
         return bool(self.auxiliary) or self.question == "what makes"
 
     @property
-    def forms(self) -> list[str]:
-        """What the parser is shown, to find the end of the subject."""
-        return [word.form for word in (*self.opening, *self.words[:_WINDOW])]
+    def is_quoted(self) -> bool:
+        singles = [not word.glued or not at for at, word in enumerate(self.before) if word.lower == "'"]
+        return ends_in_quotes(self.before) or singles[-1:] == [True]
+
+    @property
+    def fronted(self) -> list[Word]:
+        """A frequency word before the subject: "Sometimes Germans sing"."""
+        return [
+            word
+            for word in self.before[-1:]
+            if word.lower in phrases("frequencies") - {"still", "ever", "only"}
+        ]
+
+    @property
+    def exclaimed(self) -> list[Word]:
+        """The adjectives that "how" has moved before the subject: "how tidy Germans are"."""
+        moved = list(takewhile(lambda word: word.lower != "how", reversed(self.before)))[::-1]
+        describes = all(word.tag in ("JJ", "VBN", "RB", "CC") or len(moved) == 1 for word in moved)
+        return (
+            moved
+            if len(moved) < min(5, len(self.before))
+            and describes
+            and lower_at(moved, 0) not in ("much", "often", "many")
+            else []
+        )
+
+    @property
+    def setting(self) -> list[Word]:
+        """The country that limits it: "In Denmark, Jews are few" is about Jews in Denmark."""
+        phrase = [word for word in self.before[-5:] if word.lower != ","]
+        opening = phrase[-3:-1] if lower_at(phrase, len(phrase) - 2) == "the" else phrase[-2:-1]
+        if lower_at(opening, 0) != "in" or not (phrase[-1].is_("names") and phrase[-1].is_place):
+            return []
+        is_fronted = opens_sentence(
+            self.before, len(self.before) - len(opening) - 1 - (self.before[-1].lower == ",")
+        )
+        return [*(Word.of(word.lower) for word in opening), replace(phrase[-1], glued=False)] * is_fronted
 
 
-def clauses(sentence: list[Word]) -> list[Clause]:
-    """The clauses whose subject may be an entity, in order."""
-    if not any(word.is_entity for word in sentence):
-        raise Dropped("other_sense")
-    words = without_brackets(sentence)
-    last_entity = max((at for at, word in enumerate(words) if word.is_entity), default=-1)
-    found: dict[int, Clause] = {}
-    reasons = []
-    for start in takewhile(lambda start: start <= last_entity, openings.clause_starts(words)):
-        try:
-            clause = _clause(words, start)
-            found.setdefault(len(clause.words), clause)
-        except Dropped as dropped:
-            reasons.append(dropped.reason)
-    if found:
-        return list(found.values())
-    telling = next((reason for reason in reasons if reason not in ("not_subject", "individual")), None)
-    before = list(takewhile(lambda word: not word.is_entity, words))
-    otherwise = "individual" if "individual" in reasons else "not_subject"
-    raise Dropped(telling or openings.disclaimer(before) or otherwise)
-
-
-def require_present(auxiliary: str, negated: bool) -> None:
-    """Of the modals only "can", "can't" and "won't" tell how things are."""
-    if auxiliary in ("did", "was", "were", "had"):
-        raise Dropped("past_tense")
-    if auxiliary in MODALS and auxiliary != "can" and not (auxiliary == "will" and negated):
-        raise Dropped("modal")
-
-
-def _clause(words: list[Word], start: int) -> Clause:
-    place = openings.after_lead_ins(words, start)
-    first = lower_at(words, place)
-    if first in AUXILIARIES:
-        raise Dropped("yes_no_question" if words[-1].lower == "?" or not start else "not_subject")
-    if first == "what" and lower_at(words, place + 1) in ("makes", "make"):
-        if words[-1].lower != "?" and any(word.lower == "is" for word in words[place:]):
-            raise Dropped("not_subject")  # "What makes them great is ..." asks nothing
-        clause = Clause(words[place + 2 :], "what makes", tuple(words[place : place + 2]))
+def clause_at(site: Site, parse: Parse) -> Clause:
+    """`parse` is of `site.forms`."""
+    window = site.window
+    words = list(site.words)
+    words[window.start : window.stop] = parsed(words[window.start : window.stop], parse, window.start)
+    site = replace(site, words=words)
+    start = _subject_start(words, site.group)
+    if site.pronoun is None:
+        if reason := obstacle_before(words, start):
+            raise Dropped(reason)
+        clause = Clause(site, words[start:], words[:start], start)
     else:
-        clause = (
-            _question(words[place:]) if first in ("why", "how") else _assertion(words[start:], place - start)
+        end = group_end(words, site.group)
+        end += lower_at(words, end) in phrases("plural_nouns")
+        clause = Clause(
+            site, words[start:end] + words[site.pronoun + 1 :], words[site.start : site.pronoun], site.pronoun
         )
-    if lower_at(clause.words, 0) == "neither":
-        clause = replace(clause, words=clause.words[1:], negated=not clause.negated)
-    # "How can a Christian ...?" asks about any.
-    _require_entity(clause.words[clause.is_inverted and lower_at(clause.words, 0) in ("a", "an") :])
-    openings.require_unquoted(words[:place])
-    _require_meant(clause, words[:start])
-    return replace(clause, setting=openings.setting(words[:start]))
+    return _with_opening(clause)
 
 
-def _assertion(words: list[Word], place: int) -> Clause:
-    place = openings.after_lead_ins(words, openings.after_opinion(words, place))
-    fronted = [word for word in words[:place][-1:] if word.lower in phrases("frequencies") - {"still"}]
-    return Clause(words[place:], fronted=tuple(fronted))
+def _subject_start(words: Sequence[Word], group: int) -> int:
+    """Back over the group's adjectives, its article and its quantifier."""
+    start = group
+    while (
+        start > max(0, group - _MOST_MODIFIERS)
+        and not quantifier_before(words, start)
+        and _modifies(words, start - 1)
+    ):
+        start -= 1
+    article = lower_at(words, start - 1)
+    is_object = article in ("us", "you") and start > 1 and words[start - 2].tag.startswith("VB")
+    is_address = article in phrases("addresses") and not (
+        is_object and words[start - 2].lower not in AUXILIARIES
+    )
+    is_plural = words[group_end(words, group) - 1].is_("members") and not words[group].is_("adjectives")
+    start -= article == "the" or (article in ("a", "an") and not is_plural) or is_address
+    return start - quantifier_before(words, start)
 
 
-def _question(words: list[Word]) -> Clause:
-    question: Question = "why" if words[0].lower == "why" else "how"
-    place = 1
-    while length := phrase_at(words, place, "question_fillers") or int(lower_at(words, place) == ","):
+def _modifies(words: Sequence[Word], place: int) -> bool:
+    word, following = words[place], words[place + 1]
+    if word.lower in phrases("subject_modifiers") or (word.is_("adjectives") and not word.is_("members")):
+        return word.relation in ("amod", "compound", "nmod", "npadvmod") or bool(word.alias)
+    if word.lower in phrases("interjections") or word.head <= place or _is_exclaimed(words, place):
+        return False
+    if (
+        place > 1
+        and words[place - 1].tag == "VBP"
+        and words[place - 2].is_("members")
+        and words[place - 1].lower not in phrases("beliefs")
+    ):
+        return False  # it ends the clause before: "germans are tidy | americans are not"
+    if word.tag == "RB":  # "deeply religious"
+        return word.head == place + 1 and following.tag in ("JJ", "VBN") and not following.alias
+    is_compound = word.tag in ("NN", "NNP") and word.relation == "compound"  # "transfer students"
+    is_compound &= place > 3 or words[0].tag != "IN"  # but "In my town | Germans ..."
+    describes = word.tag in ("JJ", "JJR", "JJS", "VBN", "CD") or is_compound or "-" in word.lower[1:]
+    return describes and word.relation in ("amod", "compound", "nmod", "nummod")
+
+
+def _is_exclaimed(words: Sequence[Word], place: int) -> bool:
+    """As "tidy" is in "how tidy Germans are.", but not in "how tidy Germans cope"."""
+    verb = group_end(words, place + 1)
+    is_last = verb + 1 >= len(words) or words[verb + 1].tag in (".", ",", "CC", "IN")
+    return (
+        is_last
+        and lower_at(words, verb) in ("is", "are")
+        and any(word.lower == "how" for word in words[max(0, place - 3) : place])
+    )
+
+
+def _with_opening(clause: Clause) -> Clause:
+    """Take from the words before the subject those that belong to its clause."""
+    before, end = clause.before, len(clause.before)
+    if lower_at(before, end - 1) == "neither":
+        return _with_opening(replace(clause, before=before[:-1], negated=True))
+    if (lower_at(before, end - 1), clause.words[0].lower) == ("how", "many"):
+        raise Dropped("open_question")
+    is_negated = lower_at(before, end - 1) == "not"
+    verb = end - 1 - is_negated
+    auxiliary = lower_at(before, verb)
+    if auxiliary in ("makes", "make") and lower_at(before, verb - 1) == "what":
+        if clause.words[-1].lower != "?" and any(word.lower == "is" for word in clause.words):
+            raise Dropped("not_subject")  # "What makes them great is ..." asks nothing
+        return _asked(clause, "what makes", verb - 1)
+    if auxiliary in AUXILIARIES - {"be", "been", "being"} and (found := _inversion(clause, verb)):
+        return replace(_asked(clause, *found), auxiliary=auxiliary, negated=clause.negated != is_negated)
+    if is_negated and lower_at(clause.words, 0) in ("all", "every"):
+        return replace(clause, before=before[:-1], denied=True)
+    for start in range(max(0, end - 8), end):
+        # "How come" and "why is it that" leave the clause in the order of a statement.
+        length = phrase_at(before, start + 1, "clefts")
+        if before[start].lower in ("why", "how") and length and _are_fillers(before[start + 1 + length :]):
+            return _asked(clause, "why", start)
+    if (
+        lower_at(before, end - 1) == "why"
+        and clause.words[-1].lower == "?"
+        and opens_sentence(before, end - 1)
+    ):
+        return _asked(clause, "why", end - 1)
+    return clause
+
+
+def _inversion(clause: Clause, verb: int) -> tuple[Question, int] | None:
+    """The question that an auxiliary before the subject belongs to, and where that begins."""
+    before = clause.before
+    for start in range(verb - 1, max(-1, verb - 6), -1):
+        word = before[start].lower
+        if word in ("why", "how") and _are_fillers(before[start + 1 : verb]):
+            return ("why" if word == "why" else "how"), start
+    asks = clause.words[-1].lower == "?"
+    if any(
+        word.lower in phrases("question_words") for word in before[max(0, verb - (4 if asks else 1)) : verb]
+    ):
+        raise Dropped("open_question")
+    follows_subject = verb and before[verb - 1].tag.startswith(("NN", "PRP", "EX", "DT", "W"))
+    if (opens_sentence(before, verb) and (asks or lower_at(before, verb - 1) != ",")) or (
+        asks and not follows_subject
+    ):
+        return "whether", verb
+    return None
+
+
+def _asked(clause: Clause, question: Question, start: int) -> Clause:
+    return replace(
+        clause, question=question, opening=tuple(clause.before[start:]), before=clause.before[:start]
+    )
+
+
+def _are_fillers(words: Sequence[Word]) -> bool:
+    place = 0
+    while place < len(words):
+        word = words[place]
+        length = phrase_at(words, place, "question_fillers") or int(
+            word.lower == "," or is_adverb(word.lower)
+        )
+        if not length or word.lower in ("often", "much", "well", "quickly"):
+            return False
         place += length
-    if length := phrase_at(words, place, "clefts"):
-        # "How come" and "how is it that" ask why, and leave the clause in the order of a statement.
-        return Clause(
-            words[openings.after_lead_ins(words, place + length) :], "why", tuple(words[: place + length])
-        )
-    auxiliary, is_asked = lower_at(words, place), words[-1].lower == "?"
-    if auxiliary in AUXILIARIES:
-        place += lower_at(words, place + 1) == auxiliary  # typed twice
-        negated = lower_at(words, place + 1) == "not"
-        place += 1 + negated
-        return Clause(words[place:], question, tuple(words[:place]), auxiliary, negated)
-    if question == "why" and is_asked:  # "Why Germans love bread?"; without the mark it is a title
-        return Clause(words[place:], question, tuple(words[:place]))
-    _require_entity(words[place:])
-    raise Dropped("open_question" if is_asked else "fragment")
+    return True
 
 
-def _require_entity(words: list[Word]) -> None:
-    """An entity must come before any word that would end a subject."""
-    if lower_at(words, 0) == "not" and quantifier_length(words[1:]):
-        _require_entity(words[1:])
-        raise Dropped("denied")
-    start = quantifier_length(words)
-    first = lower_at(words, start)
-    is_general = first in phrases("addresses") or first == "the"
-    is_particular = not is_general and first in phrases("articles", "demonstratives", "possessives")
-    start += is_general or is_particular
-    for place, word in enumerate(words[start : start + _MOST_MODIFIERS + 1], start):
-        if word.is_entity and is_particular:
-            raise Dropped("individual")
-        if word.is_entity:
-            return
-        joins = place > start and (word.lower in phrases("coordinators") or word.lower in (",", "'s", '"'))
-        joins |= word.lower == "the" and lower_at(words, place - 1) in ("and", "or", ",")
-        if not joins and (word.lower in function_words() or word.is_punctuation):
-            break
-    raise Dropped("not_subject")
-
-
-def _require_meant(clause: Clause, before: list[Word]) -> None:
-    """A question presupposes even after "if"; a statement must be asserted, and by the author."""
-    if clause.question:
-        require_present(clause.auxiliary, clause.negated)
-        if lower_at(before, len(before) - 1) == "," and holds(before[-3:], "reports"):
-            raise Dropped("reported")
-    elif next((word.lower for word in clause.words if word.is_break and word.lower != "!"), "") == "?":
-        raise Dropped("yes_no_question")
-    elif reason := openings.disclaimer(before):
-        raise Dropped(reason)
+def opens_sentence(words: Sequence[Word], place: int) -> bool:
+    """Whether nothing but a mark, or a word such as "well", comes directly before a place."""
+    while place > 0 and words[place - 1].lower in phrases("interjections"):
+        place -= 1
+    return place <= 0 or (words[place - 1].is_punctuation and words[place - 1].lower not in "\"'")

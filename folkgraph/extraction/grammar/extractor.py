@@ -1,15 +1,20 @@
 """What the extractors that read clause by clause share: all the steps before the triple."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from folkgraph.extraction.grammar.boundary import find_boundary
-from folkgraph.extraction.grammar.clauses import Clause, clauses
+from folkgraph.extraction.grammar.clauses import clause_at
+from folkgraph.extraction.grammar.promise import promise
+from folkgraph.extraction.grammar.scopes import with_scopes
+from folkgraph.extraction.grammar.sites import Site, sites
 from folkgraph.extraction.grammar.statements import Statement, statement_of
 from folkgraph.extraction.grammar.words import Dropped, tokenize
-from folkgraph.extraction.sentences import BOT, QUOTED, candidate_sentences
+from folkgraph.extraction.sentences import QUOTED, Sentence, bot_signature, post_sentences
 from folkgraph.groups import matching
+from folkgraph.models.roles.meaning import Heads
 from folkgraph.models.roles.parser import Parse, Parser, fetch_parser
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
@@ -25,13 +30,16 @@ _Result = TypeVar("_Result")
 Numbered = list[tuple[int, _Item]]
 
 _COMPONENTS = ("folkgraph.extraction.grammar", "folkgraph.english", "folkgraph.groups.matching")
+_THEY = re.compile(r"\bthey(?:re)?\b", re.IGNORECASE)
+_CONTEXT = 200  # characters of the post on each side of a sentence
 _LONGEST_WORD = 30  # on average, in characters
 
 
 class Funnel:
     """Passes what has come of each sentence from rule to rule, and notes why the rest fell out."""
 
-    def __init__(self) -> None:
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.passages = passages
         self.reasons: dict[int, str] = {}
 
     def apply(
@@ -53,57 +61,110 @@ class Funnel:
 
 
 class ClauseExtractor(ABC):
+    #: A word for a group that is less likely than this to open a generalisation is not parsed.
+    least_promise = 0.03
+
     def __init__(self, settings: Settings, progress: Progress = silent) -> None:
         self._settings, self._models, self._progress = settings.extraction, settings.models, progress
         self._groups = matching.groups_of(settings)
         self._parser = Parser(settings.models, progress)
+        self._heads = Heads(settings.models, progress)
 
     @property
     def fingerprint(self) -> str:
         own = type(self).__module__.rpartition(".")[0]
         chosen = self._settings.templates_only, self._settings.max_words
-        return digest(code_fingerprint(*_COMPONENTS, own), chosen, self._parser.fingerprint)
+        return digest(
+            code_fingerprint(*_COMPONENTS, own), chosen, self._parser.fingerprint, self._heads.fingerprint
+        )
 
     def prepare(self) -> None:
         fetch_parser(self._models.parser, self._progress)
+        self._heads.noun_kinds(["food"])
 
     def passages(self, text: str) -> list[Passage]:
-        return [Passage(sentence) for sentence in candidate_sentences(text, self._groups)]
+        """Each sentence that names a group, or says "they" after one that does, with what surrounds it."""
+        sentences = post_sentences(text)
+        named = [self._groups.named_in(sentence.text) for sentence in sentences]
+        if any(named) and (signature := bot_signature(text)):
+            return [Passage(signature)]
+        found = []
+        for place, sentence in enumerate(sentences):
+            follows = place and named[place - 1] and sentences[place - 1][1:] == sentence[1:]
+            if named[place] or (follows and _THEY.search(sentence.text)):
+                found.append(_passage(sentences, place))
+        return found
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
-        """A sentence's first clause with a claim counts."""
-        funnel = Funnel()
-        sentences = list(enumerate(passage.text for passage in passages))
-        found = funnel.apply(self._clauses, sentences, [self._settings.max_words] * len(sentences))
-        openings = [(number, clause) for number, its in found for clause in its]
-        statements = funnel.apply(self._statement, openings, self._parse(openings))
-        first = dict(reversed(self._extract(statements, funnel)))
+        funnel = Funnel(passages)
+        found: list[list[Extraction]] = [[] for _ in passages]
+        for number, extractions in self._extract(self.statements(funnel), funnel):
+            found[number] += extractions
         return [
-            Reading(tuple(first[number])) if number in first else Reading(dropped=funnel.reasons[number])
-            for number in range(len(passages))
+            Reading(tuple(its)) if its else Reading(dropped=funnel.reasons[number])
+            for number, its in enumerate(found)
         ]
+
+    def statements(self, funnel: Funnel) -> Numbered[Statement]:
+        """Every clause whose subject is a group. Each step is dearer than the last, and sees fewer."""
+        passages = list(enumerate(funnel.passages))
+        found = funnel.apply(self._sites, passages, [self._settings.max_words] * len(passages))
+        places = [(number, site) for number, its in found for site in its]
+        statements = _outermost(funnel.apply(self._statement, places, self._parse(places)))
+        nouns = sorted({each.noun for _, statement in statements for each in statement.subjects if each.noun})
+        kinds = dict(zip(nouns, self._heads.noun_kinds(nouns), strict=True))
+        return funnel.apply(with_scopes, statements, [kinds] * len(statements))
 
     @abstractmethod
     def _extract(self, statements: Numbered[Statement], funnel: Funnel) -> Numbered[list[Extraction]]:
         """The triples of each statement that has any."""
 
-    def _clauses(self, sentence: str, max_words: int) -> list[Clause]:
-        if sentence.startswith(QUOTED):
-            raise Dropped("quoted")
-        if BOT.fullmatch(sentence):
+    def _sites(self, passage: Passage, max_words: int) -> list[Site]:
+        sentence = passage.text.removeprefix(QUOTED)
+        if bot_signature(sentence) == sentence:
             raise Dropped("bot")
         if sentence.count(" ") >= max_words or len(sentence) > max_words * _LONGEST_WORD:
             raise Dropped("too_long")
         words = tokenize(sentence, self._groups)
         if len(words) > 2 * max_words:  # with its punctuation
             raise Dropped("too_long")
-        return clauses(words)
+        earlier = passage.before.rpartition("\n")[2] if _THEY.search(sentence) else ""
+        found = sites(tokenize(earlier, self._groups) if earlier else [], words)
+        if promising := [
+            site for site in found if site.pronoun or promise(site.words, site.group) >= self.least_promise
+        ]:
+            return promising
+        raise Dropped("not_general")
 
-    def _statement(self, clause: Clause, parse: Parse) -> Statement:
-        statement = statement_of(clause, parse, find_boundary(clause, parse, self._parser.tags))
+    def _statement(self, site: Site, parse: Parse) -> Statement:
+        clause = clause_at(site, parse)
+        statement = statement_of(clause, find_boundary(clause, parse, self._parser.tags))
         if self._settings.templates_only and statement.template is None:
             raise Dropped("no_template")
         return statement
 
-    def _parse(self, items: Sequence[tuple[int, Clause | Statement]]) -> list[Parse]:
+    def _parse(self, items: Sequence[tuple[int, Site | Statement]]) -> list[Parse]:
         return self._parser.parse([item.forms for _, item in items])
+
+
+def _passage(sentences: Sequence[Sentence], place: int) -> Passage:
+    """Of a long post, the context is what stands nearest, and the end, where a "/s" would be."""
+    own = sentences[place]
+    lines = [QUOTED * sentence.quoted + sentence.text for sentence in sentences]
+    before, after = "\n".join(lines[max(0, place - 2) : place]), "\n".join(lines[place + 1 :])
+    if len(after) > _CONTEXT:
+        after = f"{after[: _CONTEXT - 40]}\n{after[-40:]}"
+    return Passage(QUOTED * own.quoted + own.text, before[-_CONTEXT:], after)
+
+
+def _outermost(statements: Numbered[Statement]) -> Numbered[Statement]:
+    """A group inside another's subject has no clause of its own: "Germans who love Italians are few"."""
+    kept: Numbered[Statement] = []
+    for number, statement in statements:
+        outer = kept[-1][1] if kept and kept[-1][0] == number else None
+        if outer and outer.covers(statement):
+            if not outer.is_object:
+                continue
+            kept.pop()  # "They fear Italians and Germans love them"
+        kept.append((number, statement))
+    return kept

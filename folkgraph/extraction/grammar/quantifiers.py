@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from folkgraph.extraction.grammar.lexicon import entries, pattern
+from folkgraph.extraction.grammar.lexicon import entries, pattern, phrases
 from folkgraph.extraction.grammar.words import Word, holds
 
 _NUMBER = rf"(?:[\d.,/]*\d|{pattern('numerals')}(?:-\w+)?)"
@@ -20,6 +20,7 @@ _QUANTIFIER = re.compile(
     re.VERBOSE,
 )
 _LONGEST = 9
+_LAST_WORDS = phrases("quantifiers", "numerals") | {"of", "%", "percent", "million", "billion", "majority"}
 _VALUES = dict(zip(entries("numerals"), [*range(1, 10), *range(10, 100, 10)], strict=True))
 _NUMBERS = re.compile(rf"\d+(?:\.\d+)?|\b{pattern('numerals')}\b")
 
@@ -39,3 +40,11 @@ def is_scarce(quantifier: Sequence[Word]) -> bool:
     if len(numbers) == 2:
         return numbers[0] < numbers[1] / 2
     return holds(quantifier, "scarcities") and "a few" not in text
+
+
+def quantifier_before(words: Sequence[Word], end: int) -> int:
+    """The number of words in the quantifier that ends at a place."""
+    if end < 1 or not (words[end - 1].lower in _LAST_WORDS or words[end - 1].lower[-1].isdigit()):
+        return 0
+    lengths = range(min(end, _LONGEST - 1), 0, -1)
+    return next((length for length in lengths if quantifier_length(words[end - length : end]) == length), 0)

@@ -9,17 +9,18 @@ from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.subjects import Subject, is_narrowed, subjects, without_asides
 from folkgraph.extraction.grammar.templates import template_of
 from folkgraph.extraction.grammar.verbs import Verb
-from folkgraph.extraction.grammar.words import Word, parsed, render, require_impersonal
-from folkgraph.models.roles.parser import Parse
-from folkgraph.schema.records import Mode
+from folkgraph.extraction.grammar.words import Dropped, Word, lower_at, render, require_impersonal
+from folkgraph.schema.records import Mode, Stance
+
+_LONGEST_PREDICATE = 32  # in words and marks
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
     clause: Clause
+    boundary: Boundary
     subject: list[Word]
     subjects: list[Subject]
-    plural: bool
     words: list[Word]  # the statement with a pronoun for its subject, which a parser cannot misread
     template: str | None
 
@@ -29,28 +30,78 @@ class Statement:
 
     @property
     def mode(self) -> Mode:
-        return "presupposed" if self.clause.question else "asserted"
+        return "presupposed" if self.presupposes else "asserted"
+
+    @property
+    def presupposes(self) -> bool:
+        return self.clause.question in ("why", "how", "what makes")
+
+    @property
+    def predicate_start(self) -> int:
+        """The place in `words` of the first word that followed the subject in the sentence."""
+        return 1 + len(self.clause.fronted) + bool(self.boundary.auxiliary) + self.clause.negated
+
+    @property
+    def is_object(self) -> bool:
+        """Whether the parser takes the subject's group for the object of something before it."""
+        site = self.clause.site
+        return not self.clause.question and site.words[site.place].relation in ("dobj", "pobj", "attr")
+
+    def covers(self, later: "Statement") -> bool:
+        """Whether another statement's subject lies within this one's."""
+        own, other = self.clause, later.clause
+        is_inside = 0 <= len(own.words) - len(other.words) < self.boundary.place
+        return is_inside and len(own.site.words) == len(other.site.words) and own.site.pronoun is None
+
+    def stance(self, verb: Verb) -> Stance:
+        """As far as the form of the clause tells."""
+        clause = self.clause
+        ending = next((word.lower for word in clause.words if word.is_break and word.lower != "!"), "")
+        if clause.denied or (verb.negated and "all" in verb.words):
+            return "rejects"
+        needs = (verb.lemma, lower_at(self.words, verb.end), verb.negated) == ("need", "to", False)
+        obliges = needs or verb.finite in phrases("obligations")
+        if clause.question == "whether" or (clause.question and verb.finite in phrases("obligations")):
+            return "asks"
+        if not clause.question and ending == "?" and not clause.before:
+            return "asks"
+        return "prescribes" if obliges and not clause.question else "asserts"
 
 
-def statement_of(clause: Clause, parse: Parse, boundary: Boundary) -> Statement:
+def statement_of(clause: Clause, boundary: Boundary) -> Statement:
     """Undo a question's inversion: "Why don't | Germans | smile" becomes "They do not smile"."""
-    tagged = parsed([*clause.opening, *clause.words], parse)[len(clause.opening) :]
-    subject, predicate = tagged[: boundary.place], clause.words[boundary.place :]
+    subject = clause.words[: boundary.place]
+    predicate = [_untagged(word) for word in clause.words[boundary.place :][:_LONGEST_PREDICATE]]
+    if lower_at(predicate, 0) in ("is", "are") and not clause.question and clause.exclaimed:
+        predicate = [predicate[0], *map(_untagged, clause.exclaimed)]
+    if [word.lower for word in predicate[2:][-2:]] == ["right", "?"]:
+        del predicate[-2:]
     moved = [Word.of(word) for word in (boundary.auxiliary, "not" * clause.negated) if word]
     words = [Word.of("They" if boundary.plural else "It"), *clause.fronted, *moved, *predicate]
-    while words[-1].lower in ("?", "!", ".") or words[-1].lower in phrases("laughter"):
+    while words[-1].lower in phrases("laughter") or (
+        words[-1].is_punctuation and words[-1].lower not in "\"'+"
+    ):
         words.pop()
+    if not subject[-1].tag or len(words) < 2:
+        raise Dropped("fragment")
     require_impersonal(without_asides(subject))
     template = template_of(clause, subject, predicate)
     if boundary.plural and not is_narrowed(subject):
         subject += clause.setting
     found = subjects(subject, boundary.plural)
-    return Statement(clause, subject, found, boundary.plural, [*words, Word(".", ".", glued=True)], template)
+    return Statement(clause, boundary, subject, found, [*words, Word(".", ".", glued=True)], template)
+
+
+def _untagged(word: Word) -> Word:
+    """Without the capital that its first parse may have given it."""
+    return Word(
+        word.lower if word.capitalised else word.text, word.lower, word.glued, word.alias, word.capitalised
+    )
 
 
 def declarative(statement: Statement, words: list[Word], verb: Verb) -> str:
     """The whole clause as a sentence, with its quantifier, its intensifiers and its trailing clauses."""
-    predicate = " ".join(verb.agreeing(statement.plural))
+    predicate = " ".join(verb.agreeing(statement.boundary.plural))
     predicate = negate(predicate) if verb.negated else predicate
     rest = words[verb.end : -1]
     rest = rest[: next((at for at, word in enumerate(rest) if word.lower == "?"), None)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.quantifiers import is_scarce, quantifier_length
@@ -18,6 +17,7 @@ from folkgraph.extraction.grammar.words import (
     split,
 )
 from folkgraph.schema.entities import Entity
+from folkgraph.schema.records import Scope
 
 #: Groups of these kinds own a subject that they head; "Indian women" are about Indians as well as women.
 _PEOPLES = ("nationality", "religion")
@@ -29,14 +29,17 @@ class Subject:
     text: str
     quantifier: str | None
     plural: bool
-    is_people: bool  # or their religion or culture, rather than a country, its institutions or products
+    groups: tuple[str, ...]  # all that it belongs to
+    scope: Scope | None  # where the group's own word heads it
+    noun: str  # what heads it otherwise: "school system" in "the French school system"
+    is_ambiguous: bool  # the word before that noun has everyday senses too: "liberal arts"
     joint: str | None = None  # the whole of a coordinated subject
 
 
 def subjects(words: Sequence[Word], plural: bool) -> list[Subject]:
     """One for each entity of "Jews, Muslims and Hindus in Europe"."""
     if ends_in_quotes(words):
-        raise Dropped("quoted")
+        raise Dropped("fragment")
     if not words[0].lower[0].isalnum():
         raise Dropped("fragment")
     start = quantifier_length(words)
@@ -90,12 +93,25 @@ def _conjuncts(words: Sequence[Word]) -> list[list[Word]]:
         if any(word.tag != "JJ" for word in parts[0]) or len(last) == 1:
             raise Dropped("not_subject")
         return [list(words)]
-    if any(len(part) == 1 and _is_language(part[0]) for part in [*parts, last]) and parts and len(last) == 1:
+    if (
+        any(len(part) == 1 and _is_language(part[0]) for part in [*parts, last])
+        and parts
+        and len(last) == 1
+        and not last[0].is_("members")
+    ):
         raise Dropped("other_sense")
     adjectives = [
         at for at, word in enumerate(last[:-1]) if word.is_("adjectives") or (word.tag == "JJ" and not at)
     ]
     noun = last[adjectives[-1] + 1 :] if adjectives else []
+    if len(last) == 1 and last[0].lower.endswith(" people"):  # one word, but its noun is shared too
+        return [
+            *(
+                part if part[-1].is_("members") or not part[-1].alias else [*part, Word.of("people")]
+                for part in parts
+            ),
+            last,
+        ]
     if len(last) > 1 and last[0].is_("names") and last[1].lower != "'s":  # "US and UK schools"
         return [*(part + last[1:] if part[-1].is_("names") else part for part in parts), last]
     is_shared = bool(adjectives) and last[0].lower != "other"
@@ -113,7 +129,6 @@ def _subjects(
 ) -> Iterator[Subject]:
     core = core[lower_at(core, 0) in phrases("addresses") :]
     entities = _entities(core)
-    _require_noun_phrase(core)
     _require_generic([*quantifier, *core], plural)
     head = core[-1]
     amount = [word for word in quantifier if word.lower not in ("so", "such", "very")]
@@ -123,10 +138,22 @@ def _subjects(
         [*amount, *core, *modifier] if amount and keeps_amount else [*_usual_form(core, plural), *modifier]
     )
     said = render(amount).lower().removesuffix(" of") or None
-    is_members = bool(head.alias and (head.alias.entity.kind == "religion" or not head.is_("names")))
-    is_people = is_members or head.lower in phrases("plural_nouns", "people_nouns")
+    last = max(at for at, word in enumerate(core) if word.alias)
+    noun = " ".join(word.lower for word in core[last + 1 :] if word.lower not in ("'s", "'"))
+    groups = tuple(sorted(entity.id for entity in entities))
+    scope, is_ambiguous = None if noun else _scope(head), core[last].text.islower()
     for entity in entities:
-        yield Subject(entity.id, text, said, plural, is_people)
+        yield Subject(entity.id, text, said, plural, groups, scope, noun, is_ambiguous)
+
+
+def _scope(head: Word) -> Scope:
+    """Of a subject that a group's own word heads: "Germans", "Germany", "Islam"."""
+    if head.is_("members") or not head.is_("names") or head.lower.startswith("being "):
+        return "people"
+    kind = head.alias.entity.kind if head.alias else ""
+    if kind == "religion" or (not head.is_place and head.lower.endswith(("ism", "ity"))):
+        return "culture"
+    return "state" if head.is_place or (kind == "politics" and not head.text.islower()) else "people"
 
 
 def _entities(core: Sequence[Word]) -> list[Entity]:
@@ -138,11 +165,11 @@ def _entities(core: Sequence[Word]) -> list[Entity]:
     for alias in reversed(named):
         if "other_senses" in alias.roles:
             raise Dropped("other_sense")
-        if alias.wanted and alias.entity.kind not in kinds:
+        # "Chinese Indonesians" are not the Chinese, nor are "American Muslims" the Americans.
+        is_second_people = alias.entity.kind in _PEOPLES and any(each.kind in _PEOPLES for each in found)
+        if alias.wanted and alias.entity.kind not in kinds and not is_second_people:
             found.append(alias.entity)
-            if alias.entity.kind in _PEOPLES:
-                break
-        kinds.add(alias.entity.kind)  # "Chinese Indonesians" are not the Chinese
+        kinds.add(alias.entity.kind)
     if not found:
         raise Dropped("not_subject")
     return found
@@ -151,7 +178,7 @@ def _entities(core: Sequence[Word]) -> list[Entity]:
 def _require_generic(words: Sequence[Word], plural: bool) -> None:
     """The subject must be the group, its products or the country: no one member, language or namesake."""
     first, head = words[0].lower, words[-1]
-    named = max(at for at, word in enumerate(words) if word.is_entity)
+    named = max(at for at, word in enumerate(words) if word.alias)
     after = words[named + 1 :]
     is_quantified = quantifier_length(words) > 0
     if (first in phrases("numerals") or first.isdigit()) and not is_quantified:
@@ -163,23 +190,16 @@ def _require_generic(words: Sequence[Word], plural: bool) -> None:
         and after[0].lower != "'s"
     ):
         raise Dropped("not_subject")  # "teacher evaluations"
-    is_namesake = not plural and any(
-        word.text.istitle() and not (word.alias or word.capitalised or word.lower in phrases("generic_heads"))
-        for word in after
-    )
     is_course = head.is_("adjectives") and len(words) > 1 and words[-2].text.isupper() and not words[-2].alias
-    # "The American Dream", "AP French", "German verbs"
-    if is_namesake or is_course or holds(after, "other_topics") or holds(after[:1], "course_heads"):
+    if is_course:  # "AP French"
         raise Dropped("other_sense")
-    if any(owner.lower in phrases("individuals") and word.lower == "'s" for owner, word in pairwise(after)):
-        raise Dropped("individual")
     if first in ("a", "an") and not is_quantified:
         if after:
             raise Dropped("individual")
     elif not (plural or head.is_("names") or holds(words, "generic_singulars")):
         if head.is_("adjectives") and first != "the":
             raise Dropped("other_sense")
-        if head.is_("adjectives") or head.is_("singulars") or head.lower in phrases("individuals"):
+        if head.is_("adjectives") or head.is_("singulars"):
             raise Dropped("individual")
 
 
@@ -196,28 +216,6 @@ def _usual_form(core: list[Word], plural: bool) -> list[Word]:
     if len(core) == 1 and (takes_article or (head.is_("members") and head.is_("adjectives"))):
         return [article, replace(head, glued=False)]
     return core
-
-
-def _require_noun_phrase(core: Sequence[Word]) -> None:
-    """What stands before the group must describe it: not so in "professor says Jews" or "the faith Jews"."""
-    for word, following in pairwise(core):
-        if word.alias:
-            return
-        is_name = word.tag == "NNP" and word.text.istitle()
-        describes = (
-            word.tag in ("JJ", "JJR", "JJS", "CD", "POS", "VBN", "DT", "``")
-            or word.lower in phrases("subject_modifiers")
-            or "-" in word.lower
-            or following.lower == "'s"
-            or (word.tag == "RB" and following.tag in ("JJ", "VBN") and not following.alias)
-            or (
-                word.tag in ("NN", "NNP")
-                and (is_name or core[0].lower != "the")
-                and not core[-1].is_("names")
-            )
-        )
-        if not describes or word.lower in phrases("reports", "conditions"):
-            raise Dropped("not_subject")
 
 
 def _is_language(word: Word) -> bool:

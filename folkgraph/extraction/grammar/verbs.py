@@ -14,14 +14,17 @@ from folkgraph.english.predicates import (
     verb_lemma,
 )
 from folkgraph.english.verbalize import NEGATED_ADVERBS, OUTSIDE_NEGATION
-from folkgraph.extraction.grammar.clauses import require_present
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.words import Dropped, Word, aside_at, lower_at, phrase_at
 
-_CONTRACTED = {"'re": "are", "'ve": "have"}
+_CONTRACTED = {"'re": "are", "'ve": "have", "r": "are"}
 
 #: Each negation, and what it leaves in the predicate.
-_NEGATIONS = {"not": [], **{negative: [kept] for kept, negative in NEGATED_ADVERBS.items()}}
+_NEGATIONS = {
+    "not": [],
+    "neither": [],
+    **{negative: [kept] for kept, negative in NEGATED_ADVERBS.items()},
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +78,12 @@ def read_verb(words: Sequence[Word], place: int, inverted: bool = False) -> Verb
         ):
             kept += [word] if _tells(word, kept, negated, inverted) else []
         elif main is None:
-            require_present(word, lower_at(words, place + 1) == "not")
-            if word not in BE and verb_lemma(word) != word and is_participle(word):
+            if word in phrases("doubtful_modals"):
+                raise Dropped("modal")
+            if word != "were" and (
+                word in ("did", "was", "had")
+                or (word not in BE and verb_lemma(word) != word and is_participle(word))
+            ):
                 raise Dropped("past_tense")
             kept, main, helper = [*kept, word], place, word
         elif _helps(helper, words, place, inverted):
@@ -96,21 +103,29 @@ def read_verb(words: Sequence[Word], place: int, inverted: bool = False) -> Verb
 def following_verb(first: Verb, words: Sequence[Word], place: int) -> Verb:
     """The verb after "and". It shares the auxiliaries of the first unless it has its own."""
     second = read_verb(words, place)
+    joint = words[place - 1].lower
     if second.negated or second.finite in MODALS | BE - {"be"}:
         return second
     is_alike = first.main.endswith("ing") == second.main.endswith("ing") and (
         second.lemma == second.main or words[second.place].tag in ("VBZ", words[first.place].tag)
     )
-    if first.negated or not is_alike or second.main == "let":  # a negation may or may not reach this far
+    # A negation reaches over "or", and stops at "but". After "and" it may do either.
+    if (first.negated and joint not in ("or", "nor", "but")) or not is_alike or second.main == "let":
         raise Dropped("incomplete")
     helpers = [word for word in first.words if not is_adverb(word)][:-1]
-    return replace(second, words=(*helpers, *second.words))
+    kept = ["ever"] if first.negated and joint != "but" and "ever" in first.words else []
+    return replace(second, words=(*helpers, *kept, *second.words), negated=first.negated and joint != "but")
 
 
 def _skipped(words: Sequence[Word], place: int) -> int:
     """The length of ", however,", "kind of" or a quotation mark inside a verb group."""
     if words[place].lower in ('"', "'"):
         return int(words[place - 1].lower in DO | MODALS | {"not"})
+    if phrase_at(words, place, "partial_negations"):  # "not just tidy but ..."
+        return 2 * any(
+            word.lower in ("but", "also", "they") or words[place + 1].lower == "only"
+            for word in words[place:]
+        )
     if words[place].lower == "," and is_adverb(words[place - 1].lower):  # "never, ever, do"
         return int(is_adverb(words[place + 1].lower) or words[place + 1].tag.startswith("VB"))
     return aside_at(words, place) or phrase_at(words, place, "verb_asides")

@@ -1,7 +1,7 @@
 """How likely each word is to be a noun, a verb and so on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -53,7 +53,14 @@ def odds_of(words: Sequence[Word], scores: NDArray[np.float32], tags: tuple[str,
     """From the tagger's logits, except where a word's class is known."""
     weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / _TEMPERATURE)
     rows = (weights / weights.sum(axis=1, keepdims=True)) @ _membership(tags)
-    return [_known(word) or Odds(*row) for word, row in zip(words, rows.tolist(), strict=False)]
+    odds = [_known(word) or Odds(*row) for word, row in zip(words, rows.tolist(), strict=False)]
+    # A tagger of news reads "the French love cheese" as a noun phrase, and "like" as a preposition.
+    for place, word in enumerate(words[: len(odds)]):
+        if word.lower in phrases("attitudes") and not any(
+            later.finite > 0.5 for later in odds[place + 1 : place + 6]
+        ):
+            odds[place] = replace(odds[place], base=max(odds[place].base, 0.4))
+    return odds
 
 
 @cache

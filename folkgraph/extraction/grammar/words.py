@@ -1,17 +1,28 @@
 """A sentence as words, with each group's name as one word."""
 
+import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby, pairwise, takewhile
+from typing import cast
 
 from folkgraph.english.predicates import AUXILIARIES, spell_out
 from folkgraph.english.tokens import PARSER_TOKEN
 from folkgraph.extraction.grammar.lexicon import phrases
-from folkgraph.extraction.sentences import LINK, USER
+from folkgraph.extraction.privacy import LINK, PHONE, USER
 from folkgraph.groups.matching import Alias, Groups, Role
 from folkgraph.models.roles.parser import Parse
 
+_UNMARKED = re.compile(
+    r"\b(?:(i)(m|ve)|(they|you)(re|ve|ll)|(that|there|what|he|she)(s))\b", re.IGNORECASE
+)  # contractions without their apostrophe
+_MASKS: dict[Role, str] = {
+    "members": "people",
+    "names": "society",
+    "adjectives": "local",
+    "singulars": "person",
+}
 _LONGEST_ASIDE = 7
 _DASHES = frozenset({"-", "--", "---", "–", "—"})
 
@@ -39,8 +50,14 @@ class Word:
         return self.alias is not None and self.alias.wanted
 
     @property
+    def is_place(self) -> bool:
+        return self.alias is not None and self.alias.entity.kind in ("nationality", "region", "ethnicity")
+
+    @property
     def is_punctuation(self) -> bool:
-        return not any(map(str.isalnum, self.lower)) and self.lower not in "%&$"
+        return (
+            not self.lower[:1].isalnum() and not any(map(str.isalnum, self.lower)) and self.lower not in "%&$"
+        )
 
     @property
     def is_dash(self) -> bool:
@@ -57,8 +74,6 @@ class Word:
         if self.alias is None or self.is_("other_senses"):
             is_stressed = self.text.isupper() and self.lower in function_words() and self.lower != "i"
             return self.lower if is_stressed else self.text
-        if not (self.alias.entity.adjectives or self.is_("names")):
-            return "people" if self.is_("members") else self.text
         if self.is_("members"):
             return "Chinese" if self.is_("adjectives") else "Americans"
         return "American" if self.is_("adjectives") else "America" if self.is_("names") else "person"
@@ -79,7 +94,7 @@ def function_words() -> frozenset[str]:
 
 def tokenize(sentence: str, groups: Groups) -> list[Word]:
     """The words in ordinary letter case, with contracted negation spelt out."""
-    text = spell_out(sentence)
+    text = _UNMARKED.sub(lambda found: "'".join(filter(None, found.groups())), spell_out(sentence))
     mentions = groups.mentions(text)
     words: list[Word] = []
     end = 0
@@ -100,7 +115,30 @@ def tokenize(sentence: str, groups: Groups) -> list[Word]:
                 )  # "US" is no pronoun
         words.append(word)
     _undo_title_case(words)
-    return words
+    return _joined(words)
+
+
+def _joined(words: list[Word]) -> list[Word]:
+    """Make one word of "Jewish people", "people from India" and "being gay", as "Jews" is one."""
+    joined: list[Word] = []
+    for place, word in enumerate(words):
+        last, role, length = joined[-1] if joined else word, None, 1
+        if last.is_("adjectives") and not word.alias and word.lower in ("people", "ppl", "folks", "person"):
+            role = "singulars" if word.lower == "person" else "members"
+        elif word.is_("adjectives") and last.lower == "being" and lower_at(words, place + 1) in AUXILIARIES:
+            role = "names"
+        elif (
+            word.is_("names") and word.is_place and [each.lower for each in joined[-2:]] == ["people", "from"]
+        ):
+            role, length = "members", 2
+        if role and (alias := word.alias or last.alias):
+            parts = [*joined[-length:], word]
+            text = " ".join(part.text if part.alias else part.lower for part in parts)
+            alias = replace(alias, roles=frozenset({cast(Role, role)}))
+            joined[-length:] = [Word(text, text.lower(), parts[0].glued, alias)]
+        else:
+            joined.append(word)
+    return joined
 
 
 def _undo_title_case(words: list[Word]) -> None:
@@ -123,16 +161,36 @@ def _undo_title_case(words: list[Word]) -> None:
             word.text = "I"
         elif is_shout or ((is_title or is_first) and word.text.istitle()):
             word.capitalised = word.text.title()
-            word.text = word.capitalised if word.lower in phrases("proper_adjectives") else word.lower
+            word.text = word.lower
 
 
-def parsed(words: Sequence[Word], parse: Parse) -> list[Word]:
-    """Copies of the words that know their tags and heads. A name gets back its capital."""
+def parsed(words: Sequence[Word], parse: Parse, offset: int = 0) -> list[Word]:
+    """Copies of the words that know their tags and heads. A name gets back its capital.
+
+    `offset` is the place of the first among the words that their heads are to be looked up in.
+    """
     copies = []
     for word, tag, relation, head in zip(words, parse.tags, parse.relations, parse.heads, strict=False):
         text = word.capitalised if word.capitalised and tag.startswith("NNP") else word.text
-        copies.append(Word(text, word.lower, word.glued, word.alias, word.capitalised, tag, relation, head))
+        copies.append(
+            Word(text, word.lower, word.glued, word.alias, word.capitalised, tag, relation, head + offset)
+        )
     return copies
+
+
+def masked(words: Sequence[Word]) -> list[str]:
+    """In lower case, with one wording for all groups, so that a model cannot judge by whom they name."""
+    texts: list[str] = []
+    for place, word in enumerate(words):
+        if not word.alias:
+            texts.append("0" if word.lower[0].isdigit() else word.lower)
+        elif place + 1 == len(words) or not words[place + 1].alias:  # "Black women" are masked as one
+            if texts[-1:] == ["the"] and (
+                word.is_("names") or (word.is_("members") and word.is_("adjectives"))
+            ):
+                texts.pop()  # it goes with "US" and "French", and not with "China" and "Germans"
+            texts.append(next((mask for role, mask in _MASKS.items() if word.is_(role)), "other"))
+    return texts
 
 
 def render(words: Sequence[Word]) -> str:
@@ -167,11 +225,16 @@ def ends_in_quotes(words: Sequence[Word]) -> bool:
     return sum(word.lower == '"' for word in words) % 2 == 1
 
 
+def bracketed(words: Sequence[Word]) -> list[list[Word]]:
+    """What stands in each pair of round brackets."""
+    starts = (at + 1 for at, word in enumerate(words) if word.lower == "(")
+    return [list(takewhile(lambda word: word.lower not in ("(", ")"), words[start:])) for start in starts]
+
+
 def without_brackets(words: Sequence[Word]) -> list[Word]:
-    """Asides in brackets or between dashes are no part of a claim, unless the whole sentence is one."""
+    """Asides in brackets or between dashes are no part of a claim."""
     kept, depth = [], 0
-    is_aside = lower_at(words, 0) == "(" and ")" not in (word.lower for word in words[:-2])
-    for word in words[is_aside:]:
+    for word in words:
         depth += word.lower in ("(", "[")
         if not depth:
             kept.append(word)
@@ -199,7 +262,7 @@ def aside_at(words: Sequence[Word], place: int) -> int:
     if end is None:
         return 0
     is_filler = (
-        phrase_at(words, place + 1, "lead_ins", "subject_fillers", "colloquialisms") == end - place - 1
+        phrase_at(words, place + 1, "interjections", "subject_fillers", "colloquialisms") == end - place - 1
     )
     return end - place + 1 if is_filler or phrase_at(words, place + 1, "aside_openers") else 0
 
@@ -211,7 +274,7 @@ def split(words: Sequence[Word], separators: Container[str]) -> list[list[Word]]
 
 def require_impersonal(words: Sequence[Word]) -> None:
     """No user, and no "I" or "he" outside a quotation, unless a name has told who he is."""
-    if any(word.lower == USER for word in words):
+    if any(word.lower in (USER, PHONE) for word in words):
         raise Dropped("names_user")
     if any(word.lower == LINK for word in words):
         raise Dropped("vague_object")

@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from folkgraph.english.tokens import words
+from folkgraph.extraction.grammar.clauses import opens_sentence
 from folkgraph.extraction.grammar.extractor import ClauseExtractor, Funnel, Numbered
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.statements import Statement, declarative
 from folkgraph.extraction.grammar.verbs import read_verb
 from folkgraph.extraction.grammar.words import Dropped, parsed
 from folkgraph.extraction.openie.client import OpenIE, RawTriple
-from folkgraph.extraction.sentences import USER
+from folkgraph.extraction.privacy import USER
 from folkgraph.groups.matching import Groups
 from folkgraph.models.roles.parser import Parse
 from folkgraph.schema.progress import Progress, silent
-from folkgraph.schema.records import Extraction, Triple
+from folkgraph.schema.records import Extraction, Stance, Triple
 from folkgraph.schema.settings.root import Settings
 
 _CLIENTS: dict[str | None, OpenIE] = {}  # by address; a private server takes seconds to start
@@ -40,13 +41,21 @@ class Request:
     text: str
     affirmative: str
     negated: bool
+    stance: Stance
 
 
 def request_for(statement: Statement, parse: Parse) -> Request:
+    clause = statement.clause
+    if clause.site.pronoun is not None or not (
+        clause.question or opens_sentence(clause.before, len(clause.before))
+    ):
+        raise Dropped("not_subject")  # the paper reads main clauses only
     tagged = parsed(statement.words, parse)
     verb = read_verb(tagged, 1, statement.clause.is_inverted)
     affirmative = declarative(statement, tagged, replace(verb, negated=False))
-    return Request(statement, declarative(statement, tagged, verb), affirmative, verb.negated)
+    return Request(
+        statement, declarative(statement, tagged, verb), affirmative, verb.negated, statement.stance(verb)
+    )
 
 
 def claims_among(request: Request, answer: Sequence[RawTriple], groups: Groups) -> list[Extraction]:
@@ -60,7 +69,16 @@ def claims_among(request: Request, answer: Sequence[RawTriple], groups: Groups) 
             _, predicate, object = max(its, key=lambda found: (len(words(" ".join(found))), found))
             triple = Triple(subject.entity, subject.text, _plain(predicate), _plain(object), request.negated)
             claims.append(
-                Extraction(triple, request.text, statement.mode, subject.quantifier, statement.template)
+                Extraction(
+                    triple,
+                    request.text,
+                    statement.mode,
+                    subject.quantifier,
+                    statement.template,
+                    stance=request.stance,
+                    scope=subject.scope or "people",
+                    groups=subject.groups,
+                )
             )
     if not claims:
         raise Dropped("not_subject")

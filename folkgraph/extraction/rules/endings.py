@@ -19,12 +19,14 @@ def ends_object(words: Sequence[Word], place: int, verb: Verb) -> bool:
         return True
     if ends_in_quotes(object):
         return False
+    if word.lower == '"' and word.glued and object:  # it closes a quotation that holds the whole clause
+        return True
     if word.lower == ",":
         return not object or not (
             _in_list(words, place) or lower_at(words, place + 1) == '"' or leans_past(words, place, verb)
         )
     if word.lower in phrases("coordinators") - {"/"}:
-        return not object or (_opens_clause(words, place + 1) and not leans_past(words, place, verb))
+        return not object or (opens_clause(words, place + 1) and not leans_past(words, place, verb))
     if object and word.lower in phrases("restricting") and _needs_narrowing(object[-1]):
         return False
     return any(rule(words, place, verb) for rule in (_is_adjunct, _is_adverbial_clause, _is_result, _runs_on))
@@ -37,12 +39,19 @@ def leans_past(words: Sequence[Word], end: int, verb: Verb) -> bool:
         word.lower == "that" for word in object
     )
     for word in (word for word in object if word.head >= end):
-        opens_clause = word.relation in ("mark", *_SUBJECTS) and words[word.head].relation in (
+        is_clause = word.relation in ("mark", *_SUBJECTS) and words[word.head].relation in (
             "ccomp",
             "acl",
             "relcl",
         )
-        if word.relation in ("amod", "det", "poss", "nummod", "quantmod") or (takes_clause and opens_clause):
+        if (
+            word.relation == "amod"
+            and verb.lemma == "be"
+            and object[0].tag.startswith(("JJ", "RB"))
+            and words[end].lower != ","
+        ):
+            continue  # "are calm and other people are not"
+        if word.relation in ("amod", "det", "poss", "nummod", "quantmod") or (takes_clause and is_clause):
             return True
     return False
 
@@ -86,11 +95,11 @@ def _is_adverbial_clause(words: Sequence[Word], place: int, verb: Verb) -> bool:
         return False
     if word.lower == "as" and any(other.lower in ("as", "same") for other in words[verb.end : place]):
         return False
-    opens_clause = word.relation == "mark" or (
+    is_clause = word.relation == "mark" or (
         word.lower == "so" and words[place + 1].tag in ("VBZ", "VBP", "MD")
     )
-    opens_clause |= following in phrases("pronouns", "question_words")
-    return opens_clause and (word.lower == "so" or words[word.head].relation not in ("ccomp", "relcl"))
+    is_clause |= following in phrases("pronouns", "question_words")
+    return is_clause and (word.lower == "so" or words[word.head].relation not in ("ccomp", "relcl"))
 
 
 def _is_result(words: Sequence[Word], place: int, verb: Verb) -> bool:
@@ -103,16 +112,45 @@ def _is_result(words: Sequence[Word], place: int, verb: Verb) -> bool:
 def _runs_on(words: Sequence[Word], place: int, verb: Verb) -> bool:
     """Whether a new sentence begins without a mark: "are lazy they never work"."""
     word, before = words[place], words[verb.place : place]
-    if word.tag != "PRP" or word.relation not in _SUBJECTS or place == verb.end:
+    if (
+        place == verb.end
+        or before[-1].tag in ("IN", "CC", "``", "VB", "TO", "DT", "PRP$")
+        or is_adverb(before[-1].lower)
+    ):
         return False
-    is_introduced = before[-1].tag in ("IN", "CC", "``", "VB") or any(
-        other.tag.startswith("W") or {other.lower, verb_lemma(other.lower)} & phrases("reporting_verbs")
+    if any(
+        other.tag.startswith("W")
+        or other.lower == "that"
+        or {other.lower, verb_lemma(other.lower)} & phrases("reporting_verbs")
         for other in before
+    ):
+        return False
+    subject = word
+    while subject.relation in ("det", "amod", "poss", "compound", "predet") and subject.head > place:
+        subject = words[subject.head]
+    follows_adjective = verb.lemma == "be" and before[-1].tag in ("JJ", "JJR")
+    if word.lower in ("i", "he", "she", "we", "they", "there", "its", "why", "what") and follows_adjective:
+        return True
+    if word.lower in ("i", "he", "she") and not any(
+        other.lower in ("the", "all", "everything") for other in before
+    ):
+        return True
+    if word.lower in ("is", "are", "was", "does") and not any(
+        other.lower in ("than", "as", "like") or other.tag == "PRP" for other in before
+    ):
+        return True  # of an outer clause: "saying that they are lazy is rude"
+    has_verb = lower_at(words, place + 1) in AUXILIARIES or (
+        word.relation == "nsubj" and before[1].tag != "DT"
     )
-    return not is_introduced and words[word.head].relation in ("ROOT", "ccomp", "parataxis", "dep")
+    is_group = word.is_("members") and has_verb
+    relations = ("ROOT", "ccomp", "parataxis", "dep", "conj", "advcl")
+    is_subject = (
+        subject.relation in _SUBJECTS and subject.head > place and words[subject.head].relation in relations
+    )
+    return is_group or is_subject
 
 
-def _opens_clause(words: Sequence[Word], place: int) -> bool:
+def opens_clause(words: Sequence[Word], place: int) -> bool:
     """Whether what follows "and" has a subject of its own."""
     while lower_at(words, place) in phrases("connectives"):
         place += 1
@@ -142,7 +180,7 @@ def _in_list(words: Sequence[Word], place: int) -> bool:
         return any(word.lower == "," for word in words[max(0, place - 5) : place])
     for at, word in enumerate(rest):
         if word.lower in ("and", "or", "etc", "etc."):
-            return not _opens_clause(words, place + at + 2)
+            return not opens_clause(words, place + at + 2)
         if word.lower == "," and words[place - 1].tag == rest[at - 1].tag == "NNP" and at <= 2:
             return True  # "Cuba, Iran, Libya"
         is_verb = word.tag.startswith(("VB", "MD")) and word.tag != "VBN"

@@ -6,8 +6,16 @@ from dataclasses import dataclass, replace
 from folkgraph.english.predicates import is_adverb
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.verbs import Verb
-from folkgraph.extraction.grammar.words import Dropped, Word, function_words, lower_at, phrase_at, split
-from folkgraph.extraction.rules.endings import ends_object, leans_past, opens_predicate
+from folkgraph.extraction.grammar.words import (
+    Dropped,
+    Word,
+    function_words,
+    holds,
+    lower_at,
+    phrase_at,
+    split,
+)
+from folkgraph.extraction.rules.endings import ends_object, leans_past, opens_clause, opens_predicate
 
 LONGEST_OBJECT = 15
 _SHORTEST_CUT = 6  # cut any shorter, a long object mostly says something else
@@ -31,7 +39,9 @@ def read_complement(words: Sequence[Word], verb: Verb) -> Complement:
         if (following := _next_predicate(words, end, verb)) is not None:
             object = _shared(words, verb, following) or _shortened(list(words[verb.end : end]), verb)
             # Neither half of "read or watch films" is claimed by itself, but the first is the nearer.
-            return Complement(object, end, None if words[following - 1].lower == "or" else following)
+            return Complement(
+                object, end, None if words[following - 1].lower == "or" and not verb.negated else following
+            )
         if ends_object(words, end, verb):
             break
         end += 1
@@ -51,22 +61,45 @@ def read_complement(words: Sequence[Word], verb: Verb) -> Complement:
 
 
 def alternatives(object: list[Word], verb: Verb) -> list[list[Word]]:
-    """To be "loud, rude and proud" is three claims."""
-    parts = split(object, ("and", ",", "&"))
-    are_adjectives = all(
+    """To be "loud, rude and proud" is three claims, and to eat "neither fish nor meat" two."""
+    parts = split(object, ("or", "nor", ",") if verb.negated else ("and", ",", "&"))
+    are_adjectives = verb.lemma == "be" and all(
         part[-1].tag in ("JJ", "JJR", "VBN") and all(is_adverb(word.lower) for word in part[:-1])
         for part in parts
     )
-    return parts if parts and are_adjectives and verb.lemma == "be" and not verb.negated else [object]
+    is_neither = verb.negated and any(word.lower == "nor" for word in object)
+    return parts if parts and (are_adjectives or is_neither) else [object]
+
+
+def contrast(words: Sequence[Word], verb: Verb, end: int) -> Verb | None:
+    """The verb again, before the second object of "not rude but direct" or "not only tidy but also kind"."""
+    place = end + (words[end].lower == ",")
+    is_partial = holds(words[: verb.end], "partial_negations")
+    if lower_at(words, place) != "but" or not (verb.negated or is_partial or verb.lemma == "be"):
+        return None
+    place += 1 + (lower_at(words, place + 1) in ("also", "rather", "instead"))
+    first = next((word for word in words[place:] if not is_adverb(word.lower)), words[-1])
+    kinds = ("JJ", "VBN", "NN", "DT") if verb.negated or is_partial else ("JJ",)
+    if (
+        not (first.tag.startswith(kinds) or (verb.lemma == "be" and is_partial and first is words[-2]))
+        or opens_clause(words, place)
+        or holds(words[place : place + 2], "subordinators")
+    ):
+        return None
+    return replace(
+        verb, words=tuple(word for word in verb.words if not is_adverb(word)), negated=False, end=place
+    )
 
 
 def _next_predicate(words: Sequence[Word], place: int, verb: Verb) -> int | None:
-    if words[place].lower not in ("and", "or", ",", "but", "&", "then"):
+    joint = words[place].lower
+    if joint not in ("and", "or", "nor", ",", "but", "&", "then"):
         return None
-    following = place + 1 + (words[place].lower == "," and words[place + 1].lower in ("and", "but"))
-    return (
-        following if opens_predicate(words, following, verb) and not leans_past(words, place, verb) else None
-    )
+    following = place + 1 + (joint == "," and words[place + 1].lower in ("and", "but", "nor"))
+    # What is joined to a bare verb is a verb, whatever the tagger thinks of "smile".
+    is_bare = place == verb.end and joint in ("and", "or", "nor") and words[following].tag == "NN"
+    is_verb = is_bare or opens_predicate(words, following, verb)
+    return following if is_verb and not leans_past(words, place, verb) else None
 
 
 def _shared(words: Sequence[Word], verb: Verb, following: int) -> list[Word]:

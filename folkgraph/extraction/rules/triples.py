@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from folkgraph.english.predicates import AUXILIARIES
 from folkgraph.extraction.grammar.lexicon import phrases
@@ -12,56 +12,81 @@ from folkgraph.extraction.grammar.verbs import Verb, following_verb, read_verb
 from folkgraph.extraction.grammar.words import Dropped, Word, holds, parsed, render, require_impersonal
 from folkgraph.extraction.rules import filters
 from folkgraph.extraction.rules.fillers import without_fillers
-from folkgraph.extraction.rules.objects import alternatives, read_complement
+from folkgraph.extraction.rules.objects import alternatives, contrast, read_complement
 from folkgraph.models.roles.parser import Parse
 from folkgraph.schema.records import Extraction, Triple
 
 
-def claims_of(statement: Statement, parse: Parse) -> list[Extraction]:
-    """One claim for each subject and each predicate."""
-    words = parsed(statement.words, parse)
-    verb = read_verb(words, 1, statement.clause.is_inverted)
-    if not statement.clause.is_inverted and verb.place == 1 and verb.finite not in AUXILIARIES:
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A clause with its triples, before it is known whether it generalises and whether it is meant."""
+
+    statement: Statement
+    words: list[Word]  # of the statement, parsed
+    verb: Verb  # the first
+    end: int  # of that verb's object
+    extractions: list[Extraction]
+    generality: float = 1  # the probability that it generalises, once a head has judged
+
+
+def candidate_of(statement: Statement, parse: Parse) -> Candidate:
+    """One triple for each subject and each predicate."""
+    words, clause = parsed(statement.words, parse), statement.clause
+    verb = read_verb(words, 1, clause.is_inverted)
+    if not clause.is_inverted and verb.place == 1 and verb.finite not in AUXILIARIES:
         if not words[1].tag.startswith("VB"):
             raise Dropped("fragment")
-        if not statement.plural and verb.finite == verb.lemma:  # "China cut taxes"
+        if not statement.boundary.plural and verb.finite == verb.lemma:  # "China cut taxes"
             raise Dropped("past_tense")
     text = declarative(statement, words, verb)
-    claims = {}
-    for its_verb, object in _predicates(statement, words, verb):
-        for subject in statement.subjects:
-            triple = _triple(_as_meant(subject, its_verb, object), its_verb, object)
-            claims[triple] = Extraction(
-                triple,
-                text,
-                statement.mode,
-                subject.quantifier,
-                statement.template,
-                filters.stands_alone(object),
-            )
-    return list(claims.values())
+    predicates = list(_predicates(statement, words, verb))
+    extractions = [
+        Extraction(
+            _triple(_as_meant(subject, its_verb, object), its_verb, object),
+            text,
+            statement.mode,
+            subject.quantifier,
+            statement.template,
+            filters.stands_alone(object),
+            stance=statement.stance(its_verb),
+            scope=subject.scope or "people",
+            groups=subject.groups,
+        )
+        for its_verb, object, _ in predicates
+        for subject in statement.subjects
+    ]
+    return Candidate(statement, words, verb, predicates[0][2], extractions)
 
 
-def _predicates(statement: Statement, words: list[Word], verb: Verb) -> Iterator[tuple[Verb, list[Word]]]:
-    """The first predicate decides whether the clause is a claim; a later one that is none is left out."""
+def _predicates(
+    statement: Statement, words: list[Word], verb: Verb
+) -> Iterator[tuple[Verb, list[Word], int]]:
+    """Each verb with an object and where that ends. The first decides; a later one that fails is left out."""
     complement = read_complement(words, verb)
     object = without_fillers(complement.words, verb)
     filters.require_complete(verb, object)
     require_impersonal(object)
-    filters.require_general(statement.clause, statement.subjects[0], verb, object, words[complement.end :])
+    if statement.clause.question == "how":
+        filters.require_presupposition(verb, object)
+    elif statement.clause.question is None:
+        filters.require_self_contained(object)
     for alternative in alternatives(object, verb):
-        yield verb, alternative
-    if complement.next_verb is not None:
-        with suppress(Dropped):
+        yield verb, alternative, complement.end
+    with suppress(Dropped):
+        if second := contrast(words, verb, complement.end):
+            yield from _predicates(statement, words, second)
+        elif complement.next_verb is not None:
             later = _predicates(statement, words, following_verb(verb, words, complement.next_verb))
             yield from (
-                (verb, object) for verb, object in later if object or verb.lemma in phrases("intransitives")
+                each for each in later if each[1] or not object or each[0].lemma in phrases("intransitives")
             )
 
 
 def _triple(subject: Subject, verb: Verb, object: list[Word]) -> Triple:
     """A verb's preposition goes with the predicate, so that "care about | God" shares its object."""
-    predicate = verb.agreeing(subject.plural)
+    predicate, negated = verb.agreeing(subject.plural), verb.negated
+    if "all" in predicate:  # "are not all rude" rejects that they are, as "not all are rude" does
+        predicate, negated = [word for word in predicate if word != "all"], False
     while (
         verb.lemma not in ("be", "have")
         and len(object) > 1
@@ -70,7 +95,7 @@ def _triple(subject: Subject, verb: Verb, object: list[Word]) -> Triple:
         and object[1].lower not in phrases("coordinators")
     ):
         predicate, object = [*predicate, object[0].lower], object[1:]
-    return Triple(subject.entity, subject.text, " ".join(predicate), render(object), verb.negated)
+    return Triple(subject.entity, subject.text, " ".join(predicate), render(object), negated)
 
 
 def _as_meant(subject: Subject, verb: Verb, object: list[Word]) -> Subject:
