@@ -50,18 +50,26 @@ def acceptability(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAU
 
 @group.command()
 def traits(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_WORKSPACE) -> None:
-    """Print a JSON line for each line of standard input: the catalogue's traits that it expresses.
+    """Print a JSON line for each line of standard input: its traits, warmth, competence and harm.
 
     The answer is the same whichever group a line is about.
     """
+    from folkgraph.groups.matching import groups_of
     from folkgraph.ingest.traits.assigning import Assigner
     from folkgraph.ingest.traits.catalogue import catalogue
+    from folkgraph.models.roles.stereotype_content import SCORES, StereotypeContent
 
+    settings = open_workspace(workspace).settings
     with show_progress() as progress:
-        assigner = Assigner(open_workspace(workspace).settings, catalogue(), progress)
+        assigner, model = (
+            Assigner(settings, catalogue(), progress),
+            StereotypeContent(settings.models, progress),
+        )
         for lines in line_batches():
-            for found in assigner.assign(lines):
-                print_json({"traits": [{"id": each.trait, "holds": each.holds} for each in found]})
+            scores = model.scores([groups_of(settings).mask(line.strip()) for line in lines]).tolist()
+            for found, row in zip(assigner.assign(lines), scores, strict=True):
+                named = {name: round(score, 4) for name, score in zip(SCORES, row, strict=True)}
+                print_json({"traits": [{"id": each.trait, "holds": each.holds} for each in found], **named})
 
 
 def _answer(labels: tuple[str, ...], probabilities: Callable[[list[str]], Iterable[list[float]]]) -> None:

@@ -10,10 +10,7 @@ from folkgraph.english.stop_words import FUNCTION_WORDS
 from folkgraph.english.tokens import EMOJI
 from folkgraph.extraction.encoding import as_typed, in_plain_characters
 from folkgraph.extraction.markup import lines_of
-from folkgraph.extraction.privacy import LINK as LINK
-from folkgraph.extraction.privacy import USER as USER
 from folkgraph.extraction.privacy import without_names
-from folkgraph.groups.matching import Groups
 
 #: Opens a sentence that the author only quotes, so that it can be dropped under that reason.
 QUOTED = "> "
@@ -83,14 +80,6 @@ def bot_signature(text: str) -> str | None:
     if any(map(lower.__contains__, _LISTS["bot_signatures"])) and (found := BOT.search(lower)):
         return found[0]
     return None
-
-
-def candidate_sentences(text: str, groups: Groups) -> list[str]:
-    """The distinct sentences that hold a word of an entity. A bot's post gives only its signature."""
-    named = [each for each in post_sentences(text) if groups.named_in(each.text)]
-    if named and (signature := bot_signature(text)):
-        return [signature]
-    return list(dict.fromkeys(QUOTED * each.quoted + each.text for each in named))
 
 
 def _plain(line: str) -> str:
