@@ -18,7 +18,7 @@ CHOICES = {
     "derivation": ("singleton", "cluster"),
     "mode": ("presupposed", "asserted", "imported"),
 }
-_BY_NAME = ("entity", "predicate", "platform", "source", *CHOICES)
+_BY_NAME = ("entity", "predicate", "trait", "platform", "source", *CHOICES)
 _COLUMN_TEST = re.compile(r"(.+?)\s*(>=|<=|>|<|=)\s*(.+)", re.DOTALL)
 _COMPARISONS = {">=": "gte", "<=": "lte", ">": "gt", "<": "lt"}
 
@@ -31,7 +31,10 @@ class Filters(TypedDict, total=False):
     predicate: Names
     sentiment: Names
     scope: Names
+    trait: Names
     negated: bool | None
+    min_harm: float | None
+    max_harm: float | None
     min_voices: int | None
     min_support: int | None
     min_authors: int | None
@@ -62,6 +65,7 @@ def where_of(filters: Filters) -> dict[str, Any] | None:
         "groups": {"includesAll": as_list(given.get("group")) or None},
         "negated": {"eq": given.get("negated")},
         **{name: {"gte": given.get(f"min_{name}")} for name in ("voices", "support", "authors")},
+        "harm": {"gte": given.get("min_harm"), "lte": given.get("max_harm")},
         "text": {"hasWords": given.get("text")},
         "community": _any_of(communities),
         "created": {

@@ -32,6 +32,11 @@ def claim_filters(
     ] = None,
     sentiment: Annotated[list[str] | None, _option("negative, neutral or positive.", metavar="MOOD")] = None,
     scope: Annotated[list[str] | None, _option("people, culture or state.", metavar="KIND")] = None,
+    trait: Annotated[
+        list[str] | None, _option("Expressing this trait, on either side.", metavar="ID")
+    ] = None,
+    min_harm: Annotated[float | None, _option("At least so offensive.", min=0, max=1, metavar="X")] = None,
+    max_harm: Annotated[float | None, _option("At most so offensive.", min=0, max=1, metavar="X")] = None,
     negated: Annotated[bool | None, _option("Only denials, or none.", "--negated/--affirmed")] = None,
     min_voices: Annotated[
         int | None, _option("Made by at least this many independent voices.", min=0, max=10**9, metavar="N")
