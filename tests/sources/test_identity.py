@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from folkgraph.ingest.sources.identity.forgetting import erase, with_copies
+from folkgraph.ingest.sources.identity.forgetting import are_forgotten, erase, with_copies
 from folkgraph.ingest.sources.identity.upgrade import upgrade_part
+from folkgraph.ingest.sources.reader import read_posts
 from folkgraph.schema.identifiers import pseudonym
 from folkgraph.workspace.engine import engine
 from tests.sources.reading import COMMENT, KEY, TEXT, Parts, lines
@@ -226,3 +227,11 @@ def test_an_upgraded_post_is_the_post_that_is_read_anew(parts):
         None,
     )
     assert parts.add(f"id,author,date,text\n7,Ann,2020-01-02 03:04,{TEXT}\n").gathered().counted == 1
+
+
+def test_rows_that_are_not_stored_can_be_checked_against_the_tombstones(parts):
+    forget(parts.add(ORIGINAL), authors=["bo"])
+    (path := parts.folder / "again.csv").write_text(saved("username", "tweet_id"))
+    (posts,) = read_posts(path, key=KEY)
+    with engine(parts.folder) as db:
+        assert are_forgotten(db, posts, parts.tombstones).to_pylist() == [False, False, True, False]

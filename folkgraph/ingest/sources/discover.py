@@ -14,7 +14,7 @@ from folkgraph.schema.errors import FolkgraphError
 _SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, *CONTAINER_SUFFIXES, *PACKED_SUFFIXES, ".txt")
 _NOT_POSTS = (".", "~$", "__macosx", "readme", "license", "licence")
 #: Columns that tell an export, a corpus and a rating sheet. Read as posts, claims would support themselves.
-_OUR_OWN = ({"predicate", "support", "graph"}, {"claim", "split", "graph"}, {"item", "coh", "cr1"})
+_OUR_OWN = ({"predicate", "graph"}, {"trait", "graph"}, {"claim", "split", "graph"}, {"item", "coh", "cr1"})
 
 
 def source_files(paths: Iterable[Path]) -> list[Path]:
@@ -41,7 +41,8 @@ def _is_corpus(folder: Path) -> bool:
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
     is_workspace = (folder / "ledger.sqlite").exists()
-    if is_workspace or folder.resolve() in seen:  # links can make a circle
+    is_dataset = (folder / "croissant.json").exists() and (folder / "graph.ttl").exists()
+    if is_workspace or is_dataset or folder.resolve() in seen:  # links can make a circle
         return
     seen.add(folder.resolve())
     # The rest of an X archive is its owner's private messages, likes and media.

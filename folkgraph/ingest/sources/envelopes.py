@@ -6,8 +6,10 @@ from typing import Any
 from folkgraph.ingest.sources.formats import ENVELOPES, Envelope
 from folkgraph.ingest.sources.telegram import is_chat, message_record
 
-_LISTS = ("data", "statuses", "results", "posts", "comments", "submissions", "tweets", "items", "records")
-_LISTS += ("feed", "threads", "messages")
+_LISTS = (
+    *("data", "results", "items", "records", "feed", "threads"),
+    *("posts", "comments", "submissions", "tweets", "statuses", "messages"),
+)
 _OWN_TEXT = ("text", "body", "selftext", "content", "full_text")
 _MARKED = {envelope.mark.partition(".")[0] for envelope in ENVELOPES}
 

@@ -31,7 +31,7 @@ def open_json(source: InputFile, head: bytes) -> Records:
     opening = CHAT_OPENING.match(head[:2000].decode(errors="replace").lstrip())
     if opening and is_chat(chat := _loaded(f"{opening[0]}[]}}".encode()) or {}):
         # A chat is one object of any size, so its messages are read as they come.
-        messages = partial(json_values, source, re.compile(r"[\s\[\],}]*"), opening[0])
+        messages = partial(json_values, source, _BETWEEN_RECORDS, opening[0])
         return open_documents(source, lambda: (message_record(message, chat) for message in messages()))
     lines = [] if _ARRAY.match(head) else _objects(head, _SAMPLE)
     if not lines and not is_json(head):
@@ -74,6 +74,8 @@ def json_values(source: InputFile, between: re.Pattern[str], opening: str = "") 
         gap = between.match(text, start)
         assert gap, "it matches the empty text"
         start, depth = gap.end(), depth + gap[0].count("[") - gap[0].count("]")
+        if opening and "]" in gap[0] and not depth:  # the list that was opened has ended
+            return
         try:
             value, start = decoder.raw_decode(text, start)
         except (RecursionError, ValueError) as error:
@@ -148,18 +150,23 @@ def _whole_blocks(source: InputFile) -> Iterator[bytes]:
 def _lines(source: InputFile) -> Iterator[pa.Table]:
     """Each line as an Arrow string that points into its block, so that nothing is decoded."""
     done = 0
-    for block in _whole_blocks(source):
-        ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
-        offsets = np.concatenate([[0], ends]).astype(np.int32)
-        # Blocks wait for their slab. Arrow's pool reuses their pages, where Python's would fault in new ones.
-        pooled = pa.allocate_buffer(len(block))
-        pa.FixedSizeBufferWriter(pooled).write(block)
-        lines = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pooled)
-        table = numbered(np.arange(done + 1, done + 1 + len(ends)), [lines])
-        done += len(ends)
+    for blocks in _runs(_whole_blocks(source)):
+        # Arrow's pool reuses the pages of earlier batches, where Python's would fault in new ones.
+        data = pa.allocate_buffer(sum(map(len, blocks)))
+        pa.FixedSizeBufferWriter(data).writelines(blocks)
+        text = np.frombuffer(data, np.uint8)
+        offsets = np.concatenate([[0], np.flatnonzero(text == ord("\n")) + 1]).astype(np.int32)
+        lines = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), data)
+        table = numbered(np.arange(done + 1, done + 1 + len(lines)), [lines])
+        done += len(lines)
         short = np.flatnonzero(np.diff(offsets) < 16)
-        blank = [line for line in short if block[offsets[line] : offsets[line + 1]].isspace()]
-        yield table.take(np.delete(np.arange(len(ends)), blank)) if blank else table
+        blank = [line for line in short if text[offsets[line] : offsets[line + 1]].tobytes().isspace()]
+        yield table.take(np.delete(np.arange(len(lines)), blank)) if blank else table
+
+
+def _runs(blocks: Iterator[bytes]) -> Iterator[list[bytes]]:
+    """A few blocks at a time, since DuckDB is slower on batches of under 2,048 records."""
+    return iter(lambda: list(islice(blocks, 4)), [])
 
 
 def _pages(source: InputFile) -> Iterator[tuple[int, bytes]]:

@@ -14,6 +14,16 @@ CREATE OR REPLACE MACRO spelt_time(time) AS CASE
 END;
 CREATE OR REPLACE MACRO machine_time(time) AS coalesce(counted_time(try_cast(time AS DOUBLE)), spelt_time(time));
 
+-- A Mac may save "é" as a letter and an accent, and joining them would stop at a NUL. Trimming is slow, and
+-- most cells need none of this.
+CREATE OR REPLACE MACRO tidy(cell) AS CASE
+    WHEN strlen(cell) = length(cell) AND NOT (starts_with(cell, ' ') OR ends_with(cell, ' ') OR contains(cell, chr(0)))
+    THEN cell ELSE nfc_normalize(trim(replace(cell, chr(0), ' ')))
+END;
+CREATE OR REPLACE MACRO unpadded(text) AS CASE
+    WHEN text[1] > ' ' AND right(text, 1) > ' ' THEN text ELSE trim(text, ' ' || chr(9) || chr(10))
+END;
+
 -- What programs write for a missing value.
 CREATE OR REPLACE MACRO is_blank(cell) AS
     cell IS NULL OR lower(trim(cell)) IN ('', '-', 'na', 'n/a', 'nan', 'nat', 'none', 'null', '\n');
@@ -28,7 +38,8 @@ CREATE OR REPLACE MACRO body(text) AS
     CASE WHEN text IN ('[deleted]', '[removed]', '[ Removed by Reddit ]') THEN NULL ELSE text END;
 CREATE OR REPLACE MACRO author_name(author) AS CASE
     WHEN is_blank(author) OR is_scientific(author) THEN NULL
-    WHEN lower(author) NOT IN ('[deleted]', 'u/[deleted]', 'anonymous', 'unknown', 'deleted account') THEN author
+    WHEN lower(author) NOT IN ('[deleted]', 'u/[deleted]', 'anonymous', 'unknown', 'deleted account')
+        THEN regexp_replace(nfc_normalize(author), '^(\d+)\.0$', '\1')
 END;
 
 -- Whether an id or a community names a person: it is a handle or an address, or it holds the author's name.
@@ -43,7 +54,7 @@ END;
 -- A text without what saving it again may change: spaces, quotes, HTML escapes, and the characters that a
 -- wrong encoding garbles.
 CREATE OR REPLACE MACRO wording(text) AS md5_number_lower(replace(regexp_replace(
-    text, '&(amp;)*(amp|gt|lt|quot|#\w+);|[\t\r\n''"&<>\x{80}-\x{2FF}\x{2000}-\x{2BFF}\x{FE0F}\x{1F000}-\x{1FAFF}]', '', 'g'
+    text, '&(amp;)*(amp|gt|lt|quot|nbsp|#\w+);|[\t\r\n''"&<>\x{80}-\x{2FF}\x{2000}-\x{2BFF}\x{FE0F}\x{1F000}-\x{1FAFF}]', '', 'g'
 ), ' ', ''));
 -- An id without the same: a spreadsheet drops leading zeros, and Reddit's prefix comes and goes.
 CREATE OR REPLACE MACRO row_mark(id) AS md5_number_lower(regexp_replace(id, '^(0+|t[13]_)', ''));

@@ -20,7 +20,8 @@ cleaned AS (
         CASE
             WHEN {is_json} THEN text
             -- A script printed bytes, whose escapes would hide a group's name from the pattern.
-            WHEN text[:2] IN ('b''', 'b"') AND text[-1] = text[2] THEN coalesce(try(decode(regexp_replace(
+            WHEN starts_with(text, 'b''') AND ends_with(text, '''') OR starts_with(text, 'b"') AND ends_with(text, '"')
+            THEN coalesce(try(decode(regexp_replace(
                 replace(replace(text[3:-2], '\\', '\x5C'), '\n', '\x0A'), '\\[rt]|\\([^x])', '\1', 'g'
             )::BLOB)), text)
             -- twarc-csv and many scripts escape line ends.
@@ -108,11 +109,11 @@ judged AS (
         END AS dropped,
         -- Only the content can tell two tables' "1" apart. The author and the link are hashed with the
         -- workspace's key, or the id would confirm a guess at the name. Tombstones hold this hash: it must not change.
-        CASE WHEN NOT is_native AND coalesce(author, url) IS NOT NULL
+        CASE WHEN {identify} AND NOT is_native AND coalesce(author, url) IS NOT NULL
             THEN md5($key || concat(lower(trim(author)), chr(31), url)) END AS signature,
-        CASE WHEN NOT is_native THEN left(md5(concat_ws(
+        CASE WHEN {identify} AND NOT is_native THEN left(md5(concat_ws(
             chr(31), id, place, created,
-            trim(replace(nullif(concat_ws(chr(10) || chr(10), title, body(text)), ''), chr(13), ''), ' ' || chr(9) || chr(10)),
+            unpadded(replace(nullif(concat_ws(chr(10) || chr(10), title, body(text)), ''), chr(13), '')),
             CASE WHEN id IS NULL THEN signature END
         )), 16) END AS content,
         concat('file:', left(id, 64) || '~', content) AS content_id
@@ -148,10 +149,10 @@ SELECT
     CASE
         WHEN reddit_id IS NOT NULL THEN reddit_key(kind, reddit_id)
         WHEN status IS NOT NULL THEN x_key(first_status)
-        ELSE md5_number_lower(coalesce(other_id, content_id))
+        WHEN {identify} THEN md5_number_lower(coalesce(other_id, content_id))
     END AS key,
     coalesce({community_name}, CASE
-        WHEN is_reddit THEN place WHEN NOT (is_personal(place) OR holds_name(place, name)) THEN place
+        WHEN is_reddit THEN place WHEN NOT (is_personal(place) OR holds_name(place, name)) THEN tidy(place)
     END) AS community,
     created,
     CASE WHEN coalesce(edited, retrieved, original) IS NOT NULL AND dropped IS DISTINCT FROM 'no_text' THEN greatest(
@@ -163,8 +164,8 @@ SELECT
     -- In a list, so that the records without them cost nothing to hand over.
     CASE WHEN is_detailed THEN [struct_pack(
         id_kind := CASE WHEN is_native THEN 'native' WHEN is_rounded THEN 'rounded' ELSE 'table' END,
-        wording := wording(coalesce(whole, text, '')),
-        row_mark := row_mark(coalesce(status, own_id)),
+        wording := CASE WHEN {identify} THEN wording(coalesce(whole, text, '')) END,
+        row_mark := CASE WHEN {identify} THEN row_mark(coalesce(status, own_id)) END,
         link_mark := CASE WHEN NOT is_native THEN md5_number_lower(url) END,
         platform := CASE
             WHEN is_reddit THEN 'reddit'
@@ -177,6 +178,7 @@ SELECT
         post := CASE WHEN dropped IS NULL THEN struct_pack(
             id := CASE
                 WHEN is_native THEN coalesce('reddit:t' || kind || '_' || reddit_id, 'x:' || first_status, other_id)
+                WHEN NOT {identify} THEN NULL
                 WHEN id IS NULL OR own_id IS NOT NULL AND row_id IS NOT NULL THEN content_id
                 ELSE 'file:' || left(md5(concat(content, $key || lower(name))), 16)
             END,
@@ -196,7 +198,7 @@ SELECT
                 -- Without its thread, a comment has no page, but Reddit can still look it up.
                 ELSE 'https://www.reddit.com/api/info?id=t1_' || reddit_id
             END,
-            own_url := CASE WHEN NOT is_native THEN regexp_replace(url, '^/r/', 'https://www.reddit.com/r/') END,
+            own_url := CASE WHEN {identify} AND NOT is_native THEN regexp_replace(url, '^/r/', 'https://www.reddit.com/r/') END,
             -- Texts are read as Markdown, where a quote runs on. On other platforms it ends with its line.
             text := CASE WHEN NOT is_reddit AND (is_native OR site <> 'reddit')
                 THEN regexp_replace(whole, '(?m)^((?:>|&gt;).*\n)\n?', '\1' || chr(10), 'g') ELSE whole END,

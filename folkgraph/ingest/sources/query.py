@@ -25,20 +25,21 @@ def define_macros(db: duckdb.DuckDBPyConnection) -> None:
 
 def fields_query(records: Records, layout: Layout) -> str:
     """Selects a column for each role from the table `slab`."""
+    cells = {name: f"f{place}" for place, name in enumerate(layout.fields)}
     if records.pointers is None:
-        cells = {name: f"f{place}" for place, name in enumerate(layout.fields)}
-        filled = " OR ".join(f"trim({cell}) <> ''" for cell in cells.values())
+        filled = " OR ".join(f"regexp_matches({cell}, '[^ ]')" for cell in cells.values())
         header = " AND ".join(f"{cell} = {literal(name)}" for name, cell in cells.items())
-        rows = f"SELECT *, true AS is_parsed FROM slab WHERE problem IS NOT NULL OR ({filled})"
+        tidied = ", ".join(f"tidy({cell}) AS {cell}" for cell in cells.values())
+        rows = f"SELECT number, problem, true AS is_parsed, {tidied} FROM slab"
+        rows += f" WHERE problem IS NOT NULL OR ({filled})"
         if records.unit == "row":  # files joined end to end repeat their header
             rows += f" AND ({header}) IS NOT true"
-        # A Mac may save "é" as a letter and an accent. Joining them would stop at a NUL.
-        cells = {name: f"nfc_normalize(trim(replace({cell}, chr(0), ' ')))" for name, cell in cells.items()}
     else:
-        cells = {name: f"cells[{place}]" for place, name in enumerate(layout.fields, 1)}
         pointers = (records.pointers.get(name, "/" + name.replace(".", "/")) for name in layout.fields)
         parsed = f"try(json_extract_string(f0, [{', '.join(map(literal, pointers))}]))"
-        rows = f"SELECT number, problem, {parsed} AS cells, cells IS NOT NULL AS is_parsed FROM slab"
+        listed = ", ".join(f"cells[{place}] AS {cell}" for place, cell in enumerate(cells.values(), 1))
+        rows = f"SELECT number, problem, cells IS NOT NULL AS is_parsed, {listed}"
+        rows += f" FROM (SELECT number, problem, {parsed} AS cells FROM slab)"
     columns = ", ".join(
         f"coalesce({', '.join(_value(field, cells) for field in fields) or 'NULL::VARCHAR'}) AS {role}"
         for role, fields in layout.roles.items()
@@ -52,7 +53,13 @@ def fields_query(records: Records, layout: Layout) -> str:
 
 
 def posts_query(
-    records: Records, layout: Layout, survey: Survey, choice: ColumnChoice, *, machine_times: bool
+    records: Records,
+    layout: Layout,
+    survey: Survey,
+    choice: ColumnChoice,
+    *,
+    machine_times: bool,
+    identify: bool,
 ) -> str:
     format, is_json = layout.format, records.pointers is not None
     link = (
@@ -61,6 +68,7 @@ def posts_query(
     return _POSTS.format(
         **asdict(survey),
         fields=fields_query(records, layout),
+        identify=identify,
         is_json=is_json,
         is_reddit=format.platform == "reddit",
         is_dump=is_json and format.platform == "reddit",

@@ -18,7 +18,7 @@ from folkgraph.ingest.sources.columns import Layout, choose_layout
 from folkgraph.ingest.sources.dates import Dates
 from folkgraph.ingest.sources.opening import open_records
 from folkgraph.ingest.sources.query import define_macros, fields_query, posts_query
-from folkgraph.ingest.sources.records import Records, plain_name
+from folkgraph.ingest.sources.records import Records
 from folkgraph.ingest.sources.slabs import Feed, ahead, slabs
 from folkgraph.ingest.sources.stored import Slab, stored
 from folkgraph.ingest.sources.streams import InputFile
@@ -43,12 +43,18 @@ def read_rows(
     pattern: str = "",
     settings: SourceSettings | None = None,
     progress: Progress = silent,
+    identify: bool = True,
 ) -> Iterator[pa.Table]:
-    """Every record: its `number`, any `problem`, and the reason why it is `dropped` or else its post."""
+    """Every record: its `number`, any `problem`, and the reason why it is `dropped` or else its post.
+
+    Without `identify`, a table's posts get no id, link or hashes, which saves much of the time.
+    """
     source, columns = InputFile(path, progress=progress), columns or ColumnChoice()
     records = open_records(source, columns)
     with engine(Path(tempfile.gettempdir())) as db:
-        for slab in read_slabs(db, source, records, columns, pattern, key, settings or SourceSettings()):
+        for slab in read_slabs(
+            db, source, records, columns, pattern, key, settings or SourceSettings(), identify=identify
+        ):
             is_kept = slab.records["dropped"].is_null()
             rows = slab.posts.take(
                 pc.if_else(is_kept, pc.subtract(pc.cumulative_sum(is_kept.cast("int64")), 1), None)
@@ -79,20 +85,26 @@ def read_slabs(
     pattern: str,
     key: bytes,
     settings: SourceSettings,
+    *,
+    identify: bool = True,
 ) -> Generator[Slab]:
     parameters = {"pattern": pattern, "key": key.hex(), "bots": [bot.lower() for bot in settings.bots]}
     name = columns.source_name or source.path.resolve().name
     with (
         _naming(source),
         db.cursor() as own,
-        closing(ahead(_judged(db, records, columns, parameters))) as results,
+        closing(ahead(_judged(db, records, columns, parameters, identify))) as results,
     ):
         for judged in results:
             yield stored(own, judged, key, name)
 
 
 def _judged(
-    db: duckdb.DuckDBPyConnection, records: Records, columns: ColumnChoice, parameters: Mapping[str, object]
+    db: duckdb.DuckDBPyConnection,
+    records: Records,
+    columns: ColumnChoice,
+    parameters: Mapping[str, object],
+    identify: bool,
 ) -> Generator[pa.Table]:
     """The result of `posts.sql`. One query streams the whole file, since planning it takes a while."""
     layout = choose_layout(records.names, columns, is_json=records.pointers is not None)
@@ -104,8 +116,8 @@ def _judged(
     if (first := next(slabs(batches, SURVEYED_ROWS), None)) is None:
         return
     db.register("slab", first.slice(0, SURVEYED_ROWS))
-    found = survey(db, fields_query(records, layout), layout, set(map(plain_name, records.names)))
-    query = posts_query(records, layout, found, columns, machine_times=not dates.pattern)
+    found = survey(db, fields_query(records, layout), layout, records)
+    query = posts_query(records, layout, found, columns, machine_times=not dates.pattern, identify=identify)
     with Feed(first.schema, chain([first], batches)) as feed:
         db.create_function(
             "typed_time",
@@ -122,6 +134,7 @@ def _judged(
 def _times(records: Records, layout: Layout) -> Iterator[str]:
     query = f"SELECT time FROM ({fields_query(replace(records, titles=None), layout)}) WHERE time IS NOT NULL"
     with engine(Path(tempfile.gettempdir())) as db:
+        define_macros(db)
         for slab in slabs(records.read(layout.fields)):
             yield from (time for (time,) in db.register("slab", slab).execute(query).fetchall())
 

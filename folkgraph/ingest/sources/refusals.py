@@ -15,8 +15,7 @@ _OTHER_FORMATS = {
     rb'(var |let |const )?[\w.]+\s*[=(]\s*[\[{]\s*["{]': "it is a script; delete all but its JSON",
     rb"\[?[\d./]{6,}, \d+:\d\d[^,\n]{0,12}( - |\] )": f"it is a chat log with names in its lines; {_SAVE}",
 }
-_CODE_SUFFIXES = (".js", ".xml", ".html", ".htm", ".yaml", ".yml", ".toml", ".sql", ".py", ".mbox", ".eml")
-_CODE_SUFFIXES += (".srt", ".vtt", ".warc", ".arff", ".conll", ".conllu", ".ris", ".bib")
+_CODE_SUFFIX = re.compile(r"\.(js|xml|html?|ya?ml|toml|sql|py|mbox|eml|srt|vtt|warc|arff|conllu?|ris|bib)")
 _CODE = re.compile(
     r"""\s* (?: [\[\]{}(),;]+ $ | "\w+" \s* :  # JSON
     | <\w+ [^>]* /> $ | <(?!p>) (\w+) .* </\1> $  # XML; a post may be a paragraph of HTML
@@ -33,5 +32,7 @@ def refuse_other_formats(source: InputFile, head: bytes) -> None:
 
 def refuse_code(source: InputFile, head: bytes) -> None:
     lines = [line[:500] for line in source.decode(head).splitlines()[:100] if line.strip()]
-    if source.suffix in _CODE_SUFFIXES or sum(bool(_CODE.match(line)) for line in lines) > 0.8 * len(lines):
+    if _CODE_SUFFIX.fullmatch(source.suffix) or sum(bool(_CODE.match(line)) for line in lines) > 0.8 * len(
+        lines
+    ):
         raise source.error(f"its lines are not posts; {_SAVE}, or pass --text-column 1 if they are")

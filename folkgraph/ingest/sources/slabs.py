@@ -9,7 +9,8 @@ import pyarrow as pa
 
 SLAB_BYTES = 32 * 2**20
 
-_In, _Out = TypeVar("_In"), TypeVar("_Out")
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
 
 
 class Feed:
@@ -25,7 +26,7 @@ class Feed:
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         following = self.watched(lambda batches: next(batches, None))
-        batches = iter(lambda: following(self._batches), None)
+        batches: Iterator[pa.RecordBatch] = iter(lambda: following(self._batches), None)
         return pa.RecordBatchReader.from_batches(self._schema, batches).__arrow_c_stream__()
 
     def watched(self, function: Callable[[_In], _Out]) -> Callable[[_In], _Out]:

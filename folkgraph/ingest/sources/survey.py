@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import duckdb
 
 from folkgraph.ingest.sources.columns import Layout
-from folkgraph.ingest.sources.records import plain_name
+from folkgraph.ingest.sources.records import Records, plain_name
 from folkgraph.schema.errors import FolkgraphError
 
 SURVEYED_ROWS = 2_000
@@ -42,8 +42,11 @@ class Survey:
     thread_titles: bool = False  # the titles are those of threads, and not the authors' words
 
 
-def survey(db: duckdb.DuckDBPyConnection, fields: str, layout: Layout, names: set[str]) -> Survey:
-    """Look at the records that the query `fields` selects. `names` are the file's plain column names."""
+def survey(db: duckdb.DuckDBPyConnection, fields: str, layout: Layout, records: Records) -> Survey:
+    """Look at the records that the query `fields` selects."""
+    names = set(map(plain_name, records.names))
+    if records.pointers and layout.names("id") == ["id"] and names & {"linkid", "selftext"}:
+        return Survey()  # a Reddit dump
     db.execute(f"CREATE OR REPLACE TABLE surveyed AS {fields}")
 
     def ask(query: str) -> float:

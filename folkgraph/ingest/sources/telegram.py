@@ -7,7 +7,7 @@ from folkgraph.extraction.privacy import USER
 
 #: The start of an export of one chat, up to its list of messages.
 CHAT_OPENING = re.compile(
-    r'\{(?:\s*"(?:name|type|id)"\s*:\s*(?:"(?:[^"\\]|\\.)*"|\d+|null),){2,3}\s*"messages"\s*:'
+    r'\{(?:\s*"(?:name|type|id)"\s*:\s*(?:"(?:[^"\\]|\\.)*"|\d+|null),){3}\s*"messages"\s*:'
 )
 
 _KINDS = re.compile(r"(?:personal|bot)_chat|saved_messages|replies|(?:private|public)_(?:\w*group|channel)")

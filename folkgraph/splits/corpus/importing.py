@@ -50,7 +50,7 @@ def import_tables(context: Context, paths: Sequence[Path], labelling: Labelling)
                 WHEN signed THEN 'bot'
                 WHEN coalesce(demographic, '') = '' THEN 'no_demographic'
                 WHEN coalesce(topic, '') = '' THEN 'no_topic'
-                WHEN {forgotten(db, *tombstones(ws))} OR post IN (FROM gone_posts) THEN 'forgotten'
+                WHEN {forgotten(db, *tombstones(ws))} THEN 'forgotten'
             END AS dropped
             FROM read_parquet({literal(scratch / "*.parquet")}, filename = true)
         """)

@@ -1,5 +1,6 @@
 """Reading tables of posts that are already labelled with a demographic and a topic."""
 
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -9,15 +10,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from folkgraph.ingest.sources.choice import ColumnChoice
+from folkgraph.ingest.sources.identity.forgetting import are_forgotten
 from folkgraph.ingest.sources.reader import column_names, read_rows
 from folkgraph.ingest.sources.records import listing, plain_name
 from folkgraph.ingest.sources.stored import pseudonyms
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.splits.context import Context
+from folkgraph.workspace.engine import engine
+from folkgraph.workspace.tombstones import tombstones
 
 _ROLES = ("demographic", "topic", "id", "author", "text")
-#: `id` is the row's own; `post` is what the graph would call the post.
-LABELLED = pa.schema([(name, pa.string()) for name in (*_ROLES, "post", "dropped")])
+#: `id` is the row's own.
+LABELLED = pa.schema([(name, pa.string()) for name in (*_ROLES, "dropped")])
 
 #: The names that each label's column goes by. The published dataset calls its topic a description.
 _LABELS = {"demographic": ("demographic",), "topic": ("topic", "description")}
@@ -59,8 +63,14 @@ def read_labelled(context: Context, path: Path, labelling: Labelling) -> Iterato
     if "metadata" in present and "author" not in chosen:
         kept["metadata"] = "metadata"
     choice = replace(choice, keep=tuple(kept.values()))
+    gone = tombstones(ws)
     for rows in read_rows(
-        path, key=ws.key, columns=choice, settings=ws.settings.sources, progress=context.progress
+        path,
+        key=ws.key,
+        columns=choice,
+        settings=ws.settings.sources,
+        progress=context.progress,
+        identify=any(gone),
     ):
         for bad in rows.filter(pc.field("dropped") == "bad_line").slice(0, 1).to_pylist():
             raise FolkgraphError(f"{path}: record {bad['number']}: {bad['problem']}")
@@ -75,7 +85,10 @@ def read_labelled(context: Context, path: Path, labelling: Labelling) -> Iterato
             )
             cells["dropped"] = pc.if_else(bots, "bot", rows["dropped"])
             cells["author"] = pc.coalesce(rows["author"], pseudonyms(ws.key, names))
-        yield pa.table(cells | {"id": rows["row_id"], "post": rows["id"]}, schema=LABELLED)
+        if any(gone):
+            with engine(Path(tempfile.gettempdir())) as db:
+                cells["dropped"] = pc.if_else(are_forgotten(db, rows, gone), "forgotten", cells["dropped"])
+        yield pa.table(cells | {"id": rows["row_id"]}, schema=LABELLED)
 
 
 def _column(path: Path, role: str, names: Sequence[str], present: Sequence[str]) -> str:

@@ -26,6 +26,7 @@ from folkgraph.ingest.sources.identity.likeness import (
     together,
 )
 from folkgraph.ingest.sources.identity.parts import open_parts
+from folkgraph.ingest.sources.stored import POSTS
 from folkgraph.workspace.engine import rewrite
 
 #: The ids and traces of forgotten posts, and the pseudonyms of forgotten authors.
@@ -111,6 +112,13 @@ def untraced(posts: set[str]) -> set[str]:
     """The forgotten ids that have no trace."""
     traces = {each for each in posts if each.startswith(_TRACE)}
     return posts - traces - {json.loads(trace.removeprefix(_TRACE))[0] for trace in traces}
+
+
+def are_forgotten(db: duckdb.DuckDBPyConnection, posts: pa.Table, tombstones: Tombstones) -> pa.ChunkedArray:
+    """For each post that has just been read, whether it is a copy of a forgotten one."""
+    open_parts(db, [], posts.select(POSTS.names).append_column("position", pa.arange(0, len(posts))))
+    condition = _forgotten(db, tombstones)
+    return db.sql(f"SELECT ({condition}) IS true FROM stored_posts ORDER BY position").to_arrow_table()[0]
 
 
 def _forgotten(db: duckdb.DuckDBPyConnection, tombstones: Tombstones) -> str:

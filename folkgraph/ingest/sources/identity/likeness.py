@@ -77,7 +77,7 @@ def _same_time(one: datetime, other: datetime) -> bool:
     """A spreadsheet saves a time as it shows it: without the seconds, or as the day alone."""
     if time() in (one.time(), other.time()) and one.date() == other.date():
         return True
-    return abs(one - other) <= timedelta(seconds=1 if one.second and other.second else 59)
+    return abs(one - other) < timedelta(seconds=1 if one.second and other.second else 60)
 
 
 def _precision(created: datetime | None) -> timedelta:

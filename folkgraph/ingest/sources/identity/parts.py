@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from folkgraph.ingest.sources.stored import TABLES
 from folkgraph.workspace.engine import literal
@@ -29,11 +30,14 @@ _ALIASES = """
 """
 
 
-def open_parts(db: duckdb.DuckDBPyConnection, folders: Sequence[Path]) -> None:
-    """Define `stored_<table>` for each table, `aliases`, and `signed_posts` with one `person` an author."""
+def open_parts(db: duckdb.DuckDBPyConnection, folders: Sequence[Path], posts: pa.Table | None = None) -> None:
+    """Define `stored_<table>` for each table, `aliases`, and `signed_posts` with one `person` an author.
+
+    `posts` are more rows, which are not stored.
+    """
     for name, schema in TABLES.items():
-        db.register(f"no_{name}", schema.empty_table())
-        rows = f"SELECT *, 0::UBIGINT AS part, 0 AS place FROM no_{name}"
+        db.register(f"unstored_{name}", posts if name == "posts" and posts else schema.empty_table())
+        rows = f"SELECT *, 0::UBIGINT AS part, 0 AS place FROM unstored_{name}"
         if files := [literal(file) for folder in folders for file in folder.glob(f"{name}.parquet")]:
             rows += f"""
                 UNION ALL BY NAME SELECT *, file_index AS part, file_row_number AS place
