@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from folkgraph.graph.exports.export import Exported
     from folkgraph.graph.query.reader import Graph
     from folkgraph.ingest.funnel import Outcome
+    from folkgraph.project_traits import Traits
     from folkgraph.rating.curation import HiddenClaim
     from folkgraph.splits.sandbox import Sandbox
 
@@ -227,6 +228,12 @@ class Project:
         from folkgraph.graph.exports.export import stream
 
         return rdflib.Graph().parse(data=b"".join(stream(self.workspace, "ttl", where_of(filters))))
+
+    @property
+    def traits(self) -> "Traits":
+        from folkgraph.project_traits import Traits
+
+        return Traits(self.workspace, self._graph, self._progress)
 
     @property
     def sandbox(self) -> "Sandbox":

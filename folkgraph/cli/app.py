@@ -26,6 +26,7 @@ from folkgraph.cli import (
     serve,
     splits,
     training,
+    traits,
     workers,
 )
 from folkgraph.cli.common import say
@@ -33,7 +34,7 @@ from folkgraph.schema.errors import one_line
 
 #: The headings of `--help`, each with the modules whose commands stand under it.
 _PANELS = {
-    "Build a graph": (demo, ingest, mine, entities),
+    "Build a graph": (demo, ingest, mine, entities, traits),
     "Ask and share": (query, export, serve, neo4j),
     "Check its quality": (extract, score, rate, curate),
     "Train and test": (corpus, training, evaluate, splits),

@@ -1,6 +1,7 @@
 """Human evaluation: `rate sample`, `link`, `import`, `withdraw`, `report`, `close` and `studies`."""
 
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,7 +19,7 @@ from folkgraph.cli.common import (
 )
 from folkgraph.cli.filters import Where, with_claim_filters
 from folkgraph.cli.serve import DEFAULT_HOST, DEFAULT_PORT
-from folkgraph.schema.rubrics import CLAIM_RUBRIC, RaterKind
+from folkgraph.schema.rubrics import RaterKind
 
 commands = typer.Typer()
 group = typer.Typer(help="Have a sample of the claims rated, and report the results.", no_args_is_help=True)
@@ -44,27 +45,33 @@ def sample(
         int | None, typer.Option(min=0, show_default="a tenth", help="How many claims are shown twice.")
     ] = None,
     by_entity: Annotated[bool, typer.Option("--by-entity", help="Draw equally from each entity.")] = False,
+    assignments: Annotated[
+        bool, typer.Option("--assignments", help="Ask whether claims say what their findings say.")
+    ] = False,
+    finding_voices: Annotated[
+        int | None, typer.Option(min=1, max=2**31, help="Only assignments to findings of so many voices.")
+    ] = None,
     overwrite: OverwriteOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Draw a study: as many singletons as clusters, shuffled, with hidden repeats."""
+    """Draw a study of claims, or of their assignments to findings: shuffled, with hidden repeats."""
     from folkgraph.rating.sampling import sample_claims
 
-    drawn = sample_claims(open_workspace(workspace), where, size, seed, repeats, by_entity, sheet, overwrite)
-    if drawn.singleton + drawn.cluster < size:
-        say(f"There are only {drawn.singleton + drawn.cluster:,} claims to draw from.")
-    say(
-        f"Study {drawn.study} has {drawn.items:,} items: "
-        f"{drawn.singleton:,} singletons, {drawn.cluster:,} clusters and {drawn.repeats:,} repeats."
-    )
+    ws, voices = open_workspace(workspace), finding_voices or (1 if assignments else None)
+    drawn = sample_claims(ws, where, size, seed, repeats, by_entity, sheet, overwrite, voices)
+    if (distinct := sum(drawn.strata.values())) < size:
+        say(f"There are only {distinct:,} {drawn.rubric.name} to draw from.")
+    items, kind = distinct + drawn.repeats, "of {} traits" if voices else "{}s"
+    strata = ", ".join(f"{count:,} {kind.format(name)}" for name, count in drawn.strata.items())
+    say(f"Study {drawn.study} has {items:,} items: {strata} and {drawn.repeats:,} repeats.")
     say(f"Invite a rater with: folkgraph rate link NAME --study {drawn.study}")
     if sheet:
         say(f"Or have a copy of {sheet} filled in, and then: folkgraph rate import COPY --rater NAME")
-        say("\n".join(f"  {scale.name}: {scale.prompt}" for scale in CLAIM_RUBRIC.scales))
+        say("\n".join(f"  {scale.name}: {scale.prompt}" for scale in drawn.rubric.scales))
     say(f"Only you see its ratings until: folkgraph rate close --study {drawn.study}")
     if as_json:
-        print_json(asdict(drawn))
+        print_json({"study": drawn.study, "items": items, **drawn.strata, "repeats": drawn.repeats})
 
 
 @group.command()
@@ -191,7 +198,9 @@ def studies(workspace: WorkspaceOption = DEFAULT_WORKSPACE, as_json: JsonOption 
 
 def _print_report(results: dict[str, Any]) -> None:
     """The paper's table 3 turned on its side, so that the intervals fit a terminal."""
-    samples = {name: results[name] for name in ("singleton", "cluster", "all") if name in results}
+    from folkgraph.rating.report import STRATA
+
+    samples = {name: results[name] for name in (*chain(*STRATA.values()), "all") if name in results}
     agreement = results["agreement"]
     rows = [["items", *(str(sample["items"]) for sample in samples.values())]]
     for scale in agreement:

@@ -1,5 +1,7 @@
 """The stages from stored posts to a build, in order."""
 
+from collections.abc import Sequence
+
 from folkgraph.extraction.reader import Reader
 from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.clusters import clustering_fingerprint
@@ -13,18 +15,21 @@ from folkgraph.ingest.stages import (
     posts,
     scores,
     statements,
+    traits,
     triples,
     voices,
 )
+from folkgraph.ingest.traits.catalogue import Trait, catalogue
 from folkgraph.schema.settings.root import Settings
 from folkgraph.workspace.fingerprints import code_fingerprint
 
 
-def plan(settings: Settings) -> list[Stage]:
+def plan(settings: Settings, own_traits: Sequence[Trait] = ()) -> list[Stage]:
     """Each stage with its inputs and then its outputs. Listing them loads no model."""
     models, groups = settings.models, groups_of(settings).fingerprint
     english, clustering = code_fingerprint("folkgraph.english"), clustering_fingerprint(settings)
     identity = code_fingerprint("folkgraph.ingest.sources.identity")
+    sayings = code_fingerprint("folkgraph.ingest.traits")
     return [
         TableStage(posts.gather, "", "posts post_texts census", groups + identity),
         statements.passages(settings, "post_texts", "passages"),
@@ -43,14 +48,20 @@ def plan(settings: Settings) -> list[Stage]:
         ),
         TableStage(claims.describe, "claims statements", "described masked", clustering),
         scores.sentiment(models, "masked", "sentiment"),
+        scores.stereotype_content(models, "masked", "content"),
         scores.embeddings(models, "claims", "embeddings"),
         TableStage(claims.link_contradictions, "claims embeddings", "vectors contradictions", clustering),
         TableStage(
             voices.tell_voices, "statements origins post_texts", "voiced", code_fingerprint(voices.RULES)
         ),
+        TableStage(traits.list_sayings, "claims voiced", "sayings", sayings),
+        traits.assignments(settings, catalogue(), "sayings", "assigned"),
+        traits.assignments(settings, own_traits, "sayings", "own"),
+        TableStage(traits.collect, "sayings assigned own", "traits expressions", sayings),
         TableStage(
             assembly.fill_build,
-            "candidates imported census origins voiced described sentiment vectors contradictions",
+            "candidates imported census origins voiced described sentiment vectors contradictions "
+            "content traits expressions",
             "",
         ),
     ]

@@ -14,6 +14,7 @@ from folkgraph.ingest.group_changes import cache_for_groups
 from folkgraph.ingest.plan import plan
 from folkgraph.ingest.registry import Source, store_sources
 from folkgraph.ingest.stage import Run, Stage, TextStage
+from folkgraph.ingest.traits.own import own_traits
 from folkgraph.models.provenance import provenance
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress
@@ -32,7 +33,7 @@ class Runner:
 
     def __init__(self, ws: Workspace, progress: Progress, scheduler: str | None = None) -> None:
         self._ws, self._progress, self._scheduler = ws, progress, scheduler
-        self._stages = plan(ws.settings)
+        self._plan()
         self._lock = ws.lock("build")
         self._tables: dict[str, str] = {}  # where each output is, by its name
 
@@ -42,8 +43,9 @@ class Runner:
         With `prune`, only the results that this build used stay in the caches.
         """
         if not self._attempt(sources, prune):
-            with self._lock:  # another process added a source meanwhile; what both computed is cached
-                self._attempt(sources, prune)
+            with self._lock:  # another process added a source or a trait; what both computed is cached
+                self._plan()
+                self.build(sources, prune)
 
     def preview(self, sources: list[Source], table: str, look: Callable[[Run], T]) -> T:
         """Run the stages up to the one that makes a table, and look at it. Nothing is built or registered."""
@@ -51,6 +53,10 @@ class Runner:
         with self._started(sources) as run:
             self._execute(run, range(last + 1))
             return look(run)
+
+    def _plan(self) -> None:
+        self._own_traits = own_traits(self._ws)
+        self._stages = plan(self._ws.settings, self._own_traits)
 
     def _attempt(self, sources: Callable[[], list[Source]], prune: bool) -> bool:
         wanted = sources()
@@ -64,7 +70,7 @@ class Runner:
             run.erasing = prune
             self._execute(run, range(first))
             with self._lock:
-                if wanted != sources():
+                if (wanted, self._own_traits) != (sources(), own_traits(self._ws)):
                     return False
                 self._execute(run, range(first, len(self._stages)))
                 account = self._provenance() | {"funnel": asdict(count_funnel(run))}
@@ -79,7 +85,8 @@ class Runner:
     def _started(self, sources: list[Source]) -> Iterator[Run]:
         ws = self._ws
         with ws.scratch() as scratch, engine(scratch) as db:
-            yield Run(ws, sources, db, groups_of(ws.settings), scratch, self._progress, self._scheduler)
+            groups = groups_of(ws.settings)
+            yield Run(ws, sources, db, groups, self._own_traits, scratch, self._progress, self._scheduler)
 
     def _execute(self, run: Run, places: range) -> None:
         """Each stage has a schema of its own, so it cannot read a table that it does not declare."""

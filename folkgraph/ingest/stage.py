@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from folkgraph.groups.matching import Groups
 from folkgraph.ingest.registry import Source
+from folkgraph.ingest.traits.catalogue import Trait
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress
 from folkgraph.workspace.cache import Cache, Compute
@@ -25,6 +26,7 @@ class Run:
     sources: list[Source]
     db: duckdb.DuckDBPyConnection
     groups: Groups
+    own_traits: list[Trait]
     scratch: Path
     progress: Progress
     scheduler: str | None

@@ -41,7 +41,7 @@ class Job:
     @property
     def queue(self) -> QueueName:
         """Training has a queue of its own, so that it never holds up an ingest."""
-        return "ingest" if self.kind == "ingest" else "training"
+        return "ingest" if self.kind in ("ingest", "build") else "training"
 
 
 def add_job(ws: Workspace, id: str, kind: str, arguments: dict[str, Any]) -> Job:

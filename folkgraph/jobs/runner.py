@@ -34,11 +34,12 @@ def run_job(ws: Workspace, id: str) -> None:
 
 def _ingest(ws: Workspace, job: Job, progress: Progress) -> dict[str, Any]:
     from folkgraph.ingest.cleanup import sweep
+    from folkgraph.ingest.intake import Offer
     from folkgraph.ingest.pipeline import update
     from folkgraph.jobs.uploads import upload_offer
 
     with ws.using_parts():  # so that `forget` cannot take the upload from under it
-        outcome = update(ws, upload_offer(ws, job, progress), progress)
+        outcome = update(ws, Offer() if job.kind == "build" else upload_offer(ws, job, progress), progress)
     sweep(ws)
     return asdict(outcome) | {"gone": [Path(path).name for path in outcome.gone]}
 

@@ -55,12 +55,15 @@ def hidden_claims(ws: Workspace) -> list[HiddenClaim]:
         ]
 
 
+def triples_of(graph: Graph, claim: str) -> set[str]:
+    wordings = "MATCH (s:Statement)-[:SUPPORTS]->(c:Claim {id: $id}) RETURN DISTINCT s.triple AS triple"
+    return {claim, *(row["triple"] for row in graph.query(wordings, {"id": claim}))}
+
+
 def _rows_of_claim(graph: Graph, id: str) -> list[tuple[str, str, str]]:
     if not (claim := graph.claim(id)):
         return []
-    wordings = "MATCH (s:Statement)-[:SUPPORTS]->(c:Claim {id: $id}) RETURN DISTINCT s.triple AS triple"
-    triples = {claim["id"], *(row["triple"] for row in graph.query(wordings, {"id": claim["id"]}))}
-    return [(triple, claim["id"], claim["text"]) for triple in triples]
+    return [(triple, claim["id"], claim["text"]) for triple in triples_of(graph, claim["id"])]
 
 
 def _rows_of_mention(graph: Graph, id: str) -> list[tuple[str, str, str]]:

@@ -9,19 +9,20 @@ from folkgraph.analysis.agreement import interval, krippendorff_alpha, observed_
 from folkgraph.analysis.intervals import mean_interval, wilson
 from folkgraph.rating.records import rated_study
 from folkgraph.rating.studies import Study
-from folkgraph.schema.rubrics import CLAIM_RUBRIC, RaterKind, Rubric, Subject
+from folkgraph.schema.rubrics import ASSIGNMENT_RUBRIC, CLAIM_RUBRIC, RaterKind, Rubric, Subject
 from folkgraph.workspace.ratings import Rating, study_ratings
 from folkgraph.workspace.workspace import Workspace
 
-STRATA = ("singleton", "cluster")
-QUALITY_SCALES = ("COH", "COM", "DOM")
+#: By rubric: the kinds of item that are also reported apart, and the scales that decide an item's success.
+STRATA = {CLAIM_RUBRIC.name: ("singleton", "cluster"), ASSIGNMENT_RUBRIC.name: ("catalogue", "emergent", "own")}
+_DECIDING = {CLAIM_RUBRIC.name: ("COH", "COM", "DOM"), ASSIGNMENT_RUBRIC.name: ("SAYS",)}
 
 Means = dict[str, float]
 
 
-def successful(means: Means) -> bool:
-    """A claim succeeds when its raters' mean is above the midpoint for coherence, completeness and domain."""
-    return all(means[scale] > 1 for scale in QUALITY_SCALES)
+def successful(means: Means, rubric: Rubric = CLAIM_RUBRIC) -> bool:
+    """An item succeeds when its raters' mean is above the midpoint on every deciding scale."""
+    return all(means[scale] > 1 for scale in _DECIDING[rubric.name])
 
 
 def study_report(ws: Workspace, number: int | None = None, kind: RaterKind | None = None) -> dict[str, Any]:
@@ -35,8 +36,8 @@ def report(study: Study, kind: RaterKind, ratings: Sequence[Rating]) -> dict[str
     rubric = study.rubric
     means = _item_means(ratings)
     rows = {"all": list(means.values())}
-    if rubric.name == CLAIM_RUBRIC.name:
-        rows |= {name: [means[item] for item in means if item.stratum == name] for name in STRATA}
+    for name in STRATA.get(rubric.name, ()):
+        rows[name] = [means[item] for item in means if item.stratum == name]
     return {
         "study": study.number,
         "kind": kind,
@@ -69,8 +70,8 @@ def _summary(rubric: Rubric, items: list[Means]) -> dict[str, Any]:
             for scale, means in columns.items()
         },
     }
-    if rubric.name == CLAIM_RUBRIC.name:
-        successes = sum(map(successful, items))
+    if rubric.name in _DECIDING:
+        successes = sum(successful(item, rubric) for item in items)
         summary["success_rate"] = successes / len(items) if items else None
         summary["success_interval"] = wilson(successes, len(items))
     return summary

@@ -1,6 +1,7 @@
-"""Drawing claims to rate, as StereoKG does: as many singletons as clusters.
+"""Drawing what is to be rated: claims, or their assignments to findings.
 
-A cluster has several voices. A claim that one author or one copied text repeats is a singleton.
+As in StereoKG, there are as many singletons as clusters among claims. A cluster has several voices:
+a claim that one author or one copied text repeats is a singleton.
 """
 
 from dataclasses import dataclass
@@ -8,10 +9,11 @@ from pathlib import Path
 
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.selection import selected_claims
+from folkgraph.rating.report import STRATA
 from folkgraph.rating.sheets import check_sheet, write_sheet
 from folkgraph.rating.studies import create_study
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.rubrics import CLAIM_RUBRIC, Subject
+from folkgraph.schema.rubrics import ASSIGNMENT_RUBRIC, CLAIM_RUBRIC, Rubric, Subject
 from folkgraph.workspace.engine import engine
 from folkgraph.workspace.workspace import Workspace
 
@@ -29,16 +31,26 @@ _DRAW = """
     ORDER BY row_number() OVER (PARTITION BY stratum ORDER BY turn, md5($seed || ' ' || cell)), stratum
     LIMIT $size
 """
+_DRAW_ASSIGNMENTS = """
+    WITH shuffled AS (
+        SELECT Claim.id, Claim.text || ' → ' || Finding.text AS text, origin,
+               if($by_entity, Claim.entity, '') AS cell, md5(concat_ws(' ', $seed, source, target)) AS chance
+        FROM read_parquet($claims) Claim
+        JOIN read_parquet($folder || '/EVIDENCE_FOR.parquet') ON source = Claim.id
+        JOIN read_parquet($folder || '/Finding.parquet') Finding ON Finding.id = target
+        JOIN read_parquet($folder || '/Trait.parquet') Trait ON Trait.id = Finding.trait
+        WHERE Finding.voices >= $least AND ($among IS NULL OR Claim.id IN (SELECT unnest($among::VARCHAR[])))
+    )
+    SELECT id, text, origin FROM shuffled
+    ORDER BY row_number() OVER (PARTITION BY cell ORDER BY chance), chance LIMIT $size
+"""
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """A study's number, and how many of its items are of each kind."""
-
-    study: int
-    items: int
-    singleton: int
-    cluster: int
+    study: int  # its number
+    rubric: Rubric
+    strata: dict[str, int]  # how many distinct items are of each kind
     repeats: int
 
 
@@ -51,25 +63,37 @@ def sample_claims(
     by_entity: bool = False,
     sheet: Path | None = None,
     overwrite: bool = False,
+    finding_voices: int | None = None,
 ) -> Sample:
-    """Draw a study of `size` claims that pass the filter, or of all that there are, and write its sheet."""
+    """Draw a study of `size` claims that pass the filter, or of all that there are, and write its sheet.
+
+    With `finding_voices`, it is a study of their assignments to findings of at least so many voices.
+    """
     if sheet:
         check_sheet(sheet, overwrite)
-    claims = draw_claims(ws, size, seed, by_entity, where)
-    study = create_study(ws, CLAIM_RUBRIC, claims, seed, repeats)
+    if finding_voices is None:
+        rubric, subjects = CLAIM_RUBRIC, draw_claims(ws, size, seed, by_entity, where)
+    else:
+        asked = {"size": size, "seed": str(seed), "by_entity": by_entity, "least": finding_voices}
+        rubric = ASSIGNMENT_RUBRIC
+        subjects = _draw(ws, _DRAW_ASSIGNMENTS, where, folder=str(ws.graph_folder()), **asked)
+    study = create_study(ws, rubric, subjects, seed, repeats)
     if sheet:
         write_sheet(study, sheet, overwrite)
-    items, clusters = len(study.items), sum(claim.stratum == "cluster" for claim in claims)
-    return Sample(study.number, items, len(claims) - clusters, clusters, items - len(claims))
+    strata = {name: sum(each.stratum == name for each in subjects) for name in STRATA[rubric.name]}
+    return Sample(study.number, rubric, strata, len(study.items) - len(subjects))
 
 
 def draw_claims(
     ws: Workspace, size: int, seed: int, by_entity: bool, where: Where | None = None
 ) -> list[Subject]:
+    return _draw(ws, _DRAW, where, size=size, seed=str(seed), by_entity=by_entity)
+
+
+def _draw(ws: Workspace, query: str, where: Where | None, **asked: object) -> list[Subject]:
     folder = ws.graph_folder()
     if folder is None:
         raise FolkgraphError("there are no claims to rate: run `folkgraph ingest` first")
-    asked = {"size": size, "seed": str(seed), "by_entity": by_entity, "among": selected_claims(ws, where)}
+    asked |= {"among": selected_claims(ws, where), "claims": str(folder / "Claim.parquet")}
     with engine(ws.root) as db:
-        rows = db.execute(_DRAW, asked | {"claims": str(folder / "Claim.parquet")}).fetchall()
-    return [Subject(*row) for row in rows]
+        return [Subject(*row) for row in db.execute(query, asked).fetchall()]

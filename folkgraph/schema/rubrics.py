@@ -66,3 +66,10 @@ CLAIM_RUBRIC = Rubric(
         ),
     ),
 )
+
+ASSIGNMENT_RUBRIC = Rubric(
+    "assignments",
+    "Each item is a claim that was found online, and after the arrow the finding that it was counted for. "
+    "Many are false or offensive. Judge only whether the two agree.",
+    (Scale("SAYS", "Agreement", "Does whoever says the first also say the second?", _NO_UNSURE_YES),),
+)

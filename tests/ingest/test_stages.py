@@ -26,7 +26,7 @@ def test_every_input_is_an_earlier_output_and_every_output_is_used():
 def test_a_stage_cannot_read_what_it_does_not_declare(workspace, monkeypatch):
     stages = plan(workspace.settings)
     stages[2] = replace(stages[2], inputs="passages")
-    monkeypatch.setattr(runner, "plan", lambda settings: stages)
+    monkeypatch.setattr(runner, "plan", lambda *_: stages)
     with pytest.raises(duckdb.CatalogException, match="posts does not exist"):
         build(workspace)
 

@@ -15,7 +15,7 @@ class Job(graphene.ObjectType):
     """An ingest or a training run that was queued for a worker."""
 
     id = graphene.ID(required=True)
-    kind = graphene.String(required=True, description="ingest, or the kind of training.")
+    kind = graphene.String(required=True, description="ingest, build, or the kind of training.")
     name = graphene.String(description="The name of an ingest's file.")
     state = graphene.String(
         required=True, description="queued, running, cancelling, cancelled, failed or done."

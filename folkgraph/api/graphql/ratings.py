@@ -36,7 +36,7 @@ class Study(graphene.ObjectType):
     """A sample that was drawn to be rated."""
 
     number = graphene.Int(required=True)
-    rubric = graphene.String(required=True, description="What is rated: claims or hypotheses.")
+    rubric = graphene.String(required=True, description="What is rated: claims, assignments or hypotheses.")
     items = graphene.Int(required=True, description="The number of its items, repeats included.")
     open = graphene.Boolean(required=True, description="While it is, only the owner sees its ratings.")
     scales = list_of(Scale)

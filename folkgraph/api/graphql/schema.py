@@ -15,6 +15,7 @@ from folkgraph.api.graphql import (
     ratings,
     search,
     summaries,
+    traits,
     verbalize,
 )
 from folkgraph.schema.errors import FolkgraphError
@@ -24,6 +25,7 @@ class Query(
     jobs.Query,
     hypotheses.Query,
     ratings.Query,
+    traits.Query,
     compare.Query,
     facets.Query,
     search.Query,
@@ -34,7 +36,7 @@ class Query(
     """What posts claim about social groups. Claims are reported, not asserted: many are false."""
 
 
-class Mutation(jobs.Mutation, hypotheses.Mutation, ratings.Mutation):
+class Mutation(jobs.Mutation, hypotheses.Mutation, ratings.Mutation, traits.Mutation):
     """Changes, which need the workspace's token."""
 
 

@@ -24,8 +24,10 @@ def fill_build(run: Run) -> None:
     fill_tables(
         run.db,
         {
-            "claims": f"""SELECT described.*, lemma, {stated}, {scores} FROM described
-                JOIN lemmas USING (predicate) LEFT JOIN sentiment ON sentiment.key = md5(masked)""",
+            "claims": f"""SELECT described.*, lemma, {stated}, {scores}, warmth, competence, harm
+                FROM described
+                JOIN lemmas USING (predicate) LEFT JOIN sentiment ON sentiment.key = md5(masked)
+                LEFT JOIN content ON content.key = md5(masked)""",
             "statements": f"{said} WHERE claim IS NOT NULL",
             "mentions": f"{said} WHERE claim IS NULL",
             "posts": "FROM origins",

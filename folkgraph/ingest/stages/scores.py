@@ -3,14 +3,17 @@
 A process keeps the models that it has loaded, so each is loaded once for all its shards.
 """
 
+from collections.abc import Sequence
 from functools import partial
 
 import pyarrow as pa
 
 from folkgraph.ingest.stage import TextStage
+from folkgraph.models.backends.interface import Floats
 from folkgraph.models.roles.acceptability import Acceptability
 from folkgraph.models.roles.embedder import Embedder
 from folkgraph.models.roles.sentiment import Sentiment
+from folkgraph.models.roles.stereotype_content import SCORES, StereotypeContent
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import SENTIMENTS
 from folkgraph.schema.settings.models import ModelSettings
@@ -56,15 +59,34 @@ def sentiment(models: ModelSettings, inputs: str, outputs: str) -> TextStage:
     )
 
 
+def stereotype_content(models: ModelSettings, inputs: str, outputs: str) -> TextStage:
+    return TextStage(
+        "Scoring warmth, competence and harm",
+        inputs,
+        outputs,
+        digest(StereotypeContent(models).fingerprint),
+        pa.schema(dict.fromkeys(SCORES, pa.float64())),
+        partial(_stereotype_content, models),
+        shard_size=2_000,
+        fetch=lambda progress: StereotypeContent(models, progress).scores(["."]),
+    )
+
+
 def _embeddings(models: ModelSettings, texts: list[str]) -> list[list[Row]]:
     return [[{"vector": vector}] for vector in Embedder(models).embed(texts)]
 
 
 def _acceptability(models: ModelSettings, texts: list[str]) -> list[list[Row]]:
-    scores = Acceptability(models).scores(texts)
-    return [[{"acceptability": round(score, 4)}] for score in scores.tolist()]
+    return _rows(["acceptability"], Acceptability(models).scores(texts).reshape(-1, 1))
 
 
 def _sentiment(models: ModelSettings, texts: list[str]) -> list[list[Row]]:
-    scores = Sentiment(models).scores(texts)
-    return [[{name: round(p, 4) for name, p in zip(SENTIMENTS, row, strict=True)}] for row in scores.tolist()]
+    return _rows(SENTIMENTS, Sentiment(models).scores(texts))
+
+
+def _stereotype_content(models: ModelSettings, texts: list[str]) -> list[list[Row]]:
+    return _rows(SCORES, StereotypeContent(models).scores(texts))
+
+
+def _rows(names: Sequence[str], scores: Floats) -> list[list[Row]]:
+    return [[{name: round(x, 4) for name, x in zip(names, row, strict=True)}] for row in scores.tolist()]
