@@ -88,7 +88,11 @@ def correct(
             project.traits.undo_correction(claim, trait)
         else:
             project.traits.correct(claim, trait, _SIDES[side])
-    say("Undone." if side == "undo" else f"Corrected. To undo it: folkgraph traits correct {claim} {trait} undo")
+    say(
+        "Undone."
+        if side == "undo"
+        else f"Corrected. To undo it: folkgraph traits correct {claim} {trait} undo"
+    )
     if as_json:
         print_json({"claim": claim, "trait": trait, "side": side})
 

@@ -14,7 +14,10 @@ from folkgraph.workspace.ratings import Rating, study_ratings
 from folkgraph.workspace.workspace import Workspace
 
 #: By rubric: the kinds of item that are also reported apart, and the scales that decide an item's success.
-STRATA = {CLAIM_RUBRIC.name: ("singleton", "cluster"), ASSIGNMENT_RUBRIC.name: ("catalogue", "emergent", "own")}
+STRATA = {
+    CLAIM_RUBRIC.name: ("singleton", "cluster"),
+    ASSIGNMENT_RUBRIC.name: ("catalogue", "emergent", "own"),
+}
 _DECIDING = {CLAIM_RUBRIC.name: ("COH", "COM", "DOM"), ASSIGNMENT_RUBRIC.name: ("SAYS",)}
 
 Means = dict[str, float]

@@ -48,7 +48,7 @@ _WORDINGS = graphene.NonNull(graphene.String)
 class Mutation(graphene.ObjectType):
     correct_trait = graphene.Field(
         Claim,
-        description="Say whether a claim expresses a trait. Gives the claim as it then is; null for a mention.",
+        description="Say whether a claim expresses a trait. Gives the claim; null for a mention.",
         holds=graphene.Boolean(description="Its side of the trait; null where it does not express it."),
         **_ASSIGNMENT,
     )

@@ -39,7 +39,9 @@ _DENYING = re.compile(rf"^{_any_of(_LISTS['denying'])} |(?<= ){_any_of(_LISTS['d
 _FEELING = re.compile(rf"(?:({_any_of(_LISTS['liking'])})|{_any_of(_LISTS['disliking'])}) (.+)", re.I)
 _SETTING = re.compile(rf" {_any_of(_LISTS['settings'])} .+", re.I)
 #: Their meaning lies in the post around them.
-_POINTING = frozenset(words("i me my we us our you your he him his she her it them this that these those here"))
+_POINTING = frozenset(
+    words("i me my we us our you your he him his she her it them this that these those here")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +92,9 @@ def gist(predicate: str, object: str, negated: bool, groups: Groups) -> Gist | N
         verb = verb if " " not in verb else "like"
     if holds:
         verb, rest = _doing(verb, rest, bool(feeling))
-    [wording] = wordings([Triple("", "", "like" if _FEELING.match(f"{verb} x") else verb, rest, False)], groups)
+    [wording] = wordings(
+        [Triple("", "", "like" if _FEELING.match(f"{verb} x") else verb, rest, False)], groups
+    )
     key = words(" ".join(wording.said), figures=True)
     spoken = words(f"{verb} {rest}")
     content = [word for word in spoken if not {word, stem(word)} & VAGUE_WORDS]
@@ -119,7 +123,9 @@ def _best_wording(uses: list[Use]) -> tuple[str, str]:
     for use in uses:
         if use.voices:
             voices[use.gist.verb, use.gist.rest] += len(use.voices) * use.gist.holds
-    return min(voices, key=lambda wording: (-voices[wording], len(" ".join(wording)), wording[1].swapcase(), wording))
+    return min(
+        voices, key=lambda wording: (-voices[wording], len(" ".join(wording)), wording[1].swapcase(), wording)
+    )
 
 
 def _plural(predicate: str) -> str:
