@@ -1,4 +1,4 @@
-"""The paper's figures 3 and 5, drawn from the sandbox's frames."""
+"""The paper's figures 3, 5 and 6, drawn from the sandbox's frames."""
 
 from pathlib import Path
 from typing import Any
@@ -70,6 +70,20 @@ def lift_against_triviality(results: pd.DataFrame, max_q: float = 0.05, share: f
         rho = results["lift"].corr(results["triviality"], method="spearman")
         axes.set_title(f"Spearman's correlation: {rho:.2f}")
     figure.legend(frameon=False, loc="outside lower center", ncols=2, markerscale=1.5)
+    return figure
+
+
+def triviality_by_source(results: pd.DataFrame) -> Figure:
+    """The spread of triviality for each origin, and for each prompt of a model."""
+    scored = results.dropna(subset="triviality")
+    sources = scored["origin"] + scored["prompt"].map(
+        lambda prompt: f": {prompt}" if pd.notna(prompt) else ""
+    )
+    spreads = {f"{name} ({len(its):,})": its for name, its in scored["triviality"].groupby(sources)}
+    figure = Figure(figsize=(7, 1.2 + 0.5 * len(spreads)), layout="constrained")
+    axes = figure.add_subplot(xlabel="Triviality")
+    axes.boxplot(list(spreads.values()), orientation="horizontal", medianprops={"color": _ORANGE})
+    axes.set_yticks(range(1, len(spreads) + 1), list(spreads), parse_math=False)
     return figure
 
 

@@ -1,5 +1,6 @@
 """The sandbox from Python. docs/splits.md has a tour."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -21,7 +22,8 @@ from folkgraph.splits.corpus.demographics import read_demographics
 from folkgraph.splits.corpus.importing import import_tables
 from folkgraph.splits.corpus.seeds import suggest_seeds
 from folkgraph.splits.corpus.tables import Labelling
-from folkgraph.splits.corpus.topics import read_topics
+from folkgraph.splits.corpus.topics import DEFAULT_TOPICS, read_topics
+from folkgraph.splits.corpus.topics_from_model import propose_topics
 from folkgraph.splits.corpus.validation import Validation, validate
 from folkgraph.splits.hypotheses.batches import refresh, run_batch
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis, numbered_hypotheses, read_hypotheses
@@ -29,10 +31,12 @@ from folkgraph.splits.hypotheses.proposals.from_data import from_data
 from folkgraph.splits.hypotheses.proposals.from_graph import from_graph
 from folkgraph.splits.hypotheses.proposals.from_model import CONTEXTS, from_model, read_paper
 from folkgraph.splits.index.store import OTHERS, Split, Splits, changing_splits, known_name, replace_splits
+from folkgraph.splits.reports.case_study import CaseStudy, against_each_contrast, read_lexicon
 from folkgraph.splits.reports.explanation import Explanation, explain
 from folkgraph.splits.reports.proportions import proportions
 from folkgraph.splits.reports.results import promising, records, results_frame, supported
 from folkgraph.splits.reports.study import RUBRIC, Unexpectedness, draw_subjects, report
+from folkgraph.splits.reports.triviality import TrivialityReport, triviality_report
 from folkgraph.splits.user_json import split_terms
 from folkgraph.workspace.files import scratch_folder
 from folkgraph.workspace.hypotheses import delete_hypotheses, saved_results
@@ -74,11 +78,11 @@ class Sandbox:
     def build(
         self,
         dumps: Files,
-        topics: Definitions,
+        topics: Definitions | None = None,
         demographics: Definitions | None = None,
         only: Sequence[str] = (),
     ) -> Built:
-        """Make splits from raw dumps, on all the topics or `only` some."""
+        """Make splits from raw dumps, on all the topics (by default, folkgraph's own) or `only` some."""
         keywords = read_topics(topics)
         chosen = [known_name("topic", name, keywords) for name in _several(only)] or keywords
         definitions = read_demographics(demographics)
@@ -87,6 +91,12 @@ class Sandbox:
         )
         self._publish()
         return built
+
+    def topics(self, categories: str | Sequence[str] = (), count: int = 10) -> dict[str, Any]:
+        """Topics for `build`: up to `count` in each category from a language model, or the default set."""
+        if categories:
+            return propose_topics(self._context, _several(categories), count)
+        return dict(json.loads(DEFAULT_TOPICS.read_bytes()))
 
     def import_posts(
         self,
@@ -140,21 +150,21 @@ class Sandbox:
         context: str = "full",
         paper: str | Path | None = None,
         where: Where | None = None,
+        function_words: bool = False,
     ) -> pd.DataFrame:
         """Up to `count` hypotheses for each target and topic (all by default), ready for `test`.
 
-        `source` is `data`, `graph` (`where` filters its claims) or `model`, which is given a level of
-        `context`, or a `paper`: its text, or the Path of a text file.
+        `source` is `data` (perhaps with `function_words`), `graph` (`where` filters its claims) or
+        `model`, which is given a level of `context`, or a `paper`: its text, or a text file's Path.
         """
-        splits = Splits(self.ws)
-        comparisons = splits.comparisons(target, contrast, topic)
+        comparisons = Splits(self.ws).comparisons(target, contrast, topic)
         if context not in CONTEXTS:
             raise unknown("context", context, CONTEXTS)
         if (paper is not None and source != "model") or (where and source != "graph"):
             raise FolkgraphError("a paper is for the source `model`, and a filter of claims for `graph`")
         match source:
             case "data":
-                found = [each for names in comparisons for each in from_data(splits, *names, count)]
+                found = list(from_data(self._context, comparisons, count, function_words))
             case "graph":
                 found = list(from_graph(self.ws, comparisons, where, count))
             case "model":
@@ -218,6 +228,22 @@ class Sandbox:
     ) -> pd.DataFrame:
         """The paper's table 1. Give first the topic on which the lexicon should be commoner."""
         return proportions(Splits(self.ws), split_terms(lexicon), target, contrast, _several(topics))
+
+    def case_study(
+        self, lexicon: Path | str | Sequence[str], target: str, topics: str | Sequence[str], save: bool = True
+    ) -> CaseStudy:
+        """The paper's section 3.5 for a lexicon of your own, or the Path of a file of its terms.
+
+        Give first the topic on which it should be commoner.
+        """
+        terms = read_lexicon(lexicon) if isinstance(lexicon, Path) else split_terms(lexicon)
+        shares = self.proportions(terms, target, topics)
+        batch = against_each_contrast(Splits(self.ws), terms, target, _several(topics))
+        return CaseStudy(shares, self.test(batch, save=save))
+
+    def triviality(self, max_q: float = 0.05) -> TrivialityReport:
+        """Of the saved hypotheses: how lift goes with triviality, and triviality by source and prompt."""
+        return triviality_report(self.results(), max_q)
 
     def sample(
         self,

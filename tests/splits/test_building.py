@@ -247,3 +247,15 @@ def test_a_bad_definition_is_refused(tmp_path, read, content, message):
     (tmp_path / "file.json").write_text(content)
     with pytest.raises(FolkgraphError, match=message):
         read(tmp_path / "file.json")
+
+
+def test_the_topic_of_everything_needs_no_model_and_says_its_power(dumps, workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr(Relevance, "topical", lambda *_: pytest.fail("a model was asked"))
+    workspace.settings_file.write_text(SETTINGS)
+    (tmp_path / "groups.json").write_text(json.dumps(DEMOGRAPHICS))
+    options = ["--demographics", tmp_path / "groups.json", "--topic", "everything", "--json"]
+    done = command(workspace, "splits", "build", dumps, *options)
+    rows = json.loads(done.stdout)["splits"]
+    kept = Sandbox(workspace).splits()
+    assert [(row["topical"], row["detectable_lift"]) for row in rows] == [(n, None) for n in kept["posts"]]
+    assert "2 splits are too small to show any lift" in done.stderr

@@ -1,4 +1,4 @@
-"""From raw dumps to splits: `splits seeds`, `validate` and `build`."""
+"""From raw dumps to splits: `splits seeds`, `topics`, `validate` and `build`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,6 +21,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 commands = typer.Typer()
+
+_POWER = (
+    "A true lift as large as the detectable one is found four times in five, in a batch of ten hypotheses. "
+    "Where few authors write most posts, it takes more."
+)
 
 Dumps = Annotated[list[Path], typer.Argument(help="Files or folders of posts, with authors and subreddits.")]
 Demographics = Annotated[
@@ -66,6 +71,20 @@ def seeds(
     say(f"Saved in {demographics}." + " Run again with the new seeds to find more." * bool(accepted))
 
 
+@commands.command("topics")
+def list_topics(
+    categories: Annotated[
+        list[str] | None, typer.Argument(help="Such as Sports. Without any, the default topics are printed.")
+    ] = None,
+    count: Annotated[int, typer.Option(min=1, max=100, help="The most topics in each category.")] = 10,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+) -> None:
+    """Have a language model propose topics and keywords, as the JSON that `splits build` reads."""
+    with open_sandbox(workspace) as sandbox:
+        found = sandbox.topics(categories or (), count)
+    print_json(found)
+
+
 @commands.command()
 def validate(
     dumps: Dumps,
@@ -104,7 +123,12 @@ def validate(
 @commands.command()
 def build(
     dumps: Dumps,
-    topics: Annotated[Path, typer.Option(metavar="FILE", help="The topics' keywords, as JSON.")],
+    topics: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", show_default="those of `splits topics`", help="The topics' keywords, as JSON."
+        ),
+    ] = None,
     demographics: Demographics = None,
     topic: Annotated[list[str] | None, typer.Option(help="Only this topic. May be repeated.")] = None,
     scheduler: SchedulerOption = None,
@@ -130,6 +154,9 @@ def build(
         if not kept.any():
             raise FolkgraphError(f"no topic has {advice}")
         say(f"warning: {(~kept).sum()} of {len(kept)} topics do not have {advice}.")
+    say(_POWER)
+    if blind := built.splits[built.splits["dropped"].isna()]["detectable_lift"].isna().sum():
+        say(f'{blind} splits are too small to show any lift. The topic "Everything": ["*"] has most power.')
 
 
 def _print_members(demographics: "pd.DataFrame", overlap: "pd.DataFrame") -> None:

@@ -24,6 +24,7 @@ Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it, as .sv
 _TERMS_SHOWN = 5
 # So that the widest tables fit 80 columns.
 _HEADINGS = {"percentile": "From %", "too_prolific": "Prolific", "self_users": "Self", "anti_users": "Anti"}
+_HEADINGS |= {"detectable_lift": "Detects", "standard_error": "Error"}
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""`splits sample` and `report`: the study of unexpectedness."""
+"""`splits triviality`, `sample` and `report`: studies of what is unexpected."""
 
 from pathlib import Path
 from typing import Annotated
@@ -14,10 +14,33 @@ from folkgraph.cli.common import (
     print_table,
     say,
 )
-from folkgraph.cli.sandbox.shared import MaxQ, open_sandbox, print_frame, records
+from folkgraph.cli.sandbox.shared import MaxQ, Plot, open_sandbox, print_frame, records
 from folkgraph.schema.rubrics import RaterKind
 
 commands = typer.Typer()
+
+
+@commands.command()
+def triviality(
+    max_q: MaxQ = 0.05,
+    plot: Plot = None,
+    overwrite: OverwriteOption = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Show how lift goes with triviality, and how trivial each source's and prompt's hypotheses are."""
+    with open_sandbox(workspace) as sandbox:
+        found = sandbox.triviality(max_q)
+    if plot:
+        from folkgraph.splits import plots
+
+        plots.save(plots.triviality_by_source(sandbox.results()), plot, overwrite)
+    if as_json:
+        print_json({name: records(frame) for name, frame in vars(found).items()})
+        return
+    print_frame(found.correlations, "Lift against triviality")
+    print_frame(found.sources, "Triviality by source and prompt")
+    say("Trivialities are comparable only between hypotheses about the same demographics.")
 
 
 @commands.command()

@@ -1,8 +1,8 @@
-"""`splits propose`, `test` and `proportions`."""
+"""`splits propose`, `test`, `proportions` and `case-study`."""
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -22,7 +22,7 @@ def propose(
     where: Where,
     source: Annotated[
         Literal["data", "graph", "model"],
-        typer.Argument(help="The splits' own words, the graph's claims, or a language model."),
+        typer.Argument(help="The splits' own words, the graph's findings, or a language model."),
     ] = "data",
     target: Annotated[
         str | None, typer.Option(show_default="each", help="The demographic in question.")
@@ -36,6 +36,9 @@ def propose(
     paper: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A paper's text, whose findings the model is to use.")
     ] = None,
+    function_words: Annotated[
+        bool, typer.Option("--function-words", help='Let the data propose words such as "the" too.')
+    ] = False,
     test: Annotated[bool, typer.Option("--test", help="Test them at once, and print the results.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
@@ -51,6 +54,7 @@ def propose(
             context=context,
             paper=paper,
             where=where,
+            function_words=function_words,
         )
         if found.empty:
             raise FolkgraphError(f"the {source} gave no lexicon for these splits")
@@ -112,7 +116,33 @@ def proportions(
     if as_json:
         print_json(tests)
         return
+    _print_proportions(tests)
+    say(f"These tests take posts as independent; `splits test` counts authors. {EVIDENCE}")
+
+
+@commands.command("case-study")
+def case_study(
+    lexicon: Annotated[Path, typer.Argument(help="A file of words and phrases, by lines or with commas.")],
+    target: Annotated[str, typer.Option(help="The demographic expected to use them.")],
+    topic: Annotated[
+        list[str], typer.Option(help="Repeat it to test code-switching, from the first to later ones.")
+    ],
+    save: Annotated[bool, typer.Option(help="Keep the lifts, and put them in the graph.")] = True,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Study a lexicon of your own: its shares, code-switching, and its lift over each other demographic."""
+    with open_sandbox(workspace) as sandbox:
+        found = sandbox.case_study(lexicon, target, topic, save)
+    if as_json:
+        print_json({name: records(frame) for name, frame in vars(found).items()})
+        return
+    _print_proportions(records(found.proportions))
+    print_results(found.lifts, "Lift and p are at 0.5%; q counts authors, where they are known")
+    say(EVIDENCE)
+
+
+def _print_proportions(tests: list[dict[str, Any]]) -> None:
     use = "{demographic} on {topic}: {share:.2%} of {posts:,}"
     rows = ([use.format(**row), use.replace("{", "{other_").format(**row), row["p_value"]] for row in tests)
     print_table(["Does this split use them", "more than this one?", "p"], rows)
-    say(f"These tests take posts as independent; `splits test` counts authors. {EVIDENCE}")

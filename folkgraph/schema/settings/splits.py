@@ -13,8 +13,9 @@ class SplitsSettings(Section):
     prolific_share: float = Field(0.01, ge=0, lt=1)
     """The share of a demographic's users, those with the most posts, left out as likely bots and spammers."""
 
-    candidates: int = Field(100_000, ge=1)
-    """The most posts that a topic's keywords retrieve from each demographic, for ColBERT to re-rank."""
+    candidates: int = Field(3000, ge=1)
+    """The most posts that a topic's keywords retrieve from each demographic, for ColBERT to re-rank. The
+    paper's 100,000 call for a GPU."""
 
     passage: int = Field(200, ge=50)
     """How many characters of a post ColBERT reads, around its keywords. The time of a build is in proportion,
@@ -29,8 +30,9 @@ class SplitsSettings(Section):
     tolerance: float = Field(0.03, ge=0, lt=1)
     """How near to `on_topic` a window must come to end the search."""
 
-    min_posts: int = Field(2000, ge=1)
-    """`splits build` drops a smaller split, and then a topic that is left with one demographic."""
+    min_posts: int = Field(100, ge=1)
+    """`splits build` drops a smaller split, and then a topic that is left with one demographic. The
+    paper's is 2,000."""
 
     server: str | None = Field(None, pattern=r"^https?://\S+$")
     """An OpenAI-compatible address, such as http://localhost:8080/v1, to ask in place of local models.

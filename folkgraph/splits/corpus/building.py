@@ -8,12 +8,14 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+from folkgraph.analysis.power import detectable_lift
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import Demographic, save_demographics
 from folkgraph.splits.corpus.dumps import Dumps
 from folkgraph.splits.corpus.members import Users, find_users, overlap, summary
 from folkgraph.splits.corpus.relevance import Relevance
+from folkgraph.splits.corpus.topics import ALL_POSTS
 from folkgraph.splits.hypotheses.batches import refresh
 from folkgraph.splits.index.indexing import index_splits
 from folkgraph.splits.index.ranking import Ranking, parse_lexica
@@ -29,7 +31,8 @@ class Built:
     demographics: pd.DataFrame
     overlap: pd.DataFrame
     #: For each topic and demographic: the posts `retrieved` and `topical`, why it was `dropped`, if so, and
-    #: the posts that were `unjudged`, since the judge's reply was neither yes nor no.
+    #: the posts that were `unjudged`, since the judge's reply was neither yes nor no. A split that
+    #: was kept has the least `detectable_lift` over the others, unless it is too small for any.
     splits: pd.DataFrame
 
 
@@ -53,9 +56,16 @@ def build_splits(
                 )
 
         users = find_users(Dumps(context, db, paths), demographics)
-        for split in _index_members(context, db, users, scratch):
-            _retrieve(context, db, split, topics, scratch)
-        report = pd.concat(_choose(context, db, name, topics[name], list(users)) for name in topics)
+        _gather_members(db, users)
+        if searched := {name: keywords for name, keywords in topics.items() if keywords != ALL_POSTS}:
+            for split in index_splits(context, db, "written", "build", scratch, scratch / "members"):
+                _retrieve(context, db, split, searched, scratch)
+        report = pd.concat(
+            _choose(context, db, name, topics[name], list(users))
+            if name in searched
+            else _choose_all(context, db, name, list(users))
+            for name in topics
+        )
         splits = index_splits(context, db, "chosen", "build", scratch)
         if splits:  # a build that finds nothing, as from the wrong dumps, destroys nothing
             save_demographics(ws, demographics)
@@ -68,10 +78,8 @@ def _as_known(name: str, known: Sequence[str]) -> str:
     return next((each for each in known if comparable(each) == comparable(name)), name)
 
 
-def _index_members(
-    context: Context, db: duckdb.DuckDBPyConnection, users: Mapping[str, Users], scratch: Path
-) -> list[Split]:
-    """Index all that each demographic's members wrote, for the length of this build."""
+def _gather_members(db: duckdb.DuckDBPyConnection, users: Mapping[str, Users]) -> None:
+    """Define `written`, with all that each demographic's members wrote, and the tables that it fills."""
     members = (
         pd.DataFrame({"author": each.members.index, "demographic": name}) for name, each in users.items()
     )
@@ -89,7 +97,6 @@ def _index_members(
             FROM posts JOIN members USING (author) LEFT JOIN copies USING (id)
             WHERE kept IS NULL OR kept = md5(text)
     """)
-    return index_splits(context, db, "written", "build", scratch, scratch / "members")
 
 
 def _retrieve(
@@ -143,7 +150,29 @@ def _choose(
         large = sizes(posts) >= fewest
         if large.sum() >= 2:
             db.append("chosen", posts[posts["demographic"].map(large)], by_name=True)
+    unjudged = sizes(candidates[candidates["text"].isin(relevance.unjudged)])
+    return _account(topic, sizes(candidates), on_topic, large).assign(unjudged=unjudged.to_numpy())
+
+
+def _choose_all(
+    context: Context, db: duckdb.DuckDBPyConnection, topic: str, demographics: list[str]
+) -> pd.DataFrame:
+    counts = dict(db.execute("SELECT demographic, count(DISTINCT id) FROM written GROUP BY ALL").fetchall())
+    sizes = pd.Series(counts, dtype="Int64").reindex(demographics, fill_value=0)
+    large = (sizes >= context.ws.settings.splits.min_posts).astype(bool)
+    if large.sum() >= 2:
+        query = (
+            "INSERT INTO chosen SELECT DISTINCT * REPLACE (? AS topic) FROM written WHERE demographic IN ?"
+        )
+        db.execute(query, [topic, list(large.index[large])])
+    return _account(topic, sizes, sizes, large).assign(unjudged=0)
+
+
+def _account(topic: str, retrieved: pd.Series, topical: pd.Series, large: pd.Series) -> pd.DataFrame:
+    """The rows of `Built.splits` for one topic."""
     dropped = large.map({False: "too_few_posts", True: None if large.sum() >= 2 else "no_contrast"})
-    report = {"topic": topic, "retrieved": sizes(candidates), "topical": on_topic, "dropped": dropped}
-    report["unjudged"] = sizes(candidates[candidates["text"].isin(relevance.unjudged)])
-    return pd.DataFrame(report, index=pd.Index(demographics, name="demographic")).reset_index()
+    kept = {name: int(topical[name]) for name in dropped.index[dropped.isna()]}
+    lifts = {name: detectable_lift(posts, sum(kept.values()) - posts) for name, posts in kept.items()}
+    report = {"topic": topic, "retrieved": retrieved, "topical": topical, "dropped": dropped}
+    report["detectable_lift"] = pd.Series(lifts, dtype=float).round(2)
+    return pd.DataFrame(report, index=pd.Index(large.index, name="demographic")).reset_index()

@@ -9,13 +9,19 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.index.store import comparable
 from folkgraph.splits.user_json import Terms, UserObject, json_object
 
+#: Model-written, and broad enough for most communities to fill some of them.
+DEFAULT_TOPICS = Path(__file__).with_name("topics.json")
+#: The keywords of a topic that holds all that the members wrote. It needs no model, and has the most power.
+ALL_POSTS = ("*",)
+
 
 class _Topic(UserObject):
     keywords: Terms
 
 
-def read_topics(source: Path | str | Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
+def read_topics(source: Path | str | Mapping[str, Any] | None) -> dict[str, tuple[str, ...]]:
     """Each topic's keywords. Topics may be grouped in categories, as in the SPLITS! authors' file."""
+    source = DEFAULT_TOPICS if source is None else source
     where = "topics" if isinstance(source, Mapping) else str(source)
     shape = '{"Cooking": ["recipe", "slow cooker"]}'
     topics: dict[str, tuple[str, ...]] = {}
@@ -25,7 +31,7 @@ def read_topics(source: Path | str | Mapping[str, Any]) -> dict[str, tuple[str, 
         if comparable(name) in {"", *map(comparable, topics)}:
             raise FolkgraphError(f"{where}: the topic's name {name!r} is empty or is given twice")
         topics[name.strip()] = _Topic.read({"keywords": keywords}, f"{where}: {name}").keywords
-        if not any(map(search_words, topics[name.strip()])):
+        if topics[name.strip()] != ALL_POSTS and not any(map(search_words, topics[name.strip()])):
             raise FolkgraphError(f"{where}: the topic {name!r} has no keywords")
     if not topics:
         raise FolkgraphError(f"{where}: expected topics with keywords, such as {shape}")

@@ -103,6 +103,7 @@ def _resolved(splits: Splits, hypotheses: Mapping[str, Hypothesis]) -> Iterator[
             "lexicon": list(each.lexicon),
             "origin": each.origin,
             "triple": each.claim,
+            "prompt": each.prompt,
             "batch_size": len(hypotheses),
         }
 

@@ -31,6 +31,8 @@ class Hypothesis(UserObject):
     #: One from the `data` was found on half of the authors, so it is tested on the other half.
     origin: Literal["user", "model", "data", "graph"] = "user"
     claim: str | None = None  # the id of the claim that it was made from
+    prompt: str | None = None  # what a model was told: a level of context, or "paper"
+    theme: str | None = None  # what a proposal is about, for whoever reads it. It is not saved.
 
     @field_validator("lexicon")
     @classmethod
@@ -57,7 +59,10 @@ def _records(path: Path) -> Iterator[tuple[str, object]]:
     if path.suffix.lower() in _SHEETS:
         from folkgraph.ingest.sources.sheets import read_sheet
 
-        required, optional = ["target", "contrast", "topic", "lexicon"], ["seed_terms", "origin", "claim"]
+        required, optional = (
+            ["target", "contrast", "topic", "lexicon"],
+            ["seed_terms", "origin", "claim", "prompt"],
+        )
         for row in read_sheet(path, required, optional):
             yield f"{path}, row {row.number}", {name: row[name] or None for name in required + optional}
         return

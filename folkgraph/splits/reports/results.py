@@ -8,7 +8,7 @@ import pandas as pd
 
 from folkgraph.analysis.lift import CUTS
 
-_NAMES = ["id", "target", "contrast", "topic", "lexicon", "origin"]
+_NAMES = ["id", "target", "contrast", "topic", "lexicon", "origin", "prompt"]
 _FIGURES = ["author_p_value", "q_value", "triviality", "matches"]
 
 

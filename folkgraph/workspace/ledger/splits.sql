@@ -24,6 +24,7 @@ CREATE TABLE hypothesis_tests (
     lexicon TEXT NOT NULL,
     origin TEXT NOT NULL,
     triple TEXT,
+    prompt TEXT, -- what the model that proposed it was told
     target_entity TEXT,
     contrast_entity TEXT,
     triviality REAL,

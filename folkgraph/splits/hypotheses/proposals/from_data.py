@@ -1,94 +1,104 @@
-"""Lexica found in the splits themselves, with no model.
+"""Themes found in the splits themselves.
 
 They are found on one half of the authors and tested on the other, so that finding them proves nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
 from folkgraph.analysis.associations import log_odds_z
+from folkgraph.english.predicates import stem, verb_lemma
+from folkgraph.english.stop_words import is_content_word
+from folkgraph.splits.context import Context
+from folkgraph.splits.corpus.demographics import describe
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis
+from folkgraph.splits.hypotheses.proposals.vocabulary import (
+    FEWEST_AUTHORS,
+    Meanings,
+    common_words,
+    posts_with,
+    users_of,
+)
 from folkgraph.splits.hypotheses.split_pair import SplitPair
 from folkgraph.splits.index.store import Splits
 
-TERMS = 8  # in each lexicon
+TERMS = 8  # in each lexicon, at most
 
-_FEWEST_AUTHORS = 5  # so that no term is one person's habit, or their name
-_LEAST_Z = 1.64
-_RELATED = 3.0
-_COMPARABLE = 0.75
-_COMMONEST_WORDS = 30_000
+_FEWEST_TERMS = 3  # not counting inflections; fewer are no theme
+_LEAST_Z = 1.28
+_OUTSTANDING_Z = 4.0
+_TELLING_WORDS = 800
+#: A word belongs to a theme from this sum of cosine and normalised PMI, averaged over the theme's words.
+_RELATED = 0.72
 
 
-def from_data(splits: Splits, target: str, contrast: str, topic: str, count: int) -> Iterator[Hypothesis]:
-    """Words that more of the target's authors use, gathered into lexica by the posts that they share."""
-    pair = splits.pair(target, contrast, topic)
-    words = _common_words(pair)
-    if not words:
-        return
-    users = _users(pair, words)
+def from_data(
+    context: Context, comparisons: Sequence[tuple[str, str, str]], count: int, function_words: bool
+) -> Iterator[Hypothesis]:
+    """Words that more of the target's authors use, gathered by meaning and by the posts that they share."""
+    splits, meanings = Splits(context.ws), Meanings(context)
+    for target, contrast, topic in comparisons:
+        pair = splits.pair(target, contrast, topic)
+        # Any group uses its own names.
+        own = {stem(term.lower()) for term in describe(context.ws, target).seed_terms}
+        telling = {
+            word: z
+            for word, z in _telling_words(pair).items()
+            if stem(word) not in own and (function_words or is_content_word(word))
+        }
+        for lexicon in islice(_lexica(pair, telling, meanings), count):
+            yield Hypothesis(target=target, contrast=contrast, topic=topic, lexicon=lexicon, origin="data")
+
+
+def _telling_words(pair: SplitPair) -> dict[str, float]:
+    """With their z-scores, the most distinctive first."""
+    if not (words := common_words(pair)):
+        return {}
+    users = users_of(pair, words, ~pair.held_out)
     z = log_odds_z(users)[0]
-    telling = [
-        n for n in np.argsort(-z, kind="stable") if z[n] >= _LEAST_Z and users[0, n] >= _FEWEST_AUTHORS
-    ]
-    telling = telling[: 5 * count * TERMS]
-    terms, strength = [words[n] for n in telling], z[telling]
-    if not terms:
-        return
-    in_posts = vstack(list(_open_half(pair, terms)), format="csr")
-    holders, posts = in_posts.sum(axis=1), np.count_nonzero(~pair.held_out)
-
-    unused = list(range(len(terms)))
-    for _ in range(count):
-        if not unused:
-            return
-        first, *rest = unused
-        # How many more posts than by chance each word shares with the first, in standard deviations.
-        expected = holders[first] * holders / posts
-        affinity = (in_posts @ in_posts[[first]].toarray()[0] - expected) / np.sqrt(expected + 1)
-        # A weak and unrelated word would only dilute a strong one.
-        fit = [n for n in rest if affinity[n] >= _RELATED or strength[n] >= _COMPARABLE * strength[first]]
-        chosen = [first, *sorted(fit, key=(-affinity).item)[: TERMS - 1]]
-        unused = [each for each in unused if each not in chosen]
-        lexicon = tuple(terms[each] for each in chosen)
-        yield Hypothesis(target=target, contrast=contrast, topic=topic, lexicon=lexicon, origin="data")
+    order = np.argsort(-z, kind="stable")
+    return {words[n]: z.item(n) for n in order if z[n] >= _LEAST_Z and users[0, n] >= FEWEST_AUTHORS}
 
 
-def _common_words(pair: SplitPair) -> list[str]:
-    """The words in most posts, in alphabetical order. Labels play no part in choosing them."""
-    tables = [
-        pa.table(
-            {
-                "word": each.vocabulary,
-                "posts": each.frequencies(np.arange(len(each.vocabulary), dtype=np.int32)),
-            }
-        )
-        for each in pair.ranking.segments
-    ]
-    totals = pa.concat_tables(tables).group_by("word").aggregate([("posts", "sum")])
-    commonest = totals.sort_by([("posts_sum", "descending"), ("word", "ascending")]).slice(
-        0, _COMMONEST_WORDS
-    )
-    rows = zip(commonest["word"].to_pylist(), commonest["posts_sum"].to_pylist(), strict=True)
-    return sorted(word for word, posts in rows if posts >= _FEWEST_AUTHORS and not word.isdecimal())
+def _lexica(pair: SplitPair, telling: dict[str, float], meanings: Meanings) -> Iterator[tuple[str, ...]]:
+    words, top = list(telling)[:_TELLING_WORDS], max(telling.values(), default=0)
+    # A few words that stand far above the rest are the difference, whether or not they mean the same.
+    outstanding = [word for word in words if telling[word] >= top / 2]
+    if top >= _OUTSTANDING_Z and len(outstanding) <= TERMS:
+        yield tuple(outstanding)
+        words = words[len(outstanding) :]
+    if words:
+        vectors = meanings.of(words)
+        yield from _themes(words, vectors @ vectors.T + _company(pair, words))
 
 
-def _open_half(pair: SplitPair, words: list[str]) -> Iterator[csr_array]:
-    """Blocks of a row for each word, with a 1 for each post that holds it and is not held out."""
-    for block in pair.scores([[(word,)] for word in words]):
-        block.data = (~pair.held_out[block.indices]).astype(np.int32)
-        block.eliminate_zeros()
-        yield block
+def _company(pair: SplitPair, words: list[str]) -> NDArray[np.float64]:
+    """The normalised PMI of each two words in the target's posts, from 0. It is less where few hold both."""
+    among = ~pair.held_out & (np.arange(len(pair.authors)) < pair.first_contrast)
+    in_posts = vstack(list(posts_with(pair, words, among)), format="csr")
+    both, posts = (in_posts @ in_posts.T).toarray(), np.count_nonzero(among) + 1
+    joint, alone = np.maximum(both, 0.5) / posts, both.diagonal() / posts
+    npmi = np.log(joint / np.outer(alone, alone)) / -np.log(joint)
+    return np.asarray(npmi.clip(0) * both / (both + 3))
 
 
-def _users(pair: SplitPair, words: list[str]) -> NDArray[np.float64]:
-    """For each side and word, how many authors of the open half use it."""
-    places = np.arange(len(pair.authors))
-    wrote = csr_array((np.ones(len(places), np.int32), (places, pair.authors)))
-    is_target = np.arange(wrote.shape[1]) < pair.first_contrast_author
-    sides = np.column_stack([is_target, ~is_target]).astype(float)
-    return np.concatenate([(block @ wrote).sign() @ sides for block in _open_half(pair, words)]).T
+def _themes(words: list[str], affinity: NDArray[np.float64]) -> Iterator[tuple[str, ...]]:
+    """Each grows from the most distinctive word that is left, by the word nearest to all that it has."""
+    free = np.ones(len(words), bool)
+    for first in range(len(words)):
+        if not free[first]:
+            continue
+        chosen = [first]
+        while len(chosen) < TERMS:
+            nearness = np.where(free, affinity[chosen].mean(axis=0), 0)
+            nearness[chosen] = 0
+            if nearness.max() < _RELATED:
+                break
+            chosen.append(int(nearness.argmax()))
+        if len({verb_lemma(words[each]) for each in chosen}) >= _FEWEST_TERMS:
+            free[chosen] = False
+            yield tuple(words[each] for each in chosen)
