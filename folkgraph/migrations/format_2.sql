@@ -1,6 +1,7 @@
 ALTER TABLE studies ADD COLUMN closed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE jobs ADD COLUMN sources TEXT;
 
+ALTER TABLE hypothesis_tests ADD COLUMN prompt TEXT;
 ALTER TABLE hypothesis_tests ADD COLUMN batch_size INTEGER NOT NULL DEFAULT 1;
 UPDATE hypothesis_tests AS test SET
     batch_size = sizes.size,

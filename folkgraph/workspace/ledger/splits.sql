@@ -24,7 +24,6 @@ CREATE TABLE hypothesis_tests (
     lexicon TEXT NOT NULL,
     origin TEXT NOT NULL,
     triple TEXT,
-    prompt TEXT, -- what the model that proposed it was told
     target_entity TEXT,
     contrast_entity TEXT,
     triviality REAL,
@@ -34,6 +33,7 @@ CREATE TABLE hypothesis_tests (
     author_p_value REAL NOT NULL,
     q_value REAL NOT NULL,
     matches INTEGER NOT NULL,
+    prompt TEXT, -- what the model that proposed it was told
     batch_size INTEGER NOT NULL DEFAULT 1 -- when it was tested: deleting a member does not undo its test
 ) STRICT;
 CREATE INDEX hypothesis_tests_by_id ON hypothesis_tests (id);
