@@ -113,13 +113,20 @@ _BUILD = """
 INSERT INTO built_entities SELECT id, name, kind FROM draft_Entity;
 INSERT INTO built_claims BY NAME
 SELECT id, entity, subject, predicate, object, negated, lemma, text, [] AS mentions, negative, neutral,
-    positive, authors AS stated_authors
+    positive, authors AS stated_authors, positive - negative AS warmth, neutral AS competence,
+    negative AS harm
 FROM draft_Claim;
 INSERT INTO built_statements BY NAME
 SELECT draft_Statement.id, triple AS claim, post, sentence, text, triple, entity, subject, predicate, object,
     negated, lemma, mode, scope, groups, extractor, language
 FROM draft_Statement;
 INSERT INTO built_posts BY NAME SELECT * EXCLUDE (name, month, statement_count) FROM draft_Post;
+INSERT INTO built_traits
+SELECT 'trait' || n, 'facet' || n % 12, 'catalogue', 'are ' || word(n), 'are not ' || word(n)
+FROM range(400) AS _(n);
+INSERT INTO built_expressions
+SELECT id, 'trait' || floor(pow(chance(n, 'trait'), 2) * 400)::INT, NOT negated, 0.9
+FROM drawn WHERE n % 2 = 0;
 INSERT INTO built_contradictions FROM draft_CONTRADICTS;
 INSERT INTO built_census FROM census;
 INSERT INTO built_vectors

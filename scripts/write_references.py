@@ -125,10 +125,10 @@ def graph() -> Iterator[str]:
         yield f"## {node.name}\n\n{node.help}\n"
         yield from _properties(node.properties)
     yield "## Relationships\n"
-    rows = [row(f"`(:{each.source})-[:{each.name}]->(:{each.target})`", each.help) for each in RELATIONSHIPS]
+    rows = [row(f"`(:{each.source})-[:{each.type}]->(:{each.target})`", each.help) for each in RELATIONSHIPS]
     yield from table(["Relationship", "Meaning"], rows)
     for relationship in RELATIONSHIPS:
-        if relationship.properties:
+        if relationship.properties and not relationship.shares:
             yield f"Properties of `{relationship.name}`:\n"
             yield from _properties(relationship.properties)
 

@@ -60,6 +60,33 @@ MENTIONS = [
     (Triple("american", "Americans", "tip", "well", False), "asks", "Do Americans tip well?"),
     (Triple("german", "Germans", "hoard", "jars", False), "reports", "My aunt says Germans hoard jars."),
 ]
+# id: facet, origin, says, denies
+TRAITS = {
+    "punctual": ("character", "catalogue", "are punctual", "are not punctual"),
+    "polite": ("character", "catalogue", "are polite", "are rude"),
+    "orderly": ("character", "catalogue", "follow rules", "break rules"),
+    "generous": ("morality", "catalogue", "are generous", "are stingy"),
+    "loves-bread": ("customs", "emergent", "love bread", "do not love bread"),
+    "loves-ice": ("customs", "emergent", "love ice", "hate ice"),
+}
+#: The traits of claims and mentions; a leading - marks the other side.
+EXPRESSED = {
+    "Germans are punctual.": "punctual orderly",
+    "Germans are not punctual.": "-punctual",
+    "Germans love rules.": "orderly",
+    "Germans rarely jaywalk.": "orderly",
+    "Germans love bread.": "loves-bread",
+    "Germans tease Americans.": "-polite",
+    "French people love bread.": "loves-bread",
+    "French people are rude to tourists.": "-polite",
+    "Americans love ice.": "loves-ice",
+    "Americans hate ice.": "-loves-ice",
+    "Americans are loud.": "-polite",
+    "Americans tip well.": "generous",
+    "Atheists love debates.": "-polite",
+    "Atheists are argumentative.": "-polite",
+}
+MEASURES = {"negative": (-0.6, -0.2, 0.6), "neutral": (0.0, 0.1, 0.2), "positive": (0.5, 0.4, 0.1)}
 FOUND_BY = {"extractor": "rules", "language": "en", "scope": "people"}
 OPPOSITES = [
     ("Germans are punctual.", "Germans are not punctual."),
@@ -89,6 +116,7 @@ def publish_sample(ws, claims=CLAIMS):
             {"id": triple.id, **asdict(triple), "lemma": lemma, "text": sentence(triple)}
             | {"mentions": mentions, "acceptability": 0.97 if other else None}
             | {name: 0.8 if mood == name else 0.1 for name in SENTIMENTS}
+            | dict(zip(("warmth", "competence", "harm"), MEASURES[mood], strict=True))
         )
         vector = np.random.default_rng(dice.getrandbits(32)).normal(size=384)
         rows["vectors"].append([triple.id, (vector / np.linalg.norm(vector)).tolist()])
@@ -122,6 +150,14 @@ def publish_sample(ws, claims=CLAIMS):
                 | {"triple": triple.id, **asdict(triple), "lemma": triple.predicate, "mode": "asserted"}
                 | {"stance": stance, **FOUND_BY}
             )
+    rows["traits"] = [[id, *described] for id, described in TRAITS.items()]
+    triples = ids | {mention["text"]: mention["triple"] for mention in rows["mentions"]}
+    rows["expressions"] = [
+        [triples[text], trait.lstrip("-"), not trait.startswith("-"), 0.9]
+        for text in EXPRESSED.keys() & triples.keys()
+        for trait in EXPRESSED[text].split()
+    ]
+    rows["expressions"].sort()
     rows["entities"] = [[id, id.title(), kind] for id, kind in ENTITIES.items()]
     rows["contradictions"] = [[ids[a], ids[b]] for a, b in OPPOSITES if a in ids and b in ids]
     months = [datetime(year, month, 1) for year in range(2019, 2023) for month in range(1, 13)]

@@ -44,7 +44,11 @@ def log_odds_z(counts: Matrix, words: Matrix | None = None) -> Matrix:
     Where `counts` has only some of the columns, `words` holds each row's sum over all of them.
     """
     overall, own = counts.sum(axis=0), (counts.sum(axis=1) if words is None else words)[:, None]
-    total = own.sum()
+    return log_odds_score(counts, overall, own, own.sum())
+
+
+def log_odds_score(counts: Matrix, overall: Matrix, own: Matrix, total: Matrix) -> Matrix:
+    """The same z-score for single cells: `counts` of a row's `own` words, and `overall` of the `total`."""
     with np.errstate(divide="ignore", invalid="ignore"):
         prior = PRIOR_WORDS * overall / total
         here, elsewhere = counts + prior, overall - counts + prior

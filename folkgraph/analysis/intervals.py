@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist, fmean, stdev
+from typing import Any
 
 Interval = tuple[float, float]
 
@@ -30,3 +31,11 @@ def mean_interval(values: Sequence[float], lowest: float, highest: float) -> Int
         return (lowest, highest)
     margin = float(stdtrit(len(values) - 1, _QUANTILE)) * stdev(values) / math.sqrt(len(values))
     return (max(lowest, fmean(values) - margin), min(highest, fmean(values) + margin))
+
+
+def student_margins(counts: Any, deviations: Any) -> Any:
+    """Half of Student's interval for each of some means, in NumPy's arrays. One score has no bound."""
+    import numpy as np
+    from scipy.special import stdtrit
+
+    return np.where(counts > 1, stdtrit(counts - 1, _QUANTILE) * deviations / np.sqrt(counts), np.inf)

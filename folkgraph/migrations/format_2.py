@@ -78,7 +78,9 @@ def _upgrade_build(db: duckdb.DuckDBPyConnection, old: Path, new: Path, parts: l
     """)
     unchanged = {file.stem: f"FROM {_read(file)}" for file in old.glob("*.parquet")}
     changed = {"statements": "FROM voiced", "mentions": "FROM voiced LIMIT 0", "posts": "FROM origins"}
-    fill_tables(db, unchanged | changed)
+    fill_tables(
+        db, unchanged | changed | {table: f"FROM built_{table}" for table in ("traits", "expressions")}
+    )
     write_build(db, new, provenance | {"funnel": provenance["funnel"] | {"mentions": 0}})
 
 

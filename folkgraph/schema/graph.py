@@ -68,6 +68,14 @@ _SAYING = (
     _computed("terms", "STRING[]", "The words of its predicate and object, as written.", exported=False),
 )
 _BUILT_SAYING = {"claim": "STRING", "post": "STRING", "voice": "STRING"}
+_MEASURES = {
+    "warmth": "How warm it makes the group seem, -1 to 1.",
+    "competence": "How competent it makes the group seem, -1 to 1.",
+    "harm": "How offensive it is, 0 to 1.",
+}
+MEASURES = tuple(_MEASURES)
+_FACET = Property("facet", "STRING", "The kind of trait, such as ability or morality.")
+_HOLDS = _required("holds", "BOOLEAN", "Whether the trait is said to hold, or its opposite.")
 
 NODES = (
     _node(
@@ -88,6 +96,17 @@ NODES = (
         _VOICES,
         _computed("mention_count", "INT64", "The number of mentions of it."),
         _computed("term_total", "INT64", "The total that its terms' z-scores compare their voices with."),
+        _computed("finding_count", "INT64", "The number of its findings."),
+        _computed("scored_voices", "INT64", "The number of voices behind its warmth, competence and harm."),
+        *(
+            _computed(f"{measure}{suffix}", "DOUBLE", help.format(measure))
+            for measure in MEASURES
+            for suffix, help in (
+                ("", "The mean over voices of the {} of their claims on its people and culture."),
+                ("_low", "The lower end of the 95% interval of its {}."),
+                ("_high", "The upper end of the 95% interval of its {}."),
+            )
+        ),
         plural="entities",
         look=("#1F4E79", 80),
         built={},
@@ -135,6 +154,7 @@ NODES = (
         ),
         replace(_SCOPE, computed=True),
         replace(_GROUPS, computed=True),
+        *(Property(measure, "DOUBLE", help) for measure, help in _MEASURES.items()),
         plural="claims",
         order="voices",
         look=("#F2C14E", 80),
@@ -156,6 +176,7 @@ NODES = (
         "Mention",
         "A triple that a post voices without asserting it. It supports no claim.",
         *_SAYING,
+        Property("harm", "DOUBLE", "How offensive the triple that it voices is, 0 to 1."),
         plural="mentions",
         look=("#F0C9B5", 50),
         built=_BUILT_SAYING,
@@ -183,6 +204,53 @@ NODES = (
         plural="column_values",
         look=("#D5E8C4", 35),
         caption="value",
+    ),
+    _node(
+        "Trait",
+        "Something that can be said of any group, with two sides.",
+        _FACET,
+        Property("origin", "STRING", "catalogue, emergent (from this graph's claims) or own."),
+        _required("says", "STRING", "The side on which it holds, such as: are intelligent."),
+        _required("denies", "STRING", "The other side, such as: are not intelligent."),
+        _CLAIM_COUNT,
+        _always_computed("voices", "INT64", "The number of independent sayers of its findings."),
+        _computed("entity_count", "INT64", "The number of entities with a finding on it."),
+        plural="traits",
+        order="voices",
+        look=("#3F8F6B", 65),
+        built={},
+    ),
+    _node(
+        "Finding",
+        "One side of one trait, said of one group's people or culture. It is reported, not asserted.",
+        TRIPLE[0],
+        Property("kind", "STRING", "The kind of that entity."),
+        _required("trait", "STRING", "The id of its trait."),
+        _FACET,
+        _HOLDS,
+        _required("text", "STRING", "The finding as a sentence."),
+        _always_computed("voices", "INT64", "The number of independent sayers who assert it."),
+        Property("against", "INT64", "The number of those who assert the other side, or reject this one."),
+        Property("mentions", "INT64", "The number of its mentions, of any stance."),
+        Property("posts", "INT64", "The number of distinct posts that assert it."),
+        Property("per_thousand", "DOUBLE", "Its voices per thousand posts scanned."),
+        Property("low", "DOUBLE", "The lower end of that rate's 95% Wilson interval."),
+        Property("high", "DOUBLE", "Its upper end."),
+        _required("z", "DOUBLE", "The log-odds z-score of its voices against all other entities."),
+        Property(
+            "q",
+            "DOUBLE",
+            "The false discovery rate at which it is said more of this group.",
+            probability=True,
+        ),
+        *(
+            Property(measure, "DOUBLE", f"The mean over its voices of their claims' {measure}.")
+            for measure in MEASURES
+        ),
+        Property("quotations", "STRING[]", "Up to three sentences that say it well, by different voices."),
+        plural="findings",
+        order="voices",
+        look=("#E08A3C", 80),
     ),
     _node(
         "Predicate",
@@ -285,7 +353,19 @@ RELATIONSHIPS = (
                  column="claim", field="claim", back=("mentioned_by", "Where it is voiced, not asserted.")),
     Relationship("HAS_VALUE", "Post", "ColumnValue", "Its cell in a kept column.",
                  field="columns", back=("posts", "The posts with this value.")),
-    Relationship("ASSOCIATED_WITH", "Entity", "Term", "A word of the statements about the entity.", _SCORES),
+    Relationship("EXPRESSES", "Claim", "Trait", "A trait that it says or denies of its group.", (_HOLDS,),
+                 field="traits", back=("claims", "The claims that express either side.")),
+    Relationship("MENTION_EXPRESSES", "Mention", "Trait", "A trait that it voices.", (_HOLDS,),
+                 field="traits", shares="EXPRESSES"),
+    Relationship("EVIDENCE_FOR", "Claim", "Finding", "A finding that it counts towards.",
+                 field="findings", back=("claims", "The claims that assert it.")),
+    Relationship("FINDING_ABOUT", "Finding", "Entity", "The group that the finding is about.", shares="ABOUT",
+                 column="entity", required=True, field="about", back=("findings", "What is said of it.")),
+    Relationship("OF_TRAIT", "Finding", "Trait", "Its trait.",
+                 column="trait", required=True, field="of_trait", back=("findings", "Of whom it is said.")),
+    Relationship("SHARES_VOICE", "Statement", "Statement", "Its voice's first in one of its findings."),
+    Relationship("ASSOCIATED_WITH", "Entity", "Term", "A word of the statements about the entity.", _SCORES,
+                 field="associations"),
     Relationship("RATES", "Rating", "Claim", "The claim whose cluster holds the rated triple.",
                  column="claim", required=True, field="claim", back=("ratings", "Of any of its wordings.")),
     Relationship("TARGETS", "Hypothesis", "Entity", "The group expected to use the lexicon.",

@@ -6,20 +6,27 @@ object are literals that describe it, so no triple states what a claim says.
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 
-from folkgraph.schema.graph import NODES, RELATIONSHIPS
+from folkgraph.schema.graph import NODES, RELATIONSHIPS, TABLES
 from folkgraph.schema.tables import Node, Property, Relationship, Type
 
 BASE = "urn:folkgraph:"
 
-(_ASSOCIATED,) = (relationship for relationship in RELATIONSHIPS if relationship.properties)
-
 #: A triple "group, associated with, word" would read as a fact about the group, and has no room for scores.
 ASSOCIATION = Node(
-    "Association", "How strongly a word goes with what is said about a group.", _ASSOCIATED.properties
+    "Association",
+    "How strongly a word goes with what is said about a group.",
+    TABLES["ASSOCIATED_WITH"].properties,
 )
 CLASSES = (*NODES, ASSOCIATION)
-LINKS = tuple(relationship for relationship in RELATIONSHIPS if not relationship.properties)
+_SIDED = tuple(link for link in RELATIONSHIPS if link.type == "EXPRESSES")
+#: An RDF link has no properties, so where the trait does not hold it has a name of its own.
+OPPOSITE = "EXPRESSES_OPPOSITE"
+LINKS = (
+    *(link for link in RELATIONSHIPS if not link.properties or link in _SIDED),
+    *(replace(link, shares=OPPOSITE, help="A trait whose opposite it says.") for link in _SIDED),
+)
 _ASSOCIATION_LINKS = tuple(
     Relationship(f"OF_{target.upper()}", "Association", target, help, column=end, required=True)
     for end, target, help in (("source", "Entity", "The group."), ("target", "Term", "The word."))
@@ -50,9 +57,10 @@ DATATYPES: dict[Type, str] = {
 }
 
 #: The classes that are a `prov:Entity` as well.
-TRACED = ("Claim", "Statement", "Mention", "Post", "Hypothesis")
+TRACED = ("Claim", "Statement", "Mention", "Post", "Finding", "Hypothesis")
 
 _STANDARD = {"id": "dcterms:identifier", "name": "rdfs:label"}
+_RENAMED = _STANDARD | {"mentions": "fg:mentionCount"}  # fg:mentions is the relationship
 _DATASET = {
     "contentHash": ("xsd:string", "The hash of the whole graph's content, to cite."),
     "filter": ("rdf:JSON", "The filter that chose the claims of this export."),
@@ -69,7 +77,7 @@ def term(name: str) -> str:
     ('fg:firstSeen', 'fg:hasObject', 'rdfs:label')
     """
     first, *rest = name.lower().split("_")
-    return _STANDARD.get(name) or f"fg:{first}{''.join(map(str.title, rest))}"
+    return _RENAMED.get(name) or f"fg:{first}{''.join(map(str.title, rest))}"
 
 
 def iri(prefixed: str) -> str:
@@ -107,8 +115,10 @@ def _definitions() -> Iterator[str]:
         parent = ["rdfs:subClassOf prov:Entity"] if node.name in TRACED else []
         yield described(f"fg:{node.name}", "a owl:Class", _comment(node.help), *parent)
     for link in (*LINKS, *_ASSOCIATION_LINKS):
-        ends = f"rdfs:domain fg:{link.source}", f"rdfs:range fg:{link.target}"
-        yield described(term(link.name), "a owl:ObjectProperty", _comment(link.help), *ends)
+        ends = [f"rdfs:range fg:{link.target}"]
+        if sum(other.type == link.type for other in LINKS) < 2:  # two domains would mean both at once
+            ends.append(f"rdfs:domain fg:{link.source}")
+        yield described(term(link.type), "a owl:ObjectProperty", _comment(link.help), *ends)
     # Several classes may have a property of one name, so it has a comment for each and no domain.
     uses: dict[tuple[str, str], list[str]] = {}
     for node in CLASSES:
@@ -125,7 +135,10 @@ def _shape(node: Node) -> str:
     rules = {property.name: _rules(property) for property in exported(node)}
     for link in (*LINKS, *_ASSOCIATION_LINKS):
         if link.source == node.name:
-            rules[link.name] = [*_counts(link, single=bool(link.column)), f"sh:class fg:{link.target}"]
+            rules[link.type] = [
+                *_counts(link.type, link.required, single=bool(link.column)),
+                f"sh:class fg:{link.target}",
+            ]
     if node.name == "Claim":
         rules["evidence"] = ["sh:path prov:wasDerivedFrom", "sh:class fg:Statement", "sh:minCount 1"]
     # Named, since blank nodes would make two exports of one graph differ.
@@ -136,12 +149,15 @@ def _shape(node: Node) -> str:
     )
 
 
-def _counts(part: Property | Relationship, single: bool) -> list[str]:
-    return [f"sh:path {term(part.name)}", *["sh:minCount 1"] * part.required, *["sh:maxCount 1"] * single]
+def _counts(name: str, required: bool, single: bool) -> list[str]:
+    return [f"sh:path {term(name)}", *["sh:minCount 1"] * required, *["sh:maxCount 1"] * single]
 
 
 def _rules(property: Property) -> list[str]:
-    rules = [*_counts(property, property.type != "STRING[]"), f"sh:datatype {DATATYPES[property.type]}"]
+    rules = [
+        *_counts(property.name, property.required, property.type != "STRING[]"),
+        f"sh:datatype {DATATYPES[property.type]}",
+    ]
     if property.type == "INT64" or property.probability:
         rules.append("sh:minInclusive 0")
     if property.probability:

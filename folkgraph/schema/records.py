@@ -123,6 +123,21 @@ class Stated:
     positive: float
     acceptability: float | None
     authors: int
+    warmth: float | None = None
+    competence: float | None = None
+    harm: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Expressed:
+    """A side of a trait that an exported claim or mention expresses, with the trait's own description."""
+
+    trait: str
+    facet: str | None
+    origin: str | None
+    says: str
+    denies: str
+    holds: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,3 +152,4 @@ class Imported:
     stated: Stated | None = None
     voice: str | None = None  # the same for the statements of one sayer, where the source tells
     is_copy: bool = False
+    traits: tuple[Expressed, ...] | None = None  # None where the source assigned no traits

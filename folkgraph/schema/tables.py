@@ -38,7 +38,7 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Relationship:
-    name: str
+    name: str  # of its table
     source: str
     target: str
     help: str
@@ -49,3 +49,8 @@ class Relationship:
     required: bool = False
     field: str | None = None  # of the source in GraphQL
     back: tuple[str, str] | None = None  # the target's field, and its help
+    shares: str | None = None  # the name of another relationship, whose type it has in the stores and RDF
+
+    @property
+    def type(self) -> str:
+        return self.shares or self.name

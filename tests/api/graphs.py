@@ -1,5 +1,7 @@
 """The sample graph with ratings and hypotheses, so that no kind of node or link is missing from it."""
 
+import hashlib
+
 from folkgraph.graph.build.publish import publish
 from folkgraph.rating.records import rate_claim
 from folkgraph.schema.records import Triple
@@ -8,6 +10,7 @@ from folkgraph.workspace.hypotheses import save_batch
 from tests.sample_graph import publish_sample, sentence
 
 BREAD = Triple("german", "Germans", "love", "bread", False)
+PUNCTUAL = hashlib.md5(b"german punctual true").hexdigest()[:16]  # a finding's id
 LOUD = Triple("american", "Americans", "are", "loud", False)
 
 

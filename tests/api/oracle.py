@@ -15,6 +15,8 @@ from folkgraph.schema.graph import TABLES
 ROOTS = {
     "Claim": "claims",
     "Entity": "entities",
+    "Trait": "traits",
+    "Finding": "findings",
     "Predicate": "predicates",
     "Concept": "concepts",
     "Statement": "statements",
@@ -38,6 +40,10 @@ FIELDS = {
     "APPEARS_IN": ("post", "*mentions"),
     "REFERS_TO": ("claim", "*mentionedBy"),
     "HAS_VALUE": ("*columns", "*posts"),
+    "EXPRESSES": (None, "*claims"),
+    "EVIDENCE_FOR": ("*findings", "*claims"),
+    "FINDING_ABOUT": ("about", "*findings"),
+    "OF_TRAIT": ("ofTrait", "*findings"),
     "RATES": ("claim", "*ratings"),
     "TARGETS": ("targetEntity", "*hypotheses"),
     "CONTRASTS": ("contrastEntity", None),
@@ -48,6 +54,7 @@ OF_POSTS = ("community", "platform", "created", "source", "rowId", "column")
 OF_STATEMENTS = ("mode", "template", "quantifier", "extractor", "language", "isCopy", "terms")
 OF_NEIGHBOURS = {"Claim": (*OF_POSTS, *OF_STATEMENTS), "Statement": OF_POSTS, "Mention": OF_POSTS}
 USUAL_SORT = {"Claim": "voices", "Predicate": "voices", "Concept": "voices", "Association": "z"}
+USUAL_SORT |= {"Trait": "voices", "Finding": "voices"}
 
 TESTS = {
     "eq": operator.eq,
@@ -74,7 +81,7 @@ class Node:
             to_camel_case(name): f"{value.isoformat()}Z" if isinstance(value, datetime) else value
             for name, value in row.items()
         }
-        self.id = row["id"]
+        self.id, self.row = row["id"], row
 
     def passes(self, where):
         theirs = {name: where[name] for name in OF_NEIGHBOURS.get(self.kind, ()) if where.get(name)}
@@ -88,6 +95,8 @@ class Node:
             return (all if name == "AND" else any)(map(self.passes, test))
         if name == "NOT":
             return not self.passes(test)
+        if name in ("trait", "finding") and name not in self.values:
+            return self.holds(f"{name}s", {"some": {"id": test}})
         if name == "column":
             cells = {cell.values["name"]: cell.values for cell in self.many["columns"]}
             return all(tests["name"] in cells and cell_passes(cells[tests["name"]], tests) for tests in test)
@@ -158,7 +167,15 @@ def load(ws):
             for row in rows("ASSOCIATED_WITH")
             if row["source"] == entity.id
         ]
-    kinds = {kind: list(nodes[kind].values()) for kind in ROOTS}
+    expressions = []
+    for kind, name in (("Claim", "EXPRESSES"), ("Mention", "MENTION_EXPRESSES")):
+        for node in nodes[kind].values():
+            own = [row for row in rows(name) if row["source"] == node.id]
+            node.many["traits"] = [
+                Node("Expression", nodes["Trait"][row["target"]].row | {"holds": row["holds"]}) for row in own
+            ]
+            expressions += node.many["traits"]
+    kinds = {"Expression": expressions} | {kind: list(nodes[kind].values()) for kind in ROOTS}
     return kinds | {
         "Association": [node for entity in kinds["Entity"] for node in entity.many["associations"]]
     }

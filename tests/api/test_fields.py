@@ -11,7 +11,6 @@ from graphql import (
     get_introspection_query,
     get_named_type,
     is_leaf_type,
-    is_required_argument,
     parse,
 )
 
@@ -22,7 +21,7 @@ from folkgraph.api.service import Service
 from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.graph import NODES
 from tests.api.client import ask, data, respond
-from tests.api.graphs import BREAD
+from tests.api.graphs import BREAD, PUNCTUAL
 from tests.api.oracle import ROOTS, listed
 
 EXAMPLE = """
@@ -38,6 +37,8 @@ ARGUMENTS = {
     ("Query", "claim"): f'(id: "{BREAD.id}")',
     ("Query", "entity"): '(id: "german")',
     ("Query", "concept"): '(id: "none")',
+    ("Query", "trait"): '(id: "polite")',
+    ("Query", "finding"): f'(id: "{PUNCTUAL}", where: {{source: {{eq: "forum.csv"}}}})',
     ("Query", "job"): '(id: "none")',
     ("Query", "search"): '(query: "lov")',
     ("Query", "compare"): '(a: {entity: {eq: "german"}}, b: {community: {eq: "travel"}})',
@@ -56,9 +57,7 @@ def everything(type, hops):
 
 def field(parent, name, hops):
     definition = parent.fields[name]
-    arguments = (
-        ARGUMENTS[parent.name, name] if any(map(is_required_argument, definition.args.values())) else ""
-    )
+    arguments = ARGUMENTS.get((parent.name, name), "")
     type = get_named_type(definition.type)
     return (
         f"{name}{arguments} {'' if is_leaf_type(type) else everything(type, 0 if name == 'edges' else hops)}"

@@ -22,13 +22,16 @@ COLUMN_TESTS = [
 def filters_of(kind):
     """Each field of a kind's filter but AND, OR and NOT, with its type's name and fields."""
     for name, field in SCHEMA.get_type(f"{kind}Where").fields.items():
-        if not name.isupper():
+        # What narrows a finding's counts is tested with findings.
+        if not name.isupper() and not (kind == "Finding" and name in (*OF_POSTS, "groups")):
             type = get_named_type(field.type)
             yield name, type.name, type.fields
 
 
 def examples(nodes, kind, name, operator):
     """Operands made from the values that the graph holds, middling ones first."""
+    if name in ("trait", "finding") and kind != "Finding":
+        return examples(nodes, name.title(), "id", operator)
     holder = kind if name in nodes[kind][0].values else "Post" if name in OF_POSTS else "Statement"
     values = [node.values[name] for node in nodes[holder] if node.values[name] is not None] or ["none"]
     values = sorted({word for value in values for word in value} if "includes" in operator else set(values))
@@ -51,7 +54,8 @@ def check(service, nodes, kind, where):
         query = f"query($w: {kind}Where) {{ found: {ROOTS[kind]}{LISTED} }}"
         pairs = [(data(service, query, w=where)["found"], nodes[kind])]
     else:
-        pairs = nested(service, nodes, "Entity", "associations", kind, where)
+        parent, field = ("Entity", "associations") if kind == "Association" else ("Claim", "traits")
+        pairs = nested(service, nodes, parent, field, kind, where)
     compare(pairs, where)
 
 

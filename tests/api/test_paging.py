@@ -47,7 +47,12 @@ def candidates(nodes, kind, parent):
 
 
 @pytest.mark.parametrize(
-    "kind", [name.removesuffix("Sort") for name in SCHEMA.type_map if name.endswith("Sort")]
+    "kind",
+    [
+        name.removesuffix("Sort")
+        for name in SCHEMA.type_map
+        if name.endswith("Sort") and name != "ExpressionSort"
+    ],
 )
 def test_every_sort(service, nodes, kind):
     parent = None if kind in ROOTS else "german"

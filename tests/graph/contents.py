@@ -27,7 +27,10 @@ def stored(store):
         if isinstance(table, Node):
             rows = [row["n"] for row in query(store, f"MATCH (n:{name}) RETURN n")]
         else:
-            links = query(store, f"MATCH (a)-[r:{name}]->(b) RETURN a.id AS source, b.id AS target, r")
+            links = query(
+                store,
+                f"MATCH (a:{table.source})-[r:{table.type}]->(b) RETURN a.id AS source, b.id AS target, r",
+            )
             rows = [row | row["r"] | {"r": None, "type": None} for row in links]
         contents[name] = ordered(rows)
     return contents

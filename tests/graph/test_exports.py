@@ -17,7 +17,7 @@ from folkgraph.graph.exports.rdf_import import read_rdf
 from folkgraph.graph.exports.spreadsheets import as_text, original_text
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.graph import NODES
-from folkgraph.schema.ontology import LINKS, NAMESPACES, iri, term
+from folkgraph.schema.ontology import LINKS, NAMESPACES, OPPOSITE, iri, term
 from tests.graphs import table
 from tests.rating.sheets import run_json
 from tests.sample_graph import publish_sample
@@ -68,8 +68,10 @@ def test_the_rdf_holds_every_node_and_link(full_original, graph):
     for node in NODES:
         assert len(set(graph.subjects(RDF.type, FG[node.name]))) == len(table(full_original, node.name)) > 0
     for link in LINKS:
-        pairs = set(graph.subject_objects(rdflib.URIRef(iri(term(link.name)))))
-        assert len(pairs) == len(table(full_original, link.name)) > 0
+        pairs = set(graph.subject_objects(rdflib.URIRef(iri(term(link.type)))))
+        ours = [source for source, _ in pairs if (source, RDF.type, FG[link.source]) in graph]
+        holds = link.type != OPPOSITE
+        assert len(ours) == sum(row.get("holds", holds) == holds for row in table(full_original, link.name))
     assert len(set(graph.subjects(RDF.type, FG.Association))) == len(table(full_original, "ASSOCIATED_WITH"))
     assert set(map(str, graph.objects(None, FG.lexicon))) == {"bread", "rye loaf", "train"}
 
@@ -108,7 +110,15 @@ def test_a_filter_keeps_its_claims_with_their_evidence_and_nothing_else(full_ori
     counts = {node.name: len(set(part.subjects(RDF.type, FG[node.name]))) for node in NODES}
     expected = {"Claim": 2, "Statement": 8, "Post": 9, "Entity": 2, "Predicate": 1, "Concept": 2}
     assert counts.pop("ColumnValue") == len(set(part.objects(None, FG.hasValue))) > 2
-    assert counts == expected | {"Mention": 1, "Term": 0, "Rating": 3, "Hypothesis": 1, "Topic": 1}
+    assert counts == expected | {
+        "Trait": 1,
+        "Finding": 1,
+        "Mention": 1,
+        "Term": 0,
+        "Rating": 3,
+        "Hypothesis": 1,
+        "Topic": 1,
+    }
     assert pyshacl.validate(part)[0]
     assert json.loads(next(part.objects(None, FG["filter"]))) == where
 

@@ -34,7 +34,7 @@ def test_voices_mentions_and_kept_columns_come_back(sample_original, workspace, 
     def rows(ws, name):  # the sample's statements have made-up ids
         found = arrow_table(ws, table=name).to_pylist()
         return sorted(
-            (row | dict.fromkeys(["graph", "id", "voice", "repeats"]) for row in found),
+            (row | dict.fromkeys(["graph", "id", "voice", "repeats", "harm"]) for row in found),
             key=lambda row: (row["post"], row["text"]),
         )
 

@@ -28,6 +28,18 @@ class TermContrast(graphene.ObjectType):
     z = graphene.Float(required=True, description="Of its voices: above 0 for a, below 0 for b.")
 
 
+class TraitContrast(graphene.ObjectType):
+    """A side of a trait that the statements on either side assert."""
+
+    trait = graphene.ID(required=True)
+    holds = graphene.Boolean(required=True)
+    name = graphene.String(required=True, description="What that side says.")
+    voices_a = graphene.Int(required=True)
+    voices_b = graphene.Int(required=True)
+    z = graphene.Float(required=True, description="Above 0 for a, below 0 for b.")
+    q = graphene.Float(required=True, description="The false discovery rate at which the two differ.")
+
+
 class ComparisonSide(graphene.ObjectType):
     """The statements that pass one of the two filters."""
 
@@ -37,17 +49,26 @@ class ComparisonSide(graphene.ObjectType):
     claims = graphene.Field(
         connection_type(Claim),
         required=True,
-        description="The claims of those that use a term. Their `matchingVoices` count just those.",
-        term=graphene.String(required=True),
+        description="Their claims behind a term or a trait. Their `matchingVoices` count just those.",
+        term=graphene.String(),
+        trait=graphene.ID(),
+        holds=graphene.Boolean(),
         **page_arguments(NESTED_FIRST),
     )
 
     @staticmethod
     def resolve_claims(
-        side: comparison.Side, info: GraphQLResolveInfo, term: str, **paging: Any
+        side: comparison.Side,
+        info: GraphQLResolveInfo,
+        term: str | None = None,
+        trait: str | None = None,
+        holds: bool | None = None,
+        **paging: Any,
     ) -> Page[Row]:
         most = [{"matchingVoices": "DESC"}, {"matchingSupport": "DESC"}]
-        return resolve_list("Claim", None, info, where=side.claims_using(term), sort=most, **paging)
+        return resolve_list(
+            "Claim", None, info, where=side.claims_behind(term, trait, holds), sort=most, **paging
+        )
 
 
 class Comparison(graphene.ObjectType):
@@ -62,6 +83,22 @@ class Comparison(graphene.ObjectType):
         commonest=graphene.Boolean(description="Put those with most voices first instead."),
         **page_arguments(),
     )
+
+    traits = graphene.Field(
+        connection_type(TraitContrast),
+        required=True,
+        description="The most distinctive first.",
+        **page_arguments(),
+    )
+
+    @staticmethod
+    def resolve_traits(sides: Sides, info: GraphQLResolveInfo, **paging: Any) -> Page[Any]:
+        from folkgraph.graph.summaries.testimony import contrast_traits
+
+        context = info.context
+        return list_page(
+            contrast_traits(context.ws, context.graph, sides["a"].where, sides["b"].where), **paging
+        )
 
     @staticmethod
     def resolve_terms(

@@ -72,10 +72,19 @@ def page_arguments(first: int = FIRST) -> dict[str, Any]:
 
 def list_page(items: Sequence[T], first: int | None = FIRST, after: str | None = None) -> Page[T]:
     """A page of a list that is computed whole. Its cursors are positions."""
+    span = span_of(first, after)
+    return page_of(items[span], span, len(items))
+
+
+def span_of(first: int | None, after: str | None) -> slice:
     if after and not (after.isdecimal() and len(after) < 10):
         raise FolkgraphError("`after` is not a cursor of this list")
     start = int(after or 0)
-    end = start + (FIRST if first is None else first)
+    return slice(start, start + (FIRST if first is None else first))
+
+
+def page_of(items: Sequence[T], span: slice, total: int) -> Page[T]:
+    """The items at a span of positions in a list of `total`."""
     return Page(
-        items[start:end], end < len(items), start > 0, lambda place, _: str(start + place + 1), items.__len__
+        items, span.stop < total, span.start > 0, lambda place, _: str(span.start + place + 1), lambda: total
     )

@@ -7,7 +7,8 @@ import graphene
 from graphene.utils.str_converters import to_camel_case
 
 from folkgraph.api.graphql.scalars import DateTime
-from folkgraph.graph.query.filters import BORROWED
+from folkgraph.graph.query.filters import BORROWED, SHORTHANDS
+from folkgraph.graph.query.narrowing import OF_TESTIMONY
 from folkgraph.graph.query.node_types import LINKS, MATCHING, PROPERTIES
 
 SortDirection = graphene.Enum("SortDirection", [("ASC", "ASC"), ("DESC", "DESC")])
@@ -67,6 +68,11 @@ def where_type(kind: str) -> Any:
         preface = f"Of {'one of ' if kind == 'Claim' else ''}its {link_name}. " if link_name else ""
         owner = "Post" if name in PROPERTIES["Post"] else "Statement"
         fields[to_camel_case(name)] = _property_filter(owner, name, preface)
+    for name in OF_TESTIMONY if kind == "Finding" else ():
+        owner = "Statement" if name == "groups" else "Post"
+        fields[to_camel_case(name)] = _property_filter(owner, name, "Count only such posts. ")
+    for name, listed in SHORTHANDS.get(kind, {}).items():
+        fields[name] = graphene.InputField(_TESTS["STRING"], description=f"The id of one of its {listed}.")
     for name, link in LINKS[kind].items():
         target = partial(_quantifiers if link.many else where_type, link.target)
         fields[to_camel_case(name)] = graphene.InputField(target, description=link.help)

@@ -4,16 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphql import FieldNode, FragmentSpreadNode, GraphQLResolveInfo, InlineFragmentNode, SelectionSetNode
 
 from folkgraph.api.graphql.connections import FIRST, NESTED_FIRST, Page
-from folkgraph.graph.query.filters import snake_case
+from folkgraph.graph.query.filters import Where, snake_case
 from folkgraph.graph.query.listings import Listing
+from folkgraph.graph.query.narrowing import split_finding_filter
 from folkgraph.graph.query.node_types import LINKS, MATCHING, PROPERTIES, Link
 from folkgraph.graph.query.ordering import cursor_of, order_of
-from folkgraph.graph.query.reader import Row
+from folkgraph.graph.query.reader import Graph, Row
+
+if TYPE_CHECKING:
+    from folkgraph.graph.summaries.findings import NarrowedFindings
 
 
 class Stored:
@@ -42,7 +46,7 @@ class _Asked:
 
 
 def resolve_list(kind: str, _root: None, info: GraphQLResolveInfo, **arguments: Any) -> Page[Row]:
-    graph, asked = info.context.graph, _asked(kind, info, arguments, FIRST)
+    graph, asked = reader_of(kind, info, arguments.get("where")), _asked(kind, info, arguments, FIRST)
     rows = graph.find(asked.listing) if asked.wants_rows else []
     return asked.page(rows, partial(graph.count, kind, asked.listing.where))
 
@@ -50,12 +54,17 @@ def resolve_list(kind: str, _root: None, info: GraphQLResolveInfo, **arguments: 
 def resolve_neighbours(link: Link, row: Row, info: GraphQLResolveInfo, **arguments: Any) -> Page[Row]:
     batch, field = row.batch, field_key(info)
 
+    def reader() -> "Graph | NarrowedFindings":
+        return reader_of(link.target, info, arguments.get("where"))
+
     def read(ids: list[str]) -> tuple[_Asked, dict[str, list[Row]]]:
         asked = _asked(link.target, info, arguments, NESTED_FIRST)
-        return asked, batch.graph.neighbours(batch.kind, link, asked.listing, ids) if asked.wants_rows else {}
+        return asked, reader().neighbours(batch.kind, link, asked.listing, ids) if asked.wants_rows else {}
 
     def count() -> int:
-        count_all = partial(batch.graph.count_neighbours, batch.kind, link, arguments.get("where"))
+        def count_all(ids: list[str]) -> dict[str, int]:
+            return reader().count_neighbours(batch.kind, link, arguments.get("where"), ids)
+
         return batch.shared((field, "count"), count_all).get(row["id"], 0)
 
     asked, pages = batch.shared(field, read)
@@ -69,6 +78,16 @@ def resolve_neighbour(link: Link, row: Row, info: GraphQLResolveInfo) -> Row | N
         return batch.graph.neighbour(batch.kind, link, _properties(link.target, info, info.field_nodes), ids)
 
     return batch.shared(link, read).get(row["id"])
+
+
+def reader_of(kind: str, info: GraphQLResolveInfo, where: Where | None) -> "Graph | NarrowedFindings":
+    """The store answers, unless findings have to be counted anew."""
+    graph: Graph = info.context.graph
+    if kind == "Finding" and split_finding_filter(where)[1]:
+        from folkgraph.graph.summaries.findings import NarrowedFindings
+
+        return NarrowedFindings(info.context.ws, graph)
+    return graph
 
 
 def field_key(info: GraphQLResolveInfo) -> tuple[int, ...]:

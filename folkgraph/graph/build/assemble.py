@@ -16,6 +16,7 @@ import pyarrow as pa
 
 from folkgraph.analysis.associations import MOST_TERMS, alpha, log_odds_z, pmi
 from folkgraph.graph.build.builds import open_build
+from folkgraph.graph.build.findings import count_findings, entity_means
 from folkgraph.graph.build.terms import define_terms
 from folkgraph.schema.graph import RELATIONSHIPS, TABLES, columns
 from folkgraph.schema.identifiers import digest
@@ -24,6 +25,7 @@ from folkgraph.workspace.engine import engine, literal
 from folkgraph.workspace.files import atomically
 from folkgraph.workspace.hypotheses import published_hypotheses
 from folkgraph.workspace.ratings import claim_ratings, hidden_triples
+from folkgraph.workspace.traits import corrections
 from folkgraph.workspace.workspace import Workspace
 
 _ARROW: dict[Type, pa.DataType] = {
@@ -39,6 +41,7 @@ _TERMS_AT_ONCE = 1024
 #: Claims lie in the order most often asked for, and their evidence in theirs, so a query reads few pages.
 _ORDERS = {
     "Claim": "ORDER BY entity, voices DESC, id",
+    "Finding": "ORDER BY entity, voices DESC, id",
     "Statement": "LEFT JOIN (SELECT statement AS id, place FROM places) USING (id) ORDER BY place, id",
     "Post": """LEFT JOIN (SELECT post AS id, min(place) AS place FROM places GROUP BY post) USING (id)
         ORDER BY place, id""",
@@ -52,10 +55,13 @@ class Annotations:
     ratings: list[dict[str, Any]]
     hidden: list[str]
     hypotheses: list[dict[str, Any]]
+    corrections: list[dict[str, Any]]
 
     @classmethod
     def read(cls, ledger: sqlite3.Connection) -> "Annotations":
-        return cls(claim_ratings(ledger), hidden_triples(ledger), published_hypotheses(ledger))
+        return cls(
+            claim_ratings(ledger), hidden_triples(ledger), published_hypotheses(ledger), corrections(ledger)
+        )
 
 
 def write_graph(ws: Workspace, build: Path, annotations: Annotations) -> Path:
@@ -66,8 +72,9 @@ def write_graph(ws: Workspace, build: Path, annotations: Annotations) -> Path:
             with atomically(folder) as draft:
                 write_tables(db, draft)
         # These can change while the tables stay the same.
-        with atomically(folder / "same_voice.parquet") as draft:
-            db.execute(f"COPY same_voice TO {literal(draft)}")
+        for table in ("same_voice", "testimony"):
+            with atomically(folder / f"{table}.parquet") as draft:
+                db.execute(f"COPY {table} TO {literal(draft)}")
         with atomically(folder / "provenance.json") as draft:
             draft.write_text(json.dumps(_provenance(db, build), indent=2), encoding="utf-8")
     with atomically(folder / "census.parquet") as draft:
@@ -85,6 +92,7 @@ def _assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotatio
     define_terms(db)
     db.execute(f"SET VARIABLE most_terms = {MOST_TERMS}")
     db.execute((Path(__file__).parent / "assemble.sql").read_text(encoding="utf-8"))
+    _define_findings(db, annotations.corrections)
     for link in RELATIONSHIPS:
         if link.column:
             exists = "true" if link.required else f"{link.column} IN (SELECT id FROM {link.target})"
@@ -92,6 +100,23 @@ def _assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotatio
             db.execute(f"CREATE VIEW {link.name} (source, target) AS {rows}")
     db.register("ASSOCIATED_WITH", _associations(db))
     return digest(*db.execute(f"SELECT unnest([{', '.join(map(_checksum, TABLES))}])").fetchall())
+
+
+def _define_findings(db: duckdb.DuckDBPyConnection, corrections: list[dict[str, Any]]) -> None:
+    """Trait, Finding and their relationships, and Entity with its means."""
+    types = {"triple": pa.string(), "trait": pa.string(), "holds": pa.bool_(), "place": pa.int64()}
+    numbered = [row | {"place": place} for place, row in enumerate(corrections)]
+    db.register("corrections", pa.Table.from_pylist(numbered, pa.schema(types)))
+    db.execute((Path(__file__).parent / "findings.sql").read_text(encoding="utf-8"))
+    [(scanned,)] = db.execute("SELECT sum(posts) FROM built_census").fetchall()
+    db.register("Finding", count_findings(db, "described_findings", "testimony", scanned))
+    db.register("entity_means", entity_means(db))
+    db.execute("""
+        CREATE TABLE Entity AS
+        SELECT *, coalesce(scored, 0) AS scored_voices, coalesce(found, 0) AS finding_count
+        FROM counted_entities LEFT JOIN entity_means USING (id)
+        LEFT JOIN (SELECT entity AS id, count(*) AS found FROM Finding GROUP BY entity) USING (id)
+    """)
 
 
 def write_tables(db: duckdb.DuckDBPyConnection, folder: Path) -> None:

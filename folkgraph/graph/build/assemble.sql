@@ -1,5 +1,5 @@
--- The graph's tables, from the build's (built_*) and the ledger's. assemble.py adds ASSOCIATED_WITH, and the
--- relationships that a column of their source stands for.
+-- The graph's tables, from the build's (built_*) and the ledger's. findings.sql goes on from these.
+-- assemble.py adds ASSOCIATED_WITH, and the relationships that a column of their source stands for.
 
 CREATE TABLE claim_of AS SELECT DISTINCT triple, claim FROM built_statements;
 
@@ -9,7 +9,8 @@ DELETE FROM claim_of WHERE claim IN (FROM hidden);
 
 -- Who said each statement. A voice stands for a person, so nothing that is published tells it across claims.
 CREATE TABLE evidence AS
-SELECT s.id, claim, entity, post, author, created, scope, coalesce(groups, [entity]) AS groups,
+SELECT s.id, claim, entity, post, author, created, scope, coalesce(voice, author, post) AS voice,
+       coalesce(groups, [entity]) AS groups,
        first(s.id) OVER (
            PARTITION BY claim, coalesce(voice, author, post) ORDER BY coalesce(is_copy, false), created, s.id
        ) AS first_in_claim,
@@ -30,9 +31,12 @@ FROM built_statements s JOIN statement_terms USING (id) JOIN (
 CREATE TABLE Mention AS
 FROM (
     SELECT m.* REPLACE (coalesce(m.claim, wording.claim) AS claim, coalesce(groups, [entity]) AS groups,
-                        coalesce(is_copy, false) AS is_copy), sentence AS name
+                        coalesce(is_copy, false) AS is_copy, coalesce(voiced.harm, m.harm) AS harm),
+           m.sentence AS name
     FROM with_terms('built_mentions') m ANTI JOIN hidden_triples USING (triple)
     LEFT JOIN (SELECT DISTINCT triple, claim FROM built_statements) wording USING (triple)
+    LEFT JOIN (SELECT id AS voiced_claim, harm FROM built_claims) voiced
+        ON voiced_claim = coalesce(m.claim, wording.claim)
 ) ANTI JOIN hidden USING (claim);
 
 CREATE VIEW Post AS
@@ -93,7 +97,7 @@ FROM term_uses GROUP BY ALL;
 
 CREATE MACRO shortlist(id, most) AS min_by(id, (-most, id), 101);
 
-CREATE TABLE Entity AS
+CREATE TABLE counted_entities AS
 WITH claims AS (
     SELECT entity, count(*) AS claims, sum(support) AS posts, histogram(sentiment) AS sentiments,
            shortlist(id, voices) AS voiced, shortlist(id, support) AS supported
@@ -137,7 +141,7 @@ CREATE VIEW Topic AS SELECT DISTINCT topic AS id, topic AS name FROM Hypothesis;
 CREATE VIEW HAS_VALUE (source, target) AS SELECT post, id FROM cells;
 CREATE VIEW MENTIONS AS
 SELECT DISTINCT source, target FROM (SELECT id AS source, entity, unnest(mentions) AS target FROM Claim)
-WHERE target <> entity AND target IN (SELECT id FROM Entity);
+WHERE target <> entity AND target IN (SELECT id FROM built_entities);
 CREATE VIEW CONTRADICTS AS
 FROM (SELECT source, target FROM built_contradictions UNION SELECT target, source FROM built_contradictions)
 WHERE source IN (SELECT id FROM Claim) AND target IN (SELECT id FROM Claim);

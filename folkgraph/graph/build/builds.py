@@ -18,6 +18,8 @@ BUILD_TABLES: dict[str, dict[str, str]] = {
     for node in NODES
     if node.plural and node.built is not None
 } | {
+    # `triple` is a claim's id, or the triple of a mention that has no claim.
+    "expressions": {"triple": "STRING", "trait": "STRING", "holds": "BOOLEAN", "score": "DOUBLE"},
     "contradictions": {"source": "STRING", "target": "STRING"},
     "census": {"community": "STRING", "month": "DATE", "posts": "INT64"},
     "vectors": {"id": "STRING", "vector": "FLOAT[]"},

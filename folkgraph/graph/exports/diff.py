@@ -12,12 +12,13 @@ from folkgraph.graph.exports.rdf_import import read_graph
 from folkgraph.graph.exports.rows import exported_columns
 from folkgraph.graph.exports.spreadsheets import original_text
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.graph import MEASURES
 from folkgraph.schema.tables import Type
 
 Claim = dict[str, Any]
 
 COMPARED = exported_columns("Claim")
-_SINCE_VOICES = ("voices", "scope", "groups")
+_SINCE_VOICES = ("voices", "scope", "groups", *MEASURES)
 
 _ID = re.compile("[0-9a-f]{16}")  # a spreadsheet may take one for a number
 _CELLS: dict[Type, Callable[[str], Any]] = {

@@ -61,7 +61,9 @@ def export(
         with output_file(path, overwrite) as draft, draft.open("wb") as file:
             file.writelines(FORMATS[format].write(selection))
         rows = selection.count(table_of(selection).sql) if selection.table else None
-        return Exported(0 if table == "mentions" else selection.claim_count, selection.hash, rows)
+        return Exported(
+            0 if table in ("mentions", "findings") else selection.claim_count, selection.hash, rows
+        )
 
 
 def stream(

@@ -48,7 +48,7 @@ def _part(table: Node | Relationship) -> _Part:
         label = "name" if table.caption == "name" else f"name || ': ' || {table.caption}"
         return _Part(table.name, (name,), label, {"node_type": f"'{table.name}'"} | attributes)
     ends = f"'{table.source.lower()}:' || source", f"'{table.target.lower()}:' || target"
-    return _Part(table.name, ends, f"'{table.name}'", attributes)
+    return _Part(table.name, ends, f"'{table.type}'", attributes)
 
 
 _PARTS = {"node": list(map(_part, NODES)), "edge": list(map(_part, RELATIONSHIPS))}

@@ -18,6 +18,7 @@ from folkgraph.schema.ontology import (
     ASSOCIATION,
     BASE,
     LINKS,
+    OPPOSITE,
     PREFIXES,
     TRACED,
     described,
@@ -51,6 +52,7 @@ _DERIVATIONS = {
     "SUPPORTS": ("target", "prov:wasDerivedFrom", "source"),
     "FOUND_IN": ("source", "prov:wasQuotedFrom", "target"),
     "APPEARS_IN": ("source", "prov:wasQuotedFrom", "target"),
+    "EVIDENCE_FOR": ("target", "prov:wasDerivedFrom", "source"),
     "DERIVED_FROM": ("source", "prov:wasDerivedFrom", "target"),
 }
 
@@ -138,11 +140,12 @@ def _links(link: Relationship) -> str:
         "source": f"node('{link.source.lower()}', source)",
         "target": f"node('{link.target.lower()}', target)",
     }
-    triples = [("source", term(link.name), "target"), *filter(None, [_DERIVATIONS.get(link.name)])]
+    triples = [("source", term(link.type), "target"), *filter(None, [_DERIVATIONS.get(link.name)])]
     text = ", ".join(
         f"{ends[subject]}, ' {verb} ', {ends[object]}, ' .\n'" for subject, verb, object in triples
     )
-    return f"SELECT concat({text}) FROM {link.name}"
+    side = f"WHERE holds = {link.type != OPPOSITE}" if link.properties else ""
+    return f"SELECT concat({text}) FROM {link.name} {side}"
 
 
 def _associations() -> str:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from itertools import chain
-from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,9 +12,9 @@ from pyoxigraph import RdfFormat, parse
 
 from folkgraph.graph.query.filters import utc
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.graph import TABLES, TRIPLE, columns
-from folkgraph.schema.ontology import BASE, LINKS, iri, term
-from folkgraph.schema.records import SENTIMENTS, Extraction, Imported, Origin, Stated, Triple
+from folkgraph.schema.graph import MEASURES, TABLES, TRIPLE, columns
+from folkgraph.schema.ontology import BASE, LINKS, OPPOSITE, iri, term
+from folkgraph.schema.records import SENTIMENTS, Expressed, Extraction, Imported, Origin, Stated, Triple
 from folkgraph.schema.tables import Type
 
 RDF_SUFFIXES = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".jsonld": RdfFormat.JSON_LD}
@@ -30,14 +29,16 @@ _VALUES: dict[Type, Callable[[str], Any]] = {
     "BOOLEAN": {"true": True, "1": True, "false": False, "0": False}.__getitem__,
     "TIMESTAMP": utc,
 }
-_CLASSES = {iri(f"fg:{name}"): name for name in ("Claim", "Statement", "Mention", "Post", "ColumnValue")}
+_CLASSES = {
+    iri(f"fg:{name}"): name for name in ("Claim", "Statement", "Mention", "Post", "ColumnValue", "Trait")
+}
 _TYPES: dict[str, Type] = {name: type for label in _CLASSES.values() for name, type in columns(label).items()}
-_TYPES |= {link.name: "STRING" if link.column else "STRING[]" for link in LINKS}
+_TYPES |= {link.type: "STRING" if link.column else "STRING[]" for link in LINKS}
 _TYPES |= {"content_hash": "STRING", "claim_count": "INT64"}
 _PROPERTIES = {iri(term(name)): (name, _VALUES[type], type == "STRING[]") for name, type in _TYPES.items()}
 _NEEDED = {
     label: [part.name for part in TABLES[label].properties if part.required and not part.computed]
-    + [link.name for link in LINKS if link.source == label and link.required]
+    + [link.type for link in LINKS if link.source == label and link.required]
     for label in _CLASSES.values()
 }
 _NEEDED["ColumnValue"].append("name")
@@ -59,21 +60,25 @@ def read_rdf(path: Path) -> Iterator[Imported]:
     """Each statement and mention of an export, with its post and its claim."""
     nodes = read_graph(path).nodes
     origins = {name: _origin(post, nodes["ColumnValue"]) for name, post in nodes["Post"].items()}
-    # An export numbers the voices of each claim apart. Here each is named after one of its posts.
-    voices: dict[tuple[str, int], str] = {}
-    for statement in sorted(nodes["Statement"].values(), key=itemgetter("FOUND_IN")):
-        if "voice" in statement:
-            voices.setdefault((statement["SUPPORTS"], statement["voice"]), origins[statement["FOUND_IN"]].id)
-    for statement in nodes["Statement"].values():
+    voices = _voices(nodes["Statement"], origins)
+    for name, statement in nodes["Statement"].items():
         claim = nodes["Claim"][statement["SUPPORTS"]]
         negative, neutral, positive = (claim[name] for name in SENTIMENTS)
         stated = Stated(
-            claim["text"], negative, neutral, positive, claim.get("acceptability"), claim.get("authors", 0)
+            claim["text"],
+            negative,
+            neutral,
+            positive,
+            claim.get("acceptability"),
+            claim.get("authors", 0),
+            *map(claim.get, MEASURES),
         )
-        voice = voices.get((statement["SUPPORTS"], statement.get("voice", 0)))
-        yield _imported(statement, origins[statement["FOUND_IN"]], claim, stated=stated, voice=voice)
+        origin, traits = origins[statement["FOUND_IN"]], _traits(claim, nodes["Trait"])
+        yield _imported(statement, origin, claim, stated=stated, voice=voices.get(name), traits=traits)
     for mention in nodes["Mention"].values():
-        yield _imported(mention, origins[mention["APPEARS_IN"]], mention)
+        yield _imported(
+            mention, origins[mention["APPEARS_IN"]], mention, traits=_traits(mention, nodes["Trait"])
+        )
 
 
 def read_graph(path: Path) -> RdfGraph:
@@ -86,12 +91,36 @@ def read_graph(path: Path) -> RdfGraph:
         for label in _CLASSES.values()
     }
     for link in (link for link in LINKS if link.source in nodes and link.target in nodes):
-        ends = (node[link.name] for node in nodes[link.source].values() if link.name in node)
+        ends = (node[link.type] for node in nodes[link.source].values() if link.type in node)
         if absent := set(ends if link.column else chain.from_iterable(ends)) - nodes[link.target].keys():
             raise FolkgraphError(f"{path} does not describe <{min(absent)}>; is it cut short?")
     if bare := nodes["Claim"].keys() - {statement["SUPPORTS"] for statement in nodes["Statement"].values()}:
         raise FolkgraphError(f"{path} has no statement for <{min(bare)}>; is it cut short?")
     return RdfGraph(nodes, dataset.get("content_hash"))
+
+
+def _voices(statements: dict[str, Description], origins: dict[str, Origin]) -> dict[str, str]:
+    """An export tells a voice only within a claim or a finding. Here it is named after one of its posts."""
+    import networkx as nx
+
+    same = nx.utils.UnionFind()
+    told = {name: statement for name, statement in statements.items() if "voice" in statement}
+    for name, statement in told.items():
+        same.union(name, (statement["SUPPORTS"], statement["voice"]), *statement.get("SHARES_VOICE", ()))
+    posts: dict[object, str] = {}
+    for name in sorted(told, key=lambda name: told[name]["FOUND_IN"]):
+        posts.setdefault(same[name], origins[told[name]["FOUND_IN"]].id)
+    return {name: posts[same[name]] for name in told}
+
+
+def _traits(said: Description, traits: dict[str, Description]) -> tuple[Expressed, ...] | None:
+    """None where the export knows of no traits at all."""
+    expressed = (
+        Expressed(trait["id"], trait.get("facet"), trait.get("origin"), trait["says"], trait["denies"], holds)
+        for link, holds in (("EXPRESSES", True), (OPPOSITE, False))
+        for trait in map(traits.__getitem__, sorted(said.get(link, ())))
+    )
+    return tuple(expressed) if traits else None
 
 
 def _origin(post: Description, values: dict[str, Description]) -> Origin:

@@ -1,4 +1,4 @@
-"""The rows of each table that can be exported: one claim, one statement or one mention each."""
+"""The rows of each table that can be exported: one claim, statement, mention or finding each."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -99,6 +99,15 @@ def _sayings(selection: Selection, kind: str, to_claim: str, to_post: str) -> Ta
     return Table(sql, {name: type for name, (_, type) in cells.items()}, kept)
 
 
+def _findings(selection: Selection) -> Table:
+    columns = exported_columns("Finding")
+    columns |= {"quotations": "STRING", "graph": "STRING"}
+    sql = f"""SELECT * EXCLUDE name REPLACE (array_to_string(quotations, ' | ') AS quotations),
+        '{selection.hash}' AS graph FROM {"chosen_findings" if selection.where else "Finding"}
+        ORDER BY voices DESC, id"""
+    return Table(sql, columns)
+
+
 def _kept_columns(selection: Selection) -> list[tuple[str, Type]]:
     return selection.db.execute(f"""
         SELECT name, CASE WHEN bool_and(regexp_full_match(value, '{_WHOLE}')) THEN 'INT64'
@@ -112,5 +121,6 @@ def _kept_columns(selection: Selection) -> list[tuple[str, Type]]:
 TABLES: dict[str, Callable[[Selection], Table]] = {
     "claims": _claims,
     "statements": lambda selection: _sayings(selection, "Statement", "SUPPORTS", "FOUND_IN"),
+    "findings": _findings,
     "mentions": lambda selection: _sayings(selection, "Mention", "REFERS_TO", "APPEARS_IN"),
 }

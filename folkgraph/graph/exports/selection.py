@@ -11,8 +11,9 @@ from typing import Any
 import duckdb
 
 from folkgraph.graph.query.filters import Where
-from folkgraph.graph.query.narrowing import mention_filter, statement_filter
+from folkgraph.graph.query.narrowing import finding_filter, mention_filter, statement_filter
 from folkgraph.graph.query.reader import open_graph
+from folkgraph.graph.summaries.findings import chosen_findings
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.graph import NODES, RELATIONSHIPS, TABLES
 from folkgraph.workspace.engine import engine
@@ -78,6 +79,10 @@ def selected(ws: Workspace, where: Where | None, table: str | None) -> Iterator[
                 db.execute(f"CREATE TABLE chosen_{kind} AS {listed}", [json.dumps(ids)])
             if chosen and not table:
                 _cut_down(db, folder, set(chosen))
+            if where and table == "findings":
+                with open_graph(ws, ws.settings.server.query_seconds) as graph:
+                    db.register("chosen_findings", chosen_findings(ws, graph, finding_filter(where)))
+                    folder = folder.with_name(str(graph.snapshot.version))
             db.execute(_STREAMING)
             yield Selection(db, folder, where, table, frozenset(chosen))
     except (duckdb.IOException, duckdb.InvalidInputException) as error:
@@ -91,6 +96,8 @@ def chosen_claims(ws: Workspace, where: Where | None) -> tuple[Path, list[str] |
 
 
 def _filters(where: Where, table: str | None) -> dict[str, Where]:
+    if table == "findings":  # which are counted anew, and not only chosen
+        return {}
     if table == "mentions":
         return {"Mention": mention_filter(where)}
     if not table:
@@ -124,10 +131,10 @@ def _choose_linked(db: duckdb.DuckDBPyConnection, chosen: set[str]) -> None:
     """Choose the nodes that point to a chosen claim, and whatever a chosen node points to."""
     ways: dict[str, dict[str, list[str]]] = {node.name: {} for node in NODES if node.name not in chosen}
     # Associations are counted over all of an entity's statements, so they are no part of a selection.
-    for link in (link for link in RELATIONSHIPS if not link.properties):
+    for link in (link for link in RELATIONSHIPS if link.name != "ASSOCIATED_WITH"):
         ends = [(link.source, "source"), (link.target, "target")]
         (known, near), (reached, far) = reversed(ends) if link.target == "Claim" else ends
-        if reached in ways:
+        if reached in ways and reached != known:
             ids = f"SELECT {far} FROM {link.name} WHERE {near} IN (FROM chosen_{known})"
             ways[reached].setdefault(known, []).append(ids)
     for table in filter(ways.__contains__, TopologicalSorter(ways).static_order()):

@@ -26,7 +26,10 @@ def delimited(selection: Selection, separator: str) -> Iterator[bytes]:
         (_ON_ONE_LINE if type == "STRING" else "{}::STRING").format(quoted(name))
         for name, type in table.columns.items()
     )
-    guards = [_as_given if name in ("row_id", *table.kept) else as_text for name in table.columns]
+    guards = [
+        as_text if type == "STRING" and name not in ("row_id", *table.kept) else _as_given
+        for name, type in table.columns.items()
+    ]
 
     def lines(rows: Iterable[Sequence[str | None]]) -> bytes:
         written = io.StringIO()
@@ -62,5 +65,5 @@ def parquet_chunks(schema: "pa.Schema", batches: Iterable["pa.RecordBatch"]) -> 
 
 
 def _as_given(cell: str) -> str:
-    """A user's own negative number is no formula, and must join and add up as it did."""
+    """A negative number is no formula, and must join and add up as it did."""
     return cell if _NUMBER.fullmatch(cell) else as_text(cell)

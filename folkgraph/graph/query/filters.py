@@ -24,13 +24,15 @@ MAX_LINKS = 12
 MAX_DEPTH = 20
 
 #: Fields of a neighbour that a filter may name as its own. Those named together describe the same neighbour.
-_OF_POSTS = ("community", "platform", "created", "source", "row_id", "column")
+OF_POSTS = ("community", "platform", "created", "source", "row_id", "column")
 _OF_STATEMENTS = ("mode", "template", "quantifier", "extractor", "language", "is_copy", "terms")
 BORROWED = {
-    "Claim": ("statements", (*_OF_POSTS, *_OF_STATEMENTS)),
-    "Statement": ("post", _OF_POSTS),
-    "Mention": ("post", _OF_POSTS),
+    "Claim": ("statements", (*OF_POSTS, *_OF_STATEMENTS)),
+    "Statement": ("post", OF_POSTS),
+    "Mention": ("post", OF_POSTS),
 }
+#: Filters that test the id at the end of a link: `trait: {eq: ...}` for `traits: {some: {id: {eq: ...}}}`.
+SHORTHANDS = {"Claim": {"trait": "traits", "finding": "findings"}, "Mention": {"trait": "traits"}}
 
 _COMPARISONS = {"eq": "=", "in": "=", "gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 _SEARCHES = {"contains": "CONTAINS", "startsWith": "STARTS WITH", "endsWith": "ENDS WITH"}
@@ -44,7 +46,7 @@ def condition(names: Names, kind: str, variable: str, where: Where | None, param
     >>> condition(Names(dict), "Claim", "c", where, parameters), parameters
     ('c.lemma = $p0 AND c.support >= $p1', {'p0': 'love', 'p1': 2})
     """
-    return _Translation(names, parameters).where(kind, variable, where or {}, negated=False)
+    return Translation(names, parameters).where(kind, variable, where or {}, negated=False)
 
 
 def split_borrowed(kind: str, where: Where) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -54,7 +56,7 @@ def split_borrowed(kind: str, where: Where) -> tuple[dict[str, Any], dict[str, A
     for field, value in where.items():
         if value is not None and snake_case(field) not in names:
             own[field] = value
-        elif value is not None and _says_something(value):
+        elif value is not None and says_something(value):
             borrowed[field] = value
     return own, borrowed
 
@@ -81,7 +83,7 @@ def snake_case(name: str) -> str:
     return re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
 
 
-class _Translation:
+class Translation:
     """In Cypher a comparison with null is null, and so is its NOT. A filter and its NOT should divide the
     nodes between them, so under a NOT (`negated`) such a comparison is made false. Elsewhere it is left
     bare, where the stores can use an index for it.
@@ -112,9 +114,19 @@ class _Translation:
             return f"NOT ({self.where(kind, variable, value, negated=True)})"
         if (kind, field) == ("Post", "column"):
             return all_of(self.exists(LINKS[kind]["columns"], variable, self.cell(tests)) for tests in value)
+        if listed := SHORTHANDS.get(kind, {}).get(field):
+            return (
+                self.exists(LINKS[kind][listed], variable, {"id": value}) if says_something(value) else "true"
+            )
         name = snake_case(field)
         if link := LINKS[kind].get(name):
             return self.quantified(link, variable, value) if link.many else self.exists(link, variable, value)
+        if kind == "Finding" and name in (*OF_POSTS, "groups"):
+            if says_something(value):
+                raise FolkgraphError(
+                    f"`{field}` changes a finding's counts, so it goes in a list of findings' own where"
+                )
+            return "true"
         if name not in PROPERTIES[kind]:
             raise unknown("filter", field, [*PROPERTIES[kind], *LINKS[kind]])
         tests = all_of(self.test(kind, variable, name, *test) for test in value.items())
@@ -148,8 +160,18 @@ class _Translation:
                 f"a filter may follow at most {MAX_LINKS} links; `in` tests many values at once"
             )
         neighbour = f"{variable}_{self.links}"
-        test = self.where(link.target, neighbour, where, negated=False)
+        return self.linked(
+            link, variable, neighbour, self.where(link.target, neighbour, where, negated=False)
+        )
+
+    def linked(self, link: Link, variable: str, neighbour: str, test: str) -> str:
         return f"EXISTS {{ MATCH {link.pattern(variable, neighbour)} WHERE {test} }}"
+
+    def search(self, text: str, operator: str, operand: str) -> str:
+        return f"{text} {_SEARCHES.get(operator, '=~')} {operand}"
+
+    def bind(self, value: object) -> str:
+        return bind(self.parameters, value)
 
     def test(self, kind: str, variable: str, name: str, operator: str, operand: Any) -> str:
         stored = value_of(kind, variable, name)
@@ -159,18 +181,20 @@ class _Translation:
             return f"{stored} IS NULL" if operand else f"{stored} IS NOT NULL"
         if operator in ("includes", "includesAll"):
             self.count(len(items := _listed(operand)))
-            held = (bind(self.parameters, self.names.stored(kind, name, item)) for item in items)
+            held = (self.bind(self.names.stored(kind, name, item)) for item in items)
             return all_of(f"{item} IN {stored}" for item in held)
         if operator == "hasWords":
             patterns = [
                 _WORD_START + word.replace("'", "['’]") + ".*" for word in dict.fromkeys(words(operand))
             ]
             self.count(len(patterns))
-            return all_of(f"toLower({stored}) =~ {bind(self.parameters, pattern)}" for pattern in patterns)
+            return all_of(
+                self.search(f"toLower({stored})", operator, self.bind(pattern)) for pattern in patterns
+            )
         if operator in _SEARCHES:
             if not operand:  # the stores disagree on whether a text contains the empty one
                 return f"{stored} IS NOT NULL"
-            return f"toLower({stored}) {_SEARCHES[operator]} toLower({bind(self.parameters, operand)})"
+            return self.search(f"toLower({stored})", operator, f"toLower({self.bind(operand)})")
         if operator not in _COMPARISONS:
             raise unknown("operator", operator, [*_COMPARISONS, *_SEARCHES, "hasWords", "isNull", "includes"])
         if operand == []:
@@ -182,8 +206,8 @@ class _Translation:
         elif name in IN_ANY_CASE:
             stored = f"toLower({stored})"
         if len(values) > 1:
-            return f"{stored} IN {bind(self.parameters, values)}"
-        return f"{stored} {_COMPARISONS[operator]} {bind(self.parameters, values[0])}"
+            return f"{stored} IN {self.bind(values)}"
+        return f"{stored} {_COMPARISONS[operator]} {self.bind(values[0])}"
 
     def count(self, conditions: int) -> None:
         self.conditions += conditions
@@ -201,7 +225,7 @@ def _numbers(values: list[Any]) -> list[float]:
     return [float(value) for value in values if re.fullmatch(r"[-+]?\d*\.?\d+", str(value))]
 
 
-def _says_something(tests: Where | list[Where]) -> bool:
+def says_something(tests: Where | list[Where]) -> bool:
     if isinstance(tests, list):
         return bool(tests)
     return any(operand is not None or operator == "eq" for operator, operand in tests.items())

@@ -1,6 +1,7 @@
 """What a user's name for something stands for in one graph.
 
-An entity or a column that the graph lacks is refused, since it would look like one that nobody talks about.
+An entity, a trait or a column that the graph lacks is refused: it would look like one that nobody
+talks about.
 """
 
 from collections.abc import Callable
@@ -29,6 +30,8 @@ class Names:
             return predicate_lemma(value)
         if property in ("entity", "groups"):
             return self.entity(value)
+        if property == "trait" or (kind, property) == ("Expression", "id"):
+            return self.trait(value)
         if (kind, property) == ("Entity", "id"):  # a look-up by id finds nothing, and is not refused
             return self._find(value) or value
         return value.lower() if property in (*IN_ANY_CASE, "terms") else value
@@ -42,6 +45,16 @@ class Names:
             remedy = f"run folkgraph entities add {id}, and then folkgraph build"
             raise FolkgraphError(f"the graph has no entity {id!r}: {remedy}")
         raise unknown("entity", name, self._entities)
+
+    def trait(self, name: str) -> str:
+        """A trait, by its id or by what it says."""
+        traits = self.read("MATCH (t:Trait) RETURN t.id AS key, toLower(t.says) AS value ORDER BY key")
+        if name in traits:
+            return name
+        folded = name.strip().lower()
+        if id := next((id for id, says in traits.items() if folded in (id, says)), None):
+            return id
+        raise unknown("trait", name, traits)
 
     def column(self, name: str) -> str:
         """A kept column, named in any case."""

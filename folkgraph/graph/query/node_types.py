@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from folkgraph.schema.graph import NODES, RELATIONSHIPS, TABLES
-from folkgraph.schema.tables import Property
+from folkgraph.schema.tables import Property, Relationship
 
 #: Properties and directions (True for descending), the first deciding most.
 Order = tuple[tuple[str, bool], ...]
@@ -18,38 +18,52 @@ SHORTLISTS: dict[Order, str] = {
 #: A claim's counts under the filter of the list that it is in, and what they are without one.
 MATCHING = {"matching_support": "support", "matching_voices": "voices"}
 
-#: An entity's term together with the figures on the relationship that leads to it.
-ASSOCIATION = "Association"
+#: Kinds that are a node together with the properties of the relationship that leads to it.
+ASSOCIATION, EXPRESSION = "Association", "Expression"
+REACHED_BY = {ASSOCIATION: ("ASSOCIATED_WITH", "Term"), EXPRESSION: ("EXPRESSES", "Trait")}
+_ON_RELATIONSHIP = {
+    kind: {part.name: part for part in TABLES[name].properties} for kind, (name, _) in REACHED_BY.items()
+}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Link:
-    arrow: str
-    target: str
+    relationship: Relationship
+    target: str  # a kind
     help: str
-    many: bool = True
+    outgoing: bool = True
+
+    @property
+    def many(self) -> bool:
+        return not (self.outgoing and self.relationship.column)
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        """The columns of the relationship's table: where the link starts, and where it leads."""
+        return ("source", "target") if self.outgoing else ("target", "source")
 
     def pattern(self, source: str, target: str) -> str:
         """
-        >>> Link("-[:ABOUT]->", "Entity", "").pattern("c", "e")
+        >>> LINKS["Claim"]["about"].pattern("c", "e")
         '(c)-[:ABOUT]->(e:Entity)'
         """
-        if self.target == ASSOCIATION:
-            return f"({source})-[{target}:ASSOCIATED_WITH]->({target}_term:Term)"
-        return f"({source}){self.arrow}({target}:{self.target})"
+        type = self.relationship.type
+        if self.target in REACHED_BY:
+            return f"({source})-[{target}:{type}]->({target}_node:{self.relationship.target})"
+        arrow = f"-[:{type}]->" if self.outgoing else f"<-[:{type}]-"
+        return f"({source}){arrow}({target}:{self.target})"
 
 
 PROPERTIES: dict[str, dict[str, Property]] = {
     node.name: {part.name: part for part in node.properties if part.name not in SHORTLISTS.values()}
     for node in NODES
     if node.plural
-} | {
-    ASSOCIATION: {
-        "id": Property("id", "STRING", "The id of its term.", required=True),
-        "term": Property("term", "STRING", "The lower-cased word.", required=True),
-        **{property.name: property for property in TABLES["ASSOCIATED_WITH"].properties},
-    }
 }
+PROPERTIES[ASSOCIATION] = {
+    "id": Property("id", "STRING", "The id of its term.", required=True),
+    "term": Property("term", "STRING", "The lower-cased word.", required=True),
+} | _ON_RELATIONSHIP[ASSOCIATION]
+PROPERTIES[EXPRESSION] = PROPERTIES["Trait"] | _ON_RELATIONSHIP[EXPRESSION]
 
 #: Properties that no node lacks. Sorting on any other has to place the nulls.
 ALWAYS_SET = frozenset(name for kind in PROPERTIES.values() for name in kind if kind[name].required).union(
@@ -61,23 +75,23 @@ USUAL_ORDER = {node.name: node.order for node in NODES if node.order} | {ASSOCIA
 
 
 def _links(kind: str) -> Iterator[tuple[str, Link]]:
+    reached = {type: name for name, (type, _) in REACHED_BY.items()}
     for link in RELATIONSHIPS:
         if link.source == kind and link.field:
-            yield link.field, Link(f"-[:{link.name}]->", link.target, link.help, many=not link.column)
+            yield link.field, Link(link, reached.get(link.type, link.target), link.help)
         if link.target == kind and link.back:
-            yield link.back[0], Link(f"<-[:{link.name}]-", link.source, link.back[1])
+            yield link.back[0], Link(link, link.source, link.back[1], outgoing=False)
 
 
 LINKS = {kind: dict(_links(kind)) for kind in PROPERTIES}
-LINKS["Entity"]["associations"] = Link("", ASSOCIATION, "The words of the statements about it.")
 
 
 def value_of(kind: str, variable: str, name: str) -> str:
     """The Cypher for a property.
 
     >>> value_of("Claim", "c", "support"), value_of("Association", "a", "term")
-    ('c.support', 'a_term.text')
+    ('c.support', 'a_node.text')
     """
-    if kind == ASSOCIATION and name in ("id", "term"):
-        return f"{variable}_term.{'text' if name == 'term' else name}"
+    if kind in REACHED_BY and name not in _ON_RELATIONSHIP[kind]:
+        return f"{variable}_node.{'text' if name == 'term' else name}"
     return name if name in MATCHING else f"{variable}.{name}"

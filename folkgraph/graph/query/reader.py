@@ -113,15 +113,22 @@ class Graph:
         """Let go of that version, and so of its file. A later query reads whichever is present then."""
         self._snapshot = None
 
-    def query(self, cypher: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
+    @contextmanager
+    def timed(self) -> Iterator[float | None]:
+        """Work that counts against the time allowed. Yields the seconds that are left."""
         left = None if self._seconds is None else self._seconds - self._spent
         if left is not None and left < 0.001:  # Neo4j counts in milliseconds, and takes 0 for no limit
             raise QueryError(TOO_SLOW)
-        snapshot, start = self.snapshot, time.monotonic()
+        start, spent = time.monotonic(), self._spent
         try:
-            return snapshot.query(cypher, parameters, left)
+            yield left
         finally:
-            self._spent += time.monotonic() - start
+            self._spent = spent + time.monotonic() - start
+
+    def query(self, cypher: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
+        snapshot = self.snapshot
+        with self.timed() as left:
+            return snapshot.query(cypher, parameters, left)
 
     def remembered(self, cypher: str) -> dict[str, Any]:
         """Each row's `value` by its `key`, for a small answer that many requests need."""

@@ -1,4 +1,4 @@
-"""Stopping the embedded store's queries when their time is up.
+"""Stopping the queries of LadybugDB and DuckDB when their time is up.
 
 LadybugDB has a time limit of its own, but with it a small query takes a quarter longer.
 """
@@ -8,17 +8,21 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import Protocol
 
-import ladybug
+
+class Interruptible(Protocol):
+    def interrupt(self) -> object: ...
+
 
 _POLL_SECONDS = 0.1
 
 _lock = threading.Lock()
-_deadlines: dict[ladybug.Connection, float] = {}
+_deadlines: dict[Interruptible, float] = {}
 
 
 @contextmanager
-def time_limit(connection: ladybug.Connection, seconds: float | None) -> Iterator[None]:
+def time_limit(connection: Interruptible, seconds: float | None) -> Iterator[None]:
     """Interrupt what the connection runs in this block, once that has lasted so long."""
     with _lock:
         if seconds:

@@ -15,7 +15,7 @@ from typing import Any
 import ladybug
 
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.schema.graph import TABLES
+from folkgraph.schema.graph import RELATIONSHIPS, TABLES
 from folkgraph.schema.progress import Progress
 from folkgraph.schema.tables import Node, Relationship
 from folkgraph.workspace.files import atomically
@@ -125,7 +125,8 @@ def _definition(table: Node | Relationship) -> str:
     columns = [f"`{property.name}` {property.type}" for property in table.properties]
     if isinstance(table, Node):
         return f"CREATE NODE TABLE {table.name}({', '.join(columns)}, PRIMARY KEY (id))"
-    return f"CREATE REL TABLE {table.name}({', '.join([f'FROM {table.source} TO {table.target}', *columns])})"
+    ends = [f"FROM {link.source} TO {link.target}" for link in RELATIONSHIPS if link.type == table.type]
+    return f"CREATE REL TABLE IF NOT EXISTS {table.type}({', '.join([*ends, *columns])})"
 
 
 def _statements(table: Node | Relationship, rows: Path) -> list[str]:
@@ -136,5 +137,8 @@ def _statements(table: Node | Relationship, rows: Path) -> list[str]:
         f"CREATE ART INDEX {table.name}_{name} FOR (n:{table.name}) ON (n.{name})"
         for name in (property.name for property in table.properties if property.indexed)
     ]
-    copy = [f"COPY {table.name} FROM '{quoted}'"] if pq.read_metadata(rows).num_rows else []
-    return [_definition(table), *copy, *indexes]
+    if isinstance(table, Node):
+        copy = f"COPY {table.name} FROM '{quoted}'"
+    else:
+        copy = f"COPY {table.type} FROM '{quoted}' (from='{table.source}', to='{table.target}')"
+    return [_definition(table), *[copy] * bool(pq.read_metadata(rows).num_rows), *indexes]

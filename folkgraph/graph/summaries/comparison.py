@@ -36,11 +36,11 @@ class Side:
     """The statements that pass a filter."""
 
     def __init__(self, ws: Workspace, graph: Graph, where: Where) -> None:
-        self._ws, self._graph, self._where = ws, graph, where
+        self._ws, self._graph, self.where = ws, graph, where
 
     @property
     def statements(self) -> int:
-        return self._graph.count("Statement", self._where)
+        return self._graph.count("Statement", self.where)
 
     @property
     def voices(self) -> int:
@@ -48,15 +48,19 @@ class Side:
 
     @property
     def undated_posts(self) -> int:
-        return undated_posts(self._graph, "Statement", self._where)
+        return undated_posts(self._graph, "Statement", self.where)
 
-    def claims_using(self, term: str) -> Where:
-        """The filter for the claims behind a term."""
-        return {"statements": {"some": {"terms": {"includes": term}, "AND": [self._where]}}}
+    def claims_behind(self, term: str | None, trait: str | None, holds: bool | None) -> Where:
+        """The filter for the claims that a term, or a side of a trait, was counted from."""
+        side = {"trait": {"eq": trait}, **({} if holds is None else {"holds": {"eq": holds}})}
+        return {
+            "statements": {"some": {"terms": {"includes": term}, "AND": [self.where]}},
+            "findings": {"some": side} if trait else None,
+        }
 
     @cached_property
     def usage(self) -> Usage:
-        name = is_one_test(self._where) and (self._where.get("entity") or {}).get("eq")
+        name = is_one_test(self.where) and (self.where.get("entity") or {}).get("eq")
         if name and (entity := self._graph.node("Entity", self._graph.names.entity(name))):
             rows = self._graph.query(
                 "MATCH (e:Entity {id: $id})-[a:ASSOCIATED_WITH]->(t:Term) "
@@ -71,7 +75,7 @@ class Side:
         from folkgraph.analysis.associations import MOST_TERMS
 
         parameters: Parameters = {}
-        passes = self._graph.condition("Statement", "s", self._where, parameters)
+        passes = self._graph.condition("Statement", "s", self.where, parameters)
         cypher = f"MATCH (s:Statement) WHERE {passes} RETURN s.id AS id, s.terms AS terms"
         said: dict[str, list[str]] = defaultdict(list)
         if rows := self._graph.query(cypher, parameters):

@@ -10,6 +10,7 @@ from folkgraph.workspace.workspace import Workspace
 #: The kinds of node that are counted, by their names in the plural.
 COUNTED = {
     "entities": "Entity",
+    "findings": "Finding",
     "claims": "Claim",
     "statements": "Statement",
     "mentions": "Mention",

@@ -19,7 +19,9 @@ WHILE_PUBLISHING = "MATCH (marker:Folkgraph {id: 'graph', token: $token})"
 PUBLICATION = "publication"
 
 _COUNTS = ", ".join(
-    f"COUNT {{ (:{name}) }}" if isinstance(table, Node) else f"COUNT {{ ()-[:{name}]->() }}"
+    f"COUNT {{ (:{name}) }}"
+    if isinstance(table, Node)
+    else f"COUNT {{ (:{table.source})-[:{table.type}]->() }}"
     for name, table in TABLES.items()
 )
 

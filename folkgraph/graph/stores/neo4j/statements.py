@@ -64,7 +64,7 @@ def create_nodes(node: Node) -> str:
     """Each row goes on, after the fingerprint, with the target of each essential link."""
     links = list(enumerate(essential_links(node.name), start=len(node.properties) + 1))
     targets = " ".join(f"MATCH (t{place}:{link.target} {{id: row[{place}]}})" for place, link in links)
-    paths = "".join(f", (n)-[:{link.name} {{{MARK}: 0}}]->(t{place})" for place, link in links)
+    paths = "".join(f", (n)-[:{link.type} {{{MARK}: 0}}]->(t{place})" for place, link in links)
     return f"{_EACH} {targets} CREATE (n:{node.name} {_properties(node)}){paths} {_COUNT}"
 
 
@@ -91,7 +91,7 @@ def remove_nodes(node: Node) -> str:
 
 
 def create_links(link: Relationship) -> str:
-    return f"{_ends(link)} CREATE (a)-[:{link.name} {_properties(link)}]->(b) {_COUNT}"
+    return f"{_ends(link)} CREATE (a)-[:{link.type} {_properties(link)}]->(b) {_COUNT}"
 
 
 def update_links(link: Relationship) -> str:
@@ -108,7 +108,7 @@ def read_fingerprints(table: Node | Relationship) -> str:
     page = f"MATCH (a:{label}) WHERE a.id > $after WITH a ORDER BY a.id LIMIT $size"
     if isinstance(table, Node):
         return f"{page} RETURN max(a.id), collect(CASE WHEN a.{MARK} IS NOT NULL THEN [a.id, a.{MARK}] END)"
-    return f"""{page} OPTIONAL MATCH (a)-[r:{table.name}]->(b:{table.target}) WHERE r.{MARK} IS NOT NULL
+    return f"""{page} OPTIONAL MATCH (a)-[r:{table.type}]->(b:{table.target}) WHERE r.{MARK} IS NOT NULL
         RETURN max(a.id), collect(CASE WHEN r IS NOT NULL THEN [a.id, b.id, r.{MARK}] END)"""
 
 
@@ -118,7 +118,7 @@ def _ends(link: Relationship) -> str:
 
 def _ours(link: Relationship) -> str:
     # WITH makes the planner look both ends up. It might otherwise walk all of an entity's relationships.
-    return f"{_ends(link)} WITH a, b, row MATCH (a)-[r:{link.name}]->(b) WHERE r.{MARK} IS NOT NULL"
+    return f"{_ends(link)} WITH a, b, row MATCH (a)-[r:{link.type}]->(b) WHERE r.{MARK} IS NOT NULL"
 
 
 def _remove_link() -> str:

@@ -1,0 +1,59 @@
+"""The same filters in SQL, over a graph's Parquet files: for counts that need what no store may hold."""
+
+from datetime import datetime
+from pathlib import Path
+
+from folkgraph.graph.query.filters import Translation, Where
+from folkgraph.graph.query.names import Names
+from folkgraph.graph.query.node_types import REACHED_BY, Link
+from folkgraph.workspace.engine import literal
+
+#: What a connection needs for these conditions.
+MACROS = "CREATE TEMP MACRO toLower(text) AS lower(text)"
+
+_SEARCHES = {
+    "contains": "contains",
+    "startsWith": "starts_with",
+    "endsWith": "ends_with",
+    "hasWords": "regexp_full_match",
+}
+
+
+def parquet(folder: Path, table: str) -> str:
+    return f"read_parquet({literal(folder / f'{table}.parquet')})"
+
+
+def sql_condition(names: Names, folder: Path, kind: str, variable: str, where: Where | None) -> str:
+    """Values are spelt out, so that the condition can stand in a view."""
+    return _InSql(names, folder).where(kind, variable, where or {}, negated=False)
+
+
+class _InSql(Translation):
+    def __init__(self, names: Names, folder: Path) -> None:
+        super().__init__(names, {})
+        self.folder = folder
+
+    def linked(self, link: Link, variable: str, neighbour: str, test: str) -> str:
+        edge, node = f"{neighbour}_link", neighbour
+        kind = link.target
+        if kind in REACHED_BY:
+            edge, node, kind = neighbour, f"{neighbour}_node", REACHED_BY[kind][1]
+        near, far = link.ends
+        return f"""{variable}.id IN (
+            SELECT {edge}.{near} FROM {parquet(self.folder, link.relationship.name)} {edge}
+            JOIN {parquet(self.folder, kind)} {node} ON {node}.id = {edge}.{far} WHERE {test})"""
+
+    def search(self, text: str, operator: str, operand: str) -> str:
+        return f"{_SEARCHES[operator]}({text}, {operand})"
+
+    def bind(self, value: object) -> str:
+        match value:
+            case list():
+                return f"[{', '.join(map(self.bind, value))}]"
+            case bool() | int():
+                return str(value)
+            case float():
+                return f"'{value}'::DOUBLE"
+            case datetime():
+                return f"'{value}'::TIMESTAMP"
+        return "(" + " || chr(0) || ".join(map(literal, str(value).split("\0"))) + ")"

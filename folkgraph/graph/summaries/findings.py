@@ -1,0 +1,176 @@
+"""Findings under a filter, and the testimony behind them.
+
+A finding's voices span its claims, and no store knows which claims share a voice. So whatever is counted
+under a filter is counted in DuckDB, from `testimony.parquet` beside the graph's tables.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from folkgraph.graph.build.findings import count_findings
+from folkgraph.graph.query.filters import Parameters, Where, utc
+from folkgraph.graph.query.in_sql import MACROS, parquet, sql_condition
+from folkgraph.graph.query.listings import Listing
+from folkgraph.graph.query.narrowing import conditions_of, split_finding_filter, tests_of, undated_instead
+from folkgraph.graph.query.node_types import Link
+from folkgraph.graph.query.ordering import beyond, order_by
+from folkgraph.graph.query.reader import Batch, Graph, Row
+from folkgraph.graph.stores.deadlines import time_limit
+from folkgraph.graph.stores.store import TOO_SLOW, QueryError
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.workspace.engine import engine
+from folkgraph.workspace.workspace import Workspace
+
+# A page asks for several lists under one filter. By the SQL of the testimony, and when that was written.
+_COUNTED: dict[tuple[str, str, int], pa.Table] = {}
+_MOST_KEPT = 8
+
+
+class Findings:
+    """A connection with the view `testimony`, under a filter's tests of posts and subgroups."""
+
+    def __init__(
+        self, db: duckdb.DuckDBPyConnection, ws: Workspace, graph: Graph, where: Where | None
+    ) -> None:
+        self.db, self._graph = db, graph
+        self._folder = ws.folder("graphs") / str(graph.snapshot.version)
+        self._own, narrowing = split_finding_filter(where)
+        of_groups = [part for part in conditions_of(narrowing) if "groups" in dict(tests_of(part))]
+        if any(name != "groups" for name, _ in tests_of({"AND": of_groups})):
+            raise FolkgraphError("OR and NOT cannot mix `groups` with filters on posts")
+        self._of_posts = {"AND": [part for part in conditions_of(narrowing) if part not in of_groups]}
+        self._subgroup = self.condition("Statement", "t", {"AND": of_groups})
+        self._heard = (
+            f"(FROM {self.table('testimony')} t WHERE {self.condition('Post', 't', self._of_posts)})"
+        )
+        self._is_narrowed = bool(narrowing)
+        db.execute(f"{MACROS}; CREATE VIEW testimony AS FROM {self._heard} t WHERE {self._subgroup}")
+
+    def table(self, name: str) -> str:
+        return parquet(self._folder, name)
+
+    def condition(self, kind: str, variable: str, where: Where | None) -> str:
+        return sql_condition(self._graph.names, self._folder, kind, variable, where)
+
+    def rows(self, sql: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
+        return list(self.db.execute(sql, parameters).to_arrow_table().to_pylist())
+
+    @cached_property
+    def chosen(self) -> str:
+        """The name of a view of the findings that pass the filter, with their counts under it."""
+        counted = self.table("Finding")
+        if self._is_narrowed:
+            key = self._heard, self._subgroup, (self._folder / "testimony.parquet").stat().st_mtime_ns
+            if (rows := _COUNTED.get(key)) is None:
+                if len(_COUNTED) >= _MOST_KEPT:
+                    _COUNTED.clear()
+                rows = count_findings(self.db, counted, self._heard, self._scanned(), self._subgroup)
+                _COUNTED[key] = rows
+            self.db.register(counted := "counted_findings", rows)
+        self.db.execute(
+            f"CREATE VIEW chosen AS FROM {counted} n WHERE {self.condition('Finding', 'n', self._own)}"
+        )
+        return "chosen"
+
+    def _scanned(self) -> int | None:
+        """Posts scanned are known by community and month, so under any other filter there is no rate."""
+        for name, tests in tests_of(self._of_posts):
+            if name != "community" and not (name == "created" and all(map(_keeps_months, tests.items()))):
+                return None
+        census = f"(SELECT *, month::TIMESTAMP AS created FROM {self.table('census')}) t"
+        passes = self.condition("Post", "t", self._of_posts)
+        [row] = self.rows(f"SELECT sum(posts)::INT64 AS posts FROM {census} WHERE {passes}")
+        return int(row["posts"] or 0)
+
+
+@contextmanager
+def open_findings(ws: Workspace, graph: Graph, where: Where | None) -> Iterator[Findings]:
+    if graph.snapshot.version is None:
+        raise FolkgraphError(f"{ws.root} has no graph yet: run folkgraph ingest")
+    try:
+        with graph.timed() as left, engine(ws.root) as db, time_limit(db, left):
+            yield Findings(db, ws, graph, where)
+    except duckdb.InterruptException:
+        raise QueryError(TOO_SLOW) from None
+
+
+def chosen_findings(ws: Workspace, graph: Graph, where: Where | None) -> pa.Table:
+    with open_findings(ws, graph, where) as findings:
+        return findings.db.table(findings.chosen).to_arrow_table()
+
+
+def undated_finding_posts(ws: Workspace, graph: Graph, where: Where | None) -> int:
+    """The posts that assert a finding, and that a filter leaves out only because they have no date."""
+    if (undated := undated_instead(where)) == where or not graph.snapshot.version:
+        return 0
+    with open_findings(ws, graph, undated) as findings:
+        said = f"role = 'for' AND created IS NULL AND finding IN (SELECT id FROM {findings.chosen})"
+        return int(
+            findings.rows(f"SELECT count(DISTINCT id) AS posts FROM testimony WHERE {said}")[0]["posts"]
+        )
+
+
+class NarrowedFindings:
+    """Lists of findings whose filter names posts. It answers as `Graph` does for any other list."""
+
+    def __init__(self, ws: Workspace, graph: Graph) -> None:
+        self._ws, self._graph = ws, graph
+
+    def find(self, listing: Listing) -> list[Row]:
+        return self._pages(listing, None, {}).get("", [])
+
+    def count(self, _kind: str, where: Where | None) -> int:
+        return len(chosen_findings(self._ws, self._graph, where))
+
+    def neighbours(self, _kind: str, link: Link, listing: Listing, ids: list[str]) -> dict[str, list[Row]]:
+        return self._pages(listing, link, {"ids": ids})
+
+    def count_neighbours(self, _kind: str, link: Link, where: Where | None, ids: list[str]) -> dict[str, int]:
+        with open_findings(self._ws, self._graph, where) as findings:
+            sql = f"SELECT parent, count(*) FROM ({_with_parents(findings, link)}) GROUP BY parent"
+            return dict(findings.db.execute(sql, {"ids": ids}).fetchall())
+
+    def _pages(self, listing: Listing, link: Link | None, parameters: Parameters) -> dict[str, list[Row]]:
+        later, order = (
+            beyond("Finding", "n", listing.order, listing.after, parameters),
+            order_by(listing.order),
+        )
+        with open_findings(self._ws, self._graph, listing.where) as findings:
+            rows = findings.rows(
+                f"FROM ({_with_parents(findings, link)}) n WHERE {later} "
+                f"QUALIFY row_number() OVER (PARTITION BY parent ORDER BY {order}) <= {listing.limit:d} "
+                f"ORDER BY {order}",
+                parameters,
+            )
+        batch = Batch(self._graph, "Finding", listing.where)
+        pages: dict[str, list[Row]] = {}
+        for row in rows:
+            pages.setdefault(row["parent"], []).append(batch.add(row))
+        return pages
+
+
+def _with_parents(findings: Findings, link: Link | None) -> str:
+    if not link:
+        return f"SELECT *, '' AS parent FROM {findings.chosen}"
+    near, far = link.ends
+    return f"""SELECT n.*, {near} AS parent FROM {findings.chosen} n
+        JOIN {findings.table(link.relationship.name)} ON {far} = n.id WHERE {near} IN (SELECT unnest($ids))"""
+
+
+def _keeps_months(test: tuple[str, Any]) -> bool:
+    """Whether a test of a time divides no month."""
+    operator, time = test
+    if time is None or operator == "isNull":
+        return True
+    if operator not in ("gte", "lt", "lte", "gt"):
+        return False
+    edge = utc(time)
+    if operator in ("lte", "gt") and edge.year < 9999:  # the month's last second
+        edge = edge.replace(microsecond=0) + timedelta(seconds=1)
+    return edge == edge.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
