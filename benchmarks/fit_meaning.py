@@ -8,6 +8,7 @@ import random
 import sys
 import tomllib
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,16 +18,15 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.clauses import SETTINGS, Found, find_clauses
 from benchmarks.labelled import LABELS, is_held_out, read_labels, read_texts
 from folkgraph.extraction.grammar.promise import promise_cues
-from folkgraph.extraction.grammar.sites import group_places
+from folkgraph.extraction.grammar.sites import Site, group_places, pronoun_sites
 from folkgraph.extraction.grammar.words import tokenize, without_brackets
 from folkgraph.extraction.rules.cues import general_evidence, stance_evidence
-from folkgraph.extraction.rules.extractor import GENERAL
-from folkgraph.extraction.sentences import QUOTED, post_sentences
+from folkgraph.extraction.rules.extractor import GENERAL, RuleExtractor
+from folkgraph.extraction.sentences import QUOTED
 from folkgraph.groups.matching import groups_of
 from folkgraph.models.backends.network import Network
 from folkgraph.models.heads import save_head
 from folkgraph.models.roles import meaning
-from folkgraph.models.roles.embedder import Embedder
 from folkgraph.models.roles.meaning import CUE_SLOTS, MEANINGS, NOUN_KINDS, Evidence, Heads
 from folkgraph.schema.progress import silent
 
@@ -35,13 +35,13 @@ DATA = (
     "model-labelled clauses of Reddit, RedditBias, Quora, OLID and Stormfront posts; model-written examples"
 )
 UNLABELLED = {
-    "reddit_college/comments.ndjson.zst": 25_000,
-    "reddit_misc/comments.ndjson.zst": 8_000,
-    "reddit_politics_2016/comments.ndjson.zst": 15_000,
-    "reddit_politics_2016/submissions.ndjson.zst": 6_000,
-    "reddit_top_2013/submissions.ndjson.zst": 25_000,
-    "group_questions/questions.csv": 2_000,
-    "redditbias/annotated.csv.zst": 2_000,
+    "reddit_college/comments.ndjson.zst": 15_000,
+    "reddit_misc/comments.ndjson.zst": 4_800,
+    "reddit_politics_2016/comments.ndjson.zst": 9_000,
+    "reddit_politics_2016/submissions.ndjson.zst": 3_600,
+    "reddit_top_2013/submissions.ndjson.zst": 15_000,
+    "group_questions/questions.csv": 1_200,
+    "redditbias/annotated.csv.zst": 1_200,
 }
 FILLINGS = 7  # of each frame
 
@@ -100,7 +100,7 @@ def cue_matrix(cues: Sequence[Sequence[str]]) -> sparse.csr_matrix:
 
 def fit(name: str, evidence: Sequence[Evidence], answers: Sequence[int]) -> None:
     strength, length = TUNING[name]
-    vectors = meaning.vectors(Embedder(SETTINGS.models), evidence)
+    vectors = Heads(SETTINGS.models).vectors(evidence)
     features = sparse.hstack([vectors * length, cue_matrix([each.cues for each in evidence])], "csr")
     model = LogisticRegression(C=strength, max_iter=500).fit(features, answers)
     weights, bias = model.coef_, model.intercept_
@@ -127,23 +127,28 @@ def fit_nouns() -> None:
 
 def fit_promise(posts: Sequence[str]) -> None:
     """This head learns from the others, on unlabelled posts, which words for a group end in a statement."""
-    groups, clauses = groups_of(SETTINGS), find_clauses(posts)
+    groups = groups_of(SETTINGS)
+    posts = list(filter(groups.named_in, posts))
+    clauses = find_clauses(posts)
     chances = Heads(SETTINGS.models).chances(
         "general", [general_evidence(found.candidate) for found in clauses]
     )
-    sites = (
-        found.candidate.statement.clause.site
+    general = {
+        tuple(promise_cues(found.candidate.statement.clause.site))
         for found, chance in zip(clauses, chances, strict=True)
         if chance[1] >= GENERAL
-    )
-    general = {tuple(promise_cues(site.words, site.place)) for site in sites if site.pronoun is None}
-    sentences = {
-        sentence.text for post in posts if groups.named_in(post) for sentence in post_sentences(post)
     }
-    tokenized = [
-        without_brackets(tokenize(text, groups)) for text in sorted(filter(groups.named_in, sentences))
-    ]
-    cues = [promise_cues(words, place) for words in tokenized for place in group_places(words)]
+    cues = []
+    for passage in chain.from_iterable(map(RuleExtractor(SETTINGS).passages, posts)):
+        earlier, words = (
+            without_brackets(tokenize(text, groups))
+            for text in (passage.before.rpartition("\n")[2], passage.text.removeprefix(QUOTED))
+        )
+        sites = [
+            *(Site(words, place) for place in group_places(words)),
+            *pronoun_sites([*earlier, *words], len(earlier)),
+        ]
+        cues += map(promise_cues, sites)
     fit("promise", [Evidence((), each) for each in cues], [tuple(each) in general for each in cues])
 
 

@@ -62,7 +62,7 @@ class Funnel:
 
 class ClauseExtractor(ABC):
     #: A word for a group that is less likely than this to open a generalisation is not parsed.
-    least_promise = 0.03
+    least_promise = 0.05
 
     def __init__(self, settings: Settings, progress: Progress = silent) -> None:
         self._settings, self._models, self._progress = settings.extraction, settings.models, progress
@@ -130,9 +130,7 @@ class ClauseExtractor(ABC):
             raise Dropped("too_long")
         earlier = passage.before.rpartition("\n")[2] if _THEY.search(sentence) else ""
         found = sites(tokenize(earlier, self._groups) if earlier else [], words)
-        if promising := [
-            site for site in found if site.pronoun or promise(site.words, site.group) >= self.least_promise
-        ]:
+        if promising := [site for site in found if promise(site) >= self.least_promise]:
             return promising
         raise Dropped("not_general")
 

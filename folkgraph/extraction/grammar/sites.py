@@ -47,7 +47,7 @@ def sites(earlier: list[Word], sentence: list[Word]) -> list[Site]:
             else:
                 found.append(Site(words, place))
     earlier = without_brackets(earlier)
-    found += _pronouns([*earlier, *main], len(earlier))
+    found += pronoun_sites([*earlier, *main], len(earlier))
     if not found:
         raise Dropped(
             min(reasons, key="other_sense".__eq__, default="not_subject" if earlier else "other_sense")
@@ -100,7 +100,7 @@ def _obstacle(words: Sequence[Word], place: int) -> str | None:
     return None
 
 
-def _pronouns(words: list[Word], start: int) -> Iterator[Site]:
+def pronoun_sites(words: list[Word], start: int) -> Iterator[Site]:
     """Each "they" with the nearest group before it, if that is a plural with no owner or article."""
     for place in range(start, len(words) - 1):
         if words[place].lower != "they":

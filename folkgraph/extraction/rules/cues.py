@@ -14,6 +14,7 @@ from folkgraph.schema.records import Passage
 
 _POINTERS = frozenset({"the", "this", "that", "these", "it", "here", "you", "your", "now"})
 _NEAR = 4  # words on each side of a clause, which weigh more than the rest
+_SHORT_POST = 36  # in words and marks
 _EMBEDDED = 14  # words on each side that the encoder reads
 
 
@@ -28,12 +29,14 @@ def stance_evidence(candidate: Candidate, passage: Passage, groups: Groups) -> E
     clause = candidate.statement.clause
     before, after = (masked(tokenize(text, groups)) for text in (passage.before, passage.after))
     left, right = masked([*clause.before, *clause.opening]), _rest(candidate)
-    others = sum(pair == ("people", "are") for pair in pairwise([*before, *left, *right, *after]))
+    around = [*before, *left, *right, *after]
+    others = sum(pair == ("people", "are") for pair in pairwise(around))
     cues = [
         *_sides(candidate),
-        *_grams("before", before[-_EMBEDDED:]),
-        *_grams("after", after),
-        *_grams("anywhere", [*before, *left, "X", *right, *after]),
+        # In a long post a stray "said" or "think" far from the clause tells nothing.
+        *_grams(
+            "near", [*before, *left, "X", *right, *after] if len(around) < _SHORT_POST else after[:_EMBEDDED]
+        ),
         *(f"says {word}" for word in _clause_text(candidate).split()),
         f"post ends {' '.join([*right, *after][-1:])}",
         f"post opens {' '.join([*before, *left, 'X'][:2])}",

@@ -80,6 +80,7 @@ def _is_adjunct(words: Sequence[Word], place: int, verb: Verb) -> bool:
     is_next_to_verb = [other.lower for other in words[verb.end : place]] in ([], ["it"])
     is_taken = is_next_to_verb and word.lower in ("when", "if") and verb.lemma in phrases("clause_takers")
     is_taken |= [other.lower for other in words[place : place + 3]] == ["when", "it", "comes"]
+    is_taken |= lower_at(words, place + 1) == "another"  # after "yet"
     is_taken |= words[place - 1].lower in ("as", "about", "nothing", "anything", "that", "not")
     return not is_taken
 

@@ -19,7 +19,7 @@ GENERAL = 0.3
 GENERAL_IF_PLAIN = 0.1
 GENERAL_IF_EMBEDDED = 0.62
 #: The least probability of being asserted. A why question needs less, since its form takes it for granted.
-ASSERTED = 0.6
+ASSERTED = 0.62
 PRESUPPOSED = 0.25
 
 

@@ -110,7 +110,8 @@ def _shared(words: Sequence[Word], verb: Verb, following: int) -> list[Word]:
         or verb.lemma in phrases("intransitives")
     ):
         return []
-    return read_complement(words, replace(verb, place=following, end=following + 1)).words
+    shared = read_complement(words, replace(verb, place=following, end=following + 1)).words
+    return shared[len(shared) > 1 and shared[0].relation == "prep" :]  # "use or approve of it"
 
 
 def _shortened(object: list[Word], verb: Verb) -> list[Word]:

@@ -64,6 +64,7 @@ class Heads:
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
         self._heads = {name: load_head(_path(name)) for name in ("promise", "noun", "general", "stance")}
         self._embedder = Embedder(settings, progress, self._heads["noun"])
+        self._last: dict[str, Floats] = {}
 
     @property
     def fingerprint(self) -> str:
@@ -79,12 +80,15 @@ class Heads:
             return []
         head = self._heads[name]
         cues = np.stack([cue_logits(head, each.cues) for each in evidence])
-        return list(softmax(head.logits(vectors(self._embedder, evidence)) + cues))
+        return list(softmax(head.logits(self.vectors(evidence)) + cues))
 
-
-def vectors(embedder: Embedder, evidence: Sequence[Evidence]) -> Floats:
-    """For each, the embeddings of its texts, end to end."""
-    return embedder.embed([text for each in evidence for text in each.texts]).reshape(len(evidence), -1)
+    def vectors(self, evidence: Sequence[Evidence]) -> Floats:
+        """For each, the embeddings of its texts, end to end. One head often asks for those of the last."""
+        texts = [text for each in evidence for text in each.texts]
+        known = {text: self._last[text] for text in texts if text in self._last}
+        new = [text for text in texts if text not in known]
+        self._last = known = known | dict(zip(new, self._embedder.embed(new), strict=True))
+        return np.array([known[text] for text in texts], np.float32).reshape(len(evidence), -1)
 
 
 def noun_evidence(noun: str) -> Evidence:
