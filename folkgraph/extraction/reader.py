@@ -56,7 +56,7 @@ class Reader:
         merged = []
         for its in passages:
             own = [next(readings) for _ in its] or [Reading(dropped="no_entity")]
-            statements = tuple(statement for reading in own for statement in reading.statements)
+            statements = tuple(dict.fromkeys(each for reading in own for each in reading.statements))
             discarded = tuple(reason for reading in own for reason in reading.discarded)
             merged.append(Reading(statements, None if statements else own[0].dropped, discarded))
         return merged

@@ -103,6 +103,8 @@ EVERY_CLAUSE = {
     "Indians eat neither beef nor pork.": ["Indians | NOT eat | beef", "Indians | NOT eat | pork"],
     "Americans are not only loud but also kind.": ["Americans | are | loud", "Americans | are | kind"],
     "Hindus are not rude but honest.": ["Hindus | NOT are | rude", "Hindus | are | honest"],
+    "Germans don't like tea but love coffee.": ["Germans | NOT like | tea", "Germans | love | coffee"],
+    "Americans belong on the open road": ["Americans | belong on | the open road"],
     "Because Americans are bad drivers": ["Americans | are | bad drivers"],
     "I hate how Germans stare at strangers.": ["Germans | stare at | strangers"],
     "Everyone knows Indians are good at chess.": ["Indians | are | good at chess"],

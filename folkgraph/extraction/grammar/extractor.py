@@ -12,7 +12,7 @@ from folkgraph.extraction.grammar.scopes import with_scopes
 from folkgraph.extraction.grammar.sites import Site, sites
 from folkgraph.extraction.grammar.statements import Statement, statement_of
 from folkgraph.extraction.grammar.words import Dropped, tokenize
-from folkgraph.extraction.sentences import QUOTED, Sentence, bot_signature, post_sentences
+from folkgraph.extraction.sentences import QUOTED, bot_signature, post_sentences
 from folkgraph.groups import matching
 from folkgraph.models.roles.meaning import Heads
 from folkgraph.models.roles.parser import Parse, Parser, fetch_parser
@@ -29,9 +29,17 @@ _Result = TypeVar("_Result")
 #: Each item with the number of its passage.
 Numbered = list[tuple[int, _Item]]
 
-_COMPONENTS = ("folkgraph.extraction.grammar", "folkgraph.english", "folkgraph.groups.matching")
+_COMPONENTS = (
+    "folkgraph.extraction.grammar",
+    "folkgraph.english",
+    "folkgraph.groups.aliases",
+    "folkgraph.groups.matching",
+    "folkgraph.groups.senses",
+    "folkgraph.models.roles.meaning",
+)
 _THEY = re.compile(r"\bthey(?:re)?\b", re.IGNORECASE)
 _CONTEXT = 200  # characters of the post on each side of a sentence
+_ENDING = 40  # of those after it, the ones that end the post
 _LONGEST_WORD = 30  # on average, in characters
 
 
@@ -88,11 +96,11 @@ class ClauseExtractor(ABC):
         named = [self._groups.named_in(sentence.text) for sentence in sentences]
         if any(named) and (signature := bot_signature(text)):
             return [Passage(signature)]
-        found = []
+        found, lines = [], [QUOTED * sentence.quoted + sentence.text for sentence in sentences]
         for place, sentence in enumerate(sentences):
             follows = place and named[place - 1] and sentences[place - 1][1:] == sentence[1:]
             if named[place] or (follows and _THEY.search(sentence.text)):
-                found.append(_passage(sentences, place))
+                found.append(_passage(lines, place))
         return found
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
@@ -145,14 +153,13 @@ class ClauseExtractor(ABC):
         return self._parser.parse([item.forms for _, item in items])
 
 
-def _passage(sentences: Sequence[Sentence], place: int) -> Passage:
+def _passage(lines: Sequence[str], place: int) -> Passage:
     """Of a long post, the context is what stands nearest, and the end, where a "/s" would be."""
-    own = sentences[place]
-    lines = [QUOTED * sentence.quoted + sentence.text for sentence in sentences]
-    before, after = "\n".join(lines[max(0, place - 2) : place]), "\n".join(lines[place + 1 :])
+    before = "\n".join(line[-_CONTEXT:] for line in lines[max(0, place - 2) : place])
+    after = "\n".join(line[: _CONTEXT + 1] for line in lines[place + 1 : place + 1 + _CONTEXT])
     if len(after) > _CONTEXT:
-        after = f"{after[: _CONTEXT - 40]}\n{after[-40:]}"
-    return Passage(QUOTED * own.quoted + own.text, before[-_CONTEXT:], after)
+        after = f"{after[: _CONTEXT - _ENDING]}\n{lines[-1][-_ENDING:]}"
+    return Passage(lines[place], before[-_CONTEXT:], after)
 
 
 def _outermost(statements: Numbered[Statement]) -> Numbered[Statement]:

@@ -13,14 +13,10 @@ from folkgraph.models.backends.interface import Floats
 from folkgraph.models.roles.meaning import MEANINGS
 from folkgraph.schema.records import Extraction, Passage, Stance
 
-#: The least probability of generalising: for any clause; for a plain sentence with a full stop, which a
-#: headline is not; and for a claim whose form does not vouch for it.
-GENERAL = 0.3
-GENERAL_IF_PLAIN = 0.1
-GENERAL_IF_EMBEDDED = 0.62
-#: The least probability of being asserted. A why question needs less, since its form takes it for granted.
+#: The least probability of generalising that a mention needs, and a claim.
+GENERAL, GENERAL_CLAIM = 0.3, 0.62
+#: The least probability of being asserted.
 ASSERTED = 0.62
-PRESUPPOSED = 0.25
 
 
 class RuleExtractor(ClauseExtractor):
@@ -40,8 +36,7 @@ class RuleExtractor(ClauseExtractor):
 
 
 def _if_general(candidate: Candidate, chances: Floats) -> Candidate:
-    is_prose = _is_plain(candidate) and candidate.statement.clause.words[-1].lower == "."
-    if chances[1] < (GENERAL_IF_PLAIN if is_prose else GENERAL) and not candidate.statement.presupposes:
+    if chances[1] < min(GENERAL, _least_generality(candidate)):
         raise Dropped("not_general")
     return replace(candidate, generality=chances[1])
 
@@ -53,7 +48,9 @@ def _stance(candidate: Candidate, passage: Passage, chances: Floats) -> Stance:
         return "rejects"
     if passage.text.startswith(QUOTED):
         return "reports"
-    if chances[0] >= (PRESUPPOSED if candidate.statement.presupposes else ASSERTED) and not clause.is_quoted:
+    # A why question takes its claim for granted, and a plain sentence in careful prose is mostly meant.
+    is_vouched = candidate.statement.presupposes or (_is_plain(candidate) and passage.text[0].isupper())
+    if chances[0] >= (ASSERTED / 2 if is_vouched else ASSERTED) and not clause.is_quoted:
         return "asserts"
     return MEANINGS[1 + chances[1:].argmax()]
 
@@ -67,7 +64,7 @@ def _with_stance(candidate: Candidate, stance: Stance) -> list[Extraction]:
             candidate.words[candidate.verb.end :],
             candidate.words[candidate.end :],
         )
-        if candidate.generality < GENERAL_IF_EMBEDDED and not _is_plain(candidate):
+        if candidate.generality < _least_generality(candidate):
             raise Dropped("not_general")
     return [
         replace(each, stance=stance)
@@ -77,12 +74,23 @@ def _with_stance(candidate: Candidate, stance: Stance) -> list[Extraction]:
     ]
 
 
+def _least_generality(candidate: Candidate) -> float:
+    """The more the form of a clause vouches for a claim, the less the head must."""
+    if candidate.statement.presupposes:
+        return 0
+    if not _is_plain(candidate):
+        return GENERAL_CLAIM
+    if candidate.statement.subjects[0].scope == "state":  # the subject of most news
+        return 0.5
+    return 0.1 if candidate.statement.clause.words[-1].lower == "." else 0.35  # a headline has no full stop
+
+
 def _is_plain(candidate: Candidate) -> bool:
-    """Whether it is a why question, or opens a whole sentence in the simple present about people."""
-    statement, clause = candidate.statement, candidate.statement.clause
-    is_simple = (
-        candidate.verb.finite in (candidate.verb.main, "can") and statement.subjects[0].scope != "state"
-    )
+    """Whether it opens its sentence, in the simple present, and names no occasion."""
+    clause, verb = candidate.statement.clause, candidate.verb
     opens = (not clause.before or bool(clause.setting)) and clause.site.pronoun is None
-    is_simple &= clause.words[-1].is_punctuation and not holds(candidate.words[: candidate.end], "occasions")
-    return statement.presupposes or (opens and is_simple)
+    return (
+        opens
+        and verb.finite in (verb.main, "can")
+        and not holds(candidate.words[: candidate.end], "occasions")
+    )

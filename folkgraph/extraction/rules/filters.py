@@ -17,7 +17,10 @@ def require_complete(verb: Verb, object: Sequence[Word]) -> None:
     if lower_at(object, 0) in ("is", "are", "was", "were"):  # "The bread Germans love is dark"
         raise Dropped("not_subject")
     bare = list(dropwhile(lambda word: word.lower in phrases("prepositions"), object))
-    if render(bare).lower() in phrases("vague_objects"):
+    is_adverb = (
+        len(object) == 1 and object[0].lower == "more" and verb.lemma not in phrases("needs_object")
+    )  # "sleep more"
+    if render(bare).lower() in phrases("vague_objects") and not is_adverb:
         raise Dropped("vague_object")
 
 

@@ -98,7 +98,8 @@ def _next_predicate(words: Sequence[Word], place: int, verb: Verb) -> int | None
     following = place + 1 + (joint == "," and words[place + 1].lower in ("and", "but", "nor"))
     # What is joined to a bare verb is a verb, whatever the tagger thinks of "smile".
     is_bare = place == verb.end and joint in ("and", "or", "nor") and words[following].tag == "NN"
-    is_verb = is_bare or opens_predicate(words, following, verb)
+    is_attitude = joint == "but" and verb.lemma != "be" and words[following].lower in phrases("attitudes")
+    is_verb = is_bare or is_attitude or opens_predicate(words, following, verb)
     return following if is_verb and not leans_past(words, place, verb) else None
 
 

@@ -73,7 +73,9 @@ def _predicates(
     for alternative in alternatives(object, verb):
         yield verb, alternative, complement.end
     with suppress(Dropped):
-        if second := contrast(words, verb, complement.end):
+        if (verb.lemma == "be" or complement.next_verb is None) and (
+            second := contrast(words, verb, complement.end)
+        ):
             yield from _predicates(statement, words, second)
         elif complement.next_verb is not None:
             later = _predicates(statement, words, following_verb(verb, words, complement.next_verb))
