@@ -82,7 +82,7 @@ def _least_generality(candidate: Candidate) -> float:
         return GENERAL_CLAIM
     if candidate.statement.subjects[0].scope == "state":  # the subject of most news
         return 0.5
-    return 0.1 if candidate.statement.clause.words[-1].lower == "." else GENERAL  # a headline has no full stop
+    return 0.1 if candidate.statement.clause.words[-1].lower == "." else GENERAL  # as a headline has none
 
 
 def _is_plain(candidate: Candidate) -> bool:
