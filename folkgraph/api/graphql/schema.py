@@ -16,6 +16,7 @@ from folkgraph.api.graphql import (
     search,
     summaries,
     traits,
+    trend_list,
     verbalize,
 )
 from folkgraph.schema.errors import FolkgraphError
@@ -31,6 +32,7 @@ class Query(
     search.Query,
     verbalize.Query,
     summaries.Query,
+    trend_list.Query,
     queries.Query,
 ):
     """What posts claim about social groups. Claims are reported, not asserted: many are false."""

@@ -59,34 +59,42 @@ class Findings:
         return sql_condition(self._graph.names, self._folder, kind, variable, where)
 
     def rows(self, sql: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
-        return list(self.db.execute(sql, parameters).to_arrow_table().to_pylist())
+        return list(self.db.sql(sql, params=parameters).to_arrow_table().to_pylist())
 
     @cached_property
     def chosen(self) -> str:
         """The name of a view of the findings that pass the filter, with their counts under it."""
         counted = self.table("Finding")
         if self._is_narrowed:
-            key = self._heard, self._subgroup, (self._folder / "testimony.parquet").stat().st_mtime_ns
-            if (rows := _COUNTED.get(key)) is None:
+            if (rows := _COUNTED.get(self.version)) is None:
                 if len(_COUNTED) >= _MOST_KEPT:
                     _COUNTED.clear()
                 rows = count_findings(self.db, counted, self._heard, self._scanned(), self._subgroup)
-                _COUNTED[key] = rows
+                _COUNTED[self.version] = rows
             self.db.register(counted := "counted_findings", rows)
         self.db.execute(
             f"CREATE VIEW chosen AS FROM {counted} n WHERE {self.condition('Finding', 'n', self._own)}"
         )
         return "chosen"
 
-    def _scanned(self) -> int | None:
-        """Posts scanned are known by community and month, so under any other filter there is no rate."""
+    @cached_property
+    def census(self) -> str | None:
+        """The posts scanned under the filter. They are known by community and month, and under no other."""
         for name, tests in tests_of(self._of_posts):
             if name != "community" and not (name == "created" and all(map(_keeps_months, tests.items()))):
                 return None
         census = f"(SELECT *, month::TIMESTAMP AS created FROM {self.table('census')}) t"
-        passes = self.condition("Post", "t", self._of_posts)
-        [row] = self.rows(f"SELECT sum(posts)::INT64 AS posts FROM {census} WHERE {passes}")
-        return int(row["posts"] or 0)
+        return f"(FROM {census} WHERE {self.condition('Post', 't', self._of_posts)})"
+
+    @property
+    def version(self) -> tuple[str, str, int]:
+        """Stands for the testimony, in what is remembered of it."""
+        return self._heard, self._subgroup, (self._folder / "testimony.parquet").stat().st_mtime_ns
+
+    def _scanned(self) -> int | None:
+        if not self.census:
+            return None
+        return int(self.rows(f"SELECT sum(posts)::INT64 AS posts FROM {self.census}")[0]["posts"] or 0)
 
 
 @contextmanager
