@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, Unpack
@@ -16,6 +16,7 @@ from folkgraph.workspace.workspace import Workspace
 if TYPE_CHECKING:
     import networkx
     import pandas
+    import pyarrow
     import rdflib
 
     from folkgraph.api.service import Service
@@ -23,9 +24,11 @@ if TYPE_CHECKING:
     from folkgraph.forget import Forgotten
     from folkgraph.graph.exports.export import Exported
     from folkgraph.graph.query.reader import Graph
+    from folkgraph.graph.summaries.trends import Direction, Trend
     from folkgraph.ingest.funnel import Outcome
     from folkgraph.project_traits import Traits
     from folkgraph.rating.curation import HiddenClaim
+    from folkgraph.report.page import Reported
     from folkgraph.splits.sandbox import Sandbox
 
 File = Path | str
@@ -184,6 +187,33 @@ class Project:
         """What posts ask, report, prescribe or reject, and so do not claim."""
         return self._table("mentions", filters)
 
+    def findings(self, **filters: Unpack[Filters]) -> "pandas.DataFrame":
+        """Each group with one side of a trait, and its voices for and against under the filters."""
+        return self.list_findings(filters).to_pandas()
+
+    def list_findings(self, filters: Filters) -> "pyarrow.Table":
+        from folkgraph.graph.exports.export import arrow_table
+
+        return arrow_table(self.workspace, where_of(filters), "findings")
+
+    def trends(
+        self, *, direction: "Direction | None" = None, **filters: Unpack[Filters]
+    ) -> "pandas.DataFrame":
+        """How the rate of each finding changes in a year, within communities. The surest come first."""
+        import pandas
+
+        from folkgraph.graph.summaries.trends import Trend
+
+        found = self.list_trends(direction, filters)
+        return pandas.DataFrame(map(vars, found), columns=[field.name for field in fields(Trend)])
+
+    def list_trends(self, direction: "Direction | None", filters: Filters) -> list["Trend"]:
+        from folkgraph.graph.query.narrowing import finding_filter
+        from folkgraph.graph.summaries.trends import list_trends
+
+        with self._graph() as graph:
+            return list_trends(self.workspace, graph, finding_filter(where_of(filters) or {}), direction)
+
     def graphql(
         self, query: str, variables: Mapping[str, Any] | None = None, operation: str | None = None
     ) -> dict[str, Any]:
@@ -211,10 +241,31 @@ class Project:
     def export(
         self, file: File, *, table: str = "claims", overwrite: bool = False, **filters: Unpack[Filters]
     ) -> "Exported":
-        """Write a file in the format that its extension names."""
+        """Write a file in the format that its extension names, or without one, a dataset's folder."""
         from folkgraph.graph.exports.export import export
 
+        if not Path(file).suffix:
+            from folkgraph.report.dataset import write_dataset
+
+            return write_dataset(self.workspace, Path(file), where_of(filters), overwrite)
         return export(self.workspace, Path(file), where_of(filters), table, overwrite)
+
+    def report(
+        self,
+        file: File,
+        *,
+        limit: int = 50,
+        quotes: bool = False,
+        overwrite: bool = False,
+        **filters: Unpack[Filters],
+    ) -> "Reported":
+        """Write one self-contained page of HTML. It quotes no post without `quotes`."""
+        from folkgraph.report.page import write_report
+
+        where = where_of(filters)
+        return write_report(
+            self.workspace, Path(file), where, limit=limit, quotes=quotes, overwrite=overwrite
+        )
 
     def to_networkx(self, **filters: Unpack[Filters]) -> "networkx.MultiDiGraph[str]":
         from folkgraph.graph.exports.export import to_networkx

@@ -17,11 +17,13 @@ from folkgraph.cli import (
     evaluate,
     export,
     extract,
+    findings,
     ingest,
     mine,
     neo4j,
     query,
     rate,
+    report,
     score,
     serve,
     splits,
@@ -35,7 +37,7 @@ from folkgraph.schema.errors import one_line
 #: The headings of `--help`, each with the modules whose commands stand under it.
 _PANELS = {
     "Build a graph": (demo, ingest, mine, entities, traits),
-    "Ask and share": (query, export, serve, neo4j),
+    "Ask and share": (findings, query, report, export, serve, neo4j),
     "Check its quality": (extract, score, rate, curate),
     "Train and test": (corpus, training, evaluate, splits),
     "Work in the background": (workers,),

@@ -29,7 +29,11 @@ commands = typer.Typer()
 @with_claim_filters
 def export(
     file: Annotated[
-        Path, typer.Argument(help="Ends in .ttl, .nt, .jsonld, .tsv, .csv, .parquet, .graphml or .gexf.")
+        Path,
+        typer.Argument(
+            help="Ends in .ttl, .nt, .jsonld, .tsv, .csv, .parquet, .graphml or .gexf. "
+            "A name without an ending is a dataset's folder."
+        ),
     ],
     filters: Filters,
     table: Annotated[
@@ -39,7 +43,7 @@ def export(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Write the graph as RDF, as a network, or as a table."""
+    """Write the graph as RDF, as a network, as a table, or as a dataset to publish."""
     with open_project(workspace) as project:
         exported = project.export(file, table=table, overwrite=overwrite, **filters)
         if project.workspace.pending():

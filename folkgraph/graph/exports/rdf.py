@@ -92,7 +92,7 @@ def _parts(selection: Selection) -> Iterator[str]:
 
 def _dataset(selection: Selection) -> str:
     """What the export is, and how its graph was made."""
-    provenance = selection.provenance
+    provenance, about = selection.provenance, selection.about
     graph, build = f"<{BASE}graph:{selection.hash}>", f"<{BASE}build:{selection.hash}>"
     software = f"<{BASE}software:{version('folkgraph')}>"
     models = {
@@ -101,13 +101,18 @@ def _dataset(selection: Selection) -> str:
     }
     dataset = [
         "a dcat:Dataset, prov:Entity",
-        'dcterms:title "What posts claim about social groups"',
+        f"dcterms:title {quoted(about.title)}",
         'dcterms:description "Each claim reports what posts say. None is asserted, and many are offensive."',
         f"dcterms:conformsTo <{BASE}ontology>",
         f"fg:claimCount {selection.claim_count}",
         f"fg:contentHash {quoted(selection.hash)}",
         f"prov:wasGeneratedBy {build}",
     ]
+    if about.creator:
+        dataset.append(f"dcterms:creator {quoted(about.creator)}")
+    if about.license:
+        licence = f"<{about.license_address}>" if about.license_address else quoted(about.license)
+        dataset.append(f"dcterms:license {licence}")
     if selection.where:
         dataset += [f"prov:wasDerivedFrom {graph}", f"fg:filter {_json(selection.where)}"]
         graph = f"<{BASE}graph:{selection.hash}:{digest(_json(selection.where))}>"

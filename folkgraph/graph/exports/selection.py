@@ -16,6 +16,7 @@ from folkgraph.graph.query.reader import open_graph
 from folkgraph.graph.summaries.findings import chosen_findings
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.graph import NODES, RELATIONSHIPS, TABLES
+from folkgraph.schema.settings.dataset import DatasetSettings
 from folkgraph.workspace.engine import engine
 from folkgraph.workspace.workspace import Workspace
 
@@ -38,6 +39,7 @@ class Selection:
     where: Where | None
     table: str | None
     narrowed: frozenset[str]  # the kinds of node that have a table `chosen_<kind>`
+    about: DatasetSettings
 
     @property
     def hash(self) -> str:
@@ -84,7 +86,7 @@ def selected(ws: Workspace, where: Where | None, table: str | None) -> Iterator[
                     db.register("chosen_findings", chosen_findings(ws, graph, finding_filter(where)))
                     folder = folder.with_name(str(graph.snapshot.version))
             db.execute(_STREAMING)
-            yield Selection(db, folder, where, table, frozenset(chosen))
+            yield Selection(db, folder, where, table, frozenset(chosen), ws.settings.dataset)
     except (duckdb.IOException, duckdb.InvalidInputException) as error:
         raise FolkgraphError(f"cannot export the graph: {str(error).splitlines()[0]}") from None
 

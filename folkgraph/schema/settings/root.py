@@ -9,6 +9,7 @@ from pydantic import ValidationError, model_validator
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.clustering import ClusteringSettings
+from folkgraph.schema.settings.dataset import DatasetSettings
 from folkgraph.schema.settings.entities import EntitySettings
 from folkgraph.schema.settings.extraction import ExtractionSettings
 from folkgraph.schema.settings.jobs import JobSettings
@@ -36,6 +37,7 @@ class Settings(Section):
     llm: LlmSettings = LlmSettings()
     models: ModelSettings = ModelSettings()
     clustering: ClusteringSettings = ClusteringSettings()
+    dataset: DatasetSettings = DatasetSettings()
     neo4j: Neo4jSettings = Neo4jSettings()
     server: ServerSettings = ServerSettings()
     jobs: JobSettings = JobSettings()
