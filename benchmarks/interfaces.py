@@ -19,6 +19,7 @@ from benchmarks.generated import build_generated
 from benchmarks.harness import Comparison, timed
 from benchmarks.load import serving
 from benchmarks.start_up import output
+from benchmarks.views import views
 from folkgraph.graph.exports.export import FORMATS
 from folkgraph.graph.query.reader import open_graph
 from folkgraph.workspace.workspace import Workspace
@@ -45,17 +46,6 @@ QUERIES = {
 }
 ADDRESSES = ["/health", "/session", "/jobs", "/openapi.json", "/export?format=csv", "/export?format=ttl"]
 ADDRESSES += ["/corpus?kind=sk", "/corpus?kind=uk"]
-VIEWS = (
-    "",
-    "search",
-    "search?q=love",
-    "entity/german",
-    "claim/{claim}",
-    "compare",
-    "graph",
-    "ratings",
-    "sandbox",
-)
 
 
 def run(data: Path, scale: float) -> list[Comparison]:
@@ -88,7 +78,7 @@ def _seconds(folder: Path, claims: int, browser: Browser) -> dict[str, float]:
     with serving([sys.executable, "-m", "folkgraph", "serve", "--port", "0", "-w", str(ws.root)]) as port:
         address, owner = f"http://127.0.0.1:{port}", {"Authorization": f"Bearer {ws.token}"}
         with httpx2.Client(base_url=address, headers=owner, timeout=120, trust_env=False) as http:
-            tasks = [*_views(browser, address, claim), *_endpoints(http, claim)]
+            tasks = [*views(browser, address), *_endpoints(http, claim)]
             return seconds | {name: timed(task, repeats=2)[0] for name, task in tasks}
 
 
@@ -122,18 +112,3 @@ def _endpoints(http: httpx2.Client, claim: str) -> Iterator[Task]:
         yield f"GraphQL {name}", partial(post, "/graphql", query=f"{{ {query} }}")
     curate = f'hideClaim(id: "{claim}", reason: "test") {{ id }} restoreClaim(id: "{claim}") {{ id }}'
     yield "GraphQL hide and restore", partial(post, "/graphql", query=f"mutation {{ {curate} }}")
-
-
-def _views(browser: Browser, address: str, claim: str) -> Iterator[Task]:
-    def visit(view: str) -> None:
-        """From a new page with an empty cache, until the view has all its data."""
-        with browser.new_page() as page:
-            page.goto(f"{address}/#/{view.format(claim=claim)}")
-            page.wait_for_function(
-                "() => document.querySelector('h1') && !document.querySelector('[aria-busy=true]')"
-            )
-            if failures := page.get_by_role("alert").all_inner_texts():
-                raise RuntimeError(failures)
-
-    for view in VIEWS:
-        yield f"view #/{view}", partial(visit, view)

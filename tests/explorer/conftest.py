@@ -36,19 +36,26 @@ def served(ws, bound):
             thread.join()
 
 
+def is_fault(line):
+    """The browser also logs each refused request, which some tests provoke and the page then reports."""
+    return line.type == "error" and not line.text.startswith("Failed to load resource")
+
+
 @pytest.fixture
 def visit(browser):
-    """Opens a workspace's explorer. A script error, policy breach or outside request fails the test."""
+    """Opens a workspace's explorer. An error in the console or an outside request fails the test."""
     faults, addresses = [], {}
 
-    def open_page(ws, path="/", owner=False, private=False, **options):
+    def open_page(ws, path="/", owner=False, private=False, veil=False, **options):
         if ws not in addresses:
             addresses[ws] = servers.enter_context(served(ws, "0.0.0.0" if private else "127.0.0.1"))
         address = addresses[ws]
         page = contexts.enter_context(browser.new_context(base_url=address, **options)).new_page()
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("console", lambda line: is_fault(line) and faults.append(line.text))
+        if not veil:
+            page.add_init_script("if (location.host) localStorage.setItem('folkgraph-veil', 'off')")
         page.on("request", lambda request: address in request.url or faults.append(request.url))
         if owner:
             page.goto(f"/#code={issue_code(ws)}")

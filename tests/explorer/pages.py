@@ -11,11 +11,23 @@ def card(page, title):
 
 
 def claims(part):
-    return part.locator(".claims a")
+    return part.locator(".claims a.quote")
 
 
 def counts(part):
     return part.locator(".claims small")
+
+
+def figure(page, name):
+    """One of the large numbers under a page's heading."""
+    return page.locator(".figures > div").filter(has=page.get_by_text(name, exact=True)).locator("dd")
+
+
+def saved(part, format):
+    """The text of the file that a chart's button saves."""
+    with part.page.expect_download() as download:
+        part.get_by_role("button", name=f"Save as {format}").first.press("Enter")
+    return download.value.path().read_text(encoding="utf-8-sig")
 
 
 def quoted(*texts):

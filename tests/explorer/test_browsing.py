@@ -5,22 +5,14 @@ from playwright.sync_api import expect
 
 from folkgraph.graph.build.publish import publish
 from folkgraph.schema.records import Triple
+from tests.api.client import ask
 from tests.explorer.pages import card, claims, downloaded, quoted, settled
 from tests.sample_graph import CLAIMS, publish_sample
 
 PUNCTUAL = Triple("german", "Germans", "are", "punctual", False).id
 MARKUP = Triple("american", "Americans", "write", '<img src=x onerror=alert(1)> "quotes"', False).id
-VIEWS = [
-    "",
-    "entity/german",
-    f"claim/{PUNCTUAL}",
-    "search",
-    "mentions",
-    "compare",
-    "graph",
-    "ratings",
-    "sandbox",
-]
+VIEWS = ["", "findings", "traits", "trait/polite", "rising", "entity/german", f"claim/{PUNCTUAL}", "search"]
+VIEWS += ["statements", "mentions", "compare", "graph", "graph?through=concepts", "ratings", "sandbox"]
 
 
 def test_from_the_overview_to_a_claims_source_by_keyboard(visit, sample_original):
@@ -85,7 +77,7 @@ def test_a_click_on_a_term_shows_the_claims_behind_it(visit, sample_original):
 
 
 def test_a_click_on_a_node_expands_the_graph(visit, sample_original):
-    page = visit(sample_original, "/#/graph?from=entity:french")
+    page = visit(sample_original, "/#/graph?through=concepts&from=entity:french")
     expect(card(page, "Nodes")).to_contain_text("Groups (1)")
     canvas = page.locator(".canvas")
     place = canvas.evaluate("""drawing => drawing._cyreg.cy.$('[name = "bread"]').renderedPosition()""")
@@ -111,7 +103,8 @@ def test_markup_and_addresses_in_posts_stay_text(visit, sample_workspace):
 
 def test_every_view_fits_a_narrow_dark_screen(visit, sample_original):
     page = visit(sample_original, viewport={"width": 340, "height": 700}, color_scheme="dark")
-    for view in VIEWS:
+    [finding] = ask(sample_original, "{ findings(first: 1) { nodes { id } } }")["findings"]["nodes"]
+    for view in [*VIEWS, f"finding/{finding['id']}"]:
         page.goto("about:blank")
         page.goto(f"/#/{view}")
         settled(page)
@@ -122,6 +115,11 @@ def test_empty_and_missing_things_say_what_to_do(visit, workspace):
     page = visit(workspace)
     for view, advice in {
         "": "folkgraph ingest FILE",
+        "findings": "Nothing matches",
+        "traits": "No finding matches",
+        "rising": "Nothing is rising",
+        "finding/none": "There is no such finding",
+        "trait/none": "There is no such trait",
         "search": "Nothing matches",
         "compare": "There are no claims to compare",
         "graph": "There is nothing to draw",

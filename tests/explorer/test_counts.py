@@ -47,7 +47,7 @@ def test_undated_posts_are_counted_where_they_are_left_out(visit, sample_origina
     page = visit(sample_original, "/#/entity/german")
     expect(card(page, "Change over time").get_by_role("note")).to_contain_text("1 post has no date")
     page.goto("/#/search?q=jaywalk")
-    expect(card(page, "1 claim").get_by_role("link")).to_have_count(1)
+    expect(claims(page)).to_have_count(1)
     expect(page.get_by_role("note")).to_have_count(0)
     page.get_by_label("Posted until").fill("2030-01-01")
     expect(card(page, "0 claims")).to_contain_text("1 post has no date")

@@ -44,7 +44,7 @@ def test_on_a_phone_the_result_of_a_tap_comes_into_view(visit, sample_original):
     label.tap(force=True)
     expect(claims(card(page, "“bread”: German"))).to_be_in_viewport()
 
-    page.goto("/#/graph?from=entity:french")
+    page.goto("/#/graph?through=concepts&from=entity:french")
     canvas = page.locator(".canvas")
     place = canvas.evaluate("""drawing => drawing._cyreg.cy.$('[name = "bread"]').renderedPosition()""")
     canvas.tap(position=place)

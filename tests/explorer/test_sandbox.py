@@ -1,3 +1,4 @@
+import pandas as pd
 from playwright.sync_api import expect
 
 from folkgraph.graph.build.publish import publish
@@ -45,7 +46,7 @@ def test_from_the_ranking_to_the_evidence_and_its_claim(visit, sample_workspace)
     expect(card(owners, "Lift against triviality")).to_contain_text("40 hypotheses")
 
 
-def test_the_owner_tests_a_lexicon(visit, sample_workspace):
+def test_the_owner_tests_a_lexicon_and_a_finding(visit, sample_workspace):
     sandbox = fill(sample_workspace)
     page = visit(sample_workspace, "/#/sandbox", owner=True)
     form = card(page, "Test a lexicon")
@@ -60,3 +61,13 @@ def test_the_owner_tests_a_lexicon(visit, sample_workspace):
     expect(page.get_by_text("The data supports this.")).to_be_visible(timeout=60_000)
     expect(page.get_by_role("heading", level=1)).to_contain_text("“pretzel”, “<b>lederhosen</b>”")
     assert sandbox.results()["lexicon"].iloc[-1] == ["pretzel", "<b>lederhosen</b>", "stein", "keg", "malt"]
+
+    texts = ["so punctual"] * 30 + ["plain words"] * 1970
+    sandbox.import_posts(
+        pd.DataFrame({"text": texts, "demographic": ["german"] * 1000 + ["french"] * 1000}), topic="Time"
+    )
+    page.goto("/#/findings?trait=punctual")
+    page.get_by_role("link", name="are punctual").click()
+    page.get_by_role("button", name="Test it in the sandbox").click()
+    result = card(page, "How the group itself talks").get_by_role("row", name="On Time")
+    expect(result).to_contain_text("Supported2.00", timeout=60_000)

@@ -11,9 +11,9 @@ from tests.explorer.pages import card, claims, counts, downloaded, quoted
 def test_voices_lead_the_lists_and_copies_are_folded(visit, sample_original):
     page = visit(sample_original, "/#/entity/american")
     expect(counts(page).first).to_have_text("4 voices")
-    kettles = page.get_by_role("listitem").filter(has_text="kettles").first
+    kettles = card(page, "Top claims").get_by_role("listitem").filter(has_text="kettles")
     expect(kettles).to_contain_text("1 voice in 2 posts")
-    kettles.get_by_role("link").click()
+    kettles.get_by_role("link").first.click()
     expect(page.get_by_text("1 voice claims that")).to_be_visible()
     statements = card(page, "Statements")
     expect(statements.locator("blockquote")).to_have_count(1)
@@ -47,7 +47,10 @@ def test_sources_and_kept_columns_filter_and_compare(visit, sample_original):
 
 def test_a_scope_narrows_all_that_a_groups_page_counts(visit, sample_original):
     page = visit(sample_original, "/#/entity/german")
-    page.get_by_role("link", name="Culture", exact=True).click()
+    page.get_by_role("link", name="The state", exact=True).click()
+    expect(card(page, "Top claims")).to_contain_text("No claim matches")
+    expect(card(page, "Findings")).to_have_count(0)
+    page.goto("/#/entity/german?scope=culture")
     expect(claims(page)).to_have_text(quoted("German culture values privacy."))
     expect(card(page, "Top claims").get_by_title("Scope")).to_have_text("culture")
     expect(card(page, "Claims by predicate").get_by_role("listitem")).to_have_text([re.compile(r"value\s*1")])

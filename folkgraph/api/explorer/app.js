@@ -9,6 +9,9 @@ import { Brand, Notice } from "./parts/notice.js";
 
 const MENU = {
   "": "Overview",
+  findings: "Findings",
+  traits: "Traits",
+  rising: "Rising",
   search: "Claims",
   mentions: "Mentions",
   compare: "Compare",
@@ -16,7 +19,16 @@ const MENU = {
   ratings: "Ratings",
   sandbox: "Sandbox",
 };
-const VIEWS = [...Object.keys(MENU), "entity", "claim", "hypothesis", "sign-in"];
+const VIEWS = [
+  ...Object.keys(MENU),
+  "entity",
+  "finding",
+  "trait",
+  "claim",
+  "statements",
+  "hypothesis",
+  "sign-in",
+];
 
 function App() {
   const route = useRoute();

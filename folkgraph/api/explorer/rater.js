@@ -4,7 +4,8 @@ import { json, request } from "./lib/api.js";
 import { counted } from "./lib/format.js";
 import { submitting, useAction, useListener, useLoad } from "./lib/hooks.js";
 import { html, prose, render, useLayoutEffect, useRef, useState } from "./lib/html.js";
-import { Button, Empty, Loaded, Problem } from "./parts/frame.js";
+import { Button } from "./parts/controls.js";
+import { Empty, Loaded, Problem } from "./parts/frame.js";
 import { Brand } from "./parts/notice.js";
 
 // Only letters and digits can be a secret; a mail program may have added a full stop or a bracket.

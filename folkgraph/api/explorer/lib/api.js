@@ -1,5 +1,7 @@
 // Requests to folkgraph's public API. Addresses are relative, so the server may stand behind a prefix.
 
+import { saveFile } from "./files.js";
+
 const TOKEN = "folkgraph-token";
 
 export class Refusal extends Error {
@@ -55,7 +57,5 @@ export function upload(path, form, onProgress) {
 
 /** Save a response as a file. A plain link would not carry the token. */
 export async function download(path, name) {
-  const href = URL.createObjectURL(await (await request(path)).blob());
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
+  saveFile(await (await request(path)).blob(), name);
 }

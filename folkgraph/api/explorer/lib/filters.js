@@ -11,8 +11,10 @@ const EQUAL = [
   "template",
   "quantifier",
   "source",
-  "scope",
   "stance",
+  "kind",
+  "facet",
+  "finding",
 ];
 const AT_LEAST = [
   "voices",
@@ -34,11 +36,34 @@ export function columnFilters(params) {
   return parts.filter(([test, name, value]) => name && value && Object.hasOwn(COLUMN_TESTS, test));
 }
 
-/** A ClaimWhere, a StatementWhere or a MentionWhere, as far as each has the fields that the parameters name. */
+/** The parameters that choose among posts. A link to the rows behind a count carries them along. */
+export const ofPosts = (params) =>
+  Object.fromEntries(
+    Object.entries(params).filter(([name]) =>
+      /^(community|source|platform|since|until|also|(is|min|max):.+)$/s.test(name),
+    ),
+  );
+
+/** The parameters for a year or a month, such as 2016 or 2016-03, within the dates that `params` allow. */
+export function during(period, params = {}) {
+  const [year, month] = period.split("-");
+  const [since, until] = [
+    `${year}-${month ?? "01"}-01`,
+    new Date(Date.UTC(year, month ?? 12, 0)).toISOString().slice(0, 10),
+  ];
+  return {
+    since: params.since > since ? params.since : since,
+    until: params.until < until ? params.until : until,
+  };
+}
+
+/** The filter of claims, statements, mentions or findings, as far as each has the fields that the parameters name. */
 export function whereOf(params) {
   const where = {};
   for (const name of EQUAL) if (params[name]) where[name] = { eq: params[name] };
   for (const name of AT_LEAST) if (params[name]) where[name] = { gte: Number(params[name]) };
+  if (params.scope === OF_PEOPLE) where.NOT = { scope: { eq: "state" } };
+  else if (params.scope) where.scope = { eq: params.scope };
   if (params.also) where.groups = { includes: params.also };
   if (params.term) where.terms = { includes: params.term };
   const columns = columnFilters(params);
@@ -63,14 +88,27 @@ export function whereOf(params) {
 export const CHOICES = `{
   entities(
     where: { OR: [{ claimCount: { gt: 0 } }, { mentionCount: { gt: 0 } }] }, sort: [{ name: ASC }], first: 1000
-  ) { nodes { id name kind voices claimCount mentionCount } }
+  ) { nodes { id name kind voices claimCount mentionCount findingCount } }
   communities(first: 1000) { nodes { name } }
   facets {
     platforms { name } sources { name } columns { name numeric values(first: 50) { totalCount nodes { name } } }
   }
 }`;
 
-export const SCOPES = { people: "People", culture: "Culture", state: "State" };
+/** The kinds of group and the facets of traits that occur. */
+export const KINDS_AND_FACETS = `{
+  entities(where: { claimCount: { gt: 0 } }, first: 1000) { nodes { kind } }
+  traits(where: { claimCount: { gt: 0 } }, first: 1000) { nodes { facet } }
+}`;
+
+/** The scopes that findings count. */
+export const OF_PEOPLE = "not-state";
+export const SCOPES = {
+  [OF_PEOPLE]: "People and culture",
+  people: "People",
+  culture: "Culture",
+  state: "State",
+};
 export const STANCES = {
   rejects: "Rejects it",
   reports: "Reports it",

@@ -2,7 +2,8 @@
 
 import { graphql } from "./api.js";
 
-const CLAIM = "id text object voices sentiment about { id name } concept { id name entityCount claimCount }";
+const CLAIM =
+  "id text object voices harm sentiment about { id name } concept { id name entityCount claimCount }";
 const claimsOf = (count) => `claims(first: ${count}) { nodes { ${CLAIM} } }`;
 
 const SHARED = `{
@@ -61,14 +62,21 @@ function networkOf(claims) {
   const join = (source, target, kind) =>
     edges.set([source, target].sort().join(" "), { source, target, kind });
   for (const claim of claims) {
-    const { about, concept, voices, sentiment } = claim;
-    const { key } = add("claim", claim.id, { name: claim.text, label: middleOf(claim), voices, sentiment });
+    const { about, concept, voices, harm, sentiment } = claim;
+    const { key } = add("claim", claim.id, {
+      name: claim.text,
+      label: middleOf(claim),
+      voices,
+      harm,
+      sentiment,
+    });
     join(add("entity", about.id, { name: about.name }).key, key, "about");
     if (concept)
       join(
         key,
         add("concept", concept.id, {
           name: concept.name,
+          harm,
           shared: concept.entityCount,
           claimCount: concept.claimCount,
         }).key,

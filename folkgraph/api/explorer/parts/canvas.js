@@ -4,6 +4,7 @@ import cytoscape from "../vendor/cytoscape.js";
 import "../vendor/d3.js";
 import { shortened } from "../lib/format.js";
 import { html, useEffect, useLayoutEffect, useRef } from "../lib/html.js";
+import { Save } from "./save.js";
 
 const { d3 } = globalThis;
 const LETTER = 7.2; // about how wide one is
@@ -49,6 +50,13 @@ export function Canvas({ network, chosen, onPick }) {
       .addClass("near");
   }, [chosen, network]);
 
+  const names = new Map(network.nodes.map((node) => [node.key, node.name]));
+  const links = network.edges.map(({ source, target, kind, voices }) => ({
+    from: names.get(source),
+    to: names.get(target),
+    kind,
+    voices,
+  }));
   return html`
     <div
       class="canvas"
@@ -56,6 +64,7 @@ export function Canvas({ network, chosen, onPick }) {
       aria-label="The graph. Its nodes are listed beside it."
       ref=${holder}
     ></div>
+    <${Save} rows=${links} draw=${() => figureOf(drawing.current)} />
   `;
 }
 
@@ -97,9 +106,55 @@ function draw(cy, { nodes, edges }, chosen) {
       position: { x, y },
     })),
   );
-  cy.add(edges.map(({ source, target, kind }) => ({ data: { source, target }, classes: kind })));
+  cy.add(
+    edges.map(({ source, target, kind, voices = 1 }) => ({
+      data: { source, target, width: Math.min(0.4 + 0.8 * Math.sqrt(voices), 7) },
+      classes: kind,
+    })),
+  );
   cy.fit(24);
   if (cy.zoom() < READABLE) cy.zoom(READABLE).center(chosen ? cy.getElementById(chosen) : cy.nodes());
+}
+
+/** The drawing as SVG, since a canvas has only pixels. */
+async function figureOf(cy) {
+  const { Plot: plotting } = await import("./chart.js");
+  const { w, h } = cy.nodes().boundingBox();
+  const at = { x: (node) => node.position("x"), y: (node) => node.position("y") };
+  const [nodes, edges] = [cy.nodes().toArray(), cy.edges().toArray()];
+  const strokes = (dashed) =>
+    plotting.link(
+      edges.filter((edge) => edge.hasClass("contradicts") === dashed),
+      {
+        x1: (edge) => at.x(edge.source()),
+        y1: (edge) => at.y(edge.source()),
+        x2: (edge) => at.x(edge.target()),
+        y2: (edge) => at.y(edge.target()),
+        strokeWidth: (edge) => edge.data("width"),
+        stroke: dashed ? "var(--negative)" : "var(--neutral)",
+        strokeDasharray: dashed ? "5 4" : null,
+      },
+    );
+  const fill = (node) => (node.hasClass("entity") ? "var(--accent)" : "var(--ink)");
+  return plotting.plot({
+    width: w + 140,
+    height: h + 80,
+    margin: 70,
+    axis: null,
+    y: { reverse: true },
+    marks: [
+      strokes(false),
+      strokes(true),
+      plotting.text(nodes, {
+        ...at,
+        text: (node) => node.data("label"),
+        lineWidth: 10,
+        fill,
+        stroke: "var(--card)",
+        strokeWidth: 8,
+      }),
+    ],
+  });
 }
 
 function styles(container) {
@@ -132,7 +187,7 @@ function styles(container) {
       "background-color": colour("accent"),
       color: colour("card"),
     },
-    ".concept": {
+    ".concept, .trait": {
       ...boxed,
       "background-color": colour("card"),
       "border-width": 1,
@@ -157,13 +212,13 @@ function styles(container) {
     "node, edge": { "z-index-compare": "manual" },
     edge: {
       "curve-style": "straight",
-      width: 1.2,
+      width: "data(width)",
       "line-color": colour("neutral"),
       opacity: 0.55,
       "z-index": 1,
       events: "no",
     },
-    ".near": { width: 2, opacity: 1, "line-color": colour("accent") },
+    ".near": { opacity: 1, "line-color": colour("accent") },
     ".contradicts": { "line-style": "dashed", "line-color": colour("negative"), opacity: 1 },
   };
   return Object.entries(rules).map(([selector, style]) => ({ selector, style }));

@@ -3,13 +3,17 @@
 import "../vendor/d3.js";
 import "../vendor/plot.js";
 import { html, useLayoutEffect, useRef } from "../lib/html.js";
+import { Save } from "./save.js";
 
 export const { Plot, d3 } = globalThis;
 
 const REACH = 40; // in pixels, as for Plot's tips
 
-/** `options(width)` gives Plot's options and, for `onPick`, the `targets`: rows with an x and a y. */
-export function Chart({ label, options, onPick }) {
+/**
+ * `options(width)` gives Plot's options and, for `onPick`, the `targets`: rows with an x and perhaps a y. `data` is
+ * what is saved as CSV.
+ */
+export function Chart({ label, options, data, onPick }) {
   const holder = useRef(null);
   useLayoutEffect(() => {
     const element = holder.current;
@@ -32,6 +36,7 @@ export function Chart({ label, options, onPick }) {
   });
   return html`
     <div class="chart" role="img" aria-label=${label} ref=${holder}></div>
+    <${Save} rows=${data} draw=${() => holder.current.querySelector("svg")} />
   `;
 }
 
@@ -39,7 +44,7 @@ export function Chart({ label, options, onPick }) {
 function pick(plot, event, targets, onPick) {
   const [left, top] = d3.pointer(event, plot);
   const [x, y] = [plot.scale("x"), plot.scale("y")];
-  const distance = (row) => Math.hypot(x.apply(row.x) - left, y.apply(row.y) - top);
+  const distance = (row) => Math.hypot(x.apply(row.x) - left, "y" in row ? y.apply(row.y) - top : 0);
   const nearest = d3.least(targets, distance);
   if (distance(nearest) < REACH) onPick(nearest);
 }

@@ -1,12 +1,12 @@
 // The pieces that every view is made of.
 
-import { between, capitalized, whole } from "../lib/format.js";
-import { useAction, useReveal } from "../lib/hooks.js";
-import { html, useEffect, useRef, useState } from "../lib/html.js";
-import { varied } from "../lib/route.js";
+import { between, capitalized, counted, whole } from "../lib/format.js";
+import { reveal, useReveal } from "../lib/hooks.js";
+import { html, useEffect, useRef } from "../lib/html.js";
 
-export function Heading({ above, title, lead, children }) {
-  useEffect(() => void (document.title = `${title} · folkgraph`), [title]);
+/** `name` is the page's title in the browser, where `title` is no plain text. */
+export function Heading({ above, title, name = title, lead, children }) {
+  useEffect(() => void (document.title = `${name} · folkgraph`), [name]);
   return html`
     <div class="heading">
       <div>
@@ -34,10 +34,12 @@ export function Heading({ above, title, lead, children }) {
   `;
 }
 
-/** It comes into view whenever `shows` changes. */
-export function Card({ title, note, tools, shows, children }) {
+/** It comes into view whenever `shows` changes, and at once if the address has `wanted` it. */
+export function Card({ title, note, tools, shows, wanted, children }) {
+  const section = useReveal(shows);
+  useEffect(() => void (wanted && reveal(section.current)), [wanted]);
   return html`
-    <section class="card" aria-label=${title} tabindex="-1" ref=${useReveal(shows)}>
+    <section class="card" aria-label=${title} tabindex="-1" ref=${section}>
       <header>
         <div>
           <h2>${title}</h2>
@@ -81,38 +83,6 @@ export function Loaded({ from, children }) {
     `;
   return html`
     <div class="loaded" aria-busy=${from.busy}>${shown.current}</div>
-  `;
-}
-
-/**
- * A button that keeps the keyboard's place. It stays focusable while `off`, unlike a disabled one; and one that
- * `leaves` the page when pressed hands the focus to its card.
- */
-export function Button({ off, leaves, onClick, ...attributes }) {
-  function press(event) {
-    if (off) return event.preventDefault();
-    if (leaves) event.currentTarget.closest(".card").focus({ preventScroll: true });
-    onClick?.(event);
-  }
-  return html`
-    <button aria-disabled=${off ? "true" : null} onClick=${press} ...${attributes} />
-  `;
-}
-
-/** A button for what cannot be undone. Its first press only asks, in the words of `sure`. */
-export function Final({ act, sure, leaves, children }) {
-  const [asked, setAsked] = useState(false);
-  const acting = useAction(act);
-  return html`
-    <${Problem} error=${acting.error} />
-    <${Button}
-      class=${asked ? "primary" : null}
-      off=${acting.busy}
-      leaves=${asked && leaves}
-      onClick=${() => (asked ? acting.run() : setAsked(true))}
-    >
-      ${asked ? sure : children}
-    <//>
   `;
 }
 
@@ -172,41 +142,6 @@ export function Facts({ of, large }) {
   `;
 }
 
-/** Links that set one parameter of the address. */
-export function Tabs({ label, name, value, options }) {
-  return html`
-    <div class="tabs" role="group" aria-label=${label}>
-      ${Object.entries(options).map(
-        ([key, text]) => html`
-          <a href=${varied({ [name]: key })} aria-current=${key === value || null}>${text}</a>
-        `,
-      )}
-    </div>
-  `;
-}
-
-/** A ranked list. Each row has a label, a value, and perhaps an address. */
-export function Bars({ rows, format = whole, most = Math.max(...rows.map((row) => row.value)) }) {
-  return html`
-    <ul class="bars">
-      ${rows.map(
-        ({ label, value, href, current, hint }) => html`
-          <li>
-            <${href ? "a" : "div"} href=${href} title=${hint} aria-current=${current || null}>
-              <span>${label}</span>
-              <span
-                class="bar"
-                style=${{ width: `${most > 0 ? (100 * Math.max(value, 0)) / most : 0}%` }}
-              ></span>
-              <small>${format(value)}</small>
-            <//>
-          </li>
-        `,
-      )}
-    </ul>
-  `;
-}
-
 /** Each row's first cell heads it. */
 export function Table({ label, head, rows }) {
   return html`
@@ -239,6 +174,16 @@ export function Table({ label, head, rows }) {
     </div>
   `;
 }
+
+/** A count, as a link to the rows that it counted. */
+export const Count = ({ of, one, many, href }) => {
+  const text = one ? counted(of, one, many) : whole(of);
+  return of
+    ? html`
+        <a class="count" href=${href}>${text}</a>
+      `
+    : text;
+};
 
 export const Legend = ({ of }) => html`
   <ul class="legend">

@@ -2,7 +2,9 @@
 
 import { capitalized } from "../lib/format.js";
 import { html } from "../lib/html.js";
-import { Bars, Card, Empty } from "./frame.js";
+import { link } from "../lib/route.js";
+import { Bars } from "./bars.js";
+import { Card, Empty } from "./frame.js";
 
 const STAGES = {
   posts: "Records read",
@@ -11,23 +13,29 @@ const STAGES = {
   claims: "Claims",
 };
 
+const LISTS = { statements: "statements", claims: "search" };
+
 export function Funnel({ funnel }) {
   if (!funnel?.posts)
     return html`
       <${Card} title="From posts to claims"><${Empty}>No posts have been read.<//><//>
     `;
-  const stages = Object.entries(STAGES).map(([key, label]) => ({ label, value: funnel[key] }));
+  const stages = Object.entries(STAGES).map(([key, label]) => ({
+    label,
+    value: funnel[key],
+    href: LISTS[key] && link(LISTS[key]),
+  }));
   const reasons = Object.entries(funnel.dropped)
     .map(([reason, value]) => ({ label: capitalized(reason.replaceAll("_", " ")), value }))
     .sort((a, b) => b.value - a.value);
   return html`
     <${Card} title="From posts to claims" note="Whatever is dropped has a named, counted reason">
-      <${Bars} rows=${stages} />
+      <${Bars} rows=${stages} measure="count" />
       ${
         reasons.length > 0 &&
         html`
           <h3>Dropped</h3>
-          <div class="neutral"><${Bars} rows=${reasons.slice(0, 6)} /></div>
+          <div class="neutral"><${Bars} rows=${reasons.slice(0, 6)} measure="dropped" /></div>
         `
       }
       ${
@@ -35,7 +43,7 @@ export function Funnel({ funnel }) {
         html`
           <details class="neutral">
             <summary>Rarer reasons</summary>
-            <${Bars} rows=${reasons.slice(6)} most=${reasons[0].value} />
+            <${Bars} rows=${reasons.slice(6)} measure="dropped" most=${reasons[0].value} />
           </details>
         `
       }

@@ -2,7 +2,8 @@ import { graphql } from "../lib/api.js";
 import { capitalized, counted, day } from "../lib/format.js";
 import { useAction, useInterval, usePaged } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
-import { Button, Card, Empty, Loaded, Problem } from "./frame.js";
+import { Button } from "./controls.js";
+import { Card, Empty, Loaded, Problem } from "./frame.js";
 import { PAGE, Pages } from "./pages.js";
 
 const QUERY = `query ($first: Int, $after: String) {

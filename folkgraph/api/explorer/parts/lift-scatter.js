@@ -19,16 +19,13 @@ export function LiftScatter({ points }) {
     .nice();
   const [start, end] = scale.domain();
   const strip = points.triviality.includes(null) ? STRIP * (end - start) : 0;
-  const rows = thinned(
-    points.id.map((id, at) => ({
-      id,
-      lift: points.lift[at],
-      triviality: points.triviality[at],
-      qValue: points.qValue[at],
-      x: points.triviality[at] ?? end + strip / 2,
-      y: points.lift[at],
-    })),
-  );
+  const data = points.id.map((id, at) => ({
+    id,
+    lift: points.lift[at],
+    triviality: points.triviality[at],
+    qValue: points.qValue[at],
+  }));
+  const rows = thinned(data.map((row) => ({ ...row, x: row.triviality ?? end + strip / 2, y: row.lift })));
   const at = { x: "x", y: "y" };
   const title = (row) =>
     `Lift ${decimal(row.lift)}\nTriviality ${decimal(row.triviality)}\nq ${probability(row.qValue)}`;
@@ -64,6 +61,7 @@ export function LiftScatter({ points }) {
     <${Chart}
       label="Lift against triviality. The ranked list follows."
       options=${options}
+      data=${data}
       onPick=${(row) => go(link("hypothesis", row.id))}
     />
     <${Legend} of=${{ first: "supported: lift above 1 and q below 0.05", neutral: "not supported" }} />

@@ -1,4 +1,5 @@
 import { html, prose } from "../lib/html.js";
+import { VeilSwitch } from "./veil.js";
 
 export const Brand = ({ href }) => html`
   <${href ? "a" : "span"} class="brand" href=${href}>
@@ -9,9 +10,12 @@ export const Brand = ({ href }) => html`
 
 export const Notice = () => html`
   <aside class="notice" aria-label="About these claims">
-    <p class="frame">
-      ${prose`<strong>These are claims found online, not facts.</strong> Many are false or offensive,
+    <div class="frame">
+      <p>
+        ${prose`<strong>These are claims found online, not facts.</strong> Many are false or offensive,
           and they are a sample of the platforms that were read, not of what people believe.`}
-    </p>
+      </p>
+      <${VeilSwitch} />
+    </div>
   </aside>
 `;

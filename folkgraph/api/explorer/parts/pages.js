@@ -4,7 +4,7 @@ import { whole } from "../lib/format.js";
 import { reveal } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { go, varied } from "../lib/route.js";
-import { Button } from "./frame.js";
+import { Button } from "./controls.js";
 
 /** The fields that a query selects of a paged list. */
 export const PAGE = "totalCount pageInfo { hasNextPage endCursor }";

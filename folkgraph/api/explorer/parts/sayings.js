@@ -3,16 +3,66 @@
 import { STANCES } from "../lib/filters.js";
 import { community, day, webAddress } from "../lib/format.js";
 import { html, prose } from "../lib/html.js";
+import { marked } from "../lib/marking.js";
 import { link } from "../lib/route.js";
+import { UNSCORED } from "../lib/veil.js";
+import { Veiled } from "./veil.js";
 
 /** The fields that `Saying` shows, of a statement or a mention. */
-export const SAYING = `id sentence mode quantifier isCopy language
-  post { id platform community created url source columns { nodes { name value } } }`;
+export const SAYING = `id sentence text subject predicate object stance mode quantifier isCopy language
+  claim { id harm } post { id platform community created url source columns { nodes { name value } } }`;
 
-export function Saying({ sentence, mode, quantifier, isCopy, language, post, children }) {
+/**
+ * `veil` is the finding or claim whose veil they share; else each has its claim's. With `explained`, the claim
+ * stands under each sentence, as it always does under a mention. `more` gives what follows a sentence.
+ */
+export const Sayings = ({ sayings, veil, explained, more }) => html`
+  <ol class="list">
+    ${sayings.map(
+      (saying) => html`
+        <${Saying} key=${saying.id} ...${{ saying, veil, explained }}>${more?.(saying)}<//>
+      `,
+    )}
+  </ol>
+`;
+
+function Saying({ saying, veil, explained, children }) {
+  const { id, sentence, text, subject, predicate, object, stance, claim } = saying;
+  const [before, core, after] = marked(sentence, `${subject} ${predicate} ${object ?? ""}`);
+  const harm = Math.max(veil?.harm ?? 0, claim ? claim.harm : (veil?.harm ?? UNSCORED)); // only claims are scored
+  const view = claim
+    ? html`
+        <a href=${link("claim", claim.id)}>“${text}”</a>
+      `
+    : `“${text}”`;
+  return html`
+    <li>
+      <${Veiled} of=${{ id: veil?.id ?? claim?.id ?? id, harm }}>
+        <blockquote class="quote">
+          ${before}${
+            core &&
+            html`
+              <mark>${core}</mark>
+            `
+          }${after}
+        </blockquote>
+        ${
+          (explained || stance in STANCES) &&
+          html`
+            <small>${prose`<span class="tag">${STANCES[stance] ?? "Asserts it"}</span> ${view}`}</small>
+          `
+        }
+      <//>
+      <${Origin} ...${saying} />
+      ${children}
+    </li>
+  `;
+}
+
+function Origin({ mode, quantifier, isCopy, language, post }) {
   const address = webAddress(post.url);
   const details = [
-    community(post) === "file" ? null : community(post),
+    community(post) !== "file" && community(post),
     post.source,
     post.created && day(post.created),
     mode === "presupposed" && "presupposed by a question",
@@ -21,49 +71,24 @@ export function Saying({ sentence, mode, quantifier, isCopy, language, post, chi
     language && language !== "en" && `language: ${language}`,
     ...post.columns.nodes.map(({ name, value }) => `${name}: ${value}`),
   ];
-  const origin = address
-    ? html`
-        <a href=${address} target="_blank" rel="noreferrer nofollow">Source</a>
-      `
-    : html`
-        <code>${post.id}</code>
-      `;
   return html`
-    <li>
-      <blockquote class="quote">${sentence}</blockquote>
-      <small>
-        ${
-          isCopy &&
-          html`
-            <span class="tag">copy</span>
-          `
-        }
-        ${details.filter(Boolean).map((detail) => `${detail} · `)}${origin}
-      </small>
-      ${children}
-    </li>
-  `;
-}
-
-export const MENTION = `${SAYING} text stance claim { id }`;
-
-/** Under each sentence: the view that it voices, and what its author does with that view. */
-export function Mentions({ mentions }) {
-  const view = ({ text, claim }) =>
-    claim
-      ? html`
-          <a href=${link("claim", claim.id)}>“${text}”</a>
+    <small>
+      ${
+        isCopy &&
+        html`
+          <span class="tag">copy</span>
         `
-      : `“${text}”`;
-  return html`
-    <ol class="list">
-      ${mentions.map(
-        (mention) => html`
-          <${Saying} key=${mention.id} ...${mention}>
-            <small>${prose`<span class="tag">${STANCES[mention.stance]}</span> ${view(mention)}`}</small>
-          <//>
-        `,
-      )}
-    </ol>
+      }
+      ${details.filter(Boolean).map((detail) => `${detail} · `)}
+      ${
+        address
+          ? html`
+              <a href=${address} target="_blank" rel="noreferrer nofollow">Source</a>
+            `
+          : html`
+              <code>${post.id}</code>
+            `
+      }
+    </small>
   `;
 }

@@ -2,7 +2,10 @@
 
 import { between, capitalized, percent, shortened } from "../lib/format.js";
 import { html } from "../lib/html.js";
+import { link } from "../lib/route.js";
+import { barFigure } from "./bars.js";
 import { Chart, GRID, Plot } from "./chart.js";
+import { Save } from "./save.js";
 
 export const SHARE = "sentiment count share low high";
 
@@ -55,11 +58,17 @@ export function SentimentFigure({ entities }) {
     ],
   });
   return html`
-    <${Chart} label=${rows.map(title).join("; ")} options=${options} />
+    <${Chart} label=${rows.map(title).join("; ")} options=${options} data=${rows} />
   `;
 }
 
-export function SentimentBar({ shares }) {
+/** `within` are the parameters of the claims that were counted. */
+export function SentimentBar({ shares, within }) {
+  const figure = () =>
+    barFigure(
+      shares.map((row) => ({ label: row.sentiment, value: row.share })),
+      "share of claims",
+    );
   return html`
     <div class="shares" aria-hidden="true">
       ${shares.map(
@@ -75,11 +84,14 @@ export function SentimentBar({ shares }) {
         (row) => html`
           <li>
             <span class="dot ${row.sentiment}"></span>
-            ${percent(row.share)} ${row.sentiment}
+            <a class="count" href=${link("search", "", { ...within, sentiment: row.sentiment })}>
+              ${percent(row.share)} ${row.sentiment}
+            </a>
             <small>${between([row.low, row.high], percent)}</small>
           </li>
         `,
       )}
     </ul>
+    <${Save} rows=${shares} draw=${figure} />
   `;
 }

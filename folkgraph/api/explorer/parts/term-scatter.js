@@ -2,6 +2,7 @@
 
 import { counted, decimal, shortened, whole } from "../lib/format.js";
 import { html } from "../lib/html.js";
+import { labelsOf } from "../lib/labels.js";
 import { Chart, GRID, Plot, d3 } from "./chart.js";
 
 const CHANCE = 1.96;
@@ -33,7 +34,7 @@ export function TermScatter({ terms, names, chosen, onPick }) {
       [MARGINS.marginLeft, width - MARGINS.marginRight],
     );
     const y = d3.scaleLinear([-reach, reach], [HEIGHT - MARGINS.marginBottom, MARGINS.marginTop]);
-    const labels = labelsOf(rows, x, y);
+    const labels = labelsOf(rows, "term", x, y);
     const targets = [...labels, ...rows];
     const side = (text, frameAnchor, fill) =>
       Plot.text([text], {
@@ -81,33 +82,6 @@ export function TermScatter({ terms, names, chosen, onPick }) {
   }
   const label = "Terms by frequency and z-score. The list of the most distinctive follows.";
   return html`
-    <${Chart} label=${label} options=${options} onPick=${onPick} />
+    <${Chart} label=${label} options=${options} data=${terms} onPick=${onPick} />
   `;
-}
-
-/** Gives each term in turn a place beside its dot, if one is free. Labels come back in the chart's units. */
-function labelsOf(rows, x, y) {
-  const [least, most] = x.range();
-  const taken = rows.map((row) => ({ left: x(row.x), top: y(row.y), width: 4, height: 4 }));
-  const apart = (a, b) =>
-    2 * Math.abs(a.left - b.left) >= a.width + b.width || 2 * Math.abs(a.top - b.top) >= a.height + b.height;
-  const fits = (box) =>
-    box.left - box.width / 2 > least &&
-    box.left + box.width / 2 < most &&
-    taken.every((other) => apart(box, other));
-  return rows.flatMap((row) => {
-    const width = 6.2 * row.term.length + 4;
-    const aside = width / 2 + (row === rows[0] ? 10 : 6);
-    const box = [
-      [aside, 0],
-      [-aside, 0],
-      [0, -11],
-      [0, 11],
-    ]
-      .map(([right, down]) => ({ left: x(row.x) + right, top: y(row.y) + down, width, height: 12 }))
-      .find(fits);
-    if (!box) return [];
-    taken.push(box);
-    return [{ ...row, x: x.invert(box.left), y: y.invert(box.top) }];
-  });
 }

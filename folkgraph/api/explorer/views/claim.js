@@ -1,20 +1,24 @@
 import { graphql } from "../lib/api.js";
-import { counted, day, decimal, percent, rounded, voicesClaim, whole } from "../lib/format.js";
+import { capitalized, counted, day, decimal, percent, rounded, voicesClaim, whole } from "../lib/format.js";
 import { submitting, useAction, usePaged, useQuery } from "../lib/hooks.js";
-import { html, prose, useState } from "../lib/html.js";
+import { html, prose } from "../lib/html.js";
 import { go, link } from "../lib/route.js";
 import { CLAIM, Claims } from "../parts/claims.js";
-import { Button, Card, Empty, Facts, Heading, Loaded, Problem, Table, Tabs } from "../parts/frame.js";
+import { Button, Tabs, Unfolding } from "../parts/controls.js";
+import { ClaimTraits } from "../parts/corrections.js";
+import { Card, Count, Empty, Facts, Heading, Loaded, Problem, Table } from "../parts/frame.js";
 import { CAUTION, HYPOTHESIS, Hypotheses } from "../parts/hypotheses.js";
 import { PAGE, Pages } from "../parts/pages.js";
-import { MENTION, Mentions, SAYING, Saying } from "../parts/sayings.js";
+import { SAYING, Sayings } from "../parts/sayings.js";
+import { Veiled } from "../parts/veil.js";
 import Missing from "./missing.js";
 
 const SCALES = ["coh", "com", "dom", "cr1", "cr2"];
 
 const QUERY = `query ($id: ID!, $first: Int, $after: String) {
   claim(id: $id) {
-    ${CLAIM} voices support groups subject predicate lemma object negated authors derivation negative neutral positive
+    ${CLAIM} warmth competence traits { nodes { id says denies holds } } findings { nodes { id trait } }
+    voices support groups subject predicate lemma object negated authors derivation negative neutral positive
     acceptability perThousand firstSeen lastSeen ratingCount ${SCALES.map((scale) => `${scale}Mean`).join(" ")}
     about { id name }
     mentions { nodes { id name } }
@@ -36,7 +40,7 @@ const REPEATS = `query ($id: ID!, $voice: Int, $first: Int, $after: String) {
   }
 }`;
 const MENTIONED = `query ($id: ID!, $first: Int, $after: String) {
-  claim(id: $id) { list: mentionedBy(first: $first, after: $after) { ${PAGE} nodes { ${MENTION} } } }
+  claim(id: $id) { list: mentionedBy(first: $first, after: $after) { ${PAGE} nodes { ${SAYING} } } }
 }`;
 const SIMILAR = `query ($id: ID!, $where: ClaimWhere) {
   claim(id: $id) { similar(where: $where, first: 6) { nodes { ${CLAIM} similarity } } }
@@ -60,10 +64,23 @@ export default function Claim({ id, params, owner }) {
 }
 
 function Page({ claim, pages, params, owner }) {
+  const repeated = ({ voice, repeats }) =>
+    repeats > 0 &&
+    html`
+      <${Unfolding} summary="${counted(repeats, "repeat or copy", "repeats or copies")} of this voice">
+        <${Repeats} id=${claim.id} voice=${voice} />
+      <//>
+    `;
   const tested = claim.hypotheses.nodes;
   const against = claim.contradictions.nodes;
   return html`
-    <${Heading} above=${voicesClaim(claim.voices)} title="“${claim.text}”">
+    <${Heading}
+      above=${voicesClaim(claim.voices)}
+      title=${html`
+        <${Veiled} of=${claim}>“${claim.text}”<//>
+      `}
+      name="A claim about ${claim.about.name}"
+    >
       <a class="button" href=${link("graph", "", { from: `claim:${claim.id}` })}>Show in the graph</a>
     <//>
     <div class="columns">
@@ -72,20 +89,7 @@ function Page({ claim, pages, params, owner }) {
           title="Statements"
           note="As they were posted, one for each voice. Repeats and copies add no voice."
         >
-          <ol class="list">
-            ${claim.statements.nodes.map(
-              (statement) => html`
-                <${Saying} key=${statement.id} ...${statement}>
-                  ${
-                    statement.repeats > 0 &&
-                    html`
-                      <${Repeats} ...${statement} id=${claim.id} />
-                    `
-                  }
-                <//>
-              `,
-            )}
-          </ol>
+          <${Sayings} sayings=${claim.statements.nodes} more=${repeated} />
           <${Pages} of=${pages} />
         <//>
         ${
@@ -115,6 +119,7 @@ function Page({ claim, pages, params, owner }) {
         />
       </div>
       <div class="stack">
+        <${ClaimTraits} claim=${claim} owner=${owner} />
         <${Details} claim=${claim} />
         <${Ratings} claim=${claim} />
         ${
@@ -130,33 +135,12 @@ function Page({ claim, pages, params, owner }) {
 
 const list = (data) => data.claim?.list;
 
-function Repeats({ id, voice, repeats }) {
-  const [unfolded, setUnfolded] = useState(false);
-  return html`
-    <details onToggle=${({ target }) => setUnfolded(target.open)}>
-      <summary>${counted(repeats, "repeat or copy", "repeats or copies")} of this voice</summary>
-      ${
-        unfolded &&
-        html`
-          <${RepeatList} id=${id} voice=${voice} />
-        `
-      }
-    </details>
-  `;
-}
-
-function RepeatList({ id, voice }) {
+function Repeats({ id, voice }) {
   const answer = usePaged(REPEATS, { id, voice }, { list, size: 5, name: `voice${voice}.page` });
   return html`
     <${Loaded} from=${answer}>
       ${(data) => html`
-        <ol class="list">
-          ${list(data)?.nodes.map(
-            (each) => html`
-              <${Saying} key=${each.id} ...${each} />
-            `,
-          )}
-        </ol>
+        <${Sayings} sayings=${list(data)?.nodes ?? []} />
         <${Pages} of=${data.pages} />
       `}
     <//>
@@ -169,7 +153,7 @@ function Mentioned({ id }) {
     <${Card} title="Mentions" note="Posts that voice it without asserting it. They add no voice.">
       <${Loaded} from=${answer}>
         ${(data) => html`
-          <${Mentions} mentions=${list(data)?.nodes ?? []} />
+          <${Sayings} sayings=${list(data)?.nodes ?? []} />
           <${Pages} of=${data.pages} />
         `}
       <//>
@@ -195,13 +179,25 @@ function Details({ claim }) {
       <a href=${link("search", "", { predicate: claim.lemma })}>${claim.predicate}</a>
       ${claim.negated && ", negated"}
     `,
-    Object: claim.object,
+    Object:
+      claim.object &&
+      html`
+        <${Veiled} of=${claim}>${claim.object}<//>
+      `,
     "Also names": claim.mentions.nodes.length > 0 && claim.mentions.nodes.map(group),
     Sentiment: prose`<span class="dot ${claim.sentiment}"></span> ${claim.sentiment},
       ${percent(claim[claim.sentiment])}`,
+    ...Object.fromEntries(
+      ["warmth", "competence", "harm"].map((name) => [
+        capitalized(name),
+        claim[name] != null && decimal(claim[name]),
+      ]),
+    ),
     Derivation: claim.derivation,
     Voices: whole(claim.voices),
-    Posts: whole(claim.support),
+    Posts: html`
+      <${Count} of=${claim.support} href=${link("statements", "", { claim: claim.id })} />
+    `,
     "Known authors": claim.authors > 0 && whole(claim.authors),
     "Per thousand posts read": claim.perThousand && rounded(claim.perThousand),
     Acceptability: claim.acceptability != null && decimal(claim.acceptability),

@@ -3,12 +3,14 @@ import { counted, day, decimal } from "../lib/format.js";
 import { usePaged, useQuery, useReveal } from "../lib/hooks.js";
 import { html, prose, useLayoutEffect } from "../lib/html.js";
 import { currentRoute, go, link, varied } from "../lib/route.js";
+import { Bars } from "../parts/bars.js";
 import { CLAIM, Claims } from "../parts/claims.js";
 import { Choice, named } from "../parts/fields.js";
-import { Bars, Card, Empty, Heading, Loaded } from "../parts/frame.js";
+import { Card, Empty, Heading, Loaded } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
 import { PostFilters, Undated } from "../parts/post-filters.js";
 import { TermScatter } from "../parts/term-scatter.js";
+import { TraitContrasts } from "../parts/trait-contrasts.js";
 
 const TERMS = `query ($a: StatementWhere!, $b: StatementWhere!) {
   compare(a: $a, b: $b) {
@@ -35,7 +37,7 @@ export default function Compare({ params }) {
   return html`
     <${Heading}
       title="Compare"
-      lead="Which words set apart the claims of two groups, communities, sources, labels or periods?"
+      lead="Which findings and words set apart the claims of two groups, communities, sources, labels or periods?"
     />
     <${Loaded} from=${choices}>
       ${(data) =>
@@ -84,6 +86,7 @@ function Comparison({ params, choices, groups }) {
           [...compare.distinctive.nodes, ...compare.common.nodes].map((row) => [row.term, row]),
         );
         return html`
+          <${TraitContrasts} sides=${[a, b]} wheres=${wheres} />
           <${Terms} terms=${[...terms.values()]} sides=${[a, b]} wheres=${wheres} chosen=${params.term} />
         `;
       }}
@@ -102,7 +105,7 @@ function sidesOf(params, entities) {
     chosen.entity = chosen.entity === "*" ? "" : (chosen.entity ?? spare.shift()?.id);
     const name = [
       entities.find(({ id }) => id === chosen.entity)?.name ?? (chosen.entity || "All groups"),
-      chosen.scope && `(${chosen.scope})`,
+      chosen.scope && `(${SCOPES[chosen.scope]?.toLowerCase()})`,
       chosen.community && `in ${chosen.community}`,
       chosen.source && `in ${chosen.source}`,
       chosen.platform && `on ${chosen.platform}`,
@@ -124,7 +127,14 @@ function Side({ side: { key, chosen, tone, name }, params, choices, groups, coun
           ${name}
         </h2>
         <small>
-          ${counts && `${counted(counts.statements, "statement")} by ${counted(counts.voices, "voice")}`}
+          ${
+            counts &&
+            html`
+              <a class="count" href=${link("statements", "", chosen)}>
+                ${counted(counts.statements, "statement")} by ${counted(counts.voices, "voice")}
+              </a>
+            `
+          }
         </small>
       </header>
       <div class="fields">
@@ -176,7 +186,7 @@ function Terms({ terms, sides, wheres, chosen }) {
           (side, place) => html`
             <h3>${side.name}</h3>
             <div class=${side.tone}>
-              <${Bars} rows=${leaning[place].slice(0, 6).map(row)} format=${decimal} />
+              <${Bars} rows=${leaning[place].slice(0, 6).map(row)} measure="z" format=${decimal} />
             </div>
           `,
         )}
@@ -209,7 +219,7 @@ function Behind({ side, wheres, term, row }) {
         ${(data) =>
           list(data).totalCount
             ? html`
-                <${Claims} claims=${list(data).nodes} />
+                <${Claims} claims=${list(data).nodes} within=${{ ...side.chosen, term }} />
                 <${Pages} of=${data.pages} />
               `
             : html`

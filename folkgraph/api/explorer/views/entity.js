@@ -1,11 +1,14 @@
-import { SCOPES, STANCES, whereOf } from "../lib/filters.js";
+import { OF_PEOPLE, STANCES, whereOf } from "../lib/filters.js";
 import { capitalized, counted, decimal } from "../lib/format.js";
 import { usePaged, useQuery } from "../lib/hooks.js";
-import { html } from "../lib/html.js";
+import { html, prose } from "../lib/html.js";
 import { link, varied } from "../lib/route.js";
+import { Bars } from "../parts/bars.js";
 import { CLAIM, Claims } from "../parts/claims.js";
-import { Chip } from "../parts/fields.js";
-import { Bars, Card, Empty, Heading, Loaded, Tabs } from "../parts/frame.js";
+import { Tabs } from "../parts/controls.js";
+import { FindingsByFacet } from "../parts/facets.js";
+import { Chip, Choice } from "../parts/fields.js";
+import { Card, Count, Empty, Heading, Loaded } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
 import { SHARE, SentimentBar } from "../parts/sentiment.js";
 import { Timeline } from "../parts/timeline.js";
@@ -13,7 +16,8 @@ import Missing from "./missing.js";
 
 const QUERY = `query ($id: ID!, $sort: [AssociationSort!], $scoped: ClaimWhere, $where: ClaimWhere, $first: Int, $after: String) {
   entity(id: $id) {
-    id name kind claimCount voices mentionCount sentimentShares(where: $scoped) { ${SHARE} }
+    id name kind claimCount voices mentionCount subgroups { id name voices }
+    sentimentShares(where: $scoped) { ${SHARE} }
     claims(where: $where, first: $first, after: $after) {
       ${PAGE} nodes { ${CLAIM} }
     }
@@ -34,15 +38,16 @@ const MEASURES = {
 
 export default function Entity({ id, params }) {
   const measure = Object.hasOwn(MEASURES, params.measure) ? params.measure : "z";
-  const where = whereOf({ scope: params.scope, predicate: params.predicate });
-  const variables = { id, where, scoped: whereOf({ scope: params.scope }), sort: [{ [measure]: "DESC" }] };
+  const within = { scope: params.scope ?? OF_PEOPLE, also: params.also };
+  const where = whereOf({ ...within, predicate: params.predicate });
+  const variables = { id, where, scoped: whereOf(within), sort: [{ [measure]: "DESC" }] };
   const answer = usePaged(QUERY, variables, { list: (data) => data.entity?.claims, size: 10 });
   return html`
     <${Loaded} from=${answer}>
       ${({ entity, pages }) =>
         entity
           ? html`
-              <${Profile} entity=${entity} params=${params} measure=${measure} pages=${pages} />
+              <${Profile} entity=${entity} ...${{ params, within, measure, pages }} />
             `
           : html`
               <${Missing} what="group" why="The overview lists the groups of this workspace." />
@@ -51,14 +56,14 @@ export default function Entity({ id, params }) {
   `;
 }
 
-function Profile({ entity, params, measure, pages }) {
+function Profile({ entity, params, within, measure, pages }) {
   const { id, claims } = entity;
-  const size = `${counted(entity.claimCount, "claim")} by ${counted(entity.voices, "voice")}`;
+  const lead = prose`${capitalized(entity.kind)} ·
+    <${Count} of=${entity.claimCount} one="claim" href=${link("search", "", { entity: id })} /> by
+    <${Count} of=${entity.voices} one="voice" href=${link("statements", "", { entity: id })} /> in all`;
   const heading = html`
-    <${Heading} title=${entity.name} lead="${capitalized(entity.kind)} · ${size}">
-      <a class="button" href=${link("search", "", { entity: id, scope: params.scope })}>
-        Search and download
-      </a>
+    <${Heading} title=${entity.name} lead=${lead}>
+      <a class="button" href=${link("search", "", { ...within, entity: id })}>Search and download</a>
       <a class="button" href=${link("compare", "", { "a.entity": id })}>Compare</a>
       <a class="button" href=${link("graph", "", { from: `entity:${id}` })}>Show in the graph</a>
     <//>
@@ -66,7 +71,7 @@ function Profile({ entity, params, measure, pages }) {
   const stances =
     entity.mentionCount > 0 &&
     html`
-      <${Stances} id=${id} scope=${params.scope} />
+      <${Stances} within=${{ ...within, entity: id }} />
     `;
   if (!entity.claimCount) {
     return html`
@@ -75,6 +80,7 @@ function Profile({ entity, params, measure, pages }) {
       ${stances}
     `;
   }
+  const subgroups = entity.subgroups.map((other) => [other.id, `Who are also ${other.name}`]);
   const filter =
     params.predicate &&
     html`
@@ -82,14 +88,28 @@ function Profile({ entity, params, measure, pages }) {
     `;
   return html`
     ${heading}
-    <div>
-      <${Tabs}
-        label="Scope"
-        name="scope"
-        value=${params.scope ?? ""}
-        options=${{ "": "Every scope", ...SCOPES }}
-      />
+    <div class="heading">
+      <div class="row">
+        <${Tabs}
+          label="Scope"
+          name="scope"
+          value=${params.scope ?? ""}
+          options=${{ "": "People and culture", state: "The state" }}
+        />
+      </div>
+      ${
+        subgroups.length > 0 &&
+        html`
+          <${Choice} label="Subgroup" name="also" params=${params} options=${subgroups} any="All" />
+        `
+      }
     </div>
+    ${
+      params.scope !== "state" &&
+      html`
+        <${FindingsByFacet} within=${{ entity: id, also: params.also }} />
+      `
+    }
     <div class="columns">
       <div class="stack">
         <${Card}
@@ -98,7 +118,7 @@ function Profile({ entity, params, measure, pages }) {
           tools=${filter}
           shows=${params.predicate}
         >
-          <${Claims} claims=${claims.nodes} />
+          <${Claims} claims=${claims.nodes} within=${within} />
           ${
             !claims.totalCount &&
             html`
@@ -107,13 +127,13 @@ function Profile({ entity, params, measure, pages }) {
           }
           <${Pages} of=${pages} />
         <//>
-        <${Timeline} entity=${id} where=${whereOf({ scope: params.scope })} params=${params} />
+        <${Timeline} entity=${id} within=${within} params=${params} />
       </div>
       <div class="stack">
         <${Card} title="Sentiment" note="Shares of its claims, with 95% intervals">
-          <${SentimentBar} shares=${entity.sentimentShares} />
+          <${SentimentBar} shares=${entity.sentimentShares} within=${{ ...within, entity: id }} />
         <//>
-        <${Terms} entity=${id} terms=${entity.associations.nodes} measure=${measure} scoped=${params.scope} />
+        <${Terms} entity=${id} terms=${entity.associations.nodes} measure=${measure} />
         <${Predicates} predicates=${entity.predicates.nodes} chosen=${params.predicate} />
         ${stances}
       </div>
@@ -121,7 +141,7 @@ function Profile({ entity, params, measure, pages }) {
   `;
 }
 
-function Terms({ entity, terms, measure, scoped }) {
+function Terms({ entity, terms, measure }) {
   const rows = terms.map((row) => ({
     label: row.term,
     value: row[measure],
@@ -132,15 +152,11 @@ function Terms({ entity, terms, measure, scoped }) {
     <${Tabs} label="Measure" name="measure" value=${measure} options=${{ z: "z", alpha: "α", pmi: "PMI" }} />
   `;
   return html`
-    <${Card}
-      title="Associated terms"
-      note="${MEASURES[measure]}${scoped ? ". Of every scope." : ""}"
-      tools=${tabs}
-    >
+    <${Card} title="Associated terms" note="${MEASURES[measure]}. Of all its claims." tools=${tabs}>
       ${
         rows.length
           ? html`
-              <${Bars} rows=${rows} format=${decimal} />
+              <${Bars} rows=${rows} measure=${measure} format=${decimal} />
             `
           : html`
               <${Empty}>No term is used by two voices yet. Add more posts.<//>
@@ -150,13 +166,13 @@ function Terms({ entity, terms, measure, scoped }) {
   `;
 }
 
-function Stances({ id, scope }) {
-  const answer = useQuery(STANCE_COUNTS, { where: whereOf({ entity: id, scope }) });
+function Stances({ within }) {
+  const answer = useQuery(STANCE_COUNTS, { where: whereOf(within) });
   const rows = (counts) =>
     Object.entries(STANCES).map(([stance, label]) => ({
       label,
       value: counts[stance].totalCount,
-      href: link("mentions", "", { entity: id, scope, stance }),
+      href: link("mentions", "", { ...within, stance }),
     }));
   return html`
     <${Card}
@@ -166,7 +182,7 @@ function Stances({ id, scope }) {
       <div class="neutral">
         <${Loaded} from=${answer}>
           ${(counts) => html`
-            <${Bars} rows=${rows(counts)} />
+            <${Bars} rows=${rows(counts)} measure="mentions" />
           `}
         <//>
       </div>
@@ -183,7 +199,7 @@ function Predicates({ predicates, chosen }) {
   }));
   return html`
     <${Card} title="Claims by predicate" note="Choose one to narrow the top claims">
-      <${Bars} rows=${rows} />
+      <${Bars} rows=${rows} measure="claims" />
     <//>
   `;
 }

@@ -3,56 +3,85 @@ import { useLoad, useReveal } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { loadNetwork } from "../lib/network.js";
 import { go, link, varied } from "../lib/route.js";
+import { loadTraitNetwork } from "../lib/trait-network.js";
+import { useVeil } from "../lib/veil.js";
 import { Canvas } from "../parts/canvas.js";
+import { Tabs } from "../parts/controls.js";
 import { Card, Empty, Heading, Legend, Loaded } from "../parts/frame.js";
+import { Veiled } from "../parts/veil.js";
 
-const KINDS = { entity: "Groups", concept: "Concepts", claim: "Claims" };
-const LEGEND = {
-  first: "group",
-  second: "shared concept",
-  negative: "negative claim",
-  neutral: "neutral claim",
-  positive: "positive claim",
+const KINDS = { entity: "Groups", trait: "Traits", concept: "Concepts", claim: "Claims" };
+const WAYS = {
+  traits: {
+    load: loadTraitNetwork,
+    lead: "Findings join groups to traits. The thicker a line, the more voices; a dashed one is the other side.",
+    legend: { first: "group", second: "shared trait" },
+  },
+  concepts: {
+    load: loadNetwork,
+    lead: "Claims join groups to concepts, which groups may share.",
+    legend: {
+      first: "group",
+      second: "shared concept",
+      negative: "negative claim",
+      neutral: "neutral claim",
+      positive: "positive claim",
+    },
+  },
 };
 const MOST_EXPANSIONS = 40;
 
 export default function Graph({ params }) {
   const expanded = params.open?.split(",") ?? [];
-  const answer = useLoad(() => loadNetwork(params.from, expanded), `${params.from} ${params.open}`);
+  const ofClaims = [params.from, ...expanded].some((key) => /^(claim|concept):/.test(key));
+  const through = ofClaims || params.through === "concepts" ? "concepts" : "traits";
+  const { load, lead, legend } = WAYS[through];
+  const answer = useLoad(() => load(params.from, expanded), `${through} ${params.from} ${params.open}`);
   const expanding = (key) => varied({ open: [...expanded, key].slice(-MOST_EXPANSIONS).join(",") });
   const chosen = expanded.at(-1) ?? params.from;
-  const lead =
-    "Claims join groups to concepts, which groups may share. Click a node to expand it; drag to move.";
+  const isVeiled = useVeil();
+  const start = /^entity:/.test(params.from) && params.from;
+
+  function content({ nodes: all, edges }) {
+    if (!all.length) {
+      return html`
+        <${Empty} title="There is nothing to draw">
+          ${prose`Start again, try the other tab, or add posts on the <a href=${link("")}>overview</a>.`}
+        <//>
+      `;
+    }
+    const nodes = all.map((node) =>
+      isVeiled(node) ? { ...node, name: "(veiled)", label: "(veiled)" } : node,
+    );
+    return html`
+      <div class="columns narrow-last">
+        <section class="card" aria-label="Drawing">
+          <${Canvas} network=${{ nodes, edges }} chosen=${chosen} onPick=${(key) => go(expanding(key))} />
+          <${Legend} of=${legend} />
+        </section>
+        <div class="stack">
+          <${Chosen} node=${all.find((node) => node.key === chosen)} shows=${params.open} />
+          <${Index} nodes=${nodes} expanding=${expanding} />
+        </div>
+      </div>
+    `;
+  }
   return html`
-    <${Heading} title="Graph" lead=${lead}>
+    <${Heading} title="Graph" lead="${lead} Click a node to expand it; drag to move.">
+      <${Tabs}
+        label="Through"
+        value=${through}
+        options=${{ traits: "Traits", concepts: "Concepts" }}
+        to=${(way) => link("graph", "", { through: way, from: start })}
+      />
       ${
         chosen &&
         html`
-          <a class="button" href=${link("graph")}>Start again</a>
+          <a class="button" href=${link("graph", "", { through })}>Start again</a>
         `
       }
     <//>
-    <${Loaded} from=${answer}>
-      ${(network) =>
-        network.nodes.length
-          ? html`
-              <div class="columns narrow-last">
-                <section class="card" aria-label="Drawing">
-                  <${Canvas} network=${network} chosen=${chosen} onPick=${(key) => go(expanding(key))} />
-                  <${Legend} of=${LEGEND} />
-                </section>
-                <div class="stack">
-                  <${Chosen} node=${network.nodes.find((node) => node.key === chosen)} shows=${params.open} />
-                  <${Index} nodes=${network.nodes} expanding=${expanding} />
-                </div>
-              </div>
-            `
-          : html`
-              <${Empty} title="There is nothing to draw">
-                ${prose`Start again, or add posts on the <a href=${link("")}>overview</a>.`}
-              <//>
-            `}
-    <//>
+    <${Loaded} from=${answer}>${content}<//>
   `;
 }
 
@@ -62,6 +91,7 @@ function Chosen({ node, shows }) {
   const { kind, id, name } = node;
   const [title, address] = {
     entity: ["Group", link("entity", id)],
+    trait: [`Trait said of ${counted(node.shared, "group")}`, link("trait", id)],
     concept: [
       `Concept in ${counted(node.claimCount, "claim")} about ${counted(node.shared, "group")}`,
       link("search", "", { concept: name }),
@@ -71,8 +101,8 @@ function Chosen({ node, shows }) {
   return html`
     <div ref=${holder}>
       <${Card} title=${title}>
-        <p class="quote">${kind === "claim" ? `“${name}”` : name}</p>
-        <a href=${address}>${kind === "claim" ? "See its statements" : "See its claims"}</a>
+        <${Veiled} of=${node}><p class="quote">${kind === "claim" ? `“${name}”` : name}</p><//>
+        <a href=${address}>See its ${{ claim: "statements", concept: "claims" }[kind] ?? "findings"}</a>
       <//>
     </div>
   `;
@@ -84,18 +114,21 @@ function Index({ nodes, expanding }) {
     <${Card} title="Nodes" note="Choose one to expand it">
       ${Object.entries(KINDS).map(([kind, title]) => {
         const some = nodes.filter((node) => node.kind === kind).sort((a, b) => a.name.localeCompare(b.name));
-        return html`
-          <details open=${kind === "entity" || some.length <= 10}>
-            <summary>${title} (${some.length})</summary>
-            <div class="row">
-              ${some.map(
-                ({ key, name }) => html`
-                  <a class="chip" key=${key} href=${expanding(key)}>${name}</a>
-                `,
-              )}
-            </div>
-          </details>
-        `;
+        return (
+          some.length > 0 &&
+          html`
+            <details open=${kind === "entity" || some.length <= 10}>
+              <summary>${title} (${some.length})</summary>
+              <div class="row">
+                ${some.map(
+                  ({ key, name }) => html`
+                    <a class="chip" key=${key} href=${expanding(key)}>${name}</a>
+                  `,
+                )}
+              </div>
+            </details>
+          `
+        );
       })}
     <//>
   `;

@@ -4,7 +4,8 @@ import { useQuery } from "../lib/hooks.js";
 import { html, prose, useState } from "../lib/html.js";
 import { go, link } from "../lib/route.js";
 import { CLAIM, Claims } from "../parts/claims.js";
-import { Card, Empty, Facts, Final, Heading, Loaded, Table } from "../parts/frame.js";
+import { Final } from "../parts/controls.js";
+import { Card, Empty, Facts, Heading, Loaded, Table } from "../parts/frame.js";
 import { CAUTION, isSupported } from "../parts/hypotheses.js";
 
 const QUERY = `query ($id: ID!, $owner: Boolean!) {

@@ -6,10 +6,10 @@ import { Choice, Entry, named } from "../parts/fields.js";
 import { Card, Empty, Filtered, Heading, Loaded } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
 import { PostFilters, Undated } from "../parts/post-filters.js";
-import { MENTION, Mentions } from "../parts/sayings.js";
+import { SAYING, Sayings } from "../parts/sayings.js";
 
 const QUERY = `query ($where: MentionWhere, $undated: PostWhere, $dated: Boolean!, $first: Int, $after: String) {
-  mentions(where: $where, first: $first, after: $after) { ${PAGE} nodes { ${MENTION} } }
+  mentions(where: $where, first: $first, after: $after) { ${PAGE} nodes { ${SAYING} } }
   undated: posts(where: $undated) @include(if: $dated) { totalCount }
 }`;
 
@@ -27,6 +27,12 @@ export default function MentionsView({ params }) {
       <${Choice} label="Group" name="entity" params=${params} options=${groups} />
       <${Choice} label="Stance" name="stance" params=${params} options=${Object.entries(STANCES)} />
       <${Choice} label="Scope" name="scope" params=${params} options=${Object.entries(SCOPES)} />
+      <${Choice}
+        label="Who are also"
+        name="also"
+        params=${params}
+        options=${named(choices?.entities.nodes)}
+      />
       <${Entry} label="Words" name="words" params=${params} maxlength="500" />
       <${PostFilters} params=${params} choices=${choices} />
     </div>
@@ -41,7 +47,7 @@ export default function MentionsView({ params }) {
         ${({ mentions, undated, pages }) => html`
           <${Card} title=${counted(mentions.totalCount, "mention")}>
             <${Undated} posts=${undated?.totalCount} />
-            <${Mentions} mentions=${mentions.nodes} />
+            <${Sayings} sayings=${mentions.nodes} />
             ${
               !mentions.totalCount &&
               html`

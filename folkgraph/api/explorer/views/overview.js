@@ -1,37 +1,49 @@
+import { whereOf } from "../lib/filters.js";
 import { counted, whole } from "../lib/format.js";
-import { usePaged } from "../lib/hooks.js";
+import { usePaged, useQuery } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { link } from "../lib/route.js";
+import { Bars } from "../parts/bars.js";
 import { CLAIM, Claims } from "../parts/claims.js";
-import { Entry } from "../parts/fields.js";
-import { Bars, Card, Empty, Facts, Heading, Loaded } from "../parts/frame.js";
+import { Tabs } from "../parts/controls.js";
+import { Choice, Entry, distinct } from "../parts/fields.js";
+import { FINDING, Findings } from "../parts/findings.js";
+import { Card, Count, Empty, Facts, Heading, Loaded } from "../parts/frame.js";
 import { Funnel } from "../parts/funnel.js";
+import { GroupMap, PLACE } from "../parts/group-map.js";
 import { Jobs } from "../parts/jobs.js";
 import { PAGE, Pages } from "../parts/pages.js";
 import { SHARE, SentimentFigure } from "../parts/sentiment.js";
 import { Upload } from "../parts/upload.js";
 
-const QUERY = `query ($groups: EntityWhere, $first: Int, $after: String) {
+const TOTALS = `{
   status { funnel postsScanned counts { claims statements } }
+  findings { totalCount }
   mentions { totalCount }
   sought: entities { totalCount }
-  claimed: entities(where: { claimCount: { gt: 0 } }) { totalCount }
-  entities(where: $groups, sort: [{ voices: DESC }, { name: ASC }], first: $first, after: $after) {
-    ${PAGE} nodes { id name voices claimCount sentimentShares { ${SHARE} } }
-  }
+  claimed: entities(where: { claimCount: { gt: 0 } }, first: 1000) { totalCount nodes { kind } }
   claims(first: 8) { nodes { ${CLAIM} } }
 }`;
+const LEADING = `query ($findings: FindingWhere, $sort: [FindingSort!], $groups: EntityWhere) {
+  findings(where: $findings, sort: $sort, first: 9) { nodes { ${FINDING} } }
+  entities(where: $groups, sort: [{ scoredVoices: DESC }], first: 30) { nodes { id name ${PLACE} } }
+}`;
+const GROUPS = `query ($where: EntityWhere, $first: Int, $after: String) {
+  entities(where: $where, sort: [{ voices: DESC }, { name: ASC }], first: $first, after: $after) {
+    ${PAGE} nodes { id name voices claimCount sentimentShares { ${SHARE} } }
+  }
+}`;
+
+const FEWEST_ON_THE_MAP = 3; // voices
 
 /** Most groups have no claims, so those are listed only when they are looked for. */
-const groupsLike = (contains) =>
-  contains ? { OR: [{ name: { contains } }, { kind: { contains } }] } : { claimCount: { gt: 0 } };
+const groupsLike = ({ group: contains, kind }) => ({
+  ...whereOf({ kind }),
+  ...(contains ? { OR: [{ name: { contains } }, { kind: { contains } }] } : { claimCount: { gt: 0 } }),
+});
 
 export default function Overview({ params, owner }) {
-  const answer = usePaged(
-    QUERY,
-    { groups: groupsLike(params.group) },
-    { list: (data) => data.entities, size: 15 },
-  );
+  const answer = useQuery(TOTALS);
   return html`
     <${Heading} title="What people claim about social groups" />
     <${Loaded} from=${answer}>
@@ -39,7 +51,7 @@ export default function Overview({ params, owner }) {
         ${
           data.status.counts.claims
             ? html`
-                <${Findings} ...${data} params=${params} />
+                <${Summary} ...${data} params=${params} />
               `
             : html`
                 <${Nothing} ...${data.status} />
@@ -54,68 +66,144 @@ export default function Overview({ params, owner }) {
   `;
 }
 
-function Findings({ status, mentions, sought, claimed, entities, claims, pages, params }) {
+function Summary({ status, findings, mentions, sought, claimed, claims, params }) {
+  const count = (of, view) => html`
+    <${Count} of=${of} href=${link(view)} />
+  `;
   const figures = {
-    claims: whole(status.counts.claims),
-    statements: whole(status.counts.statements),
-    mentions: mentions.totalCount ? whole(mentions.totalCount) : null,
+    findings: count(findings.totalCount, "findings"),
+    claims: count(status.counts.claims, "search"),
+    statements: count(status.counts.statements, "statements"),
+    mentions: count(mentions.totalCount, "mentions"),
     [`of ${whole(sought.totalCount)} groups have claims`]: whole(claimed.totalCount),
     "posts read": status.postsScanned ? whole(status.postsScanned) : null,
   };
-  const groups = entities.nodes.map(({ id, name, voices, claimCount }) => ({
-    label: name,
-    value: voices,
-    hint: counted(claimCount, "claim"),
-    href: link("entity", id),
-  }));
-  const scored = entities.nodes.filter((group) => group.claimCount);
   return html`
-    <${Facts} large of=${figures} />
-    <div class="columns level even">
-      <${Card} title="Groups" note="By the voices that make claims about them. Open one to see what is said.">
-        <${Entry}
-          type="search"
-          name="group"
+    <div class="heading">
+      <${Facts} large of=${figures} />
+      <div class="fields few">
+        <${Entry} type="search" label="Find a group" name="group" params=${params} />
+        <${Choice}
+          label="Kind of group"
+          name="kind"
           params=${params}
-          aria-label="Find a group"
-          placeholder="Find a group, or a kind such as religion"
+          options=${distinct(claimed.nodes, "kind")}
         />
-        <${Bars} rows=${groups} />
-        ${
-          !groups.length &&
-          html`
-            <${Empty}>${prose`No group is named so. <code>folkgraph entities add</code> adds one.`}<//>
-          `
-        }
-        <${Pages} of=${pages} />
-      <//>
-      <${Card}
-        title="Sentiment of claims"
-        note="Scored with the group's name masked. Lines are 95% intervals."
-      >
-        ${
-          scored.length
-            ? html`
-                <${SentimentFigure} entities=${scored} />
-              `
-            : html`
-                <${Empty}>None of the groups listed has a claim.<//>
-              `
-        }
-      <//>
+      </div>
     </div>
+    <${Leading} params=${params} />
+    <${Groups} params=${params} />
     <div class="columns level">
       <${Card}
         title="Most repeated claims"
-        note="By voices: an author, or a text that was copied, counts once"
-        tools=${html`
-          <a class="button" href=${link("search")}>All claims</a>
-        `}
+        note="Of all groups, by voices: an author, or a text that was copied, counts once"
       >
         <${Claims} claims=${claims.nodes} />
       <//>
       <${Funnel} funnel=${status.funnel} />
     </div>
+  `;
+}
+
+function Leading({ params }) {
+  const order = params.order === "z" ? "z" : "voices";
+  const answer = useQuery(LEADING, {
+    findings: params.group ? { about: groupsLike(params) } : whereOf({ kind: params.kind }),
+    sort: [{ [order]: "DESC" }],
+    groups: { ...groupsLike(params), scoredVoices: { gte: FEWEST_ON_THE_MAP } },
+  });
+  const tabs = html`
+    <${Tabs}
+      label="Order"
+      name="order"
+      value=${order}
+      options=${{ voices: "Most voices", z: "Most distinctive" }}
+    />
+  `;
+  return html`
+    <div class="columns level even">
+      <${Card}
+        title="Strongest findings"
+        note="What posts say, with the voices for and against"
+        tools=${tabs}
+      >
+        <${Loaded} from=${answer}>
+          ${({ findings }) =>
+            findings.nodes.length
+              ? html`
+                  <${Findings} findings=${findings.nodes} />
+                `
+              : html`
+                  <${Empty}>There are none about these groups.<//>
+                `}
+        <//>
+        <a href=${link("findings", "", { kind: params.kind, sort: params.order === "z" && "z" })}>
+          All findings
+        </a>
+      <//>
+      <${Card}
+        title="Warmth and competence"
+        note="As posts portray the groups with most voices. Means by voice, with 95% intervals."
+      >
+        <${Loaded} from=${answer}>
+          ${({ entities }) =>
+            entities.nodes.length
+              ? html`
+                  <${GroupMap} groups=${entities.nodes} />
+                `
+              : html`
+                  <${Empty}>A group needs ${FEWEST_ON_THE_MAP} voices to be placed.<//>
+                `}
+        <//>
+      <//>
+    </div>
+  `;
+}
+
+function Groups({ params }) {
+  const answer = usePaged(GROUPS, { where: groupsLike(params) }, { list: (data) => data.entities, size: 15 });
+  const row = ({ id, name, voices, claimCount }) => ({
+    label: name,
+    value: voices,
+    hint: counted(claimCount, "claim"),
+    href: link("entity", id),
+  });
+  function content({ entities: { nodes }, pages }) {
+    const scored = nodes.filter((group) => group.claimCount);
+    return html`
+      <div class="columns level even">
+        <${Card}
+          title="Groups"
+          note="By the voices that make claims about them. Open one to see what is said."
+        >
+          <${Bars} rows=${nodes.map(row)} measure="voices" />
+          ${
+            !nodes.length &&
+            html`
+              <${Empty}>${prose`No group is named so. <code>folkgraph entities add</code> adds one.`}<//>
+            `
+          }
+          <${Pages} of=${pages} />
+        <//>
+        <${Card}
+          title="Sentiment of claims"
+          note="Scored with the group's name masked. Lines are 95% intervals."
+        >
+          ${
+            scored.length
+              ? html`
+                  <${SentimentFigure} entities=${scored} />
+                `
+              : html`
+                  <${Empty}>None of the groups listed has a claim.<//>
+                `
+          }
+        <//>
+      </div>
+    `;
+  }
+  return html`
+    <${Loaded} from=${answer}>${content}<//>
   `;
 }
 

@@ -2,7 +2,8 @@ import { graphql } from "../lib/api.js";
 import { counted, day, decimal, percent, whole } from "../lib/format.js";
 import { reloadAll, useAction, useInterval, usePaged } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
-import { Button, Card, Empty, Estimate, Final, Heading, Loaded, Problem, Table } from "../parts/frame.js";
+import { Button, Final } from "../parts/controls.js";
+import { Card, Empty, Estimate, Heading, Loaded, Problem, Table } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
 
 const STUDIES = `query ($first: Int, $after: String) {
@@ -19,7 +20,14 @@ const HIDDEN = `query ($first: Int, $after: String) {
 const RESTORE = "mutation ($id: ID!) { restoreClaim(id: $id) { id } }";
 const CLOSE = "mutation ($number: Int!) { closeStudy(number: $number) { open } }";
 
-const ROWS = { singleton: "Singletons", cluster: "Clusters", all: "All" };
+const ROWS = {
+  singleton: "Singletons",
+  cluster: "Clusters",
+  catalogue: "Catalogue",
+  emergent: "Emergent",
+  own: "Own",
+  all: "All",
+};
 const AGREEMENT = { observed: "Observed agreement", alpha: "Krippendorff's α" };
 
 export default function Ratings({ owner }) {

@@ -3,8 +3,9 @@ import { counted, whole } from "../lib/format.js";
 import { submitting, useAction, usePaged, useQuery } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { go, link } from "../lib/route.js";
+import { Button, Tabs } from "../parts/controls.js";
 import { Choice, plain } from "../parts/fields.js";
-import { Button, Card, Empty, Heading, Loaded, Problem, Table, Tabs } from "../parts/frame.js";
+import { Card, Empty, Heading, Loaded, Problem, Table } from "../parts/frame.js";
 import { CAUTION, HYPOTHESIS, Hypotheses, SUPPORTED } from "../parts/hypotheses.js";
 import { LiftScatter } from "../parts/lift-scatter.js";
 import { PAGE, Pages } from "../parts/pages.js";
@@ -57,8 +58,8 @@ const Nothing = () => html`
 `;
 
 function Results({ splits, points, only, params, owner }) {
-  const distinct = (name) => [...new Set(splits.map((split) => split[name]))].sort();
-  const [demographics, topics] = [distinct("demographic"), distinct("topic")];
+  const sorted = (name) => [...new Set(splits.map((split) => split[name]))].sort();
+  const [demographics, topics] = [sorted("demographic"), sorted("topic")];
   return html`
     <div class="fields">
       <${Choice} label="Target" name="target" params=${params} options=${plain(...demographics)} />

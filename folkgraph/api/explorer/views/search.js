@@ -5,8 +5,9 @@ import { submitting, useAction, usePaged, useQuery } from "../lib/hooks.js";
 import { html, prose, useState } from "../lib/html.js";
 import { currentRoute, go, link, varied } from "../lib/route.js";
 import { CLAIM, Claims } from "../parts/claims.js";
+import { Button, Tabs } from "../parts/controls.js";
 import { Chip, Choice, Entry, named, plain } from "../parts/fields.js";
-import { Button, Card, Empty, Filtered, Heading, Loaded, Problem, Tabs } from "../parts/frame.js";
+import { Card, Empty, Filtered, Heading, Loaded, Problem } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
 import { PostFilters, Undated } from "../parts/post-filters.js";
 
@@ -39,6 +40,7 @@ const FORMATS = {
   jsonld: "JSON-LD",
   graphml: "GraphML",
   gexf: "GEXF",
+  "findings.csv": "Findings, CSV",
   "statements.csv": "Statements, CSV",
   "statements.parquet": "Statements, Parquet",
 };
@@ -120,14 +122,18 @@ export default function Search({ params }) {
       }
       <${Loaded} from=${answer}>
         ${({ search, pages }) => html`
-          <${Results} found=${search.claims} undated=${search.undatedPosts} ...${{ pages, by, filtered }} />
+          <${Results}
+            found=${search.claims}
+            undated=${search.undatedPosts}
+            ...${{ pages, by, filtered, params }}
+          />
         `}
       <//>
     <//>
   `;
 }
 
-function Results({ found, undated, pages, by, filtered }) {
+function Results({ found, undated, pages, by, filtered, params }) {
   if (!found.totalCount) {
     return html`
       <${Card} title="0 claims">
@@ -152,7 +158,7 @@ function Results({ found, undated, pages, by, filtered }) {
       `}
     >
       <${Undated} posts=${undated} />
-      <${Claims} claims=${found.nodes} />
+      <${Claims} claims=${found.nodes} within=${params} />
       <${Pages} of=${pages} />
     <//>
   `;

@@ -1,0 +1,126 @@
+// Groups against traits.
+
+import { graphql } from "../lib/api.js";
+import { whereOf } from "../lib/filters.js";
+import { percent, whole } from "../lib/format.js";
+import { useLoad } from "../lib/hooks.js";
+import { html } from "../lib/html.js";
+import { link } from "../lib/route.js";
+import { Plot, d3 } from "./chart.js";
+import { sideOf } from "./corrections.js";
+import { Card, Empty, Loaded, Table } from "./frame.js";
+import { Save } from "./save.js";
+
+const GROUPS = `query ($where: EntityWhere) {
+  entities(where: $where, sort: [{ voices: DESC }], first: 14) { nodes { id name voices } }
+}`;
+const FINDINGS = `query ($where: FindingWhere) {
+  findings(where: $where, first: 1000) { nodes { id entity trait holds voices ofTrait { says denies } } }
+}`;
+const ROWS = 24;
+
+/** The groups with most voices, and the sides of traits that most voices put them on. */
+async function loadMatrix({ kind, facet }) {
+  const groups = (await graphql(GROUPS, { where: { ...whereOf({ kind }), findingCount: { gt: 0 } } }))
+    .entities.nodes;
+  const where = { ...whereOf({ facet }), entity: { in: groups.map((group) => group.id) } };
+  const strongest = async (more) => {
+    const { findings } = await graphql(FINDINGS, { where: { ...where, ...more } });
+    const sides = Map.groupBy(findings.nodes, (finding) => `${finding.trait} ${finding.holds}`);
+    return d3.sort(sides.values(), (cells) => -d3.sum(cells, (cell) => cell.voices)).slice(0, ROWS);
+  };
+  // The first answer may be cut short before a row's small cells, so those rows are asked for whole.
+  const traits = (await strongest()).map(([cell]) => cell.trait);
+  const rows = (await strongest({ trait: { in: traits } })).map((cells) => ({
+    trait: cells[0].trait,
+    label: sideOf(cells[0].ofTrait, cells[0].holds),
+    cells: groups.map((group) => {
+      const cell = cells.find(({ entity }) => entity === group.id);
+      return {
+        id: cell?.id,
+        group: group.name,
+        voices: cell?.voices ?? 0,
+        share: (cell?.voices ?? 0) / group.voices,
+      };
+    }),
+  }));
+  return { groups, rows };
+}
+
+export function Matrix({ params: { kind, facet } }) {
+  const answer = useLoad(() => loadMatrix({ kind, facet }), `${kind} ${facet}`);
+  return html`
+    <${Card}
+      title="Groups against traits"
+      note="Voices. The darker a cell, the larger its share of the group's voices."
+    >
+      <${Loaded} from=${answer}>
+        ${(matrix) =>
+          matrix.rows.length
+            ? html`
+                <${Grid} ...${matrix} />
+              `
+            : html`
+                <${Empty}>No finding matches.<//>
+              `}
+      <//>
+    <//>
+  `;
+}
+
+function Grid({ groups, rows }) {
+  const data = rows.flatMap(({ label, cells }) =>
+    cells.map(({ group, voices, share }) => ({ trait: label, group, voices, share })),
+  );
+  const most = d3.max(data, (cell) => cell.share);
+  const depth = (cell) => 0.5 * Math.sqrt(cell.share / most);
+  const cell = (cell) =>
+    cell.id
+      ? html`
+          <a
+            class="cell"
+            style=${{ "--depth": percent(depth(cell)) }}
+            href=${link("finding", cell.id, { side: "for" })}
+          >
+            ${whole(cell.voices)}
+          </a>
+        `
+      : "";
+  const at = { x: "group", y: "trait", filter: "voices" };
+  const draw = () =>
+    Plot.plot({
+      width: 260 + 44 * groups.length,
+      marginLeft: 240,
+      marginRight: 60,
+      marginTop: 100,
+      x: { domain: groups.map((group) => group.name), axis: "top", tickRotate: -45, label: null },
+      y: { domain: rows.map((row) => row.label), label: null },
+      opacity: { type: "identity" },
+      marks: [
+        Plot.cell(data, { ...at, fill: "var(--accent)", fillOpacity: depth }),
+        Plot.text(data, { ...at, text: "voices" }),
+      ],
+    });
+  return html`
+    <div class="matrix">
+      <${Table}
+        label="Groups against traits"
+        head=${[
+          "They…",
+          ...groups.map(
+            ({ id, name }) => html`
+              <a class="plain" href=${link("entity", id)}>${name}</a>
+            `,
+          ),
+        ]}
+        rows=${rows.map(({ trait, label, cells }) => [
+          html`
+            <a class="plain" href=${link("trait", trait)}>${label}</a>
+          `,
+          ...cells.map(cell),
+        ])}
+      />
+    </div>
+    <${Save} rows=${data} draw=${draw} />
+  `;
+}

@@ -1,0 +1,60 @@
+import { counted } from "../lib/format.js";
+import { usePaged } from "../lib/hooks.js";
+import { html } from "../lib/html.js";
+import { Choice } from "../parts/fields.js";
+import { FINDING, FindingFilters, Findings, findingsOf } from "../parts/findings.js";
+import { Card, Empty, Filtered, Heading, Loaded } from "../parts/frame.js";
+import { PAGE, Pages } from "../parts/pages.js";
+import { Undated } from "../parts/post-filters.js";
+
+const QUERY = `query ($where: FindingWhere, $sort: [FindingSort!], $first: Int, $after: String) {
+  findings(where: $where, sort: $sort, first: $first, after: $after) { ${PAGE} nodes { ${FINDING} } }
+  undatedFindingPosts(where: $where)
+}`;
+
+const ORDERS = {
+  z: "Most distinctive",
+  against: "Most disputed",
+  mentions: "Most mentioned",
+  harm: "Most harmful",
+};
+
+export default function FindingsView({ params }) {
+  const variables = { where: findingsOf(params), sort: params.sort && [{ [params.sort]: "DESC" }] };
+  const answer = usePaged(QUERY, variables, { list: (data) => data.findings, size: 20 });
+  const found = !answer.busy && answer.data ? counted(answer.data.findings.totalCount, "finding") : null;
+  const filters = html`
+    <${FindingFilters} params=${params}>
+      <${Choice}
+        label="Order"
+        name="sort"
+        params=${params}
+        options=${Object.entries(ORDERS)}
+        any="Most voices"
+      />
+    <//>
+  `;
+  return html`
+    <${Heading}
+      title="Findings"
+      lead="What is said of each group, by how many voices, and how many say the opposite or reject it."
+    />
+    <${Filtered} filters=${filters} found=${found}>
+      <${Loaded} from=${answer}>
+        ${({ findings, undatedFindingPosts, pages }) => html`
+          <${Card} title=${counted(findings.totalCount, "finding")}>
+            <${Undated} posts=${undatedFindingPosts} />
+            <${Findings} findings=${findings.nodes} within=${params} />
+            ${
+              !findings.totalCount &&
+              html`
+                <${Empty} title="Nothing matches">Remove a filter, or add more posts.<//>
+              `
+            }
+            <${Pages} of=${pages} />
+          <//>
+        `}
+      <//>
+    <//>
+  `;
+}

@@ -1,0 +1,211 @@
+"""The views of findings and traits, each number against the API."""
+
+import csv
+import re
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.api.client import ask
+from tests.explorer.pages import card, claims, figure, quoted, saved, settled
+from tests.trend_graph import publish_trends
+
+FINDINGS = """query ($where: FindingWhere) { findings(where: $where) { nodes {
+    id text entity facet trait holds voices against mentions posts
+    communities { nodes { name voices } } course { period voices } } } }"""
+
+
+def findings(ws, **equal):
+    where = {name: {"eq": value} for name, value in equal.items()}
+    return ask(ws, FINDINGS, where=where)["findings"]["nodes"]
+
+
+def listed(part):
+    return part.locator(".findings > li")
+
+
+def lines(some):
+    """How a list shows findings."""
+    shown = "^{}(distinctive)?{} for · {} against$"
+    return [
+        re.compile(shown.format(re.escape(each["text"]), each["voices"], each["against"])) for each in some
+    ]
+
+
+def test_from_the_overview_to_both_sides_of_a_finding_by_keyboard(visit, on_each_store, sample_workspace):
+    ws = on_each_store(sample_workspace)
+    page = visit(ws, color_scheme="dark")
+    expect(listed(page)).to_have_text(lines(findings(ws)[:9]))
+    expect(figure(page, "findings")).to_have_text(str(len(findings(ws))))
+    [punctual] = findings(ws, entity="german", trait="punctual", holds=True)
+    assert (punctual["voices"], punctual["against"]) == (4, 1)
+
+    page.get_by_role("link", name=punctual["text"]).press("Enter")
+    expect(card(page, "For: 4").locator("blockquote")).to_have_count(4)
+    expect(card(page, "For: 4").locator("mark").filter(has_text="time")).to_have_text(
+        "Germans are always on time"
+    )
+    expect(card(page, "Against: 1").locator("mark")).to_have_text("Germans are not punctual")
+    figure(page, "posts for").get_by_role("link").press("Enter")
+    expect(card(page, "4 statements by 4 voices in 4 posts")).to_be_visible()
+    page.go_back()
+
+    place = punctual["communities"]["nodes"][0]
+    card(page, "Where it is said").get_by_role("link", name=place["name"]).press("Enter")
+    expect(card(page, f"For: {place['voices']}").locator("blockquote")).to_have_count(place["voices"])
+    expect(figure(page, "voices for")).to_have_text(str(place["voices"]))
+    page.go_back()
+    year = next(row for row in punctual["course"] if row["voices"])
+    page.get_by_text("Open a period").press("Enter")
+    page.get_by_role("link", name=f"{year['period']}: {year['voices']}").press("Enter")
+    expect(card(page, f"For: {year['voices']}")).to_be_in_viewport()
+    settled(page)
+
+
+def test_the_map_follows_the_kind_and_saves_as_svg_and_csv(visit, sample_original):
+    query = "{ entities(where: {scoredVoices: {gte: 3}}) { nodes { name kind warmth warmthLow } } }"
+    groups = ask(sample_original, query)["entities"]["nodes"]
+    page = visit(sample_original, color_scheme="dark")
+    chart = card(page, "Warmth and competence")
+    expect(chart.locator("circle")).to_have_count(len(groups))
+    page.get_by_label("Kind of group").select_option("nationality")
+    nations = {
+        each["name"]: (each["warmth"], each["warmthLow"]) for each in groups if each["kind"] == "nationality"
+    }
+    expect(chart.locator("circle")).to_have_count(len(nations))
+    expect(listed(page)).to_have_text(lines(findings(sample_original, kind="nationality")[:9]))
+
+    rows = csv.DictReader(saved(chart, "CSV").splitlines())
+    assert {row["name"]: (float(row["warmth"]), float(row["warmthLow"])) for row in rows} == nations
+    for part in (chart, card(page, "Groups")):
+        svg = saved(part, "SVG")
+        assert set(nations) <= set(ElementTree.fromstring(svg).itertext())
+        assert "var(" not in svg
+        assert 'fill="rgb(59, 79, 168)"' in svg  # the colours for paper, though the page is dark
+
+
+def test_a_groups_findings_are_by_facet_and_follow_its_subgroup(visit, sample_original):
+    page = visit(sample_original, "/#/entity/german")
+    for facet in ("character", "customs"):
+        expect(listed(card(page, facet))).to_have_text(
+            lines(findings(sample_original, entity="german", facet=facet))
+        )
+    page.goto("/#/entity/atheist")
+    page.get_by_label("Subgroup").select_option("american")
+    where = {"entity": {"eq": "atheist"}, "groups": {"includes": "american"}}
+    expect(listed(page)).to_have_text(lines(ask(sample_original, FINDINGS, where=where)["findings"]["nodes"]))
+    page.goto("/#/entity/german?also=french")
+    expect(card(page, "Findings")).to_contain_text("None of its claims")
+
+
+def test_a_list_of_findings_counts_under_its_filter_and_its_links_keep_it(visit, sample_original):
+    page = visit(sample_original, "/#/findings")
+    page.get_by_label("Source").select_option("survey.csv")
+    surveyed = findings(sample_original, source="survey.csv")
+    expect(listed(page)).to_have_text(lines(surveyed))
+    listed(page).first.get_by_role("link", name=re.compile(r"\d for")).click()
+    quotes = card(page, f"For: {surveyed[0]['voices']}").get_by_role("listitem")
+    expect(quotes).to_contain_text(["survey.csv"] * surveyed[0]["voices"])
+
+
+def test_the_matrix_a_traits_page_and_the_graph_agree(visit, sample_original):
+    rude = findings(sample_original, trait="polite", holds=False)
+    page = visit(sample_original, "/#/traits")
+    matrix = card(page, "Groups against traits")
+    expected = {each["entity"].title(): each["voices"] for each in rude}
+    cells = [row for row in csv.DictReader(saved(matrix, "CSV").splitlines()) if row["trait"] == "are rude"]
+    assert {row["group"]: int(row["voices"]) for row in cells} == expected
+    expect(matrix.get_by_role("row", name="are rude").get_by_role("cell")).to_have_text(
+        [row["voices"] for row in cells]
+    )
+    assert "are rude" in saved(matrix, "SVG")
+
+    matrix.get_by_role("link", name="are rude").click()
+    bars = card(page, "… are rude").get_by_role("listitem")
+    expect(bars).to_have_text([re.compile(rf"{name}\W*{voices}$") for name, voices in expected.items()])
+    page.get_by_role("link", name="Show in the graph").click()
+    drawing = card(page, "Drawing")
+    assert {
+        row["from"]: int(row["voices"]) for row in csv.DictReader(saved(drawing, "CSV").splitlines())
+    } == expected
+    assert "are polite" in saved(drawing, "SVG")
+
+
+@pytest.mark.parametrize(
+    "sides", ["a.entity=german&b.entity=french", "a.entity=*&a.is:label=joke&b.entity=*&b.until=2020-12-31"]
+)
+def test_a_compared_count_opens_the_voices_that_it_counted(visit, sample_original, sides):
+    page = visit(sample_original, f"/#/compare?{sides}")
+    links = card(page, "Findings").locator("a.count")
+    expect(links.nth(2)).to_be_visible()
+    for voices, address in links.evaluate_all("links => links.slice(0, 3).map((a) => [a.text, a.href])"):
+        page.goto("about:blank")
+        page.goto(address)
+        expect(card(page, f" by {voices} voice")).to_be_visible()
+
+
+def test_rising_and_falling_show_the_apis_trends(visit, workspace):
+    publish_trends(workspace)
+    query = "query ($way: Direction) { trends(direction: $way) { nodes { text change voices } } }"
+    page, shown = visit(workspace, "/#/rising"), 0
+    for way in ("Rising", "Falling"):
+        trends = ask(workspace, query, way=way.upper())["trends"]["nodes"]
+        card(page, "Trends").get_by_role("link", name=way).click()
+        rows = [rf"^{each['text']}.{abs(each['change'] - 1):.0%}.*\D{each['voices']}$" for each in trends]
+        expect(page.locator("tbody tr")).to_have_text(list(map(re.compile, rows)))
+        shown += len(rows)
+    assert shown
+
+
+def test_harmful_wording_is_veiled_until_asked_for_and_the_browser_remembers(visit, sample_original):
+    page = visit(sample_original, "/#/entity/american", veil=True)
+    for view in ("", "statements?entity=american", "graph?through=concepts&from=entity:american", "search"):
+        page.goto(f"/#/{view}")
+        expect(page.get_by_role("main")).to_contain_text(re.compile("Show harmful wording|veiled"))
+        settled(page)
+        assert "are loud" not in page.content()
+    page.goto("/#/search?q=loud")
+    expect(card(page, "1 claim")).to_be_visible()
+    page.get_by_role("button", name="Show harmful wording").press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(card(page, "Statements").locator("mark")).to_have_text(["Americans are loud"] * 4)
+
+    page.reload()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Show harmful wording")
+    page.get_by_label("Veil harmful wording").uncheck()
+    page.reload()
+    expect(page.get_by_role("heading", level=1)).to_have_text(*quoted("Americans are loud."))
+
+
+def test_the_owner_corrects_an_assignment_in_place_and_undoes_it(visit, sample_workspace):
+    [orderly] = findings(sample_workspace, entity="german", trait="orderly")
+    page = visit(sample_workspace, f"/#/finding/{orderly['id']}", owner=True)
+    members = card(page, "Its claims").get_by_role("listitem")
+    members.filter(has_text="punctual").get_by_role("button", name="Remove").click()
+    expect(figure(page, "voices for")).to_have_text(str(orderly["voices"] - 4))
+
+    claims(members.filter(has_text="rules")).click()
+    page.get_by_text("It expresses another trait").click()
+    expect(page.locator("datalist option").first).to_be_attached()
+    page.get_by_role("combobox", name="Trait").fill("are stingy")
+    page.get_by_role("button", name="Assign").click()
+    stingy = card(page, "Traits").get_by_role("listitem").filter(has_text="stingy")
+    stingy.get_by_role("button", name="Other side").click()
+    expect(card(page, "Traits")).to_contain_text("are generous")
+    assert findings(sample_workspace, entity="german", trait="generous", holds=True)[0]["voices"] == 1
+
+    page.goto("/#/traits")
+    page.get_by_text("2 corrections").click()
+    card(page, "Your corrections").get_by_role("listitem").filter(has_text="punctual").get_by_role(
+        "button"
+    ).click()
+    expect(page.get_by_text("1 correction", exact=True)).to_be_visible()
+    assert findings(sample_workspace, entity="german", trait="orderly") == [orderly]
+
+    page.get_by_label("They…", exact=True).fill("love gardening")
+    page.get_by_label("Examples, one on each line").fill("grow roses\n\nweed all day")
+    page.get_by_role("button", name="Add the trait").click()
+    expect(card(page, "Add a trait").get_by_role("status")).to_contain_text("queued")
+    assert b"weed all day" in b"".join(file.read_bytes() for file in sample_workspace.root.glob("ledger*"))
