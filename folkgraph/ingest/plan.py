@@ -48,20 +48,21 @@ def plan(settings: Settings, own_traits: Sequence[Trait] = ()) -> list[Stage]:
         ),
         TableStage(claims.describe, "claims statements", "described masked", clustering),
         scores.sentiment(models, "masked", "sentiment"),
-        scores.stereotype_content(models, "masked", "content"),
+        TableStage(claims.mask_mentions, "statements masked", "masked_mentions scored", groups),
+        scores.stereotype_content(models, "scored", "content"),
         scores.embeddings(models, "claims", "embeddings"),
         TableStage(claims.link_contradictions, "claims embeddings", "vectors contradictions", clustering),
         TableStage(
             voices.tell_voices, "statements origins post_texts", "voiced", code_fingerprint(voices.RULES)
         ),
-        TableStage(traits.list_sayings, "claims voiced", "sayings", sayings),
-        traits.assignments(settings, catalogue(), "sayings", "assigned"),
+        TableStage(traits.list_sayings, "claims voiced imported", "sayings unassigned given", sayings),
+        traits.assignments(settings, catalogue(), "unassigned", "assigned"),
         traits.assignments(settings, own_traits, "sayings", "own"),
-        TableStage(traits.collect, "sayings assigned own", "traits expressions", sayings),
+        TableStage(traits.collect, "sayings unassigned given assigned own", "traits expressions", sayings),
         TableStage(
             assembly.fill_build,
             "candidates imported census origins voiced described sentiment vectors contradictions "
-            "content traits expressions",
+            "content masked_mentions traits expressions",
             "",
         ),
     ]

@@ -75,7 +75,17 @@ def test_different_things_stay_apart(one, other):
 
 @pytest.mark.parametrize(
     "wording",
-    ["do|this", "love|it", "are|the same", "not hate|rain", "not always tip|", "not eat|too much rye"],
+    [
+        "do|this",
+        "wait|",
+        "work|so much",
+        "are|much better",
+        "love|it",
+        "are|the same",
+        "not hate|rain",
+        "not always tip|",
+        "not eat|too much rye",
+    ],
 )
 def test_what_is_vague_or_takes_no_side_has_no_gist(wording):
     assert of(wording) is None

@@ -43,7 +43,10 @@ def test_posts_become_claims_and_every_record_is_accounted_for(workspace, posts)
     outcome = ingest(with_settings(workspace, TEN), [posts])
 
     assert (outcome.posts, outcome.candidates, outcome.statements) == (10, 8, 7)
-    assert outcome.dropped == {"no_entity": 2, "yes_no_question": 1}
+    assert outcome.dropped == {"no_entity": 2}
+    [question] = table(workspace, "Mention")
+    assert (outcome.mentions, question["stance"]) == (1, "asks")
+    assert 0 <= question["harm"] <= 1
     claims = {claim["text"]: claim for claim in table(workspace, "Claim")}
     assert len(claims) == outcome.claims
     bread = max(claims.values(), key=lambda claim: claim["support"])

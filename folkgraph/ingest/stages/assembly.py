@@ -10,6 +10,7 @@ from folkgraph.graph.build.builds import BUILD_TABLES, start_build
 from folkgraph.groups.catalogue import catalogue
 from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.triples import with_column
+from folkgraph.models.roles.stereotype_content import SCORES
 from folkgraph.schema.records import SENTIMENTS, Stated
 from folkgraph.workspace.columns import arrow_fields
 
@@ -19,17 +20,18 @@ def fill_build(run: Run) -> None:
     run.define("lemmas", with_column(predicates.to_arrow_table(), "lemma", pa.string(), _lemma, "predicate"))
     said = "SELECT * RENAME (statement AS text) FROM voiced JOIN lemmas USING (predicate)"
     stated = ", ".join(f"stated.{name} AS stated_{name}" for name in arrow_fields(Stated))
-    scores = ", ".join(f"coalesce(stated.{name}, {name}) AS {name}" for name in SENTIMENTS)
+    scores = ", ".join(f"coalesce(stated.{name}, {name}) AS {name}" for name in (*SENTIMENTS, *SCORES))
     run.define("entities", _entities(run))
     fill_tables(
         run.db,
         {
-            "claims": f"""SELECT described.*, lemma, {stated}, {scores}, warmth, competence, harm
-                FROM described
+            "claims": f"""SELECT described.*, lemma, {stated}, {scores} FROM described
                 JOIN lemmas USING (predicate) LEFT JOIN sentiment ON sentiment.key = md5(masked)
                 LEFT JOIN content ON content.key = md5(masked)""",
             "statements": f"{said} WHERE claim IS NOT NULL",
-            "mentions": f"{said} WHERE claim IS NULL",
+            "mentions": f"""{said} LEFT JOIN (
+                SELECT statement, harm FROM masked_mentions JOIN content ON key = md5(masked)
+            ) USING (statement) WHERE claim IS NULL""",
             "posts": "FROM origins",
         },
     )

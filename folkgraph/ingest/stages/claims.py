@@ -31,8 +31,19 @@ def describe(run: Run) -> None:
     rows = rows.drop_columns(["text", "quantifiers"]).append_column("text", pa.array(texts, pa.string()))
     run.define("described", rows)
     run.db.execute(
-        "CREATE VIEW masked AS SELECT md5(masked) AS key, masked AS text FROM described WHERE stated IS NULL"
+        "CREATE VIEW masked AS SELECT md5(masked) AS key, masked AS text FROM described "
+        "WHERE stated.harm IS NULL"  # an export that has this score has them all
     )
+
+
+def mask_mentions(run: Run) -> None:
+    """A mention of no claim needs a harm of its own, so it is scored together with the claims."""
+    rows = run.db.sql("""
+        SELECT DISTINCT statement FROM statements
+        WHERE claim IS NULL AND triple NOT IN (SELECT triple FROM statements WHERE claim IS NOT NULL)
+    """).to_arrow_table()
+    run.define("masked_mentions", with_column(rows, "masked", pa.string(), run.groups.mask, "statement"))
+    run.db.execute("CREATE VIEW scored AS FROM masked UNION SELECT md5(masked), masked FROM masked_mentions")
 
 
 def link_contradictions(run: Run) -> None:

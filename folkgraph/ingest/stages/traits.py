@@ -9,9 +9,9 @@ import pyarrow as pa
 from folkgraph.ingest.rows import TRIPLE, triples_in
 from folkgraph.ingest.stage import Run, TextStage
 from folkgraph.ingest.traits.assigning import Assigner, Expression
-from folkgraph.ingest.traits.catalogue import Trait, catalogue
-from folkgraph.ingest.traits.emergent import Use, emergent_traits, gist
-from folkgraph.ingest.traits.own import ListedTrait, listed
+from folkgraph.ingest.traits.catalogue import Trait
+from folkgraph.ingest.traits.emergent import PREFIX, Use, emergent_traits, gist
+from folkgraph.ingest.traits.own import ListedTrait, defined_traits
 from folkgraph.ingest.traits.subjects import said_of
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.settings.root import Settings
@@ -23,7 +23,10 @@ _ASSIGNERS: dict[str, Assigner] = {}  # by fingerprint: each reads its traits' w
 
 
 def list_sayings(run: Run) -> None:
-    """What each claim, and each mention of no claim, says without its group. Groups so share the work."""
+    """What each claim, and each mention of no claim, says without its group. Groups so share the work.
+
+    What an export has `given` traits to keeps them, and gains only the researcher's own.
+    """
     rows = run.db.sql(f"""
         WITH supported AS (
             SELECT claim AS id, list(DISTINCT voice) AS voices, mode(scope ORDER BY scope) AS scope
@@ -39,7 +42,11 @@ def list_sayings(run: Run) -> None:
     run.define("said", rows.append_column("said", said))
     run.db.execute("""
         CREATE VIEW sayings AS SELECT * EXCLUDE (said), starts_with(said, 'their ') AS is_of_a_thing,
-            if(is_of_a_thing, said, 'They ' || said) AS text, md5(text) AS key FROM said
+            if(is_of_a_thing, said, 'They ' || said) AS text, md5(text) AS key FROM said;
+        CREATE TABLE given AS SELECT DISTINCT claim AS triple, traits FROM imported
+        WHERE traits IS NOT NULL
+            AND claim IN (SELECT id FROM said EXCEPT SELECT id FROM claims WHERE stated IS NULL);
+        CREATE VIEW unassigned AS FROM sayings ANTI JOIN given ON id = triple;
     """)
 
 
@@ -58,28 +65,28 @@ def assignments(settings: Settings, traits: Sequence[Trait], inputs: str, output
 def collect(run: Run) -> None:
     """Only what is said of people emerges: a trait is worded as said of them."""
     run.db.execute("""
-        CREATE TABLE expressions AS SELECT id AS triple, trait, holds, round(score, 3) AS score
-        FROM sayings JOIN (FROM assigned UNION ALL FROM own) USING (key)
-        WHERE trait IS NOT NULL
+        CREATE VIEW kept AS SELECT triple, unnest(traits, recursive := true) FROM given;
+        CREATE TABLE expressions AS SELECT id AS triple, trait, holds, round(score, 3) AS score FROM (
+            FROM unassigned JOIN assigned USING (key) UNION ALL FROM sayings JOIN own USING (key)
+        ) WHERE trait IS NOT NULL
+        UNION ALL SELECT triple, trait, holds, 1 FROM kept
     """)
     rows = run.db.sql(f"""
-        SELECT id, {TRIPLE}, voices, id IN (SELECT triple FROM expressions) AS is_known FROM sayings
+        SELECT id, {TRIPLE}, voices, id IN (SELECT triple FROM expressions) AS is_known FROM unassigned
         WHERE coalesce(scope, 'people') = 'people' AND NOT is_of_a_thing ORDER BY id
     """).to_arrow_table()
     gist_of = cache(partial(gist, groups=run.groups))
     columns = (
-        rows[name].to_pylist() for name in ("id", "predicate", "object", "negated", "voices", "is_known")
+        rows[name].to_pylist()
+        for name in ("id", "entity", "predicate", "object", "negated", "voices", "is_known")
     )
     uses = (
         Use(id, found, frozenset(voices), is_known)
-        for id, predicate, object, negated, voices, is_known in zip(*columns, strict=True)
-        if (found := gist_of(predicate, object, negated))
+        for id, entity, predicate, object, negated, voices, is_known in zip(*columns, strict=True)
+        # That professors are professors is no trait.
+        if (found := gist_of(predicate, object, negated)) and found.id != f"{PREFIX}be-{entity}"
     )
-    traits = [
-        *(listed(each, "catalogue") for each in catalogue()),
-        *(listed(each, "own") for each in run.own_traits),
-    ]
-    emerged = []
+    traits, emerged = defined_traits(run.own_traits), []
     for trait in emergent_traits(uses):
         traits.append(ListedTrait(trait.id, trait.facet, "emergent", trait.says, trait.denies))
         emerged += [(use.triple, trait.id, use.gist.holds, 1.0) for use in trait.uses]
@@ -88,6 +95,10 @@ def collect(run: Run) -> None:
             pa.table(list(zip(*emerged, strict=True)), ["triple", *_EXPRESSION.names])
         ).insert_into("expressions")
     run.define("traits", pa.Table.from_pylist(list(map(asdict, traits))))
+    run.db.execute("""
+        INSERT INTO traits SELECT DISTINCT ON (trait) trait, facet, origin, says, denies FROM kept
+        WHERE trait NOT IN (SELECT id FROM traits) ORDER BY ALL
+    """)
 
 
 def _assignments(settings: Settings, traits: Sequence[Trait], texts: list[str]) -> list[list[Row]]:

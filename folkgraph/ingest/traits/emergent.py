@@ -34,10 +34,12 @@ def _any_of(phrases: str) -> str:
 
 _FACETS = {verb.strip(): facet for facet, verbs in _LISTS["doings"].items() for verb in verbs.split(",")}
 _FILLER = re.compile(rf"\b{_any_of(_LISTS['filler'])}\b ?")
-_AMOUNT = re.compile(rf"^(?:{_any_of(_LISTS['amounts'])} )+|(?: {_any_of(_LISTS['amounts'])})+$", re.I)
+_AMOUNT = re.compile(rf"^(?:{_any_of(_LISTS['amounts'])} )+", re.I)
+_CLOSING = re.compile(rf"(?:(?:^| ){_any_of(_LISTS['closing'])})+$", re.I)
 _DENYING = re.compile(rf"^{_any_of(_LISTS['denying'])} |(?<= ){_any_of(_LISTS['denying'])}$", re.I)
 _FEELING = re.compile(rf"(?:({_any_of(_LISTS['liking'])})|{_any_of(_LISTS['disliking'])}) (.+)", re.I)
 _SETTING = re.compile(rf" {_any_of(_LISTS['settings'])} .+", re.I)
+_VAGUE = VAGUE_WORDS.union(words(_LISTS["relative"]))
 #: Their meaning lies in the post around them.
 _POINTING = frozenset(
     words("i me my we us our you your he him his she her it them this that these those here")
@@ -80,7 +82,7 @@ def gist(predicate: str, object: str, negated: bool, groups: Groups) -> Gist | N
     if negated and {"always", "too", "all", "just"}.intersection(words(f"{predicate} {object}")):
         return None
     verb, in_verb = _DENYING.subn("", _FILLER.sub("", predicate).strip())
-    rest, in_rest = _DENYING.subn("", _AMOUNT.sub("", object))
+    rest, in_rest = _DENYING.subn("", _without_amounts(object))
     if not verb.strip() or (denials := negated + in_verb + in_rest) > 1:
         return None
     holds, verb = not denials, _plural(verb.strip())
@@ -88,7 +90,7 @@ def gist(predicate: str, object: str, negated: bool, groups: Groups) -> Gist | N
     if feeling and not (feeling[1] or holds):
         return None  # not to hate is not to like
     if feeling:
-        holds, verb, rest = holds and bool(feeling[1]), feeling[1] or "like", _AMOUNT.sub("", feeling[2])
+        holds, verb, rest = holds and bool(feeling[1]), feeling[1] or "like", _without_amounts(feeling[2])
         verb = verb if " " not in verb else "like"
     if holds:
         verb, rest = _doing(verb, rest, bool(feeling))
@@ -97,8 +99,10 @@ def gist(predicate: str, object: str, negated: bool, groups: Groups) -> Gist | N
     )
     key = words(" ".join(wording.said), figures=True)
     spoken = words(f"{verb} {rest}")
-    content = [word for word in spoken if not {word, stem(word)} & VAGUE_WORDS]
-    if not content or len(key) > _LONGEST or _POINTING.intersection(spoken):
+    content = [word for word in spoken if not {word, stem(word)} & _VAGUE]
+    # Most verbs that stand alone have lost their object, or tell of no trait: "wait", "apply".
+    is_bare = len(spoken) == 1 and verb not in _FACETS
+    if is_bare or not content or len(key) > _LONGEST or _POINTING.intersection(spoken):
         return None
     return Gist(PREFIX + "-".join(key).replace("'", ""), holds, verb, rest)
 
@@ -128,6 +132,10 @@ def _best_wording(uses: list[Use]) -> tuple[str, str]:
     )
 
 
+def _without_amounts(object: str) -> str:
+    return _AMOUNT.sub("", _CLOSING.sub("", object))
+
+
 def _plural(predicate: str) -> str:
     """
     >>> [_plural(predicate) for predicate in ("is", "has seen", "eats", "can swim")]
@@ -144,7 +152,7 @@ def _doing(verb: str, rest: str, is_liked: bool) -> tuple[str, str]:
     first, _, others = rest.removeprefix("to ").partition(" ")
     is_verb = first.endswith("ing") or rest.startswith("to ")
     if is_liked and is_verb and others and verb_lemma(first.lower()) in _FACETS:
-        verb, rest = verb_lemma(first.lower()), _AMOUNT.sub("", others)
+        verb, rest = verb_lemma(first.lower()), _without_amounts(others)
     if verb in _FACETS and not _SETTING.match(f" {rest}"):
         rest = _SETTING.sub("", rest)
     return verb, rest

@@ -33,8 +33,12 @@ class ListedTrait:
     denies: str
 
 
-def listed(trait: Trait, origin: str) -> ListedTrait:
+def _listed(trait: Trait, origin: str) -> ListedTrait:
     return ListedTrait(trait.id, trait.facet, origin, trait.says, trait.denies)
+
+
+def defined_traits(own: Sequence[Trait]) -> list[ListedTrait]:
+    return [*(_listed(each, "own") for each in own), *(_listed(each, "catalogue") for each in catalogue())]
 
 
 def own_traits(ws: Workspace) -> list[Trait]:
@@ -44,13 +48,12 @@ def own_traits(ws: Workspace) -> list[Trait]:
 
 
 def all_traits(ws: Workspace) -> list[ListedTrait]:
+    """With those of the last build that emerged or were imported."""
     build = ws.build_folder()
     built = pq.read_table(build / "traits.parquet").to_pylist() if build else []
-    return [
-        *(listed(trait, "own") for trait in own_traits(ws)),
-        *(listed(trait, "catalogue") for trait in catalogue()),
-        *(ListedTrait(**row) for row in built if row["origin"] == "emergent"),
-    ]
+    defined = defined_traits(own_traits(ws))
+    ids = {trait.id for trait in defined}
+    return [*defined, *(ListedTrait(**row) for row in built if row["id"] not in ids)]
 
 
 def add_trait(
@@ -82,7 +85,7 @@ def add_trait(
             "INSERT OR REPLACE INTO own_traits VALUES (:id, :facet, :says, :denies, :examples, :opposites)",
             asdict(trait) | {"examples": json.dumps(sides[0]), "opposites": json.dumps(sides[1])},
         )
-    return listed(trait, "own")
+    return _listed(trait, "own")
 
 
 def remove_trait(ws: Workspace, id: str) -> None:
