@@ -126,7 +126,7 @@ def classifier(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Fine-tune with several seeds; report macro F1 on all test rows and on those with a claim."""
+    """Fine-tune with several seeds; report accuracy and macro F1 on all test rows and on those with a claim."""
     from folkgraph.training import names
     from folkgraph.training.data.labelled import read_labelled
     from folkgraph.training.options import Table
@@ -149,8 +149,8 @@ def classifier(
         result = train_classifiers(labelled, recipe, seeds, output, names.machine_of(ws), progress)
     if _announce(result, output, json):
         parts = {"All": result["complete"], "With a claim": result["stereotype"]}
-        rows = [(name, part["rows"], _f1(part)) for name, part in parts.items()]
-        print_table(["Test rows", "Count", "Macro F1"], rows, "Mean ± standard error over seeds")
+        rows = [(name, part["rows"], *_scores(part)) for name, part in parts.items()]
+        print_table(["Test rows", "Count", "Accuracy", "Macro F1"], rows, "Mean ± standard error over seeds")
 
 
 @train.command()
@@ -166,14 +166,14 @@ def experiment(
     with show_progress() as progress:
         result = run_experiment(open_workspace(workspace), read_experiment(file), output, progress)
     if _announce(result, output, json):
-        parts = ("complete", "stereotype")
-        first = next(iter(result.values()))
-        header = [f"{table} {part} ({first[table][part]['rows']:,})" for table in first for part in parts]
-        rows = [
-            [model, *(_f1(scores[part]) for scores in tables.values() for part in parts)]
-            for model, tables in result.items()
-        ]
-        print_table(["Model", *header], rows, "Macro F1: mean and standard error over seeds (test rows)")
+        for table in next(iter(result.values())):
+            rows = [
+                (model, f"{part} ({tables[table][part]['rows']:,})", *_scores(tables[table][part]))
+                for part in ("complete", "stereotype")
+                for model, tables in result.items()
+            ]
+            title = f"{table}: mean ± standard error over seeds"
+            print_table(["Model", "Test rows", "Accuracy", "Macro F1"], rows, title)
 
 
 def _announce(result: dict[str, Any], output: Path, json: bool) -> bool:
@@ -190,6 +190,9 @@ def _print_epochs(result: dict[str, Any]) -> None:
     print_table(["Epoch", *names], [(n, *epoch.values()) for n, epoch in enumerate(result["epochs"], 1)])
 
 
-def _f1(scores: dict[str, Any]) -> str | None:
-    mean, error = scores["macro_f1"], scores["standard_error"]
-    return None if mean is None else f"{100 * mean:.1f}" + ("" if error is None else f" ± {100 * error:.1f}")
+def _scores(part: dict[str, Any]) -> list[str | None]:
+    pairs = (part["accuracy"], part["accuracy_standard_error"]), (part["macro_f1"], part["standard_error"])
+    return [
+        None if mean is None else f"{100 * mean:.1f}" + ("" if error is None else f" ± {100 * error:.1f}")
+        for mean, error in pairs
+    ]

@@ -94,6 +94,12 @@ def test_it_learns_and_reports_the_mean_of_its_seeds(cli, tiny_bert, table, tmp_
     options = ("--seeds", 2, "--epochs", 4, "--learning-rate", 1e-3, "--batch-size", 8, "--json")
     result = cli("train", "classifier", table, "--model", tiny_bert, "--output", tmp_path, *options)
     assert result["complete"]["macro_f1"] > 0.9 and result["stereotype"]["rows"] > 0
+    accuracies = result["complete"]["accuracies"]
+    assert (
+        result["complete"]["accuracy"] == pytest.approx(sum(accuracies) / len(accuracies))
+        and min(accuracies) > 0.9
+    )
+    assert result["complete"]["accuracy_standard_error"] == pytest.approx(sem(accuracies))
     assert result["complete"]["standard_error"] == pytest.approx(sem(result["complete"]["seeds"]))
     assert (
         transformers.pipeline("text-classification", str(tmp_path))("That soup was awful")[0]["label"]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from math import sqrt
+from operator import eq
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
@@ -58,13 +59,17 @@ class Classification(Objective):
         return self.pretrained.inputs([example["input_ids"] for example in examples]) | {"labels": labels}
 
     def validate(self) -> dict[str, float]:
-        return {"validation_f1": self._score(self.data.validation)}
+        return {"validation_f1": macro_f1(*self._predictions(self.data.validation))}
 
     def conclude(self) -> dict[str, Any]:
-        stereotype = self._score(self.data.stereotype) if self.data.stereotype else None
-        return {"complete": self._score(self.data.test), "stereotype": stereotype}
+        parts = {"complete": self.data.test, "stereotype": self.data.stereotype}
+        said = {name: self._predictions(rows) for name, rows in parts.items()}
+        scores = {name: macro_f1(*pair) if parts[name] else None for name, pair in said.items()}
+        accuracy = {name: fmean(map(eq, *pair)) for name, pair in said.items() if parts[name]}
+        return scores | {"accuracy": accuracy}
 
-    def _score(self, rows: list[Text]) -> float:
+    def _predictions(self, rows: list[Text]) -> tuple[list[str], list[str]]:
+        """The labels, and the model's guesses."""
         encoded = self.pretrained.encode([row.text for row in rows], self.max_length)
         truth: list[str] = []
         guesses: list[str] = []
@@ -73,7 +78,7 @@ class Classification(Objective):
                 logits = self.model(**self.pretrained.inputs([encoded[index] for index in batch])).logits
                 truth += [rows[index].label for index in batch]
                 guesses += [self.data.classes[number] for number in logits.argmax(dim=1).tolist()]
-        return macro_f1(truth, guesses)
+        return truth, guesses
 
 
 def train_classifiers(
@@ -99,16 +104,25 @@ def train_classifiers(
 
     runs = [run(recipe.seed + offset) for offset in range(seeds)]
     return {
-        "complete": _summary(len(data.test), [run["complete"] for run in runs]),
-        "stereotype": _summary(len(data.stereotype), [run["stereotype"] for run in runs]),
+        "complete": _summary("complete", len(data.test), runs),
+        "stereotype": _summary("stereotype", len(data.stereotype), runs),
         "dropped": data.dropped,
     }
 
 
-def _summary(rows: int, scores: list[float]) -> Record:
-    return {
-        "rows": rows,
-        "macro_f1": fmean(scores) if rows else None,
-        "standard_error": stdev(scores) / sqrt(len(scores)) if rows and len(scores) > 1 else None,
-        "seeds": scores,
+def _summary(part: str, rows: int, runs: list[Record]) -> Record:
+    scores = [run[part] for run in runs]
+    accuracies = [run.get("accuracy", {}).get(part) for run in runs]  # a run of version 0.1 has none
+    f1, accuracy = _mean_and_error(scores), _mean_and_error(accuracies)
+    summary = {"rows": rows, "macro_f1": f1[0], "standard_error": f1[1], "seeds": scores}
+    return summary | {
+        "accuracy": accuracy[0],
+        "accuracy_standard_error": accuracy[1],
+        "accuracies": accuracies,
     }
+
+
+def _mean_and_error(scores: list[Any]) -> tuple[float | None, float | None]:
+    if None in scores:
+        return None, None
+    return fmean(scores), stdev(scores) / sqrt(len(scores)) if len(scores) > 1 else None
