@@ -126,7 +126,7 @@ def classifier(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Fine-tune with several seeds; report accuracy and macro F1 on all test rows and on those with a claim."""
+    """Fine-tune with several seeds; report accuracy and macro F1, also on the rows with a claim."""
     from folkgraph.training import names
     from folkgraph.training.data.labelled import read_labelled
     from folkgraph.training.options import Table
