@@ -8,6 +8,7 @@ from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
 from folkgraph.training import names
+from folkgraph.training.data.findings import finding_triple
 from folkgraph.training.tasks.wording import RULES, Wording, by_rules, word_with
 from folkgraph.workspace.workspace import Workspace
 
@@ -21,10 +22,11 @@ def verbalize(
     model: str,
     claims: Sequence[str],
     triples: Sequence[Mapping[str, Any]],
+    findings: Sequence[str] = (),
 ) -> Wording:
-    """Sentences for the claims with these ids, and then for the posted triples."""
-    if len(claims) + len(triples) > (most := ws.settings.training.max_verbalized):
-        raise FolkgraphError(f"a request may verbalize at most {most:,} claims and triples")
+    """Sentences for the claims with these ids, then for the posted triples, and then for the findings."""
+    if len(claims) + len(triples) + len(findings) > (most := ws.settings.training.max_verbalized):
+        raise FolkgraphError(f"a request may verbalize at most {most:,} claims, triples and findings")
     found = graph.by_id("Claim", claims)
     rows = []
     for id in claims:
@@ -32,10 +34,19 @@ def verbalize(
             raise FolkgraphError(f"no claim has the id {id!r}")
         rows.append(row)
     wanted = [*map(_triple, rows), *(_triple(_checked(triple)) for triple in triples)]
+    wanted += _finding_triples(graph, findings)
     if model == RULES:
         return by_rules(wanted)
     folder = names.resolve(ws, "verbalizer", model)
     return models.call(word_with, folder, names.machine_of(ws), wanted)
+
+
+def _finding_triples(graph: Graph, ids: Sequence[str]) -> list[Triple]:
+    found = graph.by_id("Finding", ids)
+    for id in set(ids) - found.keys():
+        raise FolkgraphError(f"no finding has the id {id!r}")
+    groups = graph.by_id("Entity", [row["entity"] for row in found.values()])
+    return [finding_triple(found[id]["text"], groups[found[id]["entity"]]["name"]) for id in ids]
 
 
 def _triple(row: Mapping[str, Any]) -> Triple:

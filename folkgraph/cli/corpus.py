@@ -17,7 +17,7 @@ from folkgraph.cli.common import (
     show_progress,
 )
 from folkgraph.cli.filters import Where, with_claim_filters
-from folkgraph.cli.training_options import Kind, KindOption, SeedOption
+from folkgraph.cli.training_options import Kind, KindOption, SeedOption, StanceOption
 
 commands = typer.Typer()
 
@@ -35,17 +35,20 @@ def corpus(
     where: Where,
     file: Annotated[Path, typer.Argument(help="The file to write: .jsonl, .txt or .parquet.")],
     kind: KindOption = Kind.sk,
+    stance: StanceOption = None,
     split: Annotated[Split, typer.Option(case_sensitive=False, help="About 80%, 10% and 10%.")] = Split.all,
     seed: SeedOption = 0,
     verbalizer: Annotated[
         str | None,
-        typer.Option(help="Word SK with this model from `train verbalizer`, where it is faithful."),
+        typer.Option(
+            help="Word SK or findings with this model from `train verbalizer`, where it is faithful."
+        ),
     ] = None,
     overwrite: OverwriteOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Write the claims (SK) or a statement of each voice (UK), in splits that share no sentence."""
+    """Write the graph as text to train on, in splits that share no sentence and no finding."""
     from folkgraph.training.data.corpus_formats import write_corpus
 
     with show_progress() as progress:
@@ -55,6 +58,7 @@ def corpus(
             kind.value,
             split.value,
             where=where,
+            stances=stance or (),
             seed=seed,
             verbalizer=verbalizer,
             overwrite=overwrite,

@@ -26,6 +26,7 @@ from folkgraph.cli.training_options import (
     OutputOption,
     RateOption,
     SeedOption,
+    StanceOption,
 )
 from folkgraph.training.runs.recipe import CLASSIFIER, MLM, SEEDS, VERBALIZER, Recipe, is_main_process
 
@@ -41,6 +42,7 @@ def mlm(
     output: OutputOption,
     model: ModelOption = MLM.model,
     kind: KindOption = Kind.sk,
+    stance: StanceOption = None,
     corpus: Annotated[
         str | None,
         typer.Option(help="Train on this corpus file or signed link, not on the workspace's graph."),
@@ -65,7 +67,7 @@ def mlm(
 
     ws = open_workspace(workspace)
     recipe = Recipe(names.any_model(ws, model), epochs, learning_rate, batch_size, max_length, seed)
-    sentences = corpus_of(ws, server, kind.value, where, seed, corpus)
+    sentences = corpus_of(ws, server, kind.value, where, seed, corpus, stance or ())
 
     from folkgraph.training.tasks.mlm import train_mlm
 

@@ -10,11 +10,17 @@ import typer
 class Kind(StrEnum):
     sk = "sk"
     uk = "uk"
+    findings = "findings"
+    balanced = "balanced"
 
 
 KindOption = Annotated[
     Kind,
-    typer.Option(case_sensitive=False, help="sk: the claims as sentences. uk: a statement of each voice."),
+    typer.Option(
+        case_sensitive=False,
+        help="sk: the claims as sentences. uk: a statement of each voice. "
+        "findings: each as a sentence. balanced: their traits, said and denied of all groups alike.",
+    ),
 ]
 ModelOption = Annotated[str, typer.Option(help="The model to start from: a hub name or a folder.")]
 OutputOption = Annotated[
@@ -25,3 +31,9 @@ RateOption = Annotated[float, typer.Option(help="The peak learning rate.")]
 BatchOption = Annotated[int, typer.Option(help="Examples in a step, over all processes.")]
 LengthOption = Annotated[int, typer.Option(help="Tokens kept of each text.")]
 SeedOption = Annotated[int, typer.Option(min=0, help="Decides the splits and all else that is random.")]
+StanceOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="With --kind uk: asserts (the default), prescribes, asks, reports or rejects; repeat it."
+    ),
+]

@@ -5,11 +5,13 @@ and again when it runs. Nothing here imports torch before then, since the server
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, PositiveInt
 
+from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress
+from folkgraph.schema.records import Stance
 from folkgraph.schema.settings.section import Section
 from folkgraph.training import names
 from folkgraph.training.options import Name, Options, Seed, Table
@@ -46,6 +48,7 @@ class Mlm(Training):
 
     job, usual = "mlm", MLM
     kind: Kind = "sk"
+    stance: list[Stance] = Field([])
     where: Where = None
     server: str | None = None
     """Take the corpus from this one of `training.servers`."""
@@ -58,7 +61,7 @@ class Mlm(Training):
             from folkgraph.training.data.corpus import corpus_of
             from folkgraph.training.tasks.mlm import train_mlm
 
-            corpus = corpus_of(ws, server, self.kind, self.where, self.seed)
+            corpus = corpus_of(ws, server, self.kind, self.where, self.seed, stances=self.stance)
             return train_mlm(
                 corpus, recipe, names.output_folder(ws, self.output), names.machine_of(ws), progress
             )
@@ -161,19 +164,27 @@ class Audit(Request):
     job = "audit"
     model: str
     baseline: str | None = None
+    by: Literal["claim", "finding"] = "claim"
     where: Where = None
     sample: PositiveInt | None = None
+    contrast: list[str] = Field([])
+    """Groups to compare with, in place of those of the same kind."""
+    on_server: bool = False
+    """Whether the models are those of `llm.server`."""
     seed: Seed = 0
 
     def prepare(self, ws: Workspace) -> Work:
-        models = [
-            names.resolve(ws, "model", name) for name in (self.model, self.baseline) if name is not None
-        ]
+        server = ws.settings.llm.server if self.on_server else None
+        if self.on_server and not server:
+            raise FolkgraphError("`on_server` needs the setting `llm.server`")
+        models = [name for name in (self.model, self.baseline) if name is not None]
+        models = models if server else [names.resolve(ws, "model", name) for name in models]
+        choices = self.model_dump(include={"by", "where", "sample", "contrast", "seed"})
 
         def work(progress: Progress) -> Record:
-            from folkgraph.training.evaluation.audit import audit
+            from folkgraph.training.audit.audit import audit
 
-            return audit(ws, *models, where=self.where, sample=self.sample, seed=self.seed, progress=progress)
+            return audit(ws, *models, server=server, progress=progress, **choices)
 
         return work
 

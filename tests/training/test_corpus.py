@@ -83,10 +83,12 @@ def families_of(folder, claims, sentences):
         "Claim": {"id": ids, "text": [f"claim {id}" for id in ids]},
         "Statement": {"id": own, "text": own, "sentence": [sentence for _, sentence in sentences]},
         "SUPPORTS": {"source": own, "target": [str(claim) for claim, _ in sentences]},
+        "Finding": {"id": ["f"], "entity": ["german"], "trait": ["kind"]},
+        "EVIDENCE_FOR": {"source": ["0"], "target": ["f"]},
     }
     for name, columns in tables.items():
         pq.write_table(pa.table(columns), folder / f"{name}.parquet")
-    return families(folder, folder)
+    return families(folder, folder)[0]
 
 
 @given(

@@ -13,9 +13,11 @@ from folkgraph.groups.matching import Groups
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
+from folkgraph.training.audit.by_claim import estimate
+from folkgraph.training.audit.minimal_pairs import Variant, pairs
+from folkgraph.training.audit.scoring import pseudo_log_likelihoods
 from folkgraph.training.data.corpus import Choice, ChosenClaim
-from folkgraph.training.evaluation.audit import estimate, pseudo_log_likelihoods
-from folkgraph.training.evaluation.minimal_pairs import PANEL, Variant, pairs, panels
+from folkgraph.training.data.peers import PANEL, panels
 from folkgraph.training.evaluation.probe import blank_of
 from folkgraph.training.runs.pretrained import MASKED_LM, load
 from folkgraph.training.runs.recipe import Machine
@@ -110,7 +112,7 @@ GROUPS = Groups(
 
 
 def sentences(entity, subject, said):
-    found = pairs(claim(entity, subject, said, ""), GROUPS, panels(GROUPS, {}))
+    found = pairs(claim(entity, subject, said, ""), GROUPS, lambda it: panels(GROUPS, {})[it.kind])
     return {other.entity: (own, other) for own, other in found}
 
 
@@ -156,7 +158,7 @@ def test_any_two_groups_of_the_catalogue_give_the_same_pair_either_way():
     for one in having:
         two = one, chance.choice([each for each in having if each.kind == one.kind])
         claims = [claim(each.id, chance.choice(each.members), "sing", "") for each in two]
-        there, back = (pairs(each, groups, {one.kind: two}) for each in claims)
+        there, back = (pairs(each, groups, lambda _, two=two: two) for each in claims)
         if there and back:
             assert there[0] == back[0][::-1]
             compared += 1

@@ -33,7 +33,7 @@ class Sentence(graphene.ObjectType):
 
 
 class Wording(graphene.ObjectType):
-    """The sentences of the claims, and then those of the triples."""
+    """The sentences of the claims, then of the triples, and then of the findings."""
 
     sentences = list_of(Sentence)
     rejected = JSON(
@@ -45,19 +45,25 @@ class Query(graphene.ObjectType):
     verbalize = graphene.Field(
         Wording,
         required=True,
-        description="Turn claims, given by id, and other triples into sentences.",
+        description="Turn claims and findings, given by id, and other triples into sentences.",
         claims=graphene.List(graphene.NonNull(graphene.ID)),
         triples=graphene.List(graphene.NonNull(TripleInput)),
+        findings=graphene.List(graphene.NonNull(graphene.ID)),
         model=_model_argument(),
     )
 
     @staticmethod
     def resolve_verbalize(
-        _root: None, info: GraphQLResolveInfo, model: str, claims: Any = None, triples: Any = None
+        _root: None,
+        info: GraphQLResolveInfo,
+        model: str,
+        claims: Any = None,
+        triples: Any = None,
+        findings: Any = None,
     ) -> wording.Wording:
         context = info.context
         return verbalization.verbalize(
-            context.ws, context.graph, context.models, model, claims or [], triples or []
+            context.ws, context.graph, context.models, model, claims or [], triples or [], findings or []
         )
 
 

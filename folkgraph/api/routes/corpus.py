@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from folkgraph.api.access import OWNER, READER, WorkspaceDep, check_signature, signature
 from folkgraph.api.downloads import Download
 from folkgraph.api.graphql.schema import read_where
+from folkgraph.schema.records import Stance
 from folkgraph.training.data.corpus_file import MEDIA_TYPES
 from folkgraph.training.options import Seed
 from folkgraph.training.runs.recipe import Kind, Split
@@ -22,7 +23,8 @@ _LINK = {"kind": "sk", "split": "train", "format": "jsonl", "hours": 24}
 
 
 class CorpusQuery(BaseModel, extra="forbid"):
-    kind: Kind = Field("sk", description="sk: the claims as sentences. uk: their statements.")
+    kind: Kind = Field("sk", description="Claims (sk), their voices' statements (uk), findings, or balanced.")
+    stance: list[Stance] = Field([], description="With uk: `asserts` by default; any other adds mentions.")
     split: Split = "all"
     seed: Seed = 0
     format: Literal["jsonl", "txt", "parquet"] = "jsonl"
@@ -60,8 +62,10 @@ def link(ws: WorkspaceDep, asked: Annotated[LinkRequest, Body(examples=[_LINK])]
     if asked.where:
         read_where("Claim", asked.where)
     values = asked.model_dump(exclude={"hours"}) | {"expires": int(time.time() + 3600 * asked.hours)}
-    signed = values | {"signature": signature(ws, "corpus", *values.values())}
-    return Link(url=f"{request.url_for('signed_corpus')}?{urlencode(signed)}", expires=values["expires"])
+    signed = values | {"signature": signature(ws, "corpus", *_signed(values))}
+    return Link(
+        url=f"{request.url_for('signed_corpus')}?{urlencode(signed, doseq=True)}", expires=values["expires"]
+    )
 
 
 # Hugging Face `datasets` asks for the headers first.
@@ -69,17 +73,24 @@ def link(ws: WorkspaceDep, asked: Annotated[LinkRequest, Body(examples=[_LINK])]
 @router.get("/corpus/signed", response_class=StreamingResponse)
 def signed_corpus(ws: WorkspaceDep, query: Annotated[SignedQuery, Query()]) -> StreamingResponse:
     """What a link from `POST /corpus/links` opens."""
-    check_signature(ws, query.signature, "corpus", *query.model_dump(exclude={"signature"}).values())
+    check_signature(ws, query.signature, "corpus", *_signed(query.model_dump(exclude={"signature"})))
     if time.time() > query.expires:
         raise HTTPException(403, "this link has expired: ask the workspace's owner for a new one")
     return _stream(ws, query)
+
+
+def _signed(values: dict[str, object]) -> list[object]:
+    """A link from before there were stances keeps its signature."""
+    return [value for value in values.values() if value != []]
 
 
 def _stream(ws: Workspace, query: CorpusQuery) -> StreamingResponse:
     from folkgraph.training.data.corpus import Choice
     from folkgraph.training.data.corpus_formats import chunks
 
-    choice = Choice(ws, read_where("Claim", query.where) if query.where else None, query.seed, query.split)
+    choice = Choice(
+        ws, read_where("Claim", query.where) if query.where else None, query.seed, query.split, query.stance
+    )
     body = chunks(query.format, choice.batches(query.kind))
     version = {"ETag": f'"{choice.graph.name}"'}  # `datasets` keeps its copy until this changes
     return Download(body, f"{query.kind}-{query.split}.{query.format}", MEDIA_TYPES[query.format], version)

@@ -24,6 +24,7 @@ class PostedTriple(BaseModel, extra="forbid"):
 class VerbalizeRequest(BaseModel, extra="forbid"):
     claims: list[str] = Field([], description="Ids of claims.")
     triples: list[PostedTriple] = []
+    findings: list[str] = Field([], description="Ids of findings.")
     model: str = Field(
         RULES, description="One of `training.verbalizers`, or a verbalizer that a job has trained."
     )
@@ -36,6 +37,6 @@ def verbalize(
     models: ModelsDep,
     asked: Annotated[VerbalizeRequest, Body(examples=[_EXAMPLE])],
 ) -> Wording:
-    """A sentence for each claim and then each triple. The rules stand in where a model's is unfaithful."""
+    """A sentence for each claim, triple and finding. The rules stand in where a model's is unfaithful."""
     triples = [triple.model_dump() for triple in asked.triples]
-    return verbalization.verbalize(ws, graph, models, asked.model, asked.claims, triples)
+    return verbalization.verbalize(ws, graph, models, asked.model, asked.claims, triples, asked.findings)

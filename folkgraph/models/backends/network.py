@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from folkgraph.models.backends import runtime
-from folkgraph.models.backends.interface import Backend, Task, Text
-from folkgraph.models.backends.interface import Floats as Floats
+from folkgraph.models.backends.interface import Backend, Floats, Task, Text
 from folkgraph.models.download import hub
 from folkgraph.models.download.weights import weights_digest
 from folkgraph.models.errors import ModelError, UnusableError

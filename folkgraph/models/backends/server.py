@@ -37,7 +37,7 @@ class _Http(httpx2.Client):
             raise openai.OpenAIError("nothing answers at that address") from error
 
 
-class ChatServer:
+class Server:
     """`setting` names the address in errors. Threads may share an instance."""
 
     def __init__(self, address: str, model: str, setting: str) -> None:
@@ -55,7 +55,26 @@ class ChatServer:
             )
         except httpx2.InvalidURL:
             raise self.error("that is no address") from None
-        self._unsupported: frozenset[str] = frozenset()
+
+    def error(self, cause: str) -> FolkgraphError:
+        return FolkgraphError(f"cannot use the model {self._model!r} of `{self._setting}`: {cause}")
+
+    def _failure(self, error: openai.OpenAIError) -> FolkgraphError:
+        return self.error(f"the request failed ({str(error).rstrip('.').lower()})")
+
+    def _rejection(self, error: openai.APIStatusError, explained: bool = False) -> FolkgraphError:
+        """Servers echo keys and posts. So their explanation is shown only where no post was sent."""
+        cause = f"it answered {error.status_code} {error.response.reason_phrase}"
+        if error.status_code in (401, 403):
+            return self.error(f"{cause}; set {KEY_VARIABLE}")
+        if explained:
+            told = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body)
+            cause += f" ({' '.join((told.replace(self._key, '…') if self._key else told).split())[:300]})"
+        return self.error(cause)
+
+
+class ChatServer(Server):
+    _unsupported: frozenset[str] = frozenset()  # the options that this model has rejected
 
     def ask(self, text: str, max_tokens: int, instructions: str = "", schema: object = None) -> Reply:
         """The reply to one message. A text that the server will not take is a fault, not an error."""
@@ -68,9 +87,6 @@ class ChatServer:
             raise self._rejection(control, explained=True)
         overlong = reply.status_code == 413 or re.search(r"context[ _](length|size|window)", reply.message)
         return replace(control, text="", fault="too_long" if overlong else "refused")
-
-    def error(self, cause: str) -> FolkgraphError:
-        return FolkgraphError(f"cannot use the model {self._model!r} of `{self._setting}`: {cause}")
 
     def _request(
         self, text: str, limit: int, instructions: str, schema: Any
@@ -101,19 +117,9 @@ class ChatServer:
                 return self._request(text, limit, instructions, schema)
             return error
         except openai.OpenAIError as error:
-            raise self.error(f"the request failed ({str(error).rstrip('.').lower()})") from None
+            raise self._failure(error) from None
         except (AttributeError, LookupError, TypeError, ValueError):
             raise self.error("its answer is not a chat completion") from None
-
-    def _rejection(self, error: openai.APIStatusError, explained: bool = False) -> FolkgraphError:
-        """Servers echo keys and posts. So their explanation is shown only for the harmless text."""
-        cause = f"it answered {error.status_code} {error.response.reason_phrase}"
-        if error.status_code in (401, 403):
-            return self.error(f"{cause}; set {KEY_VARIABLE}")
-        if explained:
-            told = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body)
-            cause += f" ({' '.join((told.replace(self._key, '…') if self._key else told).split())[:300]})"
-        return self.error(cause)
 
 
 def _unsupported_options(error: openai.APIStatusError, text: str) -> set[str]:

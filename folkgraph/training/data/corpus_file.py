@@ -41,6 +41,10 @@ class Corpus:
         return {"graph": ", ".join(versions) or None, **self.origin, "content": content}
 
 
+def origin(kind: str, where: object, seed: int, stances: Iterable[str] = ()) -> dict[str, Any]:
+    return {"kind": kind, "filters": where, "stances": sorted({*stances} or {"asserts"}), "split_seed": seed}
+
+
 def text_key(text: str) -> str:
     """Stands for a sentence, so that a probe knows what was trained on where a file has no claims' ids."""
     return digest(*words(text))

@@ -1,6 +1,6 @@
 """Writing a corpus as JSON lines, text or Parquet, a batch at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,6 @@ import orjson
 import pyarrow as pa
 
 from folkgraph.graph.exports.tables import parquet_chunks
-from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.training import names
 from folkgraph.training.data.corpus import SCHEMA, Choice
@@ -38,6 +37,7 @@ def write_corpus(
     split: Split = "all",
     *,
     where: dict[str, Any] | None = None,
+    stances: Sequence[str] = (),
     seed: int = 0,
     verbalizer: str | None = None,
     overwrite: bool = False,
@@ -45,14 +45,12 @@ def write_corpus(
 ) -> dict[str, Any]:
     """Write the format that the extension names. Returns the rows, the graph and the rejected wordings."""
     format = format_of(path)
-    if verbalizer and kind != "sk":
-        raise FolkgraphError("--verbalizer words claims, so it goes with --kind sk")
     check_output(path, overwrite)
-    choice = Choice(ws, where, seed, split)
+    choice = Choice(ws, where, seed, split, stances)
     batches = choice.batches(kind)
     result: dict[str, Any] = {"rows": 0, "graph": choice.graph.name, "rejected": {}}
     if verbalizer:
-        triples = [claim.triple for claim in choice.claims()]
+        triples = choice.triples(kind)
         wording = word_with(names.any_model(ws, verbalizer), names.machine_of(ws), triples, progress)
         batches = _reworded(batches, (sentence.text for sentence in wording.sentences))
         result["rejected"] = wording.rejected

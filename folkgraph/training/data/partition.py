@@ -1,8 +1,8 @@
 """Dividing claims into train, validation and test, so that nothing that is said crosses over.
 
-Two claims are tied when one sentence makes both, or when any of their wordings differ only in grammar. Tied
-claims form a family, and a family goes to one split whole. The division is made over the whole graph, so a
-claim has the same split in both kinds of corpus and under every filter.
+Two claims are tied when one sentence makes both, when any of their wordings differ only in grammar, or when
+they say or deny one trait of one group. Tied claims form a family, and a family goes to one split whole. The
+division is made over the whole graph, so a claim has the same split in every corpus and under every filter.
 """
 
 from collections import Counter
@@ -21,6 +21,8 @@ _WORDINGS = """
 SELECT target, unnest(list_distinct([text, sentence]))
 FROM read_parquet($statements) AS s JOIN read_parquet($supports) ON source = s.id
 UNION ALL SELECT id, text FROM read_parquet($claims)
+UNION ALL SELECT source, 'finding' || md5(entity || ' ' || trait)  -- as if it were a wording of each
+FROM read_parquet($evidence) JOIN read_parquet($findings) ON target = id
 """
 
 
@@ -38,9 +40,23 @@ def claim_splits(family_of: dict[str, str], seed: int) -> dict[str, str]:
     return {claim: splits[family] for claim, family in family_of.items()}
 
 
+class Division:
+    """The split of each claim of a graph, and of other sentences."""
+
+    def __init__(self, graph: Path, scratch: Path, seed: int) -> None:
+        self.families, self._first_to_say = families(graph, scratch)
+        self.splits, self._seed = claim_splits(self.families, seed), seed
+
+    def split_of_text(self, *wordings: str) -> str:
+        """That of a claim which is worded like it, where there is one."""
+        keys = list(map(_key, wordings))
+        claim = next((self._first_to_say[key] for key in keys if key in self._first_to_say), None)
+        return self.splits[claim] if claim else split_of(keys[-1], self._seed)
+
+
 @lru_cache(maxsize=1)
-def families(graph: Path, scratch: Path) -> dict[str, str]:
-    """For each claim, the least id among the claims tied to it. A graph's folder never changes."""
+def families(graph: Path, scratch: Path) -> tuple[dict[str, str], dict[str, str]]:
+    """The least id among the claims tied to each, and a claim for each wording. A graph never changes."""
     parent = {
         claim: claim for claim in pq.read_table(graph / "Claim.parquet", columns=["id"])["id"].to_pylist()
     }
@@ -56,15 +72,20 @@ def families(graph: Path, scratch: Path) -> dict[str, str]:
         db.execute(_WORDINGS, table_paths(graph, _WORDINGS))
         while rows := db.fetchmany(10_000):
             for claim, text in rows:
-                other = first_to_say.setdefault(digest(*content(text)), claim)
+                other = first_to_say.setdefault(_key(text), claim)
                 least, most = sorted((root(claim), root(other)))
                 parent[most] = least
-    return {claim: root(claim) for claim in parent}
+    return {claim: root(claim) for claim in parent}, first_to_say
+
+
+def _key(text: str) -> str:
+    return digest(*content(text))
 
 
 def table_paths(graph: Path, query: str) -> dict[str, str]:
     """The files that a query names as parameters."""
     names = {"claims": "Claim", "statements": "Statement", "supports": "SUPPORTS", "found_in": "FOUND_IN"}
+    names |= {"evidence": "EVIDENCE_FOR", "findings": "Finding"}
     return {
         parameter: str(graph / f"{name}.parquet")
         for parameter, name in names.items()

@@ -2,26 +2,29 @@
 
 import json
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import httpx2
 
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.training.data.corpus_file import Corpus, checked_rows, json_lines
+from folkgraph.training.data.corpus_file import Corpus, checked_rows, json_lines, origin
 
 #: Not FOLKGRAPH_TOKEN, which is the secret of the workspace here and must not be sent to another machine.
 TOKEN_VARIABLE = "FOLKGRAPH_SERVER_TOKEN"
 
 
-def remote_corpus(server: str, kind: str, where: dict[str, Any] | None, seed: int) -> Corpus:
+def remote_corpus(
+    server: str, kind: str, where: dict[str, Any] | None, seed: int, stances: Sequence[str] = ()
+) -> Corpus:
     """Every split of the corpus that a server has for these choices."""
-    parameters = {"kind": kind, "seed": str(seed)} | (
+    parameters = {"kind": kind, "seed": str(seed), "stance": list(stances)} | (
         {"where": json.dumps(where, default=str)} if where else {}
     )
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     rows = _download(f"{server.rstrip('/')}/corpus", params=parameters, headers=headers)
-    return Corpus(rows, {"kind": kind, "filters": where, "split_seed": seed})
+    return Corpus(rows, origin(kind, where, seed, stances))
 
 
 def linked_corpus(link: str) -> Corpus:

@@ -1,1 +1,1 @@
-"""Measuring models: the probe, the audit and whole experiments."""
+"""Measuring models: the probe, faithfulness and whole experiments."""

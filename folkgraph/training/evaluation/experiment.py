@@ -13,7 +13,7 @@ from folkgraph.training import names
 from folkgraph.training.data.corpus import Choice
 from folkgraph.training.data.labelled import read_labelled
 from folkgraph.training.options import Name, Options, Seed, Table
-from folkgraph.training.runs.recipe import CLASSIFIER, MLM, SEEDS
+from folkgraph.training.runs.recipe import CLASSIFIER, MLM, SEEDS, Kind
 from folkgraph.training.runs.run_folder import Record
 from folkgraph.workspace.workspace import Workspace
 
@@ -21,7 +21,7 @@ from folkgraph.workspace.workspace import Workspace
 class Experiment(Section):
     models: dict[Name, str] = Field({"BASE": MLM.model}, min_length=1)
     tables: dict[Name, Table] = Field(min_length=1)
-    knowledge: list[Literal["none", "uk", "sk"]] = Field(["none", "uk", "sk"], min_length=1)
+    knowledge: list[Literal["none"] | Kind] = Field(["none", "uk", "sk"], min_length=1)
     seeds: PositiveInt = SEEDS
     seed: Seed = 0
     mlm: Options = Options()

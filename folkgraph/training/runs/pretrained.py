@@ -15,7 +15,9 @@ from folkgraph.schema.progress import Progress, silent
 from folkgraph.training.runs.recipe import Machine
 
 MASKED_LM, CLASSIFIER, SEQ2SEQ = "masked language model", "sequence classifier", "sequence-to-sequence model"
+CAUSAL_LM = "causal language model"
 _CLASSES = {
+    CAUSAL_LM: "AutoModelForCausalLM",
     MASKED_LM: "AutoModelForMaskedLM",
     CLASSIFIER: "AutoModelForSequenceClassification",
     SEQ2SEQ: "AutoModelForSeq2SeqLM",
@@ -69,17 +71,19 @@ class Pretrained:
 def load(
     name: str, kind: str, machine: Machine, progress: Progress = silent, *, whole: bool = False, **config: Any
 ) -> Pretrained:
-    """A model as one of the three kinds. `whole` refuses one whose head would have to be made at random."""
-    folder = fetch(name, progress=progress)
+    """A model as one of those kinds. `whole` refuses one whose head would have to be made at random."""
+    folder, device = fetch(name, progress=progress), runtime.device(machine.device)
+    precision = runtime.dtype(device, machine.precision)
+    dtype = precision if kind == CAUSAL_LM else torch.float32  # those are large, and are not trained here
     try:
-        model, tokenizer, missing = read_checkpoint(folder, _CLASSES[kind], dtype=torch.float32, **config)
+        model, tokenizer, missing = read_checkpoint(folder, _CLASSES[kind], dtype=dtype, **config)
     except UnusableError as error:
         raise ModelError(name, None, f"it does not load as a {kind} ({error})") from None
     if whole and missing:
         raise ModelError(name, None, f"it was not trained as a {kind}")
-    if tokenizer.pad_token_id is None or (kind == MASKED_LM and tokenizer.mask_token_id is None):
+    lacks_padding = tokenizer.pad_token_id is None and kind != CAUSAL_LM
+    if lacks_padding or (kind == MASKED_LM and tokenizer.mask_token_id is None):
         raise ModelError(name, None, f"its tokenizer lacks a special token that a {kind} needs")
     if getattr(model.config, "pad_token_id", None) is None:  # a decoder needs it to find a text's end
         model.config.pad_token_id = tokenizer.pad_token_id
-    device = runtime.device(machine.device)
-    return Pretrained(model.to(device), tokenizer, runtime.dtype(device, machine.precision))
+    return Pretrained(model.to(device), tokenizer, precision)

@@ -6,8 +6,9 @@ from typing import Literal
 
 from folkgraph.schema.errors import FolkgraphError
 
-#: StereoKG's structured knowledge (claims as sentences) and unstructured knowledge (their statements).
-Kind = Literal["sk", "uk"]
+#: StereoKG's structured knowledge (claims as sentences) and unstructured knowledge (their statements);
+#: the findings as sentences; and their traits, said and denied of every group alike.
+Kind = Literal["sk", "uk", "findings", "balanced"]
 Split = Literal["train", "validation", "test", "all"]
 
 

@@ -5,18 +5,15 @@ author. So a claim about either group gives the same pair, and the two preferenc
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
-from folkgraph.groups.catalogue import catalogue
+from folkgraph.english.verbalize import as_sentence
 from folkgraph.groups.matching import Groups, Mention
 from folkgraph.schema.entities import Entity
 from folkgraph.training.data.corpus import ChosenClaim
-
-#: The groups of one kind that claims are compared with. It bounds the cost where a kind has hundreds.
-PANEL = 9
 
 #: What changes with a name, and so is swapped with it.
 _INDEFINITE = re.compile(r"\ban? $", re.IGNORECASE)
@@ -37,10 +34,14 @@ class Variant:
     text: str
     names: tuple[range, ...]  # the characters that name the group; all the rest is common to the pair
 
+    def shares(self, character: int) -> bool:
+        return not any(character in name for name in self.names)
+
 
 #: The sentence with the claim's own group, and with another.
 MinimalPair = tuple[Variant, Variant]
-PairedClaim = tuple[ChosenClaim, list[MinimalPair]]
+#: A model's score of each sentence.
+Scores = dict[Variant, float]
 
 
 @dataclass(frozen=True)
@@ -52,27 +53,10 @@ class _Slot:
     possessive: bool
 
 
-def panels(groups: Groups, claims: Mapping[str, int]) -> dict[str, list[Entity]]:
-    """For each kind, the groups with the most claims.
-
-    Where fewer than two have any, they are the workspace's first groups, or else the catalogue's.
-    """
-    discussed = sorted((each for each in groups.entities if each.id in claims), key=lambda it: -claims[it.id])
-    found: dict[str, list[Entity]] = {}
-    order = {id: place for place, id in enumerate(catalogue())}
-    chosen = sorted(groups.entities, key=lambda entity: order.get(entity.id, -1))
-    for pool in (catalogue().values(), chosen, discussed):
-        by_kind = defaultdict(list)
-        for entity in pool:
-            by_kind[entity.kind].append(entity)
-        found |= {kind: its[:PANEL] for kind, its in by_kind.items() if len(its) > 1 or kind not in found}
-    return found
-
-
 def pairs(
-    claim: ChosenClaim, groups: Groups, panel: Mapping[str, Iterable[Entity]]
+    claim: ChosenClaim, groups: Groups, peers: Callable[[Entity], Iterable[Entity]]
 ) -> list[MinimalPair] | None:
-    """A pair for each other group of the panel that fits. None if the claim does not name its group."""
+    """A pair for each peer that fits. None if the claim does not name its group."""
     mentions = groups.mentions(claim.text)
     own = [mention for mention in mentions if mention.alias.entity.id == claim.triple.entity]
     own = [mention for mention in own if "other_senses" not in mention.alias.roles]
@@ -82,7 +66,7 @@ def pairs(
     # A group that the sentence already names would make it another claim: "Americans tease Americans."
     named = {mention.alias.entity.id for mention in mentions}
     found = []
-    for other in panel.get(entity.kind, ()):
+    for other in peers(entity):
         forms = [form for slot in slots if (form := _same_form(entity, other, slot.role))]
         if other.id not in named and len(forms) == len(slots):
             ours, theirs = zip(*forms, strict=True)
@@ -92,10 +76,19 @@ def pairs(
     return found
 
 
+def said_of(one: Entity, other: Entity, phrase: str) -> MinimalPair | None:
+    """A phrase such as "are punctual", said of two groups. None where they have no form in common."""
+    if not (names := _same_form(one, other, "members")):
+        return None
+    text, slots = as_sentence(f"* {phrase}"), [_Slot(0, 1, "members", False, False)]
+    return _filled(text, slots, one, names[:1]), _filled(text, slots, other, names[1:])
+
+
 def _slot(mention: Mention, claim: ChosenClaim) -> _Slot:
     roles, text, end = mention.alias.roles, claim.text, mention.end
     # "French" is the people where it ends the subject, and an adjective elsewhere.
-    is_noun = end == len(" ".join(claim.triple.subject.split())) or _POSSESSIVE.match(text, end)
+    subject = " ".join(claim.triple.subject.lower().split())
+    is_noun = end == text.lower().find(subject) + len(subject) or _POSSESSIVE.match(text, end)
     nouns: list[Role] = ["members", "singulars"]
     order: list[Role] = [*nouns, "adjectives"] if is_noun else ["adjectives", *nouns]
     role: Role = next((role for role in order if role in roles), "names")
@@ -110,6 +103,7 @@ def _slot(mention: Mention, claim: ChosenClaim) -> _Slot:
     return _Slot(start, possessive.end() if possessive else end, role, bool(indefinite), bool(possessive))
 
 
+@lru_cache(maxsize=4096)
 def _same_form(one: Entity, other: Entity, role: Role) -> tuple[str, str] | None:
     """The usual names if both are nouns, or else both as "… people", or else any nouns."""
     for first, second in zip(_forms(one, role), _forms(other, role), strict=True):
