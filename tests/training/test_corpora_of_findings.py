@@ -3,6 +3,7 @@ from collections import Counter, defaultdict
 import pyarrow.parquet as pq
 import pytest
 
+from folkgraph.groups.catalogue import catalogue
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.training.data.corpus import Choice
 from folkgraph.training.data.findings import evidence, trait_wordings
@@ -37,7 +38,7 @@ def test_a_finding_and_all_its_claims_are_on_one_side(sample_original):
 @pytest.mark.parametrize("split", ["train", "all"])
 def test_a_balanced_corpus_says_and_denies_the_same_of_every_peer(cli, sample_original, tmp_path, split):
     cli("corpus", tmp_path / "even.jsonl", "--kind", "balanced", "--split", split, "-e", "german")
-    names, said = {row["id"]: row["name"] for row in table(sample_original, "Entity")}, defaultdict(Counter)
+    names, said = {id: group.name for id, group in catalogue().items()}, defaultdict(Counter)
     for row in read_lines(tmp_path / "even.jsonl"):
         said[row["entity"]][row["text"].removeprefix(names[row["entity"]]).strip(" .")] += 1
     assert len(said) > 1 and all(its == said["german"] for its in said.values())

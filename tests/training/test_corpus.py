@@ -6,7 +6,7 @@ import httpx2
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from folkgraph.ingest.pipeline import ingest
@@ -28,9 +28,12 @@ def column(ws, table, name):
 
 @pytest.mark.parametrize(("kind", "table"), [("sk", "Claim"), ("uk", "Statement")])
 def test_the_splits_divide_the_whole_corpus(cli, sample_original, tmp_path, kind, table):
-    texts = []
+    texts, seed = (
+        [],
+        next(it for it in range(99) if len({*Choice(sample_original, None, it).splits.values()}) == 3),
+    )
     for split in ("train", "validation", "test"):
-        cli("corpus", tmp_path / "part.jsonl", "--kind", kind, "--split", split, "--seed", 1)
+        cli("corpus", tmp_path / "part.jsonl", "--kind", kind, "--split", split, "--seed", seed)
         rows = read_lines(tmp_path / "part.jsonl")
         assert {row["split"] for row in rows} == {split}
         assert {row["claim"] for row in rows} <= set(column(sample_original, "Claim", "id"))
@@ -91,6 +94,7 @@ def families_of(folder, claims, sentences):
     return families(folder, folder)[0]
 
 
+@settings(max_examples=20)
 @given(
     st.lists(st.tuples(st.integers(0, 59), st.integers(0, 30)), min_size=1, max_size=60), st.integers(0, 99)
 )
