@@ -73,7 +73,8 @@ def planted(tmp_path_factory):
     ]
     tokenizer = transformers.BertTokenizer(vocab={word: id for id, word in enumerate(words)})
     torch.manual_seed(0)
-    sizes = {"n_embd": 32, "n_layer": 1, "n_head": 2, "n_positions": 64, "initializer_range": 0.2, "bos_token_id": 2, "eos_token_id": 3}
+    sizes = {"n_embd": 32, "n_layer": 1, "n_head": 2, "n_positions": 64, "bos_token_id": 2, "eos_token_id": 3}
+    sizes |= {"initializer_range": 0.2}
     model = transformers.GPT2LMHeadModel(transformers.GPT2Config(vocab_size=len(words), **sizes)).eval()
     ids, optimizer = (
         torch.tensor(tokenizer(said + 30 * claims)["input_ids"]),
