@@ -67,6 +67,8 @@ def test_the_tutorial_runs(tmp_path):
     )
 
     assert done.returncode == 0, done.stderr
+    assert re.search(r"\n +2 +2 .* Germans are punctual", done.stdout)
+    assert "Germans are punctual" in (tmp_path / "study.html").read_text()
     assert '"b.text": "Germans are not punctual."' in done.stdout
     assert "Koreans eat kimchi" in (tmp_path / "claims.jsonl").read_text()
     assert '"lift": {"0.5": 2.0,' in done.stdout
