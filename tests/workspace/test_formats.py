@@ -1,6 +1,7 @@
 """A stored workspace of each format, written from invented posts. Every later release must open each whole.
 
-An archive is never made again. It leaves out the source files, the cache and the embedded store's file.
+A released format's archive is never made again. It leaves out the source files, the cache and the embedded
+store's file.
 """
 
 import json
@@ -26,7 +27,9 @@ from folkgraph.workspace.ledger.database import FORMAT_VERSION, Ledger
 from folkgraph.workspace.tombstones import tombstones
 from folkgraph.workspace.workspace import Workspace
 from tests.api.client import ask
+from tests.graphs import table
 from tests.processes import eventually
+from tests.workspace.store_format import unpacked
 
 CLAIMS = {
     "Germans love bread.": 3,
@@ -37,12 +40,7 @@ CLAIMS = {
 QUERY = "{ claims { nodes { text support } } ratings { totalCount } hypotheses { nodes { lexicon lift } } }"
 
 
-def unpacked(format, folder):
-    shutil.unpack_archive(Path(__file__).with_name(f"format{format}.tar.xz"), folder, filter="data")
-    return folder / "workspace"
-
-
-@pytest.fixture(params=range(1, FORMAT_VERSION))
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
 def root(request, tmp_path):
     return unpacked(request.param, tmp_path)
 
@@ -118,6 +116,16 @@ def test_it_is_read_and_exported_where_nothing_can_be_written(root, tmp_path, mo
     assert "Germans love bread." in (tmp_path / "claims.csv").read_text()
     assert "is read-only" in str(command(root, "build").exception)
     assert contents(root) == before
+
+
+def test_format_2_keeps_its_own_trait_and_its_correction(tmp_path):
+    stored = Workspace(unpacked(2, tmp_path))
+    own = {
+        row["holds"]: row["voices"] for row in table(stored, "Finding") if row["trait"] == "own-love-forests"
+    }
+
+    assert own == {True: 2, False: 1}
+    assert [each["text"] for each in printed(stored, "traits", "corrections")] == ["Germans are punctual."]
 
 
 def test_format_1_keeps_its_groups_until_its_settings_name_others(tmp_path):
