@@ -43,6 +43,9 @@ _RULES = (
     _rule(
         r" (?:because|since|due to|when|whenever|if|unless|compared to|in general|these days|nowadays)\b.*"
     ),
+    _rule(
+        r"(?: (?:too|as well|anymore|at all|all the time|though|either|now|today|here|by nature|af|lol))+$"
+    ),
     _rule(rf"\b(?:{_FILLERS}|pretty(?= \w+$)|(?:much|far|way)(?= more| less| too| \w+er\b)) (?=\w)"),
     _rule(r"\b(?:a bunch of|a bit|a little(?= \w+$)|kind of(?= \w+$)|nothing but|not only) "),
     _rule(r"^(?:must|ought to|need to(?= be| die| go| leave| stay))\b", "should"),
@@ -60,6 +63,7 @@ _RULES = (
         r"^(~*)(?:can be(?! \w+ed\b)|be|seem|become|have become|are being|are becoming|are getting) ",
         r"\1are ",
     ),
+    _rule(r"^(~*are (?!only|just|real|the)\w+) (?:people|individuals|folks|creatures)$", r"\1"),
     _rule(r"^(~*)(?:lack|are lacking(?: in)?|have (?:no|zero|little(?! hair| noses))) ", r"\1~have "),
     _rule(r"^(~*)(\w+) (?:no|zero) ", r"\1~\2 "),
     _rule(r"^(~*)(\w+) nothing\b", r"\1~\2 anything"),

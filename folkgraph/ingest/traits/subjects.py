@@ -6,6 +6,7 @@ What remains completes "They …" ("are not smart"), or else starts with "their"
 import re
 
 from folkgraph.english.predicates import AUXILIARIES, is_adverb, spell_out, stem
+from folkgraph.english.stop_words import STOP_WORDS
 from folkgraph.english.tokens import words
 from folkgraph.english.verbalize import negate
 from folkgraph.groups.matching import Groups
@@ -27,8 +28,8 @@ def said_of(triple: Triple, groups: Groups) -> str:
     predicate = negate(triple.predicate) if triple.negated else triple.predicate
     said = words(spell_out(f"{predicate} {triple.object}"))
     mentions = groups.mentions(triple.subject)
-    after_name = words(triple.subject[mentions[-1].end :]) if mentions else []
-    narrowed = next((place for place, word in enumerate(after_name) if word in _NARROWING), None)
+    after_name = words(triple.subject[mentions[-1].end :].lstrip("'’")) if mentions else []
+    narrowed = next((place for place, word in enumerate(after_name) if word in STOP_WORDS - {"s"}), None)
     return _phrase(after_name[:narrowed], said)
 
 
@@ -66,7 +67,7 @@ def predicate_of(sentence: str, groups: Groups) -> str:
 
 def _phrase(thing: list[str], said: list[str]) -> str:
     if thing and not _MEMBERS.fullmatch(thing[-1]):
-        return " ".join(["their", *(word for word in thing if word not in ("s", "'s")), *said])
+        return " ".join(["their", *(word for word in thing if word != "s"), *said])
     verb = next((place for place, word in enumerate(said) if not is_adverb(word)), None)
     if verb is not None and said[verb] != "their":
         said = [*said[:verb], _PLURAL.get(said[verb]) or stem(said[verb]), *said[verb + 1 :]]
