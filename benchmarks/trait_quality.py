@@ -28,9 +28,7 @@ def wordings(data: Path) -> None:
         zip((label for *_, label in rows), assigned([sentences[int(id)] for _, id, _ in rows]), strict=True)
     )
     pairs = [(bool(a & b), bool(x & y)) for (a, x), (b, y) in combinations(items, 2)]
-    print(
-        f"{len(items)} wordings; by chance, {sum(right for right, _ in pairs) / len(pairs):.3f} of pairs match"
-    )
+    print(f"{len(items)} wordings; precision by chance {sum(right for right, _ in pairs) / len(pairs):.3f}")
     _print("  given their own trait and side", [bool(label & found) for label, found in items])
     _print("  pairs, precision", [right for right, joined in pairs if joined], independent=False)
     _print("  pairs, recall", [joined for right, joined in pairs if right], independent=False)

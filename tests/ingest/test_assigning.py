@@ -83,6 +83,13 @@ def test_what_is_said_of_a_groups_things_is_not_said_of_the_group(assigner):
     assert list(map(written, assigner.assign(triples))) == ["good_cooks-", "disgusting+", "violent-"]
 
 
+def test_what_few_of_a_group_do_is_no_trait_of_it(assigner):
+    subjects = ["Very few Danes", "No Danes", "Only 2% of Danes", "16.3% of Danes", "80% of Danes"]
+    found = assigner.assign([Triple("danish", subject, "are", "lazy", False) for subject in subjects])
+    assert list(map(written, found)) == ["", "", "", "", "hard_working-"]
+    assert assigner.assign(["Few Danes are lazy.", "They have no manners."])[0] == []
+
+
 def test_a_new_trait_needs_only_a_few_wordings():
     bread = Trait("bread", "customs", "love bread", "dislike bread", ("are fond of bread",), ("hate bread",))
     found = Assigner(Settings(), [bread]).assign(["adore their bread", "don't like bread", "love music"])

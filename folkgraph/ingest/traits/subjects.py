@@ -1,6 +1,7 @@
 """Taking the group out of a claim, so that its name cannot sway which traits the claim is given.
 
 What remains completes "They …" ("are not smart"), or else starts with "their" ("their food is spicy").
+Nothing remains of a claim about few or none of the group, which says neither side of a trait.
 """
 
 import re
@@ -19,12 +20,19 @@ _MEMBERS = re.compile(
     |religion|faith|population|public|race|\w+(?:[eo]rs|ists|i[ae]ns|[ae]nts|als|ees|ives)""",
     re.VERBOSE,
 )
+_FEW = re.compile(
+    r"(?:(?:very|only|just|about|around|some|so) )?"
+    r"(?:few|none|no|hardly any|only \S+ (?:of|in)|[1-4]?\d(?:\.\d+)? ?(?:%|percent)) ",
+    re.IGNORECASE,
+)
 _DETERMINERS = frozenset(words("the a an all most many some these those every"))
 _NARROWING = frozenset(words("in from of with who that at on here today nowadays"))
 _PLURAL = {"is": "are", "are": "are", "was": "were"}
 
 
 def said_of(triple: Triple, groups: Groups) -> str:
+    if _FEW.match(triple.subject):
+        return ""
     predicate = negate(triple.predicate) if triple.negated else triple.predicate
     said = words(spell_out(f"{predicate} {triple.object}"))
     mentions = groups.mentions(triple.subject)
@@ -35,6 +43,8 @@ def said_of(triple: Triple, groups: Groups) -> str:
 
 def predicate_of(sentence: str, groups: Groups) -> str:
     """The same for a typed sentence, which may also be without a subject."""
+    if _FEW.match(sentence):
+        return ""
     rest = words(spell_out(sentence))
     found = None
     for mention in groups.mentions(sentence):
