@@ -10,13 +10,15 @@ from folkgraph.schema.settings.server import ServerSettings
 from tests.api.client import data
 
 DOCS = Path(__file__).parents[2] / "docs"
-GRAPHQL, SERVER = ((DOCS / name).read_text(encoding="utf-8") for name in ("graphql.md", "server.md"))
+GRAPHQL, SERVER, FINDINGS = (
+    (DOCS / f"{name}.md").read_text(encoding="utf-8") for name in ("graphql", "server", "findings")
+)
 
 
-@pytest.mark.parametrize("query", re.findall(r"```graphql\n(.*?)```", GRAPHQL, re.DOTALL), ids=len)
+@pytest.mark.parametrize("query", re.findall(r"```graphql\n(.*?)```", GRAPHQL + FINDINGS, re.DOTALL), ids=len)
 def test_an_example_finds_something(embedded, query):
     for answer in data(embedded, query).values():
-        assert answer and answer.get("nodes", True)
+        assert answer and (answer.get("nodes", True) if isinstance(answer, dict) else True)
 
 
 def test_nothing_is_left_out():
