@@ -16,13 +16,18 @@ from folkgraph.schema.graph import TABLES
 from folkgraph.schema.tables import Node, Property
 
 
+def _named(kind: str) -> Any:
+    """For the fields below, which are declared before the types that they are part of."""
+    return _quote_type() if kind == "Quote" else node_type(kind)
+
+
 class _NearClaims:
     similarity = graphene.Float(
         description="Its cosine to what was asked for, in `similar` and an unsorted search by meaning.",
         resolver=lambda claim, _info: claim.get("similarity"),
     )
     similar = graphene.Field(
-        graphene.NonNull(lambda: connection_type(node_type("Claim"))),
+        graphene.NonNull(lambda: connection_type(_named("Claim"))),
         description="The nearest claims in meaning.",
         resolver=resolve_similar,
         where=graphene.Argument(where_type("Claim")),
@@ -58,10 +63,10 @@ def _voices_field(by: str) -> Any:
 
 class _Testimony:
     opposite = graphene.Field(
-        lambda: node_type("Finding"), description="The other side.", resolver=testimony.resolve_opposite
+        lambda: _named("Finding"), description="The other side.", resolver=testimony.resolve_opposite
     )
     quotes = graphene.Field(
-        graphene.NonNull(lambda: connection_type(_quote_type())),
+        graphene.NonNull(lambda: connection_type(_named("Quote"))),
         description="What `voices`, `against` or `mentions` counted, the best first: one row for each.",
         resolver=testimony.resolve_quotes,
         side=QuoteSide(required=True, default_value=QuoteSide.FOR),

@@ -103,7 +103,7 @@ def _voices(statements: dict[str, Description], origins: dict[str, Origin]) -> d
     """An export tells a voice only within a claim or a finding. Here it is named after one of its posts."""
     import networkx as nx
 
-    same = nx.utils.UnionFind()
+    same: Any = nx.utils.UnionFind()
     told = {name: statement for name, statement in statements.items() if "voice" in statement}
     for name, statement in told.items():
         same.union(name, (statement["SUPPORTS"], statement["voice"]), *statement.get("SHARES_VOICE", ()))

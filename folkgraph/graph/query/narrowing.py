@@ -79,7 +79,8 @@ def split_finding_filter(where: Where | None) -> tuple[Where, Where]:
     >>> split_finding_filter({"voices": {"gte": 5}, "OR": [{"source": {"eq": "a"}}, {"source": {"eq": "b"}}]})
     ({'AND': [{'voices': {'gte': 5}}]}, {'AND': [{'OR': [{'source': {'eq': 'a'}}, {'source': {'eq': 'b'}}]}]})
     """
-    own, of_posts = [], []
+    own: list[Where] = []
+    of_posts: list[Where] = []
     for part in conditions_of(where or {}):
         narrowing = {name in OF_TESTIMONY for name, _ in tests_of(part)}
         if len(narrowing) > 1:
