@@ -18,6 +18,7 @@ from folkgraph.workspace.workspace import Workspace
 from tests import sample_graph
 from tests.api.client import ask as graphql
 from tests.graph.contents import agree, ask, stored, tables
+from tests.graphs import table
 from tests.neo4j_fixtures import move_to_neo4j, point_at, run_cypher
 from tests.sample_graph import CLAIMS, publish_sample
 
@@ -86,7 +87,8 @@ def test_only_what_differs_is_written(ws, sent):
     assert sent == []
     publish_sample(ws, CLAIMS.replace("loud | | be | negative", "loud | | be | neutral"))
     loud = Triple("american", "Americans", "are", "loud", False).id
-    assert sorted(row[0] for batch in sent for row in batch) == sorted([loud, "american"])
+    [rude] = [row["target"] for row in table(ws, "EVIDENCE_FOR") if row["source"] == loud]  # its harm changes
+    assert sorted(row[0] for batch in sent for row in batch) == sorted([loud, rude, "american"])
     assert agree(ws)
 
 
