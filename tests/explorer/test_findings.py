@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.client import ask
-from tests.explorer.pages import card, claims, figure, quoted, saved, settled
+from tests.explorer.pages import card, figure, quoted, saved, settled
 from tests.trend_graph import publish_trends
 
 FINDINGS = """query ($where: FindingWhere) { findings(where: $where) { nodes {
@@ -152,7 +152,10 @@ def test_rising_and_falling_show_the_apis_trends(visit, workspace):
     for way in ("Rising", "Falling"):
         trends = ask(workspace, query, way=way.upper())["trends"]["nodes"]
         card(page, "Trends").get_by_role("link", name=way).click()
-        rows = [rf"^{each['text']}.{abs(each['change'] - 1):.0%}.*\D{each['voices']}$" for each in trends]
+        rows = [
+            rf"^{each['text']}×{float(format(each['change'], '.2g')):g}×.*\D{each['voices']}$"
+            for each in trends
+        ]
         expect(page.locator("tbody tr")).to_have_text(list(map(re.compile, rows)))
         shown += len(rows)
     assert shown
@@ -186,7 +189,7 @@ def test_the_owner_corrects_an_assignment_in_place_and_undoes_it(visit, sample_w
     members.filter(has_text="punctual").get_by_role("button", name="Remove").click()
     expect(figure(page, "voices for")).to_have_text(str(orderly["voices"] - 4))
 
-    claims(members.filter(has_text="rules")).click()
+    members.get_by_role("link", name="rules").click()
     page.get_by_text("It expresses another trait").click()
     expect(page.locator("datalist option").first).to_be_attached()
     page.get_by_role("combobox", name="Trait").fill("are stingy")

@@ -11,9 +11,9 @@ export const whole = formatter({ maximumFractionDigits: 0 });
 export const decimal = formatter({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
 export const rounded = formatter({ maximumSignificantDigits: 2 });
 export const percent = formatter({ style: "percent" });
-export const signedPercent = formatter({ style: "percent", signDisplay: "exceptZero" });
 export const share = formatter({ style: "percent", maximumSignificantDigits: 2 });
 
+export const times = (ratio) => `×${rounded(ratio)}`;
 export const probability = (value) => (value != null && value < 0.001 ? "< 0.001" : rounded(value));
 export const between = ([low, high], format) => `${format(low)}–${format(high)}`;
 export const counted = (count, one, many = `${one}s`) => `${whole(count)} ${count === 1 ? one : many}`;

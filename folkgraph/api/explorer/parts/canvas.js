@@ -211,7 +211,7 @@ function styles(container) {
     // An edge that ran under a node would seem to end there.
     "node, edge": { "z-index-compare": "manual" },
     edge: {
-      "curve-style": "straight",
+      "curve-style": "bezier", // straight, unless two join the same nodes
       width: "data(width)",
       "line-color": colour("neutral"),
       opacity: 0.55,

@@ -1,7 +1,7 @@
 // A finding over time.
 
 import { during, ofPosts, whereOf } from "../lib/filters.js";
-import { between, counted, probability, rounded, signedPercent, whole } from "../lib/format.js";
+import { between, counted, probability, rounded, times, whole } from "../lib/format.js";
 import { useQuery } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { varied } from "../lib/route.js";
@@ -16,9 +16,6 @@ const QUERY = `query ($id: ID!, $where: FindingWhere, $dated: FindingWhere, $by:
   }
   undatedFindingPosts(where: $dated)
 }`;
-
-/** `change` is the ratio of a year's rate to the last. */
-export const yearlyChange = (change) => signedPercent(change - 1);
 
 export function Course({ id, params }) {
   const by = params.by === "month" ? "month" : "year";
@@ -48,8 +45,8 @@ export function Course({ id, params }) {
         trend &&
         html`
           <p>
-            Allowing for the mix of communities, it changes by ${yearlyChange(trend.change)} a year
-            (${[trend.low, trend.high].map(yearlyChange).join(" to ")}; q ${probability(trend.q)}).
+            Allowing for the mix of communities, its rate changes by ${times(trend.change)} a year
+            (${[trend.low, trend.high].map(times).join(" to ")}; q ${probability(trend.q)}).
           </p>
         `
       }

@@ -36,6 +36,7 @@ export function PeriodColumns({ rows, data, unit }) {
     d3.max(rows, (row) => row.high ?? row.value),
     2.5 * d3.max(rows, (row) => row.value),
   );
+  const strength = (row) => (row.count ? 0.8 : 0.15) * (periods > 30 ? 0.4 : 1); // of an interval
   const options = (width) => ({
     targets: filled.map((row) => ({ x: middle(row), href: row.href })),
     height: 200,
@@ -57,10 +58,10 @@ export function PeriodColumns({ rows, data, unit }) {
         insetLeft: gap(width),
         insetRight: gap(width),
       }),
-      Plot.ruleX(rows, { x: middle, y1: "low", y2: "high", strokeOpacity: periods > 30 ? 0.25 : 0.8 }),
+      Plot.ruleX(rows, { x: middle, y1: "low", y2: "high", strokeOpacity: strength }),
       Plot.text(
         rows.filter((row) => row.high > top),
-        { x: middle, y: top, text: () => "▴", fill: "var(--soft)" },
+        { x: middle, y: top, text: () => "▴", fillOpacity: strength },
       ),
       Plot.ruleY(rows, { y: 0, x: start, interval, inset: 0, stroke: "var(--edge)", strokeWidth: 1.5 }),
       Plot.tip(rows, Plot.pointerX({ x: middle, y: "value", title })),

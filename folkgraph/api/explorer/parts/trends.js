@@ -1,10 +1,9 @@
 // Lists of what rises and falls.
 
 import { ofPosts } from "../lib/filters.js";
-import { probability } from "../lib/format.js";
+import { probability, times } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { link } from "../lib/route.js";
-import { yearlyChange } from "./course.js";
 import { FINDING, FindingLink } from "./findings.js";
 import { Count, Table } from "./frame.js";
 
@@ -16,12 +15,12 @@ export function Trends({ trends, within = {} }) {
       <${FindingLink} finding=${finding} within=${within} />
     `,
     html`
-      ${yearlyChange(change)}
-      <small>${[low, high].map(yearlyChange).join(" to ")}</small>
+      ${times(change)}
+      <small>${[low, high].map(times).join(" to ")}</small>
     `,
     html`
       ${probability(q)}
-      <small>${q < 0.05 ? "clear" : "may be chance"}</small>
+      <small>${q < 0.05 ? "clear" : "unclear"}</small>
     `,
     html`
       <${Count}
@@ -31,7 +30,7 @@ export function Trends({ trends, within = {} }) {
     `,
   ]);
   return html`
-    <${Table} label="Trends" head=${["Finding", "A year", "q", "Dated voices"]} rows=${rows} />
+    <${Table} label="Trends" head=${["Finding", "A year", "q", "Voices"]} rows=${rows} />
   `;
 }
 

@@ -26,7 +26,7 @@ export default function Rising({ params }) {
     />
   `;
   const lead =
-    "The yearly change in voices per post read, allowing for the mix of communities. The clearest come first.";
+    "Each year's rate of dated voices per post read, over the last year's, allowing for the mix of communities. The clearest come first.";
   return html`
     <${Heading} title="What is ${direction}" lead=${lead} />
     <${Filtered}
@@ -43,6 +43,13 @@ export default function Rising({ params }) {
           ${({ trends, pages }) =>
             trends.totalCount
               ? html`
+                  ${
+                    pages.number === 1 &&
+                    trends.nodes[0].q >= 0.05 &&
+                    html`
+                      <p role="note">None of these is clear: each may be chance.</p>
+                    `
+                  }
                   <${Trends} trends=${trends.nodes} within=${params} />
                   <${Pages} of=${pages} />
                 `
