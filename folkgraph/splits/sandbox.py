@@ -166,7 +166,7 @@ class Sandbox:
             case "data":
                 found = list(from_data(self._context, comparisons, count, function_words))
             case "graph":
-                found = list(from_graph(self.ws, comparisons, where, count))
+                found = list(from_graph(self._context, comparisons, where, count))
             case "model":
                 text = read_paper(paper) if isinstance(paper, Path) else paper
                 found = list(from_model(self._context, comparisons, count, context, text))

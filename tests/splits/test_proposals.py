@@ -8,7 +8,12 @@ from scipy.stats import hypergeom, spearmanr
 
 from folkgraph.analysis.power import ALPHA, POWER, detectable_lift
 from folkgraph.models.roles.chat import LocalChat
+from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.topics import read_topics
+from folkgraph.splits.hypotheses.proposals.from_graph import from_finding
+from folkgraph.splits.sandbox import Sandbox
+from tests.api.client import ask
 from tests.splits.corpus import PLANTED, command, hypothesis
 
 THEMES = [{"guitar", "piano", "violin", "cello", "flute"}, {"salmon", "trout", "tuna", "fish", "fishing"}]
@@ -90,3 +95,37 @@ def test_triviality_is_reported_against_lift_and_by_prompt(filled, tmp_path, mon
     expected = spearmanr(results["lift_5"], results["triviality"]).statistic
     assert {row["cut"]: row["spearman"] for row in found["correlations"]}["5"] == pytest.approx(expected)
     assert "model: paper (1)" in plot.read_text()
+
+
+@pytest.fixture
+def talking(sample_workspace):
+    """Germans who talk about being on time, in words that no claim has."""
+    chance, rows = random.Random(0), []
+    for number in range(1200):
+        words = [
+            *chance.sample(SHARED, 5),
+            *["punctuality"] * (chance.random() < (0.2 if number % 2 else 0.01)),
+        ]
+        rows.append((" ".join(words), "german" if number % 2 else "other", f"name{number}"))
+    sandbox = Sandbox(sample_workspace)
+    sandbox.import_posts(pd.DataFrame(rows * 2, columns=["text", "demographic", "author"]), topic="All")
+    return sandbox
+
+
+def test_a_finding_gives_its_traits_words_widened_by_those_of_the_splits(talking):
+    lexica = talking.propose("graph", target="german").set_index("theme")["lexicon"]
+    assert {"punctual", "punctuality"} <= set(lexica["German are punctual."])
+    assert set(SHARED).isdisjoint(lexica.sum())
+    only = talking.propose("graph", target="german", where={"trait": {"eq": "loves-bread"}})
+    assert only["lexicon"].tolist() == [["bread"]]
+
+
+def test_graphql_tests_a_finding_or_says_which_split_it_lacks(talking):
+    nodes = ask(talking.ws, "{ findings(first: 50) { nodes { id text } } }")["findings"]["nodes"]
+    ids = {node["text"]: node["id"] for node in nodes}
+    mutation = 'mutation { testFinding(finding: "%s") { qValue } }'
+    [result] = ask(talking.ws, mutation % ids["German are punctual."])["testFinding"]
+    assert result["qValue"] < 0.05
+    assert talking.results()["origin"].tolist() == ["graph"]
+    with pytest.raises(FolkgraphError, match="no split holds the posts of the group 'american'"):
+        from_finding(Context(talking.ws), ids["American love ice."])

@@ -139,6 +139,11 @@ class Mutation(graphene.ObjectType):
         hypotheses=graphene.List(graphene.NonNull(HypothesisInput), required=True),
         description="Test a batch. The results join the graph when it is next published.",
     )
+    test_finding = list_of(
+        HypothesisResult,
+        finding=graphene.ID(required=True),
+        description="Test, on each topic, whether a finding's group uses its words more than others do.",
+    )
     delete_hypothesis = graphene.Field(
         HypothesisResult,
         required=True,
@@ -154,12 +159,25 @@ class Mutation(graphene.ObjectType):
         return deleted
 
     @staticmethod
+    def resolve_test_finding(_root: None, info: GraphQLResolveInfo, finding: str) -> Any:
+        results = info.context.models.call(_test_finding, info.context.ws, finding)
+        info.context.publish()
+        return results
+
+    @staticmethod
     def resolve_test_hypotheses(_root: None, info: GraphQLResolveInfo, hypotheses: list[Any]) -> Any:
         if len(hypotheses) > MOST_IN_A_BATCH:
             raise FolkgraphError(
                 f"a batch here holds at most {MOST_IN_A_BATCH:,}; use `folkgraph splits test`"
             )
         return info.context.models.call(_test, info.context.ws, [dict(each) for each in hypotheses])
+
+
+def _test_finding(ws: Workspace, id: str) -> list[dict[str, Any]]:
+    from folkgraph.splits.context import Context
+    from folkgraph.splits.hypotheses.proposals.from_graph import from_finding
+
+    return _test(ws, [each.model_dump() for each in from_finding(Context(ws), id)])
 
 
 def _test(ws: Workspace, written: list[dict[str, Any]]) -> list[dict[str, Any]]:

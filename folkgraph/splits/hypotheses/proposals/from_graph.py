@@ -1,4 +1,4 @@
-"""Lexica made from claims: does a group talk more than others about what people say of it?
+"""Lexica made from findings: does a group talk more than others about what people say of it?
 
 The answer is evidence about language use. Talking about beer is not loving it, and a group may bring a
 stereotype up in order to reject it.
@@ -6,28 +6,47 @@ stereotype up in order to reject it.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
 from folkgraph.english.predicates import third_person, verb_lemma
-from folkgraph.english.stop_words import VAGUE_WORDS
+from folkgraph.english.stop_words import VAGUE_WORDS, is_content_word
 from folkgraph.english.tokens import search_words
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.listings import Listing
 from folkgraph.graph.query.ordering import order_of
 from folkgraph.graph.query.reader import Graph, open_graph
 from folkgraph.groups.matching import Groups, groups_of
+from folkgraph.ingest.traits.catalogue import catalogue
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import entity_of
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis
-from folkgraph.workspace.workspace import Workspace
+from folkgraph.splits.hypotheses.proposals.vocabulary import Meanings, shared_content_words
+from folkgraph.splits.index.store import OTHERS, Splits
 
 _MOST_WORDINGS = 8
 _LONGEST_PHRASE = 3
+_MOST_OWN_WORDS = 8  # of a trait, before the splits add theirs
+_ON_THEME = 0.4  # the cosine from which a word of a trait's wordings is about the trait
+
+
+@dataclass(frozen=True)
+class _Theme:
+    text: str
+    claim: str  # the best-attested one, to which the result is attached
+    terms: tuple[str, ...]
 
 
 def from_graph(
-    ws: Workspace, comparisons: Sequence[tuple[str, str, str]], where: Where | None, count: int
+    context: Context, comparisons: Sequence[tuple[str, str, str]], where: Where | None, count: int
 ) -> Iterator[Hypothesis]:
-    """For each comparison, the best-supported claims about its target. `where` may name the entity."""
+    """For each comparison, the findings about its target with most voices, and then its other claims.
+
+    `where` filters the claims behind them, and may name the entity.
+    """
+    ws, meanings = context.ws, Meanings(context)
     targets = dict.fromkeys(target for target, _, _ in comparisons)
     chosen = (where or {}).get("entity")
     if chosen and len(targets) > 1:
@@ -37,17 +56,43 @@ def from_graph(
     entities = {target: entity for target in targets if (entity := entity_of(ws, target)) or chosen}
     if not entities:
         raise FolkgraphError(f"no entity is named {', '.join(targets)}: give a target and an entity")
-    groups = groups_of(ws.settings)
+    groups, splits = groups_of(ws.settings), Splits(ws)
     with open_graph(ws) as graph:
-        lexica = {
-            target: dict(_lexica(graph, groups, {"entity": {"eq": entity}, **(where or {})}, count))
+        themes = {
+            target: _themes(graph, groups, meanings, {"entity": {"eq": entity}, **(where or {})}, count)
             for target, entity in entities.items()
         }
     for target, contrast, topic in comparisons:
-        for claim, lexicon in lexica.get(target, {}).items():
-            yield Hypothesis(
-                target=target, contrast=contrast, topic=topic, lexicon=lexicon, origin="graph", claim=claim
-            )
+        if themes.get(target):
+            shared = shared_content_words(splits.pair(target, contrast, topic))
+            vocabulary = [word for word in shared if _is_content(word, groups)]
+            for theme in themes[target]:
+                yield Hypothesis(
+                    target=target,
+                    contrast=contrast,
+                    topic=topic,
+                    lexicon=meanings.widened(theme.terms, vocabulary),
+                    origin="graph",
+                    claim=theme.claim,
+                    theme=theme.text,
+                )
+
+
+def from_finding(context: Context, id: str) -> list[Hypothesis]:
+    """One finding, for each demographic that stands for its group, against all others on each topic."""
+    with open_graph(context.ws) as graph:
+        if not (finding := graph.node("Finding", id)):
+            raise FolkgraphError(f"no finding has the id {id!r}")
+    entity, splits = finding["entity"], Splits(context.ws)
+    targets = [name for name in splits.demographics if entity_of(context.ws, name) == entity]
+    if not targets:
+        raise FolkgraphError(
+            f"no split holds the posts of the group {entity!r}: import or build one under that name"
+        )
+    comparisons = [each for target in targets for each in splits.comparisons(target, OTHERS, None)]
+    if not (found := list(from_graph(context, comparisons, {"finding": {"eq": id}}, 1))):
+        raise FolkgraphError("this finding has no words of its own to look for")
+    return found
 
 
 def claim_lexicon(wordings: Sequence[tuple[str, str]], groups: Groups) -> tuple[str, ...]:
@@ -57,7 +102,7 @@ def claim_lexicon(wordings: Sequence[tuple[str, str]], groups: Groups) -> tuple[
     """
     terms: list[str] = []
     for predicate, object in wordings:
-        content = [word for word in search_words(object) if _is_content(word, groups)]
+        content = [word for word in search_words(object) if _is_subject_matter(word, groups)]
         if 1 < len(content) <= _LONGEST_PHRASE and tuple(content) == search_words(object)[-len(content) :]:
             terms.append(" ".join(content))
         verbs = [word for word in search_words(predicate) if _is_content(word, groups)]
@@ -68,18 +113,60 @@ def claim_lexicon(wordings: Sequence[tuple[str, str]], groups: Groups) -> tuple[
 
 
 def _is_content(word: str, groups: Groups) -> bool:
-    return len(word) > 1 and VAGUE_WORDS.isdisjoint([word, verb_lemma(word)]) and groups.mask(word) == word
+    return is_content_word(word) and groups.mask(word) == word
 
 
-def _lexica(graph: Graph, groups: Groups, where: Where, count: int) -> Iterator[tuple[str, tuple[str, ...]]]:
-    claims = graph.find(Listing("Claim", where, order_of("Claim"), count, properties=("predicate", "object")))
-    for claim in claims:
-        rows = graph.query(
-            """MATCH (s:Statement)-[:SUPPORTS]->(c:Claim {id: $id})
-               RETURN s.predicate AS predicate, s.object AS object""",
-            {"id": claim["id"]},
-        )
-        said = Counter(sorted((row["predicate"], row["object"] or "") for row in rows))
-        wordings = [(claim["predicate"], claim["object"] or ""), *dict(said.most_common(_MOST_WORDINGS))]
-        if lexicon := claim_lexicon(wordings, groups):
-            yield claim["id"], lexicon
+def _is_subject_matter(word: str, groups: Groups) -> bool:
+    """In a short object, everyday words count too: "small talk"."""
+    return len(word) > 2 and VAGUE_WORDS.isdisjoint([word, verb_lemma(word)]) and groups.mask(word) == word
+
+
+def _themes(graph: Graph, groups: Groups, meanings: Meanings, where: Where, count: int) -> list[_Theme]:
+    themes = []
+    # A claim may be evidence for several findings, of which the filter may name one.
+    wanted = {"claims": {"some": where}, "id": where.get("finding"), "trait": where.get("trait")}
+    for finding in graph.find(Listing("Finding", wanted, order_of("Finding"), 2 * count)):
+        claims = _claims(graph, {**where, "finding": {"eq": finding["id"]}}, _MOST_WORDINGS)
+        said = [
+            *_wordings(graph, finding),
+            *(f"{claim['predicate']} {claim['object'] or ''}" for claim in claims),
+        ]
+        if terms := _trait_words(said, groups, meanings):
+            themes.append(_Theme(finding["text"], claims[0]["id"], terms))
+    if len(themes) < count:
+        for claim in _claims(graph, {**where, "findings": {"none": {}}}, count):
+            if terms := claim_lexicon(_spellings(graph, claim), groups):
+                themes.append(_Theme(claim["text"], claim["id"], terms))
+    return themes[:count]
+
+
+def _claims(graph: Graph, where: Where, count: int) -> list[dict[str, Any]]:
+    return graph.find(
+        Listing("Claim", where, order_of("Claim"), count, properties=("text", "predicate", "object"))
+    )
+
+
+def _wordings(graph: Graph, finding: dict[str, Any]) -> Sequence[str]:
+    """Of the finding's side of its trait. Only the catalogue's traits have more than one."""
+    if listed := next((trait for trait in catalogue() if trait.id == finding["trait"]), None):
+        return listed.wordings(finding["holds"])
+    [trait] = graph.nodes("Trait", [finding["trait"]])
+    return [trait["says" if finding["holds"] else "denies"]]
+
+
+def _trait_words(wordings: Sequence[str], groups: Groups, meanings: Meanings) -> tuple[str, ...]:
+    """The content words that are nearest to what the first few wordings say."""
+    each = [[word for word in search_words(wording) if _is_content(word, groups)] for wording in wordings]
+    theme = ", ".join([" ".join(words) for words in each if words][:3])
+    distinct = list(dict.fromkeys(chain(*each)))
+    return tuple(meanings.on_theme(distinct, theme, _ON_THEME)[:_MOST_OWN_WORDS]) if distinct else ()
+
+
+def _spellings(graph: Graph, claim: dict[str, Any]) -> list[tuple[str, str]]:
+    rows = graph.query(
+        """MATCH (s:Statement)-[:SUPPORTS]->(c:Claim {id: $id})
+           RETURN s.predicate AS predicate, s.object AS object""",
+        {"id": claim["id"]},
+    )
+    said = Counter(sorted((row["predicate"], row["object"] or "") for row in rows))
+    return [(claim["predicate"], claim["object"] or ""), *dict(said.most_common(_MOST_WORDINGS))]

@@ -42,9 +42,9 @@ class Meanings:
         return (*terms, *(others[place] for place in nearest if cosines[place] >= _NEAR))
 
     def on_theme(self, terms: Sequence[str], theme: str, least: float) -> list[str]:
-        """The terms whose cosine to a theme reaches `least`."""
-        *vectors, wanted = self.of([*terms, theme])
-        return [term for term, vector in zip(terms, vectors, strict=True) if vector @ wanted >= least]
+        """The terms whose cosine to a theme reaches `least`, the nearest first."""
+        cosines = self.of(terms) @ self.of([theme])[0]
+        return [terms[place] for place in np.argsort(-cosines, kind="stable") if cosines[place] >= least]
 
     def _centre(self, terms: Sequence[str]) -> Floats:
         total = self.of(terms).sum(axis=0)
