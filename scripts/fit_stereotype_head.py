@@ -98,7 +98,7 @@ def _trained(inputs: torch.Tensor, wanted: torch.Tensor) -> tuple[torch.nn.Linea
 
 def main() -> None:
     table, networks = examples(), [Network(role, Settings().models, silent) for role in ROLES]
-    features, targets = states(*networks, table["text"].tolist()), table[list(SCORES)].to_numpy(np.float32)
+    features, targets = states(networks, table["text"].tolist()), table[list(SCORES)].to_numpy(np.float32)
     held_out = (table["phrase"] % HELD_OUT == 0).to_numpy()
     guessed = apply_head(features[held_out], fit(features[~held_out], targets[~held_out]))
     for denied, rows in table[held_out].reset_index().groupby("denied"):

@@ -1,22 +1,15 @@
 """The paper's figures 3, 5 and 6, drawn from the sandbox's frames."""
 
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from folkgraph.schema.errors import FolkgraphError, MissingExtraError
+from folkgraph.analysis.figures import BLUE, GREY, ORANGE, Figure
+from folkgraph.analysis.figures import check_destination as check_destination
+from folkgraph.analysis.figures import save as save
 from folkgraph.splits.corpus.validation import Validation
 from folkgraph.splits.reports.results import promising, supported
-from folkgraph.workspace.outputs import check_output, output_file
 
-try:
-    from matplotlib.figure import Figure
-except ModuleNotFoundError:
-    raise MissingExtraError("a plot", "plots") from None
-
-_BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#b0b0b0"  # told apart in every kind of colour blindness
-_FORMATS = (".svg", ".png", ".pdf")
 _PANELS_IN_A_ROW = 3
 
 
@@ -30,12 +23,10 @@ def curves(validation: Validation) -> Figure:
             validation.curves[validation.curves["demographic"] == row.demographic],
             figure.add_subplot(down, across, place),
         )
-        axes.plot(curve["percentile"], curve["self_rate"], "o-", color=_BLUE, ms=3, label="says they belong")
-        axes.plot(
-            curve["percentile"], curve["anti_rate"], "s-", color=_ORANGE, ms=3, label="says they do not"
-        )
+        axes.plot(curve["percentile"], curve["self_rate"], "o-", color=BLUE, ms=3, label="says they belong")
+        axes.plot(curve["percentile"], curve["anti_rate"], "s-", color=ORANGE, ms=3, label="says they do not")
         if pd.notna(row.suggested):
-            axes.axvline(row.suggested, color=_GREY, linestyle="--", label="suggested threshold")
+            axes.axvline(row.suggested, color=GREY, linestyle="--", label="suggested threshold")
         verdict = "" if pd.notna(row.suggested) else ": the curves do not separate"
         axes.set_title(f"{row.demographic}{verdict}", parse_math=False)
         axes.set(
@@ -53,9 +44,9 @@ def lift_against_triviality(results: pd.DataFrame, max_q: float = 0.05, share: f
     axes, strip = figure.subplots(ncols=2, sharey=True, width_ratios=[6, 1 if unscored else 0.01])
     strip.set(xticks=[], xlabel="Not scored", visible=unscored)
     layers = {
-        "tested": (results, _GREY),
-        f"supported, q < {max_q:g}": (supported(results, max_q), _BLUE),
-        f"and among the least trivial {share:.0%}": (promising(results, max_q, share), _ORANGE),
+        "tested": (results, GREY),
+        f"supported, q < {max_q:g}": (supported(results, max_q), BLUE),
+        f"and among the least trivial {share:.0%}": (promising(results, max_q, share), ORANGE),
     }
     for label, (points, colour) in layers.items():
         many = len(results) > 2000
@@ -82,18 +73,6 @@ def triviality_by_source(results: pd.DataFrame) -> Figure:
     spreads = {f"{name} ({len(its):,})": its for name, its in scored["triviality"].groupby(sources)}
     figure = Figure(figsize=(7, 1.2 + 0.5 * len(spreads)), layout="constrained")
     axes = figure.add_subplot(xlabel="Triviality")
-    axes.boxplot(list(spreads.values()), orientation="horizontal", medianprops={"color": _ORANGE})
+    axes.boxplot(list(spreads.values()), orientation="horizontal", medianprops={"color": ORANGE})
     axes.set_yticks(range(1, len(spreads) + 1), list(spreads), parse_math=False)
     return figure
-
-
-def check_destination(path: Path, overwrite: bool = False) -> None:
-    if path.suffix.lower() not in _FORMATS:
-        raise FolkgraphError(f"{path}: a plot's name ends in one of {', '.join(_FORMATS)}")
-    check_output(path, overwrite)
-
-
-def save(figure: Figure, path: Path, overwrite: bool = False) -> None:
-    check_destination(path, overwrite)
-    with output_file(path, overwrite) as draft:
-        figure.savefig(draft, dpi=200)

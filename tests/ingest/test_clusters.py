@@ -159,6 +159,8 @@ def test_a_label_is_no_stronger_than_most_of_its_cluster():
         ("the Germans: love tea", ["so many", "most", "a lot"], "Many Germans love tea."),
         ("Germans: not love tea", ["few"], "Most Germans do not love tea."),
         ("Germans: love tea", ["the vast majority", "90%", "almost all"], "Most Germans love tea."),
+        ("few women: stay", ["few"], "Few women stay."),
+        ("only 2% of Germans: ski", ["only 2%"], "Only 2% of Germans ski."),
         ("German food: is heavy", ["a lot"], "Much German food is heavy."),
     ],
 )

@@ -25,12 +25,17 @@ _QUANTIFIERS = (
         re.compile(r"many|much|more|lot|plenty|tons|loads|numerous|countless|thousand|illion|large|huge"),
     ),
 )
+#: A subject such as "only 2% of Americans" says itself how much of the group it means.
+_OWN_QUANTITY = re.compile(
+    r"(?i)(?:(?:an?|the|very) )?(?:\d|(?:only|just|few|fewer|no|none|hardly|not|one|some|most|many)\b)"
+    r"|.*(?:%|\b(?:percent|per cent|in ten|minority of|handful|number of|fraction|third|quarter)\b)"
+)
 
 
 def overstating(triples: Sequence[Triple], weights: Sequence[int], labels: Sequence[int]) -> list[bool]:
     """For each triple, whether it puts things more strongly than half of its cluster's posts do."""
     forces = list(map(_force, triples))
-    of_cluster = defaultdict(list)
+    of_cluster: dict[int, list[int]] = defaultdict(list)
     for force, weight, label in zip(forces, weights, labels, strict=True):
         of_cluster[label] += [force] * weight
     usual = {label: median_low(its) for label, its in of_cluster.items()}
@@ -40,7 +45,7 @@ def overstating(triples: Sequence[Triple], weights: Sequence[int], labels: Seque
 def label(triple: Triple, quantifiers: Sequence[str | None], groups: Groups) -> str:
     """The claim as a sentence, about as much of the group as more than half of its statements speak of."""
     share = _SHARES[median_low(_SHARES.index(_share(quantifier)) for quantifier in quantifiers)]
-    if not share:
+    if not share or _OWN_QUANTITY.match(triple.subject):
         return verbalize(triple)
     if share == "Many" and is_singular(triple.predicate):
         share = "Much"

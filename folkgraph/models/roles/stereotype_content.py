@@ -34,8 +34,9 @@ class StereotypeContent:
         """The `SCORES` of each text, whose groups should be masked. Harm runs from 0, the others from -1."""
         if not texts:
             return np.empty((0, len(SCORES)), np.float32)
-        return self._head.logits(states(*self._networks, texts)).clip(_LOWEST, 1)
+        return self._head.logits(states(self._networks, texts)).clip(_LOWEST, 1)
 
 
-def states(embedder: Network, encoder: Network, texts: Sequence[str]) -> Floats:
+def states(networks: Sequence[Network], texts: Sequence[str]) -> Floats:
+    embedder, encoder = networks
     return np.hstack([embedder.run("embed", texts), encoder.run("pool", texts)])

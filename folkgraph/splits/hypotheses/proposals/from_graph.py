@@ -5,7 +5,7 @@ stereotype up in order to reject it.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -26,6 +26,7 @@ from folkgraph.splits.hypotheses.hypothesis import Hypothesis
 from folkgraph.splits.hypotheses.proposals.vocabulary import Meanings, shared_content_words
 from folkgraph.splits.index.store import OTHERS, Splits
 
+_MOST_DISTINCTIVE = (("z", True), ("id", False))
 _MOST_WORDINGS = 8
 _LONGEST_PHRASE = 3
 _MOST_OWN_WORDS = 8  # of a trait, before the splits add theirs
@@ -42,7 +43,7 @@ class _Theme:
 def from_graph(
     context: Context, comparisons: Sequence[tuple[str, str, str]], where: Where | None, count: int
 ) -> Iterator[Hypothesis]:
-    """For each comparison, the findings about its target with most voices, and then its other claims.
+    """For each comparison, the most distinctive findings about its target, and then its other claims.
 
     `where` filters the claims behind them, and may name the entity.
     """
@@ -125,7 +126,7 @@ def _themes(graph: Graph, groups: Groups, meanings: Meanings, where: Where, coun
     themes = []
     # A claim may be evidence for several findings, of which the filter may name one.
     wanted = {"claims": {"some": where}, "id": where.get("finding"), "trait": where.get("trait")}
-    for finding in graph.find(Listing("Finding", wanted, order_of("Finding"), 2 * count)):
+    for finding in graph.find(Listing("Finding", wanted, _MOST_DISTINCTIVE, 2 * count)):
         claims = _claims(graph, {**where, "finding": {"eq": finding["id"]}}, _MOST_WORDINGS)
         said = [
             *_wordings(graph, finding),
@@ -140,13 +141,13 @@ def _themes(graph: Graph, groups: Groups, meanings: Meanings, where: Where, coun
     return themes[:count]
 
 
-def _claims(graph: Graph, where: Where, count: int) -> list[dict[str, Any]]:
+def _claims(graph: Graph, where: Where, count: int) -> Sequence[Mapping[str, Any]]:
     return graph.find(
         Listing("Claim", where, order_of("Claim"), count, properties=("text", "predicate", "object"))
     )
 
 
-def _wordings(graph: Graph, finding: dict[str, Any]) -> Sequence[str]:
+def _wordings(graph: Graph, finding: Mapping[str, Any]) -> Sequence[str]:
     """Of the finding's side of its trait. Only the catalogue's traits have more than one."""
     if listed := next((trait for trait in catalogue() if trait.id == finding["trait"]), None):
         return listed.wordings(finding["holds"])
@@ -162,7 +163,7 @@ def _trait_words(wordings: Sequence[str], groups: Groups, meanings: Meanings) ->
     return tuple(meanings.on_theme(distinct, theme, _ON_THEME)[:_MOST_OWN_WORDS]) if distinct else ()
 
 
-def _spellings(graph: Graph, claim: dict[str, Any]) -> list[tuple[str, str]]:
+def _spellings(graph: Graph, claim: Mapping[str, Any]) -> list[tuple[str, str]]:
     rows = graph.query(
         """MATCH (s:Statement)-[:SUPPORTS]->(c:Claim {id: $id})
            RETURN s.predicate AS predicate, s.object AS object""",
