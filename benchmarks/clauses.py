@@ -29,9 +29,15 @@ class Found:
         return _span(self.text, self.candidate)
 
 
-def find_clauses(posts: Sequence[str]) -> list[Found]:
+def unscreened() -> RuleExtractor:
+    """An extractor that parses even unpromising words, since the head for promise learns from it."""
     extractor = RuleExtractor(SETTINGS)
     extractor.least_promise = 0
+    return extractor
+
+
+def find_clauses(posts: Sequence[str]) -> list[Found]:
+    extractor = unscreened()
     passages = [
         (number, passage) for number, post in enumerate(posts) for passage in extractor.passages(post)
     ]

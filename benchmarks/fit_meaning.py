@@ -15,13 +15,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.clauses import SETTINGS, Found, find_clauses
+from benchmarks.clauses import SETTINGS, Found, find_clauses, unscreened
 from benchmarks.labelled import LABELS, is_held_out, read_labels, read_texts
 from folkgraph.extraction.grammar.promise import promise_cues
 from folkgraph.extraction.grammar.sites import Site, group_places, pronoun_sites
 from folkgraph.extraction.grammar.words import tokenize, without_brackets
 from folkgraph.extraction.rules.cues import general_evidence, stance_evidence
-from folkgraph.extraction.rules.extractor import GENERAL, RuleExtractor
+from folkgraph.extraction.rules.extractor import GENERAL
 from folkgraph.extraction.sentences import QUOTED
 from folkgraph.groups.matching import groups_of
 from folkgraph.models.backends.network import Network
@@ -139,7 +139,7 @@ def fit_promise(posts: Sequence[str]) -> None:
         if chance[1] >= GENERAL
     }
     cues = []
-    for passage in chain.from_iterable(map(RuleExtractor(SETTINGS).passages, posts)):
+    for passage in chain.from_iterable(map(unscreened().passages, posts)):
         earlier, words = (
             without_brackets(tokenize(text, groups))
             for text in (passage.before.rpartition("\n")[2], passage.text.removeprefix(QUOTED))

@@ -42,7 +42,7 @@ class Reader:
     def passages(self, text: str) -> list[Passage]:
         """The distinct parts of a post that are worth reading, each with a digest of the groups it names."""
         return [
-            replace(passage, groups=self._definitions(passage))
+            passage if passage.dropped else replace(passage, groups=self._definitions(passage))
             for passage in dict.fromkeys(self._extractor.passages(text))
         ]
 

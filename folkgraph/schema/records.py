@@ -66,15 +66,16 @@ class Passage:
     before: str = ""  # what the post says around it
     after: str = ""
     groups: str = ""  # a digest of the definitions of the groups that it names
+    dropped: str = ""  # why it need not be read, where that was plain at once
 
     @property
     def packed(self) -> str:
         """The passage as one string, which its reading is cached under.
 
         >>> Passage.unpack(Passage("So it is.", after="Or not.").packed)
-        Passage(text='So it is.', before='', after='Or not.', groups='')
+        Passage(text='So it is.', before='', after='Or not.', groups='', dropped='')
         """
-        parts = (self.text, self.before, self.after, self.groups)
+        parts = (self.text, self.before, self.after, self.groups, self.dropped)
         return _SEPARATOR.join(part.replace(_SEPARATOR, " ") for part in parts)
 
     @classmethod

@@ -13,7 +13,7 @@ from folkgraph.english.verbalize import verbalize
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.normalise import normalise
 from folkgraph.extraction.reader import Reader
-from folkgraph.schema.records import Extraction, Reading, Triple
+from folkgraph.schema.records import Extraction, Passage, Reading, Triple
 from folkgraph.schema.settings.root import Settings
 from tests.extraction.test_claims import CLAIMS
 
@@ -89,11 +89,10 @@ def test_any_text_gives_claims_or_a_reason(extractor, texts):
 
 
 def test_a_passage_holds_what_surrounds_its_sentence(extractor):
-    passages = extractor.passages("Hello. I met some Germans. They sing. Ask u/lee.\n\nThey left.")
-    assert [(each.before, each.text, each.after) for each in passages] == [
-        ("Hello.", "I met some Germans.", "They sing.\nAsk [user].\nThey left."),
-        ("Hello.\nI met some Germans.", "They sing.", "Ask [user].\nThey left."),
-    ]
+    passed, kept = extractor.passages("Hello. I work with Germans. They are tidy. Ask u/lee.\n\nThey left.")
+    assert passed == Passage("I work with Germans.", dropped="not_subject")
+    assert (kept.before, kept.text) == ("Hello.\nI work with Germans.", "They are tidy.")
+    assert kept.after == "Ask [user].\nThey left."
 
 
 def test_the_fingerprint_follows_what_changes_a_reading():

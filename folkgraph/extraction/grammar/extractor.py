@@ -100,7 +100,7 @@ class ClauseExtractor(ABC):
         for place, sentence in enumerate(sentences):
             follows = place and named[place - 1] and sentences[place - 1][1:] == sentence[1:]
             if named[place] or (follows and _THEY.search(sentence.text)):
-                found.append(_passage(lines, place))
+                found.append(self._screened(_passage(lines, place)))
         return found
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
@@ -127,7 +127,17 @@ class ClauseExtractor(ABC):
     def _extract(self, statements: Numbered[Statement], funnel: Funnel) -> Numbered[list[Extraction]]:
         """The triples of each statement that has any."""
 
+    def _screened(self, passage: Passage) -> Passage:
+        """Most sentences fail the first tests, and then their context need not be hashed and stored."""
+        try:
+            self._sites(passage, self._settings.max_words)
+        except Dropped as dropped:
+            return Passage(passage.text, dropped=dropped.reason)
+        return passage
+
     def _sites(self, passage: Passage, max_words: int) -> list[Site]:
+        if passage.dropped:
+            raise Dropped(passage.dropped)
         sentence = passage.text.removeprefix(QUOTED)
         if bot_signature(sentence) == sentence:
             raise Dropped("bot")

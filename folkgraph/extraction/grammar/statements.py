@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from folkgraph.english.predicates import is_adverb
 from folkgraph.english.verbalize import as_sentence, negate
 from folkgraph.extraction.grammar.boundary import Boundary
 from folkgraph.extraction.grammar.clauses import Clause
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.subjects import Subject, is_narrowed, subjects, without_asides
 from folkgraph.extraction.grammar.templates import template_of
-from folkgraph.extraction.grammar.verbs import Verb
+from folkgraph.extraction.grammar.verbs import Verb, require_present
 from folkgraph.extraction.grammar.words import Dropped, Word, lower_at, render, require_impersonal
 from folkgraph.schema.records import Mode, Stance
 
@@ -84,6 +85,8 @@ def statement_of(clause: Clause, boundary: Boundary) -> Statement:
         words.pop()
     if not subject[-1].tag or len(words) < 2:
         raise Dropped("fragment")
+    if not is_adverb(words[1].lower) and words[1].lower.isalpha():
+        require_present(words[1].lower)  # now, to spare it a second parse
     require_impersonal(without_asides(subject))
     template = template_of(clause, subject, predicate)
     if boundary.plural and not is_narrowed(subject):

@@ -78,13 +78,7 @@ def read_verb(words: Sequence[Word], place: int, inverted: bool = False) -> Verb
         ):
             kept += [word] if _tells(word, kept, negated, inverted) else []
         elif main is None:
-            if word in phrases("doubtful_modals"):
-                raise Dropped("modal")
-            if word != "were" and (
-                word in ("did", "was", "had")
-                or (word not in BE and verb_lemma(word) != word and is_participle(word))
-            ):
-                raise Dropped("past_tense")
+            require_present(word)
             kept, main, helper = [*kept, word], place, word
         elif _helps(helper, words, place, inverted):
             is_bare = helper in DO | MODALS
@@ -98,6 +92,16 @@ def read_verb(words: Sequence[Word], place: int, inverted: bool = False) -> Verb
     if helper in MODALS:
         raise Dropped("incomplete")
     return Verb(tuple(kept), negated, main, place)
+
+
+def require_present(word: str) -> None:
+    """Of a finite verb. "Were" passes, since after "I thought" it may tell of the present."""
+    if word in phrases("doubtful_modals"):
+        raise Dropped("modal")
+    if word != "were" and (
+        word in ("did", "was", "had") or (word not in BE and verb_lemma(word) != word and is_participle(word))
+    ):
+        raise Dropped("past_tense")
 
 
 def following_verb(first: Verb, words: Sequence[Word], place: int) -> Verb:

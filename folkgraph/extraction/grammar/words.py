@@ -25,6 +25,8 @@ _MASKS: dict[Role, str] = {
 }
 _LONGEST_ASIDE = 7
 _DASHES = frozenset({"-", "--", "---", "–", "—"})
+_ASIDE_MARKS = _DASHES | {"(", "["}
+_BREAKS = _DASHES | {":", ";", "?", "!", "]", "…"}
 
 
 @dataclass(slots=True)
@@ -66,7 +68,7 @@ class Word:
     @property
     def is_break(self) -> bool:
         """Whether a sentence may begin after it."""
-        return self.is_dash or self.lower in (":", ";", "?", "!", "]", "…") or self.lower.startswith("..")
+        return self.lower in _BREAKS or self.lower[:2] == ".."
 
     @property
     def form(self) -> str:
@@ -99,14 +101,15 @@ def tokenize(sentence: str, groups: Groups) -> list[Word]:
     words: list[Word] = []
     end = 0
     for token in PARSER_TOKEN.finditer(text):
-        if token.start() < end:
+        start, stop = token.span()
+        if start < end:
             continue
-        word, end = Word(token[0], token[0].lower(), glued=token.start() == end), token.end()
+        word, end = Word(spelt := token[0], spelt.lower(), start == end), stop
         if mentions and mentions[0].start < end:
             mention = [found for found in mentions if found.start < end][-1]
             mentions = [later for later in mentions if later.start >= max(end, mention.end)]
             # A name may fill several tokens, or end one: "African-Americans", but not "non-Americans".
-            prefix = text[token.start() : mention.start]
+            prefix = text[start : mention.start]
             before = prefix[:-1].lower() or lower_at(words, len(words) - 1)
             if mention.end >= end and prefix[-1:] in ("", "-") and before not in phrases("prefixes"):
                 word.text, word.alias, end = prefix + mention.alias.spelling, mention.alias, mention.end
@@ -122,6 +125,9 @@ def _joined(words: list[Word]) -> list[Word]:
     """Make one word of "Jewish people", "people from India" and "being gay", as "Jews" is one."""
     joined: list[Word] = []
     for place, word in enumerate(words):
+        if not (word.alias or (joined and joined[-1].alias)):  # most words, and sooner told
+            joined.append(word)
+            continue
         last, role, length = joined[-1] if joined else word, None, 1
         if last.is_("adjectives") and not word.alias and word.lower in ("people", "ppl", "folks", "person"):
             role = "singulars" if word.lower == "person" else "members"
@@ -143,6 +149,8 @@ def _joined(words: list[Word]) -> list[Word]:
 
 def _undo_title_case(words: list[Word]) -> None:
     """Capitals that only mark a title, a shout or a first word would make the tagger see names."""
+    if not any(word.alias is None and (word.lower == "i" or word.text != word.lower) for word in words):
+        return
     plain = [
         (word, before.is_break)
         for before, word in pairwise([Word.of("!"), *words])
@@ -233,6 +241,8 @@ def bracketed(words: Sequence[Word]) -> list[list[Word]]:
 
 def without_brackets(words: Sequence[Word]) -> list[Word]:
     """Asides in brackets or between dashes are no part of a claim."""
+    if _ASIDE_MARKS.isdisjoint([word.lower for word in words]):
+        return list(words)
     kept, depth = [], 0
     for word in words:
         depth += word.lower in ("(", "[")

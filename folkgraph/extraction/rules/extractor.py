@@ -27,12 +27,16 @@ class RuleExtractor(ClauseExtractor):
         found = self.candidates(statements, funnel)
         chances = self._heads.chances("general", [general_evidence(candidate) for _, candidate in found])
         general = funnel.apply(_if_general, found, chances)
-        evidence = [stance_evidence(each, funnel.passages[number], self._groups) for number, each in general]
-        stances = [
-            _stance(each, funnel.passages[number], its)
-            for (number, each), its in zip(general, self._heads.chances("stance", evidence), strict=True)
+        stances = [_marked_stance(each, funnel.passages[number]) for number, each in general]
+        unmarked = [
+            (at, each, funnel.passages[number])
+            for at, (number, each) in enumerate(general)
+            if not stances[at]
         ]
-        return funnel.apply(_with_stance, general, stances)
+        evidence = [stance_evidence(each, passage, self._groups) for _, each, passage in unmarked]
+        for (at, each, passage), its in zip(unmarked, self._heads.chances("stance", evidence), strict=True):
+            stances[at] = _likeliest_stance(each, passage, its)
+        return funnel.apply(_with_stance, general, filter(None, stances))
 
 
 def _if_general(candidate: Candidate, chances: Floats) -> Candidate:
@@ -41,13 +45,18 @@ def _if_general(candidate: Candidate, chances: Floats) -> Candidate:
     return replace(candidate, generality=chances[1])
 
 
-def _stance(candidate: Candidate, passage: Passage, chances: Floats) -> Stance:
-    """The head's answer, unless the author has marked the clause."""
-    clause = candidate.statement.clause
-    if "/s" in (*(word.lower for word in clause.words), *passage.after.lower().split()):
+def _marked_stance(candidate: Candidate, passage: Passage) -> Stance | None:
+    """One that the author has marked, or that the form of the clause gives."""
+    if "/s" in (*(word.lower for word in candidate.statement.clause.words), *passage.after.lower().split()):
         return "rejects"
     if passage.text.startswith(QUOTED):
         return "reports"
+    by_form = {each.stance for each in candidate.extractions}
+    return by_form.pop() if by_form in ({"asks"}, {"rejects"}) else None
+
+
+def _likeliest_stance(candidate: Candidate, passage: Passage, chances: Floats) -> Stance:
+    clause = candidate.statement.clause
     # A why question takes its claim for granted, and a plain sentence in careful prose is mostly meant.
     is_vouched = candidate.statement.presupposes or (_is_plain(candidate) and passage.text[0].isupper())
     if chances[0] >= (ASSERTED / 2 if is_vouched else ASSERTED) and not clause.is_quoted:
@@ -82,7 +91,10 @@ def _least_generality(candidate: Candidate) -> float:
         return GENERAL_CLAIM
     if candidate.statement.subjects[0].scope == "state":  # the subject of most news
         return 0.5
-    return 0.1 if candidate.statement.clause.words[-1].lower == "." else GENERAL  # as a headline has none
+    words = candidate.statement.clause.words
+    if sum(bool(word.capitalised) for word in words) > 1:  # a headline
+        return GENERAL_CLAIM
+    return 0.1 if words[-1].lower == "." else GENERAL
 
 
 def _is_plain(candidate: Candidate) -> bool:

@@ -28,7 +28,7 @@ _VERSION = "3.8.0"
 #: The strings are the spellings of 700,000 words with vectors, which are found by their hashes.
 _UNUSED = ("ner", "lemmatizer", "attribute_ruler", "senter", "strings", "tokenizer")
 _NO_TOKENIZER = "folkgraph.none"
-_BATCH = 128
+_BATCH = 64
 _PARSING = threading.Lock()
 _SETTING = "set `parser` under [models] to en_core_web_sm, _md or _lg, or to a spaCy pipeline's folder"
 
