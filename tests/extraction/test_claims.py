@@ -105,6 +105,7 @@ EVERY_CLAUSE = {
     "Hindus are not rude but honest.": ["Hindus | NOT are | rude", "Hindus | are | honest"],
     "Germans don't like tea but love coffee.": ["Germans | NOT like | tea", "Germans | love | coffee"],
     "Americans belong on the open road": ["Americans | belong on | the open road"],
+    "Home again. Germans love plums, says @ann_b": ["Germans | love | plums"],
     "Because Americans are bad drivers": ["Americans | are | bad drivers"],
     "I hate how Germans stare at strangers.": ["Germans | stare at | strangers"],
     "Everyone knows Indians are good at chess.": ["Indians | are | good at chess"],

@@ -38,6 +38,8 @@ _COMPONENTS = (
     "folkgraph.models.roles.meaning",
 )
 _THEY = re.compile(r"\bthey(?:re)?\b", re.IGNORECASE)
+#: Tagging an account at the end passes its words on with credit, and does not disown them.
+_CREDIT = re.compile(r",? (?:says|via|per|h/t|cc) \[user\](?=\W*$)")
 _CONTEXT = 200  # characters of the post on each side of a sentence
 _ENDING = 40  # of those after it, the ones that end the post
 _LONGEST_WORD = 30  # on average, in characters
@@ -138,7 +140,7 @@ class ClauseExtractor(ABC):
     def _sites(self, passage: Passage, max_words: int) -> list[Site]:
         if passage.dropped:
             raise Dropped(passage.dropped)
-        sentence = passage.text.removeprefix(QUOTED)
+        sentence = _CREDIT.sub("", passage.text.removeprefix(QUOTED))
         if bot_signature(sentence) == sentence:
             raise Dropped("bot")
         if sentence.count(" ") >= max_words or len(sentence) > max_words * _LONGEST_WORD:
