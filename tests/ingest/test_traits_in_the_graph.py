@@ -27,6 +27,7 @@ TEXTS = [
     "Germans are clever.",
     "Germans alphabetize their spices.",
     "Americans keep their spices in alphabetical order.",
+    "Only 2% of Americans collect stamps.",
 ]
 STAMPS = "emergent-collect-stamp"
 

@@ -93,6 +93,7 @@ def test_it_answers_as_it_is(root, workspace):
     assert printed(stored, "splits", "test", "-", "--no-triviality", input=hypothesis)["matches"] == 20
 
 
+@pytest.mark.parametrize("root", range(1, FORMAT_VERSION), indirect=True)
 def test_its_waiting_upload_is_built_together_with_all_the_rest(root):
     stored = Workspace(root)
     ids = {claim["text"]: claim["id"] for claim in printed(stored, "claims")}

@@ -41,8 +41,9 @@ def list_sayings(run: Run) -> None:
     said = pa.array((said_of(triple, run.groups) for triple in triples_in(rows)), pa.string())
     run.define("said", rows.append_column("said", said))
     run.db.execute("""
-        CREATE VIEW sayings AS SELECT * EXCLUDE (said), starts_with(said, 'their ') AS is_of_a_thing,
-            if(is_of_a_thing, said, 'They ' || said) AS text, md5(text) AS key FROM said;
+        CREATE VIEW sayings AS
+        SELECT * EXCLUDE (said), said <> '' AND NOT starts_with(said, 'their ') AS is_of_people,
+            if(is_of_people, 'They ' || said, said) AS text, md5(text) AS key FROM said;
         CREATE TABLE given AS SELECT DISTINCT claim AS triple, traits FROM imported
         WHERE traits IS NOT NULL
             AND claim IN (SELECT id FROM said EXCEPT SELECT id FROM claims WHERE stated IS NULL);
@@ -73,7 +74,7 @@ def collect(run: Run) -> None:
     """)
     rows = run.db.sql(f"""
         SELECT id, {TRIPLE}, voices, id IN (SELECT triple FROM expressions) AS is_known FROM unassigned
-        WHERE coalesce(scope, 'people') = 'people' AND NOT is_of_a_thing ORDER BY id
+        WHERE coalesce(scope, 'people') = 'people' AND is_of_people ORDER BY id
     """).to_arrow_table()
     gist_of = cache(partial(gist, groups=run.groups))
     columns = (
