@@ -27,7 +27,7 @@ from folkgraph.models.roles.embedder import Embedder
 from folkgraph.models.roles.sentiment import HEAD, Sentiment
 from folkgraph.schema.settings.root import Settings
 
-SETTINGS = Settings(models={"device": "cpu"})
+SETTINGS = Settings(models={"device": "cpu"}, entities={"base": "stereokg"})
 GROUPS = groups_of(SETTINGS)
 SIZES = {"questions": 1500, "Reddit sentences": 500}
 _PRONOUNS = {"i", "you", "he", "she", "we", "me", "him", "her", "us"}
