@@ -142,7 +142,7 @@ def publish_sample(ws, claims=CLAIMS):
                 | FOUND_BY
                 | SUBJECTS.get(subject, {})
             )
-    if claims == CLAIMS:
+    if "Atheists are argumentative." in ids:  # the sample or a revision of it
         rows["posts"].append({"id": "reddit:t1_aunt", "platform": "reddit", "community": "travel"})
         for (triple, stance, said), post in zip(MENTIONS, rows["posts"][-3:], strict=True):
             rows["mentions"].append(

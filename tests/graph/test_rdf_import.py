@@ -27,7 +27,7 @@ def test_importing_into_an_empty_workspace_gives_the_same_claims(demo_original, 
     assert terms == originals
 
 
-def test_voices_mentions_and_kept_columns_come_back(sample_original, workspace, tmp_path):
+def test_voices_mentions_findings_and_kept_columns_come_back(sample_original, workspace, tmp_path):
     export(sample_original, tmp_path / "graph.nt")
     import_graph(workspace, tmp_path / "graph.nt")
 
@@ -40,6 +40,11 @@ def test_voices_mentions_and_kept_columns_come_back(sample_original, workspace, 
 
     for name in ("statements", "mentions"):
         assert rows(workspace, name) == rows(sample_original, name), name
+    counts = ["id", "voices", "against", "mentions", "posts", "harm"]
+    imported, original = (
+        arrow_table(ws, table="findings").select(counts) for ws in (workspace, sample_original)
+    )
+    assert imported.to_pylist() == original.to_pylist() != []
 
 
 def test_any_syntax_and_any_writer_give_the_same_statements(sample_original, tmp_path):
