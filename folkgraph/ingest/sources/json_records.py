@@ -5,12 +5,13 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import orjson
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from folkgraph.ingest.sources.envelopes import contents, rows_within, unwrap
 from folkgraph.ingest.sources.records import Records, numbered
@@ -60,8 +61,7 @@ def _records(
         raise source.error("it holds no posts")
     pointers = {
         ".".join(path): "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in path)
-        for record in sample
-        for path in _leaves(record)
+        for path in dict.fromkeys(path for record in sample for path in _leaves(record))
     }
     return Records(list(pointers), lambda _: read(), unit, pointers)
 
@@ -137,42 +137,50 @@ def _leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]
         yield path
 
 
-def _whole_blocks(source: InputFile) -> Iterator[bytes]:
-    for block in source.blocks():
-        if not block.endswith(b"\n"):
-            last = block[block.rfind(b"\n") + 1 :]
-            if last.startswith(b"{") and _loaded(last) is None:
-                raise source.error("the file is truncated: its last line ends within a record")
-            block += b"\n"
-        yield block
-
-
 def _lines(source: InputFile) -> Iterator[pa.Table]:
     """Each line as an Arrow string that points into its block, so that nothing is decoded."""
     done = 0
-    for blocks in _runs(_whole_blocks(source)):
-        # Arrow's pool reuses the pages of earlier batches, where Python's would fault in new ones.
-        data = pa.allocate_buffer(sum(map(len, blocks)))
-        pa.FixedSizeBufferWriter(data).writelines(blocks)
-        text = np.frombuffer(data, np.uint8)
-        offsets = np.concatenate([[0], np.flatnonzero(text == ord("\n")) + 1]).astype(np.int32)
-        lines = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), data)
-        table = numbered(np.arange(done + 1, done + 1 + len(lines)), [lines])
-        done += len(lines)
+    for data, ends in _whole_lines(source):
+        offsets = np.concatenate([[0], ends]).astype(np.int32)
+        lines = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), data)
+        table = numbered(np.arange(done + 1, done + 1 + len(ends)), [lines])
+        done += len(ends)
         short = np.flatnonzero(np.diff(offsets) < 16)
-        blank = [line for line in short if text[offsets[line] : offsets[line + 1]].tobytes().isspace()]
-        yield table.take(np.delete(np.arange(len(lines)), blank)) if blank else table
+        blank = [line for line in short if data[offsets[line] : offsets[line + 1]].to_pybytes().isspace()]
+        yield table.take(np.delete(np.arange(len(ends)), blank)) if blank else table
 
 
-def _runs(blocks: Iterator[bytes]) -> Iterator[list[bytes]]:
-    """A few blocks at a time, since DuckDB is slower on batches of under 2,048 records."""
-    return iter(lambda: list(islice(blocks, 4)), [])
+def _whole_lines(source: InputFile) -> Iterator[tuple[pa.Buffer, NDArray[np.int64]]]:
+    """Some megabytes of lines, with where each ends. DuckDB is slower on smaller batches."""
+    pieces: list[bytes] = []
+    ends: list[NDArray[np.int64]] = []
+    size = begun = count = 0  # `begun` is where the last, unfinished line starts
+    for chunk in chain(source.chunks(), [None]):
+        piece = chunk if chunk is not None else _last_line_end(source, b"".join(pieces)[begun:])
+        found = np.flatnonzero(np.frombuffer(piece, np.uint8) == ord("\n")) + (size + 1)
+        pieces.append(piece)
+        ends.append(found)
+        size, count, begun = size + len(piece), count + len(found), int(found[-1]) if len(found) else begun
+        source.check_line(size - begun)
+        if count and (len(pieces) > 4 or chunk is None):
+            # Arrow's pool reuses the pages of earlier batches, where Python's would fault in new ones.
+            data = pa.allocate_buffer(size)
+            pa.FixedSizeBufferWriter(data).writelines(pieces)
+            yield data, np.concatenate(ends)
+            pieces, ends, size, begun, count = [data[begun:].to_pybytes()], [], size - begun, 0, 0
+
+
+def _last_line_end(source: InputFile, last: bytes) -> bytes:
+    if last.startswith(b"{") and _loaded(last) is None:
+        raise source.error("the file is truncated: its last line ends within a record")
+    return b"\n" if last else b""
 
 
 def _pages(source: InputFile) -> Iterator[tuple[int, bytes]]:
-    lines = (line for block in _whole_blocks(source) for line in block[:-1].split(b"\n"))
-    for number, line in enumerate(lines, 1):
-        if line.strip():
+    for table in _lines(source):
+        for number, line in zip(
+            table["number"].to_pylist(), table["f0"].cast("binary").to_pylist(), strict=True
+        ):
             yield from ((number, _dumped(record)) for record in unwrap([_loaded(line)]))
 
 

@@ -1,6 +1,7 @@
 -- A file's records in; for each, its place in the census, and the reason why it is dropped or its post.
 -- `fields` has a column for each role of formats.toml. CASE keeps the costly parts off the posts that are
--- dropped, which are nearly all.
+-- dropped, which are nearly all. What stands between /* < and > */ never applies to a Reddit dump, and is cut
+-- from its query: planning it would take as long as scanning 15,000 comments.
 WITH fields AS ({fields}),
 
 cleaned AS (
@@ -9,17 +10,17 @@ cleaned AS (
         lower(trim(coalesce({platform_name}, platform))) AS stated,
         regexp_replace(stated, '^(?:www\.)?(\w+)(?:-comments|\.com|\.net|\.app)+$', '\1') AS site,
         {is_reddit} AND coalesce(site = 'reddit', true) AS is_reddit,
-        CASE WHEN {is_dump} THEN false ELSE is_scientific(id) OR {rounded_ids} END AS is_rounded,
+        CASE WHEN {is_dump} THEN false /*<*/ ELSE is_scientific(id) OR {rounded_ids} /*>*/ END AS is_rounded,
         CASE
             WHEN {thread_ids} OR is_rounded THEN NULL
             WHEN {is_dump} THEN id
-            WHEN address IS NOT NULL THEN regexp_extract(address, '([^/]+)/?$', 1)
+            /*<*/ WHEN address IS NOT NULL THEN regexp_extract(address, '([^/]+)/?$', 1)
             -- pandas writes 17 as 17.0, and people shield ids from spreadsheets as '17 or ="17".
-            WHEN NOT is_blank(id) THEN regexp_replace(id, '^(?:''|=")?(\d+)(?:\.0|")?$', '\1')
+            WHEN NOT is_blank(id) THEN regexp_replace(id, '^(?:''|=")?(\d+)(?:\.0|")?$', '\1') /*>*/
         END AS own_id,
         CASE
             WHEN {is_json} THEN text
-            -- A script printed bytes, whose escapes would hide a group's name from the pattern.
+            /*<*/ -- A script printed bytes, whose escapes would hide a group's name from the pattern.
             WHEN starts_with(text, 'b''') AND ends_with(text, '''') OR starts_with(text, 'b"') AND ends_with(text, '"')
             THEN coalesce(try(decode(regexp_replace(
                 replace(replace(text[3:-2], '\\', '\x5C'), '\n', '\x0A'), '\\[rt]|\\([^x])', '\1', 'g'
@@ -27,7 +28,7 @@ cleaned AS (
             -- twarc-csv and many scripts escape line ends.
             WHEN contains(text, '\n') AND ({is_x} OR regexp_matches(text, '\\n(\\n|[^a-z])'))
                 THEN replace(replace(text, '\r\n', chr(10)), '\n', chr(10))
-            ELSE text
+            ELSE text /*>*/
         END AS said,
         coalesce({machine_time}, CASE WHEN NOT (is_blank(time) OR coalesce(epoch < 1900, false)) THEN typed_time(time) END)
             AS created
@@ -60,13 +61,13 @@ natives AS (
             WHEN {is_json} OR coalesce(thread, url) IS NOT NULL OR regexp_matches(own_id, '^\d*[a-z]|^\d{{6}}') THEN own_id
         END AS reddit_id,
         CASE
-            WHEN is_reddit OR site NOT IN ('x', 'twitter') OR {is_declared} AND NOT {is_x} THEN NULL
-            WHEN {is_x} AND ({is_declared} OR tweet IS NOT NULL) AND own_id IS NOT NULL THEN own_id
+            WHEN is_reddit OR site NOT IN ('x', 'twitter') OR {is_declared} AND NOT {is_x} THEN NULL::VARCHAR
+            /*<*/ WHEN {is_x} AND ({is_declared} OR tweet IS NOT NULL) AND own_id IS NOT NULL THEN own_id
             WHEN ({is_x} OR site IS NOT NULL) AND regexp_full_match(own_id, '\d{{10,19}}') THEN own_id
             -- The upper bits of X's ids are the time of posting.
             WHEN regexp_full_match(own_id, '\d{{18,19}}')
                 AND abs((try_cast(own_id AS UBIGINT) >> 22) + 1288834974657 - epoch_ms(created)) < 2 * 864e5 THEN own_id
-            ELSE nullif(regexp_extract(url, '^https?://(?:\w+\.)?(?:twitter|x)\.com/[\w/]+/status/(\d+)', 1), '')
+            ELSE nullif(regexp_extract(url, '^https?://(?:\w+\.)?(?:twitter|x)\.com/[\w/]+/status/(\d+)', 1), '') /*>*/
         END AS status,
         CASE WHEN status IS NOT NULL THEN coalesce(nullif(regexp_extract(original, '^\D*(\d+)(\W|$)', 1), ''), status) END
             AS first_status,
@@ -124,13 +125,13 @@ judged AS (
 detailed AS (
     SELECT *,
         dropped IS NULL OR NOT ({is_dump} AND is_native) AS is_detailed,
-        CASE WHEN is_detailed THEN CASE WHEN {is_dump} THEN author ELSE author_name(author) END END AS name,
-        CASE WHEN is_detailed AND is_native AND NOT is_reddit
-            THEN author_name(coalesce(account, CASE WHEN starts_with(address, 'at://') THEN within END)) END AS number_of_author,
+        CASE WHEN is_detailed THEN CASE WHEN {is_dump} THEN author /*<*/ ELSE author_name(author) /*>*/ END END AS name,
+        CASE WHEN is_reddit THEN NULL::VARCHAR /*<*/ WHEN is_detailed AND is_native
+            THEN author_name(coalesce(account, CASE WHEN starts_with(address, 'at://') THEN within END)) /*>*/ END AS number_of_author,
         CASE
             WHEN dropped IS NOT NULL THEN NULL
             WHEN is_native AND NOT coalesce(is_personal(id), false) THEN coalesce(id, own_id)
-            WHEN NOT (is_personal(id) OR holds_name(id, name) OR holds_name(id, account)) THEN id
+            WHEN NOT (is_personal(id) /*<*/ OR holds_name(id, name) OR holds_name(id, account) /*>*/) THEN id
         END AS row_id,
         CASE WHEN reddit_id IS NOT NULL AND dropped IS NULL THEN
             regexp_extract(url, '^(?:https?://(?:\w+\.)?reddit\.com)?/r/[\w.]+/comments/[^?#]+') END AS permalink
@@ -152,7 +153,7 @@ SELECT
         WHEN {identify} THEN md5_number_lower(coalesce(other_id, content_id))
     END AS key,
     coalesce({community_name}, CASE
-        WHEN is_reddit THEN place WHEN NOT (is_personal(place) OR holds_name(place, name)) THEN tidy(place)
+        WHEN is_reddit THEN place /*<*/ WHEN NOT (is_personal(place) OR holds_name(place, name)) THEN tidy(place) /*>*/
     END) AS community,
     created,
     CASE WHEN coalesce(edited, retrieved, original) IS NOT NULL AND dropped IS DISTINCT FROM 'no_text' THEN greatest(
@@ -173,7 +174,7 @@ SELECT
             WHEN {is_declared} THEN coalesce(site, {platform})
             ELSE coalesce(stated, 'file')
         END,
-        author := coalesce(name, number_of_author, author_name(account)),
+        author := coalesce(name, number_of_author /*<*/, author_name(account) /*>*/),
         account := number_of_author,
         post := CASE WHEN dropped IS NULL THEN struct_pack(
             id := CASE

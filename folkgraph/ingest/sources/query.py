@@ -1,5 +1,6 @@
 """Fitting `posts.sql` to one file's fields."""
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from folkgraph.workspace.engine import literal
 MAX_TEXT_CHARACTERS = 100_000
 
 _POSTS = (Path(__file__).parent / "posts.sql").read_text(encoding="utf-8")
+_DUMP_POSTS = re.sub(r"(?s)/\*<\*/.*?/\*>\*/", "", _POSTS)
 _MACROS = (Path(__file__).parent / "macros.sql").read_text(encoding="utf-8")
 
 
@@ -65,13 +67,14 @@ def posts_query(
     link = (
         literal(format.link or "").replace("{id}", "' || own_id || '").replace("{thread}", "' || thread || '")
     )
-    return _POSTS.format(
+    is_dump = is_json and format.platform == "reddit"
+    return (_DUMP_POSTS if is_dump else _POSTS).format(
         **asdict(survey),
         fields=fields_query(records, layout),
         identify=identify,
         is_json=is_json,
         is_reddit=format.platform == "reddit",
-        is_dump=is_json and format.platform == "reddit",
+        is_dump=is_dump,
         is_x=format.platform == "x",
         is_declared=not format.in_tables,
         has_selftext="selftext" in map(plain_name, records.names),
