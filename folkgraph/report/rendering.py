@@ -47,4 +47,4 @@ def _as_markdown_text(value: object) -> object:
     """What a template has marked as safe, such as JSON for the card's head, stays as it is."""
     if hasattr(value, "__html__") or not isinstance(value, str):
         return value
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(value.split()))
+    return _MARKDOWN.sub(r"\\\g<0>", re.sub(r"\s", " ", value))

@@ -68,7 +68,7 @@ class Query(graphene.ObjectType):
         where: Where | None = None,
         direction: Any = None,
         **paging: Any,
-    ) -> Page[_Listed]:
+    ) -> Page[Any]:
         context = info.context
         page = list_page(
             trends.list_trends(context.ws, context.graph, where, direction and direction.value), **paging

@@ -56,7 +56,7 @@ class FindingFields:
             _, of_posts = split_finding_filter(finding.batch.where)
             try:
                 found = trends.list_trends(
-                    info.context.ws, info.context.graph, of_posts | {"id": {"in": ids}}
+                    info.context.ws, info.context.graph, {**of_posts, "id": {"in": ids}}
                 )
             except trends.UncountedError:
                 return {}

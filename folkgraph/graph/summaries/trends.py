@@ -114,9 +114,9 @@ def list_trends(
         fitted = _fitted(findings)
         findings.db.register("tested", pa.table({"id": pa.array(fitted, pa.string())}))
         tested = f"SELECT id, text, entity, trait FROM {findings.chosen} SEMI JOIN tested USING (id)"
-        named = {row[0]: row for row in findings.db.execute(tested).fetchall()}
+        named = {row["id"]: row for row in findings.rows(tested)}
     return [
-        Trend(*named[id], change, (low, high), q, round(voices))
+        Trend(**named[id], change=change, interval=(low, high), q=q, voices=round(voices))
         for id, (change, low, high, q, voices) in fitted.items()
         if id in named and direction in (None, "rising" if change > 1 else "falling")
     ]

@@ -25,8 +25,8 @@ class Feed:
         return self._schema.__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        following = self.watched(lambda batches: next(batches, None))
-        batches: Iterator[pa.RecordBatch] = iter(lambda: following(self._batches), None)
+        following = self.watched(lambda _: next(self._batches, None))
+        batches: Iterator[pa.RecordBatch] = iter(lambda: following(None), None)
         return pa.RecordBatchReader.from_batches(self._schema, batches).__arrow_c_stream__()
 
     def watched(self, function: Callable[[_In], _Out]) -> Callable[[_In], _Out]:
