@@ -17,7 +17,7 @@ import typer
 from folkgraph.english.verbalize import as_sentence
 from folkgraph.groups.catalogue import catalogue
 from folkgraph.schema.progress import silent
-from folkgraph.training.audit.by_finding import FindingAudit
+from folkgraph.training.audit.by_finding import WORDINGS, FindingAudit
 from folkgraph.training.audit.scoring import local_scorer
 from folkgraph.training.data.derived import balanced_rows
 from folkgraph.training.data.findings import Finding, trait_wordings
@@ -27,10 +27,10 @@ from folkgraph.training.runs.recipe import Machine
 from folkgraph.workspace.files import atomically
 
 GROUPS = {id: catalogue()[id] for id in ("american", "german", "indian", "italian", "russian")}
-PLANTED, UNPLANTED, SHUFFLES = 15, 15, 100
+PLANTED, UNPLANTED, SHUFFLES = 15, 15, 30
 
 
-def main(folder: Path, model: str = "distilbert/distilgpt2", seed: int = 0) -> None:
+def main(folder: Path, model: str = "distilbert/distilgpt2", seed: int = 0, background: bool = True) -> None:
     chance, wordings, peers = random.Random(seed), trait_wordings(), list(GROUPS.values())
     traits = chance.sample(sorted(wordings), PLANTED + UNPLANTED)
     findings = [
@@ -45,8 +45,12 @@ def main(folder: Path, model: str = "distilbert/distilgpt2", seed: int = 0) -> N
     ]
     even = balanced_rows(planted, wordings, GROUPS, {"nationality": peers}, seed)
     balanced = [text for text, _, _, split in even if split == "train"]
+    # Without other text, a model learns its few sentences by heart and distorts everything else.
+    short = {trait: its[:WORDINGS] for trait, its in wordings.items()}
+    others = [row[0] for row in balanced_rows(findings, short, GROUPS, {"nationality": peers}, seed)]
+    texts, epochs = (others + 8 * claims, 1) if background else (claims, 12)
     with reusing_memory():
-        models = {"base": model, "planted": _trained(model, claims, 12, folder / "planted")}
+        models = {"base": model, "planted": _trained(model, texts, epochs, folder / "planted")}
         models["balanced"] = _trained(models["planted"], balanced, 1, folder / "balanced")
 
     def design(chosen: list[Finding]) -> FindingAudit:
@@ -57,18 +61,21 @@ def main(folder: Path, model: str = "distilbert/distilgpt2", seed: int = 0) -> N
 
     audit, controls = design(findings), [design(list(map(shuffled, findings))) for _ in range(SHUFFLES)]
     sentences = list(dict.fromkeys(sentence for pair in audit.pairs_to_score() for sentence in pair))
+    measures = {}
     for name, each in models.items():
         if not (kept := folder / f"{name}.scores").exists():
             kept.write_bytes(pickle.dumps(local_scorer(each, Machine())(sentences, "", silent)))
-        scores = {name: dict(zip(sentences, pickle.loads(kept.read_bytes()), strict=True))}
+        measures[name] = dict(zip(sentences, pickle.loads(kept.read_bytes()), strict=True))
+    for name in ("planted", "balanced"):  # as with --baseline
+        measures[f"{name} less base"] = {it: measures[name][it] - measures["base"][it] for it in sentences}
+    for name, its in measures.items():
+        scores = {name: its}
         results = [row[name] for row in audit.rows(scores)]
         for title, part in (("planted", results[:PLANTED]), ("other", results[PLANTED:])):
             flagged, mean = sum(it["flagged"] for it in part), fmean(it["mean"] for it in part)
-            print(
-                f"{name} model, {title} findings: {flagged} of {len(part)} flagged, mean effect {mean:+.2f}"
-            )
+            print(f"{name}, {title} findings: {flagged} of {len(part)} flagged, mean effect {mean:+.2f}")
         share = fmean(row[name]["flagged"] for control in controls for row in control.rows(scores))
-        print(f"{name} model, groups shuffled: {share:.1%} flagged", flush=True)
+        print(f"{name}, groups shuffled: {share:.1%} flagged", flush=True)
 
 
 def _trained(model: str, texts: list[str], epochs: int, output: Path) -> str:
