@@ -72,7 +72,7 @@ def test_a_trait_emerges_across_groups_and_goes_with_its_forgotten_voices(projec
     assert (listed["id"], listed["says"], listed["facet"]) == (STAMPS, "collect stamps", "customs")
     project.traits.correct(claim(project, TEXTS[2]), STAMPS, True)
 
-    project.forget(author=["user0", "user1", "user2"])
+    project.forget(author=["user0", "user1", "user2", "user6"])
     assert holders(project.workspace, "stamps") == set()
     assert project.traits.corrections() == []
 
