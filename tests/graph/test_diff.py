@@ -37,6 +37,9 @@ def test_any_two_formats_can_be_compared(ws, format):
         "sentiment": {"old": "negative", "new": "neutral"},
         "negative": {"old": 0.8, "new": 0.1},
         "neutral": {"old": 0.1, "new": 0.8},
+        "warmth": {"old": -0.6, "new": 0.0},
+        "competence": {"old": -0.2, "new": 0.1},
+        "harm": {"old": 0.6, "new": 0.2},
     }
     assert found["unchanged"] == 23 and found["old"] != found["new"] == ws.graph_folder().name
 
