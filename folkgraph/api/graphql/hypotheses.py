@@ -126,7 +126,7 @@ class Query(graphene.ObjectType):
         with info.context.ws.ledger.read() as db:
             rows = db.execute(
                 """SELECT id, round(lift, 4), triviality, q_value FROM hypotheses
-                   WHERE target = coalesce(?, target)
+                   WHERE lift IS NOT NULL AND target = coalesce(?, target)
                      AND topic = coalesce(?, topic) AND origin = coalesce(?, origin)""",
                 [only.get(name) for name in ("target", "topic", "origin")],
             ).fetchall()

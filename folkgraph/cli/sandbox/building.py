@@ -7,6 +7,7 @@ import typer
 
 from folkgraph.cli.common import (
     DEFAULT_WORKSPACE,
+    AlwaysJsonOption,
     JsonOption,
     OverwriteOption,
     SchedulerOption,
@@ -77,6 +78,7 @@ def list_topics(
         list[str] | None, typer.Argument(help="Such as Sports. Without any, the default topics are printed.")
     ] = None,
     count: Annotated[int, typer.Option(min=1, max=100, help="The most topics in each category.")] = 10,
+    _: AlwaysJsonOption = True,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Have a language model propose topics and keywords, as the JSON that `splits build` reads."""
