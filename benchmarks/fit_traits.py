@@ -34,8 +34,19 @@ def fit(data: Path, ws: Workspace) -> None:
     right = [(each.side.trait, each.holds) in labels[each.said] for each in candidates]
     rows, count = evidence(networks[1], candidates), len(candidates[0].likeness)
     likeness_weight, likeness_bias = _logistic(rows[:, :count], right, 1)
-    weight, bias = _logistic(rows, right, np.where(np.arange(rows.shape[1]) < count, 1, STATE_SCALE))
-    arrays = {"output_weight": weight[None], "output_bias": bias[None]}
+    traits = np.unique([each.side.trait for each in candidates])
+    of_trait = np.array([each.side.trait for each in candidates])[:, None] == traits
+    spread = np.concatenate(
+        [np.ones(count), np.full(rows.shape[1] - count, STATE_SCALE), of_trait.std(axis=0)]
+    )
+    weight, bias = _logistic(np.hstack([rows, of_trait]), right, spread)
+    weight, leanings = np.split(weight, [rows.shape[1]])
+    arrays = {
+        "output_weight": weight[None],
+        "output_bias": bias[None],
+        "traits": traits,
+        "leanings": leanings,
+    }
     save_head(HEAD, networks, DATA, likeness_weight=likeness_weight, likeness_bias=likeness_bias, **arrays)
     print(f"{len(labels):,} sayings, {len(right):,} candidates, {sum(right):,} right")
 

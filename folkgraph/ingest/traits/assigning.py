@@ -1,7 +1,7 @@
 """Which traits a claim expresses, and on which side.
 
 A saying that is one of a trait's wordings has that trait. For any other, the nearest wordings are candidates,
-and a head judges whether the saying means what each does. It knows no trait, so a new one needs no refit.
+and a head judges whether the saying means what each does. A new trait needs no refit.
 """
 
 from collections import defaultdict
@@ -31,7 +31,7 @@ from folkgraph.workspace.fingerprints import code_fingerprint
 HEAD = Path(__file__).with_name("assigning_head.npz")
 
 #: By likeness alone, a candidate must be this likely for the entailment model to be asked.
-_WORTH_ASKING = 0.1
+_WORTH_ASKING = 0.05
 #: How likely the best trait of a saying must be, and any further one.
 _ENOUGH, _ENOUGH_FOR_ANOTHER = 0.55, 0.8
 
@@ -73,8 +73,8 @@ class Assigner:
         others = [said for said in distinct if said.text and said not in found and self._traits]
         candidates = list(filter(self._is_promising, self._wordings.candidates(others)))
         scores = [
-            _probability(self._head.logits(row[None]).item())
-            for row in evidence(self._entailment, candidates)
+            _probability(self._head.logits(row[None]).item() + self._leanings.get(each.side.trait, 0))
+            for each, row in zip(candidates, evidence(self._entailment, candidates), strict=True)
         ]
         for score, candidate in sorted(zip(scores, candidates, strict=True), key=lambda each: -each[0]):
             if score >= (_ENOUGH_FOR_ANOTHER if found[candidate.said] else _ENOUGH):
@@ -84,6 +84,13 @@ class Assigner:
     def _is_promising(self, candidate: Candidate) -> bool:
         weight, bias = self._head.arrays["likeness_weight"], self._head.arrays["likeness_bias"]
         return _probability(weight @ candidate.likeness + bias) >= _WORTH_ASKING
+
+    @cached_property
+    def _leanings(self) -> dict[str, float]:
+        """Nearness misleads more for everyday traits ("go to school") than for others ("are vermin")."""
+        return dict(
+            zip(self._head.arrays["traits"].tolist(), self._head.arrays["leanings"].tolist(), strict=True)
+        )
 
     @cached_property
     def _wordings(self) -> Wordings:
