@@ -38,5 +38,10 @@ def whole_graph(ws):
     return {name: table(ws, name) for name in TABLES}
 
 
+def graph_but_sources(ws):
+    """What stays the same when the same posts come in files of other names."""
+    return whole_graph(ws) | {"Post": [row | {"source": None} for row in table(ws, "Post")]}
+
+
 def supports(ws):
     return {claim["text"]: claim["support"] for claim in table(ws, "Claim")}

@@ -12,7 +12,7 @@ from folkgraph.ingest.pipeline import DEMO_POSTS, ingest
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import silent
 from folkgraph.workspace import executor
-from tests.graphs import whole_graph
+from tests.graphs import graph_but_sources
 from tests.processes import free_port, running
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -42,7 +42,7 @@ def test_a_cluster_builds_the_local_graph_though_a_worker_is_killed(demo_origina
         ingest(workspace, files, progress=kill_one_halfway, scheduler=address)
 
     assert killed == [-signal.SIGKILL]
-    assert whole_graph(workspace) == whole_graph(demo_original)
+    assert graph_but_sources(workspace) == graph_but_sources(demo_original)
 
 
 def test_a_scheduler_that_is_not_there_is_one_line(workspace):

@@ -17,7 +17,7 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.files import UNFINISHED
 from folkgraph.workspace.workspace import Workspace
 from tests.conftest import copy_of
-from tests.graphs import POSTS, post, supports, table, whole_graph, write_posts
+from tests.graphs import POSTS, graph_but_sources, post, supports, table, whole_graph, write_posts
 
 TEN = '[entities]\nbase = "stereokg"\n'
 KOREAN = TEN + 'add = ["korean"]\n'
@@ -91,8 +91,7 @@ def test_shuffled_divided_and_overlapping_input_gives_the_same_graph(demo_origin
         (tmp_path / f"{name}.ndjson").write_text("".join(share), encoding="utf-8")
         ingest(workspace, [tmp_path / f"{name}.ndjson"])
 
-    assert whole_graph(workspace) == whole_graph(demo_original)
-    assert workspace.graph_folder().name == demo_original.graph_folder().name
+    assert graph_but_sources(workspace) == graph_but_sources(demo_original)
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -112,7 +111,7 @@ def test_two_ingests_at_once_lose_nothing(workspace, posts, tmp_path):
     alone = Workspace(tmp_path / "alone")
     ingest(alone, [posts])
 
-    assert whole_graph(workspace) == whole_graph(alone)
+    assert graph_but_sources(workspace) == graph_but_sources(alone)
 
 
 @pytest.mark.parametrize("content", [None, b"", b"\x00\x01\x02\xff" * 50])
