@@ -42,6 +42,8 @@ def execute(service: Service, request: Request, owner: bool, may_write: bool) ->
         )
         if isinstance(run, list):
             return _failure(run)
+        if run.operation.operation is OperationType.SUBSCRIPTION:
+            raise GraphQLError("there is no subscription operation: send a query or a mutation")
         if run.operation.operation is OperationType.MUTATION and not may_write:
             raise IsMutationError
         check_limits(SCHEMA, document, run.operation, run.variable_values, service.ws.settings.server)
