@@ -136,7 +136,9 @@ def test_an_experiment_prints_table_5_and_trains_nothing_twice(
     )
     printed = cli("train", "experiment", file, "--output", tmp_path)
     rows = [line.split() for line in printed.splitlines() if "±" in line]
-    assert [(row[0], row.count("±")) for row in rows] == [("BASE", 2), ("BASE+UK", 2), ("BASE+SK", 2)]
+    assert [(row[0], row[1], row.count("±")) for row in rows[1:]] == [
+        (model, part, 2) for part in ("complete", "stereotype") for model in ("BASE", "BASE+UK", "BASE+SK")
+    ]
     assert sample_original.graph_folder().name in (tmp_path / "BASE+SK on MOODS" / "README.md").read_text()
     written = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("training.json")}
     assert cli("train", "experiment", file, "--output", tmp_path) == printed
