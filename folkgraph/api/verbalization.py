@@ -8,8 +8,7 @@ from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.records import Triple
 from folkgraph.training import names
-from folkgraph.training.data.findings import finding_triple
-from folkgraph.training.tasks.wording import RULES, Wording, by_rules, word_with
+from folkgraph.training.tasks.wording import RULES, Wording, by_rules, finding_triple, word_with
 from folkgraph.workspace.workspace import Workspace
 
 MAX_TRIPLE_LENGTH = 500

@@ -15,11 +15,12 @@ from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.records import STANCES, Triple
 from folkgraph.training.data.corpus_file import Corpus, origin, read_corpus
 from folkgraph.training.data.derived import Row, balanced_rows, mention_rows
-from folkgraph.training.data.findings import chosen_findings, evidence, finding_triple, trait_wordings
+from folkgraph.training.data.findings import chosen_findings, evidence, trait_wordings
 from folkgraph.training.data.partition import Division, table_paths
 from folkgraph.training.data.peers import claims_by_entity, panels
 from folkgraph.training.data.remote import linked_corpus, remote_corpus
 from folkgraph.training.runs.recipe import Kind, Split
+from folkgraph.training.tasks.wording import finding_triple
 from folkgraph.workspace.engine import engine
 from folkgraph.workspace.workspace import Workspace
 

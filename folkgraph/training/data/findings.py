@@ -9,7 +9,6 @@ import pyarrow.parquet as pq
 
 from folkgraph.graph.exports.export import arrow_table
 from folkgraph.ingest.traits.catalogue import catalogue
-from folkgraph.schema.records import Triple
 from folkgraph.workspace.workspace import Workspace
 
 #: Phrases that follow a group's name: one that says a trait, and one that denies it.
@@ -63,12 +62,3 @@ def evidence(graph: Path) -> list[tuple[str, str]]:
     """The ids of each claim and a finding that it is evidence for."""
     links = pq.read_table(graph / "EVIDENCE_FOR.parquet")
     return list(zip(links["source"].to_pylist(), links["target"].to_pylist(), strict=True))
-
-
-def finding_triple(text: str, group: str) -> Triple:
-    """
-    >>> finding_triple("Sailors are not lazy.", "Sailors")
-    Triple(entity='', subject='Sailors', predicate='are', object='not lazy', negated=False)
-    """
-    verb, _, rest = text.removeprefix(group).strip(" .").partition(" ")
-    return Triple("", group, verb, rest, negated=False)

@@ -34,6 +34,15 @@ class Wording:
     rejected: dict[str, int]
 
 
+def finding_triple(text: str, group: str) -> Triple:
+    """
+    >>> finding_triple("Sailors are not lazy.", "Sailors")
+    Triple(entity='', subject='Sailors', predicate='are', object='not lazy', negated=False)
+    """
+    verb, _, rest = text.removeprefix(group).strip(" .").partition(" ")
+    return Triple("", group, verb, rest, negated=False)
+
+
 def by_rules(triples: Iterable[Triple]) -> Wording:
     return Wording([Sentence(verbalize(triple)) for triple in triples], {})
 
