@@ -12,6 +12,8 @@ from folkgraph.schema.graph import MEASURES, columns
 QUOTATIONS = 3
 _LOWEST = {"warmth": -1, "competence": -1, "harm": 0}
 _MARGINS = ("voices", "overall", "own", "total")
+#: A sum's last digits depend on its order. Rounding to this many first keeps them from deciding a tie.
+_SURE = 10
 
 
 def count_findings(
@@ -22,7 +24,7 @@ def count_findings(
     Only testimony that meets the condition `subgroup` is counted, but all of it is what that is set against.
     """
     means = ", ".join(f"avg({measure}) FILTER (counted) AS {measure}" for measure in MEASURES)
-    rounded = ", ".join(f"round(avg({measure}), 4) AS {measure}" for measure in MEASURES)
+    rounded = ", ".join(f"round(round(avg({name}), {_SURE}), 4) AS {name}" for name in MEASURES)
     db.execute(f"""
         CREATE OR REPLACE TEMP VIEW heard AS SELECT *, {subgroup} AS counted FROM {testimony} t;
         CREATE OR REPLACE TEMP TABLE by_voice AS
@@ -85,7 +87,7 @@ def entity_means(db: duckdb.DuckDBPyConnection) -> pa.Table:
         mean, deviation = (found[column].to_numpy() for column in (name, f"{name}_deviation"))
         margin = student_margins(found["scored"].to_numpy(), deviation) if len(found) else mean
         ends = {name: mean, f"{name}_low": mean - margin, f"{name}_high": mean + margin}
-        means |= {column: values.clip(_LOWEST[name], 1).round(4) for column, values in ends.items()}
+        means |= {column: end.clip(_LOWEST[name], 1).round(_SURE).round(4) for column, end in ends.items()}
     return pa.table(means)
 
 
