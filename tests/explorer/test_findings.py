@@ -56,6 +56,7 @@ def test_from_the_overview_to_both_sides_of_a_finding_by_keyboard(visit, on_each
     expect(card(page, f"For: {place['voices']}").locator("blockquote")).to_have_count(place["voices"])
     expect(figure(page, "voices for")).to_have_text(str(place["voices"]))
     page.go_back()
+    expect(card(page, "For: 4")).to_be_visible()  # until then, the links keep the community
     year = next(row for row in punctual["course"] if row["voices"])
     page.get_by_text("Open a period").press("Enter")
     page.get_by_role("link", name=f"{year['period']}: {year['voices']}").press("Enter")

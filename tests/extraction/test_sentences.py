@@ -72,7 +72,7 @@ def test_a_post_gives_its_sentences(post, sentences):
 def test_a_name_after_an_escape_makes_a_post_a_candidate():
     posts = [str(text.encode()) for text in ("So.\nDanes hum", "“Danes hum”")]
     query = "SELECT bool_and(regexp_matches(text, ?)) FROM unnest(?) AS posts(text)"
-    assert duckdb.execute(query, [groups_of(Settings()).pattern, posts]).fetchone() == (True,)
+    assert duckdb.execute(query, [groups_of(Settings()).pattern, posts]).fetchall() == [(True,)]
 
 
 def test_a_bot_is_known_by_its_signature():

@@ -57,14 +57,14 @@ def test_a_groups_words_are_found_in_any_script(text):
     words = {"german": {"members": ["Немцы", "德国人", "जर्मनों", "ドイツ人"]}}
     groups = groups_of(Settings(entities={"base": "none", "groups": words}))
     assert groups.mentioned(text) == ["german"]
-    assert duckdb.execute("SELECT regexp_matches(?, ?)", [text, groups.pattern]).fetchone() == (True,)
+    assert duckdb.execute("SELECT regexp_matches(?, ?)", [text, groups.pattern]).fetchall() == [(True,)]
 
 
 def test_the_whole_catalogue_is_searched_for_about_as_fast_as_ten_groups():
     def seconds(groups):
         query = "SELECT count(*) FROM range(2000) WHERE regexp_matches(repeat(?, 300) || range, ?)"
         start = time.process_time()
-        duckdb.execute(query, ["Some talk about nobody at all. ", groups.pattern])
+        duckdb.execute(query, ["Some talk about nobody at all. ", groups.pattern]).fetchall()
         return time.process_time() - start
 
     assert seconds(ALL) < 4 * seconds(TEN)
