@@ -15,7 +15,6 @@ from folkgraph.api.graphql.trends import Change
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.reader import Batch, Row
 from folkgraph.graph.summaries import trends
-from folkgraph.graph.summaries.findings import chosen_findings
 
 Direction = graphene.Enum("Direction", [("RISING", "rising"), ("FALLING", "falling")])
 
@@ -30,6 +29,8 @@ class _Findings:
 
     @cached_property
     def by_id(self) -> dict[str, Row]:
+        from folkgraph.graph.summaries.findings import chosen_findings
+
         ws, graph = self.context.ws, self.context.graph
         rows = chosen_findings(ws, graph, {"AND": [self.where or {}, {"id": {"in": self.ids}}]}).to_pylist()
         batch = Batch(graph, "Finding", self.where)

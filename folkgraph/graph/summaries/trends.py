@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Literal, get_args
-
-import pyarrow as pa
+from typing import TYPE_CHECKING, Literal, get_args
 
 from folkgraph.analysis.intervals import Interval, wilson
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.reader import Graph
-from folkgraph.graph.summaries.findings import Findings, open_findings
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.workspace.workspace import Workspace
+
+if TYPE_CHECKING:  # every GraphQL query imports this module, and few need DuckDB
+    from folkgraph.graph.summaries.findings import Findings
 
 Direction = Literal["rising", "falling"]
 
@@ -110,6 +110,10 @@ def list_trends(
         raise unknown("direction", str(direction), get_args(Direction))
     if graph.snapshot.version is None:
         return []
+    import pyarrow as pa
+
+    from folkgraph.graph.summaries.findings import open_findings
+
     with open_findings(ws, graph, where) as findings:
         fitted = _fitted(findings)
         findings.db.register("tested", pa.table({"id": pa.array(fitted, pa.string())}))
@@ -127,6 +131,8 @@ def courses(
 ) -> dict[str, list[Period]]:
     """For each finding, the periods in which it was said or posts were read, oldest first."""
     found = defaultdict(list)
+    from folkgraph.graph.summaries.findings import open_findings
+
     with open_findings(ws, graph, where) as findings:
         parameters = {"ids": ids, "period": "%Y" if by == "year" else "%Y-%m"}
         rows = findings.db.execute(_COURSES.format(census=findings.census or _NO_CENSUS), parameters)
@@ -135,7 +141,7 @@ def courses(
     return found
 
 
-def _fitted(findings: Findings) -> dict[str, tuple[float, ...]]:
+def _fitted(findings: "Findings") -> dict[str, tuple[float, ...]]:
     """All findings are tested together, so that a q-value does not depend on which of them are listed."""
     if not findings.census:
         raise UncountedError(
@@ -149,7 +155,7 @@ def _fitted(findings: Findings) -> dict[str, tuple[float, ...]]:
     return fitted
 
 
-def _fit(findings: Findings) -> dict[str, tuple[float, ...]]:
+def _fit(findings: "Findings") -> dict[str, tuple[float, ...]]:
     import numpy as np
     from scipy.sparse import csr_array  # slow to import
 
