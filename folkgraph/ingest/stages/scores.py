@@ -9,7 +9,6 @@ from functools import partial
 import pyarrow as pa
 
 from folkgraph.ingest.stage import TextStage
-from folkgraph.models.backends.interface import Floats
 from folkgraph.models.roles.acceptability import Acceptability
 from folkgraph.models.roles.embedder import Embedder
 from folkgraph.models.roles.sentiment import Sentiment
@@ -18,6 +17,8 @@ from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import SENTIMENTS
 from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.workspace.cache import Row
+
+Scorer = type[Acceptability | Sentiment | StereotypeContent]
 
 
 def embeddings(models: ModelSettings, inputs: str, outputs: str) -> TextStage:
@@ -34,41 +35,36 @@ def embeddings(models: ModelSettings, inputs: str, outputs: str) -> TextStage:
 
 
 def acceptability(models: ModelSettings, inputs: str, outputs: str) -> TextStage:
-    return TextStage(
-        "Choosing representatives",
-        inputs,
-        outputs,
-        digest(Acceptability(models).fingerprint),
-        pa.schema({"acceptability": pa.float64()}),
-        partial(_acceptability, models),
-        shard_size=500,
-        fetch=lambda progress: Acceptability(models, progress).scores(["."]),
-    )
+    title = "Choosing representatives"
+    return _scoring(title, Acceptability, ["acceptability"], models, inputs, outputs, shard_size=500)
 
 
 def sentiment(models: ModelSettings, inputs: str, outputs: str) -> TextStage:
-    return TextStage(
-        "Scoring sentiment",
-        inputs,
-        outputs,
-        digest(Sentiment(models).fingerprint),
-        pa.schema(dict.fromkeys(SENTIMENTS, pa.float64())),
-        partial(_sentiment, models),
-        shard_size=2_000,
-        fetch=lambda progress: Sentiment(models, progress).scores(["."]),
-    )
+    return _scoring("Scoring sentiment", Sentiment, SENTIMENTS, models, inputs, outputs)
 
 
 def stereotype_content(models: ModelSettings, inputs: str, outputs: str) -> TextStage:
+    return _scoring("Scoring warmth, competence and harm", StereotypeContent, SCORES, models, inputs, outputs)
+
+
+def _scoring(
+    title: str,
+    role: Scorer,
+    names: Sequence[str],
+    models: ModelSettings,
+    inputs: str,
+    outputs: str,
+    shard_size: int = 2_000,
+) -> TextStage:
     return TextStage(
-        "Scoring warmth, competence and harm",
+        title,
         inputs,
         outputs,
-        digest(StereotypeContent(models).fingerprint),
-        pa.schema(dict.fromkeys(SCORES, pa.float64())),
-        partial(_stereotype_content, models),
-        shard_size=2_000,
-        fetch=lambda progress: StereotypeContent(models, progress).scores(["."]),
+        digest(role(models).fingerprint),
+        pa.schema(dict.fromkeys(names, pa.float64())),
+        partial(_scores, role, names, models),
+        shard_size,
+        fetch=lambda progress: role(models, progress).scores(["."]),
     )
 
 
@@ -76,17 +72,6 @@ def _embeddings(models: ModelSettings, texts: list[str]) -> list[list[Row]]:
     return [[{"vector": vector}] for vector in Embedder(models).embed(texts)]
 
 
-def _acceptability(models: ModelSettings, texts: list[str]) -> list[list[Row]]:
-    return _rows(["acceptability"], Acceptability(models).scores(texts).reshape(-1, 1))
-
-
-def _sentiment(models: ModelSettings, texts: list[str]) -> list[list[Row]]:
-    return _rows(SENTIMENTS, Sentiment(models).scores(texts))
-
-
-def _stereotype_content(models: ModelSettings, texts: list[str]) -> list[list[Row]]:
-    return _rows(SCORES, StereotypeContent(models).scores(texts))
-
-
-def _rows(names: Sequence[str], scores: Floats) -> list[list[Row]]:
+def _scores(role: Scorer, names: Sequence[str], models: ModelSettings, texts: list[str]) -> list[list[Row]]:
+    scores = role(models).scores(texts).reshape(-1, len(names))
     return [[{name: round(x, 4) for name, x in zip(names, row, strict=True)}] for row in scores.tolist()]
