@@ -38,9 +38,7 @@ def unscreened() -> RuleExtractor:
 
 def find_clauses(posts: Sequence[str]) -> list[Found]:
     extractor = unscreened()
-    passages = [
-        (number, passage) for number, post in enumerate(posts) for passage in extractor.passages(post)
-    ]
+    passages = [(number, passage) for number, its in enumerate(extractor.passages(posts)) for passage in its]
     funnel = Funnel([passage for _, passage in passages])
     return [
         Found(passages[at][0], posts[passages[at][0]], passages[at][1], candidate)

@@ -58,7 +58,7 @@ _PROFILE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _MAY_BE_LINK = re.compile(r"[.:?](?:\w\w|//|\w=|\+)")
-_MAY_BE_NAME = re.compile(r"[@＠/#](?:(?<!/)|(?<=[uUr]/))")  # noqa: RUF001
+_MAY_BE_NAME = re.compile(r"/(?<=[uUr]/)")
 _MAY_BE_NUMBER = re.compile(r"\d(?:[ .\-–/()]{0,4}\d){6}")
 
 
@@ -73,7 +73,7 @@ def without_names(text: str) -> str:
         text = _LINK.sub(LINK, text)
     if "@" in text or "dot" in text or "at]" in text or "at)" in text:
         text = _ADDRESS.sub(USER, text)
-    if _MAY_BE_NAME.search(text):
+    if "@" in text or "＠" in text or "#" in text or ("/" in text and _MAY_BE_NAME.search(text)):  # noqa: RUF001
         text = _NAME.sub(_user, text)
     if _MAY_BE_NUMBER.search(text):
         text = _NUMBER.sub(_phone, text)

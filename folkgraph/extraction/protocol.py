@@ -19,8 +19,8 @@ class Extractor(Protocol):
     def prepare(self) -> None:
         """Fetch what `read` needs, so that a first download shows its progress."""
 
-    def passages(self, text: str) -> list[Passage]:
-        """The parts of a post that are worth reading."""
+    def passages(self, texts: Sequence[str]) -> list[list[Passage]]:
+        """For each post, the parts that are worth reading, and those that are `dropped` at once."""
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
         """One reading for each passage. What comes of one never depends on the others."""

@@ -39,11 +39,14 @@ class Reader:
     def prepare(self) -> None:
         self._extractor.prepare()
 
-    def passages(self, text: str) -> list[Passage]:
-        """The distinct parts of a post that are worth reading, each with a digest of the groups it names."""
+    def passages(self, texts: Sequence[str]) -> list[list[Passage]]:
+        """The distinct parts of each post. Those worth reading have a digest of the groups that they name."""
         return [
-            passage if passage.dropped else replace(passage, groups=self._definitions(passage))
-            for passage in dict.fromkeys(self._extractor.passages(text))
+            [
+                each if each.dropped else replace(each, groups=self._definitions(each))
+                for each in dict.fromkeys(its)
+            ]
+            for its in self._extractor.passages(texts)
         ]
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
@@ -51,7 +54,7 @@ class Reader:
 
     def read_posts(self, texts: Sequence[str]) -> list[Reading]:
         """One reading for each whole text: the statements of all its passages, or the first one's reason."""
-        passages = [self.passages(text) for text in texts]
+        passages = self.passages(texts)
         readings = iter(self.read([passage for its in passages for passage in its]))
         merged = []
         for its in passages:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,13 +14,6 @@ from folkgraph.extraction.privacy import without_names
 
 #: Opens a sentence that the author only quotes, so that it can be dropped under that reason.
 QUOTED = "> "
-
-#: The code and data that decide a post's sentences, for `code_fingerprint`.
-COMPONENTS = (
-    *(f"folkgraph.extraction.{name}" for name in ("sentences", "encoding", "markup", "privacy")),
-    "folkgraph.english",
-    Path(__file__).with_suffix(".toml"),
-)
 
 _LISTS = {
     name: [entry.strip() for entry in entries.split(",")]
@@ -66,38 +59,52 @@ def post_sentences(text: str) -> list[Sentence]:
     """
     sentences = []
     for paragraph, (line, quoted) in enumerate(lines_of(as_typed(text))):
-        in_quotes = False
-        for part in _between_pictures(_plain(line)):
+        line, in_quotes = _plain(line), False
+        has_pictures = not line.isascii() or ((":" in line or ";" in line) and _MAY_HOLD_FACE.search(line))
+        for part in _between_pictures(line) if has_pictures else (line,):
             for sentence in _split(part):
                 sentences.append(Sentence(sentence, quoted or in_quotes, paragraph))
-                in_quotes ^= sentence.count('"') % 2 == 1
+                if '"' in sentence:
+                    in_quotes ^= sentence.count('"') % 2 == 1
     return sentences
 
 
-def bot_signature(text: str) -> str | None:
-    """The words by which a post says that a program wrote it."""
-    lower = text.lower().replace("^", "").replace("’", "'")
-    if any(map(lower.__contains__, _LISTS["bot_signatures"])) and (found := BOT.search(lower)):
-        return found[0]
-    return None
+def bot_signatures(texts: Sequence[str]) -> list[str | None]:
+    """For each post, the words by which it says that a program wrote it."""
+    plain = [text.replace("^", "").replace("’", "'") for text in texts]
+    return [
+        found[0].lower() if may_say and (found := BOT.search(text)) else None
+        for text, may_say in zip(plain, matching(plain, f"(?i){BOT.pattern}"), strict=True)
+    ]
+
+
+def matching(texts: Sequence[str], pattern: str) -> list[bool]:
+    """Which texts hold a pattern. On many at once, RE2 is ten to a hundred times faster than Python."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    encoded = pa.array([text.encode(errors="replace") for text in texts], pa.large_binary())
+    found: list[bool] = pc.match_substring_regex(encoded.cast(pa.large_string()), pattern).to_pylist()
+    return found
 
 
 def _plain(line: str) -> str:
-    line = without_names(" ".join(in_plain_characters(line).split()))
+    line = without_names(_evenly_spaced(in_plain_characters(line)))
     if opening := _OPENING.match(line):
         line = line[opening.end() :]
     if "#" in line:
         line = _CLOSING_HASHTAGS.sub("", line)
     line, marks = _STRAY_MARK.subn("", line)
     # A mark may have hidden a name, as in "@**ann**".
-    return without_names(" ".join(line.split())) if marks else line
+    return without_names(_evenly_spaced(line)) if marks else line
+
+
+def _evenly_spaced(line: str) -> str:
+    return line.strip() if "  " not in line and line.isprintable() else " ".join(line.split())
 
 
 def _between_pictures(line: str) -> Iterator[str]:
     """An emoji where a full stop could stand ends a sentence. One within a clause is left out."""
-    if line.isascii() and not _MAY_HOLD_FACE.search(line):
-        yield line
-        return
     part, start = "", 0
     for pictures in _PICTURES.finditer(line):
         part += line[start : pictures.start()]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, count, islice, pairwise
 from typing import Literal, get_args
 
 from folkgraph.english.tokens import LETTERS_OF_ANY_SCRIPT, letter_runs
@@ -15,6 +15,7 @@ from folkgraph.schema.entities import Entity
 Role = Literal["members", "singulars", "adjectives", "names", "other_senses"]
 
 _WITHIN_A_NAME = re.compile(r"\s*|[-.'’]| ?& ?")
+_ASCII_LETTERS = re.compile(r"[A-Za-z0-9]+")
 _LOOKED_AHEAD = 4  # words, as in "straight white or Asian men"
 
 
@@ -56,36 +57,46 @@ def aliases_of(entities: Iterable[Entity], wanted: bool = True) -> Iterator[Alia
 
 class AliasIndex:
     def __init__(self, aliases: Iterable[Alias]) -> None:
-        keyed = [(key, alias) for alias in aliases if (key := letter_runs(alias.spelling))]
+        self._by_words: dict[tuple[str, ...], list[Alias]] = {}  # it also has each beginning of a phrase
         # A user's "Native Americans" beats the same phrase as another sense of "Americans".
-        keyed.sort(key=lambda each: (-len(each[0]), not each[1].wanted))
-        self._by_first_word: dict[str, list[tuple[list[str], Alias]]] = defaultdict(list)
-        for key, alias in keyed:
-            self._by_first_word[key[0]].append((key, alias))
-        self._longest_words = frozenset(max(reversed(key), key=len) for key, _ in keyed)
+        for alias in sorted(aliases, key=lambda alias: not alias.wanted):
+            if key := tuple(letter_runs(alias.spelling)):
+                for length in range(1, len(key)):
+                    self._by_words.setdefault(key[:length], [])
+                self._by_words.setdefault(key, []).append(alias)
+        self._first_words = frozenset(key[0] for key in self._by_words)
 
-    def find(self, text: str) -> Iterator[Mention]:
+    def find(self, text: str) -> list[Mention]:
         """From left to right. Of the phrases that begin at one word, the longest counts."""
-        lower = letter_runs(text)
-        if self._longest_words.isdisjoint(lower):  # most texts, and much sooner told
-            return
-        found = list(LETTERS_OF_ANY_SCRIPT.finditer(text))
-        end = 0
-        for place, first in enumerate(lower):
-            if first not in self._by_first_word or found[place].start() < end:
-                continue
-            for key, alias in self._by_first_word[first]:
-                stop = place + len(key)
-                if lower[place:stop] == key and _names_its_group(alias, found, place, stop):
-                    end = found[stop - 1].end()
-                    end += len(key) > 1 and len(key[-1]) == 1 == len(key[0]) and text[end : end + 1] == "."
-                    yield Mention(found[place].start(), end, alias)
+        if not (spelt := self._spelt(tuple(letter_runs(text)))):
+            return []
+        letters = _ASCII_LETTERS if text.isascii() else LETTERS_OF_ANY_SCRIPT
+        found = list(islice(letters.finditer(text), max(stop for _, stop, _ in spelt) + _LOOKED_AHEAD))
+        mentions, taken = [], 0
+        for place, stop, alias in spelt:
+            if place >= taken and _names_its_group(alias, found, place, stop):
+                taken, end = stop, found[stop - 1].end()
+                are_initials = stop > place + 1 and len(found[place][0]) == 1 == len(found[stop - 1][0])
+                end += are_initials and text[end : end + 1] == "."
+                mentions.append(Mention(found[place].start(), end, alias))
+        return mentions
+
+    def _spelt(self, words: tuple[str, ...]) -> list[tuple[int, int, Alias]]:
+        """Each alias that a run of the words spells, with the run's start and stop, the longest first."""
+        spelt: list[tuple[int, int, Alias]] = []
+        for place in compress(count(), map(self._first_words.__contains__, words)):
+            earlier = len(spelt)
+            for stop in range(place + 1, len(words) + 1):
+                if (aliases := self._by_words.get(words[place:stop])) is None:
                     break
+                if aliases:
+                    spelt[earlier:earlier] = [(place, stop, alias) for alias in aliases]
+        return spelt
 
 
 def _names_its_group(alias: Alias, found: list[re.Match[str]], place: int, stop: int) -> bool:
     """Whether the words from `place` to `stop`, which spell the alias, mean it."""
-    if len(_joined(found[place:stop])) < stop - place:
+    if stop > place + 1 and len(_joined(found[place:stop])) < stop - place:
         return False
     before = found[place - 1][0] if place else ""
     if alias.needs_capitals:

@@ -55,11 +55,11 @@ class Groups:
 
     def named_in(self, text: str) -> bool:
         """Whether the text holds a word of an entity, in whatever sense."""
-        return any(self._own_names.find(text))
+        return bool(self._own_names.find(text))
 
     def mentions(self, text: str) -> list[Mention]:
         """Every group of the catalogue in the text. Of phrases that overlap, the longest counts."""
-        return list(self._all_phrases.find(text))
+        return self._all_phrases.find(text)
 
     def mentioned(self, text: str) -> list[str]:
         """The ids of the entities that the text names, in order of first appearance."""

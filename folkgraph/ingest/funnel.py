@@ -43,7 +43,7 @@ def count_funnel(run: Run) -> Funnel:
     """Of a build whose tables were just filled. Publishing takes the hidden claims out."""
     return Funnel(
         posts=sum(read_report(run.ws, source).posts for source in run.sources),
-        candidates=run.count("candidates") + run.count("imported"),
+        candidates=run.count("candidates") + run.count("unread") + run.count("imported"),
         statements=run.count("built_statements"),
         mentions=run.count("voiced WHERE claim IS NULL"),
         clusters=run.count("(SELECT 1 FROM built_statements GROUP BY claim HAVING count(DISTINCT post) > 1)"),

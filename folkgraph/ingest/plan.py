@@ -33,7 +33,7 @@ def plan(settings: Settings, own_traits: Sequence[Trait] = ()) -> list[Stage]:
     return [
         TableStage(posts.gather, "", "posts post_texts census", groups + identity),
         statements.passages(settings, "post_texts", "passages"),
-        TableStage(statements.list_candidates, "posts passages", "candidates"),
+        TableStage(statements.list_candidates, "posts passages", "candidates unread"),
         TableStage(language_model.read, "candidates", "readings", Reader(settings).fingerprint)
         if settings.extraction.extractor == "llm"
         else statements.readings(settings, "candidates", "readings"),
@@ -61,7 +61,7 @@ def plan(settings: Settings, own_traits: Sequence[Trait] = ()) -> list[Stage]:
         TableStage(traits.collect, "sayings unassigned given assigned own", "traits expressions", sayings),
         TableStage(
             assembly.fill_build,
-            "candidates imported census origins voiced described sentiment vectors contradictions "
+            "candidates unread imported census origins voiced described sentiment vectors contradictions "
             "content masked_mentions traits expressions",
             "",
         ),

@@ -1,5 +1,6 @@
 """Where per-file and per-shard work runs: in local processes, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import threading
@@ -53,7 +54,7 @@ def _local_pool(processes: int) -> Iterator[tuple[Executor, Callable[[], None]]]
 
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # the pool fills the cores
     size = min(processes, os.cpu_count() or 1)
-    pool = ProcessPoolExecutor(size, initializer=_watch_parent, env=one_thread)
+    pool = ProcessPoolExecutor(size, initializer=_start_worker, env=one_thread)
     try:
         yield pool, lambda: None
     except BrokenExecutor:
@@ -94,7 +95,10 @@ def _cluster(scheduler: str) -> Iterator[tuple[Executor, Callable[[], None]]]:
             ) from None
 
 
-def _watch_parent() -> None:
+def _start_worker() -> None:
+    gc.set_threshold(
+        200_000
+    )  # a shard's objects live until it ends, and looking at them took a fifth of its time
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

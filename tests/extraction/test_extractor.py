@@ -89,7 +89,8 @@ def test_any_text_gives_claims_or_a_reason(extractor, texts):
 
 
 def test_a_passage_holds_what_surrounds_its_sentence(extractor):
-    passed, kept = extractor.passages("Hello. I work with Germans. They are tidy. Ask u/lee.\n\nThey left.")
+    post = "Hello. I work with Germans. They are tidy. Ask u/lee.\n\nThey left."
+    [[passed, kept]] = extractor.passages([post])
     assert passed == Passage("I work with Germans.", dropped="not_subject")
     assert (kept.before, kept.text) == ("Hello.\nI work with Germans.", "They are tidy.")
     assert kept.after == "Ask [user].\nThey left."
@@ -104,8 +105,8 @@ def test_the_fingerprint_follows_what_changes_a_reading():
 
 def test_a_new_group_changes_only_the_passages_that_name_it(extractor):
     wider = Reader(Settings(entities=ENTITIES))
-    assert wider.passages("Germans love bread.") == extractor.passages("Germans love bread.")
-    assert wider.passages("German fly fishers nap.") != extractor.passages("German fly fishers nap.")
+    assert wider.passages(["Germans love bread."]) == extractor.passages(["Germans love bread."])
+    assert wider.passages(["German fly fishers nap."]) != extractor.passages(["German fly fishers nap."])
 
 
 def test_the_normaliser_gives_each_group_its_statement_and_counts_what_it_leaves_out():

@@ -123,7 +123,7 @@ def test_a_post_is_data_and_leaves_without_names():
 
 def test_a_long_post_is_sent_in_parts_and_only_those_that_name_a_group():
     post = "Germans love bread. " + "The weather is fine today. " * 40 + "x" * 500 + " Germans love cake."
-    parts = LanguageModelExtractor(settings(None, post_characters=200)).passages(post)
+    [parts] = LanguageModelExtractor(settings(None, post_characters=200)).passages([post])
     assert len(parts) == 2 and all(len(part.text) <= 200 and "Germans love" in part.text for part in parts)
 
 

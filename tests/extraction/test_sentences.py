@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from folkgraph.extraction.sentences import bot_signature, post_sentences
+from folkgraph.extraction.sentences import bot_signatures, post_sentences
 from folkgraph.groups.matching import groups_of
 from folkgraph.schema.settings.root import Settings
 
@@ -75,9 +75,15 @@ def test_a_name_after_an_escape_makes_a_post_a_candidate():
     assert duckdb.execute(query, [groups_of(Settings()).pattern, posts]).fetchall() == [(True,)]
 
 
+@pytest.mark.parametrize(
+    "post", ["Pay <your name> ~5 or~9 `at <once`", "Pay [<your name>](/a~b) \\~5 or~9 at <once"]
+)
+def test_brackets_and_tildes_in_markdown_stay_text(post):
+    assert [each.text for each in post_sentences(f"      {post}")] == ["Pay <your name> ~5 or~9 at <once"]
+
+
 def test_a_bot_is_known_by_its_signature():
-    assert bot_signature("Danes hum. ^I’m ^a ^bot") == "i'm a bot"
-    assert bot_signature("Danes love this bottle.") is None
+    assert bot_signatures(["Danes hum. ^I’m ^a ^bot", "Danes love this bottle."]) == ["i'm a bot", None]
 
 
 @given(st.lists(st.sampled_from([*QUOTES, *MARKUP, *CHARACTERS, *ENDS]) | st.text(max_size=5), max_size=4))

@@ -35,7 +35,7 @@ def test_a_change_of_groups_reads_only_what_names_them(tmp_path, monkeypatch):
     texts = ["Germans love bread.", "Koreans love kimchi.", "Americans love baseball. Wombles love litter."]
     file = write_posts(tmp_path / "posts.ndjson", [post(f"a{n}", text) for n, text in enumerate(texts)])
     split, read, passages, readings = [], [], Reader.passages, Reader.read
-    monkeypatch.setattr(Reader, "passages", lambda self, text: split.append(text) or passages(self, text))
+    monkeypatch.setattr(Reader, "passages", lambda self, some: split.extend(some) or passages(self, some))
     monkeypatch.setattr(Reader, "read", lambda self, asked: read.extend(asked) or readings(self, asked))
 
     def with_groups(name="workspace", **entities):

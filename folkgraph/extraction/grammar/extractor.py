@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from folkgraph.extraction.candidates import THEY, Named, sentence_passages
 from folkgraph.extraction.grammar.boundary import find_boundary
 from folkgraph.extraction.grammar.clauses import clause_at
 from folkgraph.extraction.grammar.promise import promise
@@ -12,7 +13,7 @@ from folkgraph.extraction.grammar.scopes import with_scopes
 from folkgraph.extraction.grammar.sites import Site, sites
 from folkgraph.extraction.grammar.statements import Statement, statement_of
 from folkgraph.extraction.grammar.words import Dropped, tokenize
-from folkgraph.extraction.sentences import QUOTED, bot_signature, post_sentences
+from folkgraph.extraction.sentences import QUOTED
 from folkgraph.groups import matching
 from folkgraph.models.roles.meaning import Heads
 from folkgraph.models.roles.parser import Parse, Parser, fetch_parser
@@ -37,11 +38,8 @@ _COMPONENTS = (
     "folkgraph.groups.senses",
     "folkgraph.models.roles.meaning",
 )
-_THEY = re.compile(r"\bthey(?:re)?\b", re.IGNORECASE)
 #: Tagging an account at the end passes its words on with credit, and does not disown them.
 _CREDIT = re.compile(r",? (?:says|via|per|h/t|cc) \[user\](?=\W*$)")
-_CONTEXT = 200  # characters of the post on each side of a sentence
-_ENDING = 40  # of those after it, the ones that end the post
 _LONGEST_WORD = 30  # on average, in characters
 
 
@@ -92,18 +90,9 @@ class ClauseExtractor(ABC):
         fetch_parser(self._models.parser, self._progress)
         self._heads.noun_kinds(["food"])
 
-    def passages(self, text: str) -> list[Passage]:
+    def passages(self, texts: Sequence[str]) -> list[list[Passage]]:
         """Each sentence that names a group, or says "they" after one that does, with what surrounds it."""
-        sentences = post_sentences(text)
-        named = [self._groups.named_in(sentence.text) for sentence in sentences]
-        if any(named) and (signature := bot_signature(text)):
-            return [Passage(signature)]
-        found, lines = [], [QUOTED * sentence.quoted + sentence.text for sentence in sentences]
-        for place, sentence in enumerate(sentences):
-            follows = place and named[place - 1] and sentences[place - 1][1:] == sentence[1:]
-            if named[place] or (follows and _THEY.search(sentence.text)):
-                found.append(self._screened(_passage(lines, place)))
-        return found
+        return sentence_passages(texts, self._groups, self._screen)
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
         funnel = Funnel(passages)
@@ -129,26 +118,28 @@ class ClauseExtractor(ABC):
     def _extract(self, statements: Numbered[Statement], funnel: Funnel) -> Numbered[list[Extraction]]:
         """The triples of each statement that has any."""
 
-    def _screened(self, passage: Passage) -> Passage:
-        """Most sentences fail the first tests, and then their context need not be hashed and stored."""
-        try:
-            self._sites(passage, self._settings.max_words)
-        except Dropped as dropped:
-            return Passage(passage.text, dropped=dropped.reason)
-        return passage
+    def _screen(self, sentences: Sequence[Named]) -> list[str | None]:
+        """The reason not to read each sentence, if that is plain without the parser."""
+
+        def reason(sentence: Named) -> str | None:
+            try:
+                self._sites(Passage(sentence.text, sentence.earlier), self._settings.max_words)
+            except Dropped as dropped:
+                return dropped.reason
+            return None
+
+        return list(map(reason, sentences))
 
     def _sites(self, passage: Passage, max_words: int) -> list[Site]:
         if passage.dropped:
             raise Dropped(passage.dropped)
         sentence = _CREDIT.sub("", passage.text.removeprefix(QUOTED))
-        if bot_signature(sentence) == sentence:
-            raise Dropped("bot")
         if sentence.count(" ") >= max_words or len(sentence) > max_words * _LONGEST_WORD:
             raise Dropped("too_long")
         words = tokenize(sentence, self._groups)
         if len(words) > 2 * max_words:  # with its punctuation
             raise Dropped("too_long")
-        earlier = passage.before.rpartition("\n")[2] if _THEY.search(sentence) else ""
+        earlier = passage.before.rpartition("\n")[2] if THEY.search(sentence) else ""
         found = sites(tokenize(earlier, self._groups) if earlier else [], words)
         if promising := [site for site in found if promise(site) >= self.least_promise]:
             return promising
@@ -163,15 +154,6 @@ class ClauseExtractor(ABC):
 
     def _parse(self, items: Sequence[tuple[int, Site | Statement]]) -> list[Parse]:
         return self._parser.parse([item.forms for _, item in items])
-
-
-def _passage(lines: Sequence[str], place: int) -> Passage:
-    """Of a long post, the context is what stands nearest, and the end, where a "/s" would be."""
-    before = "\n".join(line[-_CONTEXT:] for line in lines[max(0, place - 2) : place])
-    after = "\n".join(line[: _CONTEXT + 1] for line in lines[place + 1 : place + 1 + _CONTEXT])
-    if len(after) > _CONTEXT:
-        after = f"{after[: _CONTEXT - _ENDING]}\n{lines[-1][-_ENDING:]}"
-    return Passage(lines[place], before[-_CONTEXT:], after)
 
 
 def _outermost(statements: Numbered[Statement]) -> Numbered[Statement]:

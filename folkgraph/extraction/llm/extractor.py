@@ -9,7 +9,7 @@ from folkgraph.extraction.gate import worth_reading
 from folkgraph.extraction.llm.answers import NOT_ASKED, Answers
 from folkgraph.extraction.llm.checks import reading_of
 from folkgraph.extraction.llm.questions import Question
-from folkgraph.extraction.sentences import QUOTED, bot_signature, post_sentences
+from folkgraph.extraction.sentences import QUOTED, bot_signatures, post_sentences
 from folkgraph.groups.catalogue import catalogue
 from folkgraph.groups.matching import groups_of
 from folkgraph.schema.identifiers import digest
@@ -46,11 +46,15 @@ class LanguageModelExtractor:
     def prepare(self) -> None:
         """There is nothing to fetch."""
 
-    def passages(self, text: str) -> list[Passage]:
-        """The post without markup, links or users' names, in as few parts as the settings allow."""
-        parts = [part for part in self._parts(text) if self._groups.named_in(part)]
-        signature = parts and bot_signature(text)
-        return [Passage(signature)] if signature else list(map(Passage, parts))
+    def passages(self, texts: Sequence[str]) -> list[list[Passage]]:
+        """Each post without markup, links or users' names, in as few parts as the settings allow."""
+        posts = (
+            [Passage(part) for part in self._parts(text) if self._groups.named_in(part)] for text in texts
+        )
+        return [
+            [Passage(signature, dropped="bot")] if parts and signature else parts
+            for parts, signature in zip(posts, bot_signatures(texts), strict=True)
+        ]
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
         return self.answer(list(map(self.question, passages)))
@@ -88,8 +92,8 @@ class LanguageModelExtractor:
     def question(self, passage: Passage) -> Question | str:
         """What to ask, or the reason to ask nothing."""
         text = passage.text
-        if bot_signature(text):
-            return "bot"
+        if passage.dropped:
+            return passage.dropped
         aliases = [mention.alias for mention in self._groups.mentions(text) if mention.alias.wanted]
         if not aliases:
             return "other_sense"

@@ -43,7 +43,8 @@ def read(run: Run) -> None:
 
 
 def estimate(run: Run) -> Estimate:
-    extractor, totals = _extractor(run), Counter[str]()
+    unread = run.count("unread")
+    extractor, totals = _extractor(run), Counter(posts=unread, held_back=unread)
     for _, passages in _candidates(run):
         totals.update(vars(extractor.estimate(passages)))
     return Estimate(**totals)

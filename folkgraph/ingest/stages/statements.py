@@ -23,7 +23,7 @@ def passages(settings: Settings, inputs: str, outputs: str) -> TextStage:
         inputs,
         outputs,
         digest(code, Reader(settings).fingerprint),
-        pa.schema({"passage": pa.string()}),
+        pa.schema({"passage": pa.string(), "dropped": pa.string()}),
         partial(_passages, settings),
         shard_size=10_000,
         parallel=True,
@@ -32,11 +32,15 @@ def passages(settings: Settings, inputs: str, outputs: str) -> TextStage:
 
 
 def list_candidates(run: Run) -> None:
+    """The `candidates` are the passages that are to be read. The others are only counted."""
     run.db.execute("""
-        CREATE TABLE candidates AS SELECT id AS post, md5(passage) AS key, passage AS text
-        FROM posts JOIN passages USING (key) WHERE passage IS NOT NULL
+        CREATE TABLE listed AS SELECT id AS post, passage, dropped FROM posts JOIN passages USING (key);
+        CREATE TABLE candidates AS
+        SELECT post, md5(passage) AS key, passage AS text FROM listed WHERE passage IS NOT NULL;
+        CREATE VIEW unread AS SELECT dropped FROM listed WHERE dropped IS NOT NULL;
     """)
-    run.dropped["no_entity"] += run.count("posts ANTI JOIN candidates ON id = post")
+    run.dropped["no_entity"] += run.count("listed WHERE passage IS NULL AND dropped IS NULL")
+    run.dropped.update(dict(run.db.execute("SELECT dropped, count(*) FROM unread GROUP BY ALL").fetchall()))
 
 
 def readings(settings: Settings, inputs: str, outputs: str) -> TextStage:
@@ -67,8 +71,10 @@ def collect(run: Run) -> None:
 
 
 def _passages(settings: Settings, texts: list[str]) -> list[list[Row]]:
-    reader = Reader(settings)
-    return [[{"passage": passage.packed} for passage in reader.passages(text)] for text in texts]
+    return [
+        [{"dropped": each.dropped} if each.dropped else {"passage": each.packed} for each in its]
+        for its in Reader(settings).passages(texts)
+    ]
 
 
 def _readings(settings: Settings, packed: list[str]) -> list[list[Row]]:
