@@ -5,10 +5,14 @@ are skewed, as they are in real posts. The words are made of syllables and mean 
 """
 
 import json
+import tempfile
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 import duckdb
+import numpy as np
+import pyarrow as pa
 
 from folkgraph.graph.build.assemble import write_tables
 from folkgraph.graph.build.builds import commit_build, start_build
@@ -37,6 +41,9 @@ ENTITIES = [
 PREDICATES = ["be", "have", "love", "eat", "hate", "like", "believe", "use", "drink", "wear"]
 PREDICATES += [f"verb{number}" for number in range(len(PREDICATES), 500)]
 
+#: Where large graphs are kept between runs, since they take minutes to make.
+KEPT = Path(tempfile.gettempdir(), "folkgraph-benchmarks")
+
 _TABLES = """
 CREATE MACRO chance(n, salt) AS hash(n || salt) % 1000003 / 1000003;
 CREATE MACRO pick(items, n, salt, skew) AS items[1 + floor(pow(chance(n, salt), skew) * len(items))::INT];
@@ -44,7 +51,7 @@ CREATE MACRO word(n) AS translate(n::STRING, '0123456789', 'bakelimotu');
 CREATE MACRO best(id, support) AS min_by(id, (-support, id), 101);
 CREATE MACRO key(n, salt) AS left(md5(n || salt), 16);
 
-CREATE TABLE drawn AS SELECT n, key(n, 'claim') AS id, pick({entities}, n, 'entity', 1.5) AS entity,
+CREATE TABLE drawn AS SELECT n, key(n, 'claim') AS id, pick({entities}, n, 'entity', {skew}) AS entity,
     pick({predicates}, n, 'verb', 4) AS lemma, chance(n, 'not') < 0.15 AS negated,
     floor(pow(chance(n, 'concept'), 2) * ({claims} // 5 + 1))::INT AS concept,
     -- A changed claim is reworded and gains a post.
@@ -53,7 +60,7 @@ CREATE TABLE drawn AS SELECT n, key(n, 'claim') AS id, pick({entities}, n, 'enti
 FROM range({claims}) AS _(n);
 
 CREATE VIEW draft_Claim AS SELECT *, entity || 's' AS subject, lemma AS predicate,
-    word(concept) || ' with ' || word(n) AS object,
+    word(concept) || ' with ' || {ending} AS object,
     upper(entity[1]) || subject[2:] || if(negated, ' do not ', ' ') || if(changed, 'really ', '')
         || lemma || ' ' || object || '.' AS text, text AS name,
     if(n % 10 = 0, statements + floor(pow(chance(n, 'support'), 20) * 500), statements) AS support,
@@ -61,7 +68,8 @@ CREATE VIEW draft_Claim AS SELECT *, entity || 's' AS subject, lemma AS predicat
     if(statements > 1, 'cluster', 'singleton') AS derivation,
     CASE WHEN mood < 0.4 THEN 'negative' WHEN mood < 0.8 THEN 'neutral' ELSE 'positive' END AS sentiment,
     (1 - mood) * 0.7 AS negative, 0.3 AS neutral, mood * 0.7 AS positive,
-    seen AS first_seen, seen AS last_seen, 0 AS rating_count
+    seen AS first_seen, seen AS last_seen, 0 AS rating_count,
+    list_sort([key(n || '.' || copy, 'statement') FOR copy IN range(statements)]) AS first_statements
 FROM drawn;
 
 CREATE VIEW said AS SELECT *, key(n || '.' || copy, 'statement') AS statement,
@@ -108,7 +116,7 @@ CREATE VIEW census AS SELECT community, date_trunc('month', created)::DATE AS mo
 FROM draft_Post GROUP BY ALL;
 """
 
-# The same as a build. Claims on one concept have similar vectors.
+# The same as a build, with authors who post again.
 _BUILD = """
 INSERT INTO built_entities SELECT id, name, kind FROM draft_Entity;
 INSERT INTO built_claims BY NAME
@@ -120,7 +128,9 @@ INSERT INTO built_statements BY NAME
 SELECT draft_Statement.id, triple AS claim, post, sentence, text, triple, entity, subject, predicate, object,
     negated, lemma, mode, scope, groups, extractor, language
 FROM draft_Statement;
-INSERT INTO built_posts BY NAME SELECT * EXCLUDE (name, month, statement_count) FROM draft_Post;
+INSERT INTO built_posts BY NAME SELECT * EXCLUDE (name, month, statement_count),
+    key(floor(pow(chance(id, 'author'), 2) * {claims}), 'author') AS author
+FROM draft_Post;
 INSERT INTO built_traits
 SELECT 'trait' || n, 'facet' || n % 12, 'catalogue', 'are ' || word(n), 'are not ' || word(n)
 FROM range(400) AS _(n);
@@ -129,10 +139,8 @@ SELECT id, 'trait' || floor(pow(chance(n, 'trait'), 2) * 400)::INT, NOT negated,
 FROM drawn WHERE n % 2 = 0;
 INSERT INTO built_contradictions FROM draft_CONTRADICTS;
 INSERT INTO built_census FROM census;
-INSERT INTO built_vectors
-SELECT id, [if((hash(concept % 50, d) % 2 = 0) = (hash(n, d) % 8 = 0), 1, -1) / sqrt(384) FOR d IN range(384)]
-FROM drawn;
 """
+_VECTORS = pa.schema({"id": pa.string(), "vector": pa.list_(pa.float32())})
 _PROVENANCE: dict[str, object] = {"settings": {}, "models": {}, "funnel": None}
 
 
@@ -142,7 +150,7 @@ def generate(graphs: Path, claims: int, changed: float = 0.0) -> Path:
     if folder.exists():
         return folder
     with atomically(folder) as draft, engine(graphs) as db:
-        db.execute(_TABLES.format(entities=ENTITIES, predicates=PREDICATES, claims=claims, changed=changed))
+        db.execute(_drawn(claims, changed, ENTITIES, skew=1.5, ending="word(n)"))
         for table in TABLES:
             _complete(db, table)
         write_tables(db, draft)
@@ -163,14 +171,38 @@ def _complete(db: duckdb.DuckDBPyConnection, table: str) -> None:
     rows.select(", ".join(wanted)).create_view(table)
 
 
-def build_generated(workspace: Workspace, claims: int) -> None:
-    """Hand the same claims to the publisher as the pipeline would, with vectors. This is slower."""
-    with engine(workspace.root) as db:
-        db.execute(_TABLES.format(entities=ENTITIES, predicates=PREDICATES, claims=claims, changed=0))
-        start_build(db)
-        db.execute(_BUILD)
-        commit_build(workspace, db, digest("generated", claims), _PROVENANCE)
-    publish(workspace)
+def _drawn(claims: int, changed: float, entities: list[str], skew: float, ending: str) -> str:
+    return _TABLES.format(predicates=PREDICATES, **locals())
+
+
+def built_workspace(claims: int) -> Workspace:
+    """Claims on 500 groups, handed to the publisher as the pipeline would: with findings and vectors."""
+    ws = Workspace(KEPT / f"built-{claims}")
+    name = digest(claims, _TABLES, _BUILD, TABLES)
+    if ws.ledger.value("build") != name:
+        groups = [*ENTITIES, *(f"group{number}" for number in range(len(ENTITIES), 500))]
+        with engine(ws.root) as db:
+            # Two short words in place of one that no other claim has, for a vocabulary of a real size.
+            db.execute(_drawn(claims, 0, groups, skew=4, ending="word(n // 1000) || ' ' || word(n % 1000)"))
+            start_build(db)
+            db.execute(_BUILD.format(claims=claims))
+            db.execute("DROP TABLE built_vectors")
+            vectors = _vectors(db.sql("SELECT id, concept FROM drawn").to_arrow_table())
+            db.register("built_vectors", pa.RecordBatchReader.from_batches(_VECTORS, vectors))
+            commit_build(ws, db, name, _PROVENANCE)
+    publish(ws)
+    return ws
+
+
+def _vectors(claims: pa.Table, width: int = 384) -> Iterator[pa.RecordBatch]:
+    """Claims on one concept have similar vectors."""
+    random = np.random.default_rng(0)
+    topics = random.choice([-1, 1], (50, width)).astype(np.float32) / width**0.5
+    for batch in claims.to_batches(8192):
+        vectors = topics[batch["concept"].to_numpy() % len(topics)]
+        vectors[random.integers(8, size=vectors.shape, dtype=np.uint8) == 0] *= -1
+        rows = pa.FixedSizeListArray.from_arrays(vectors.ravel(), width)
+        yield pa.record_batch([batch["id"], rows], schema=_VECTORS)
 
 
 def publish_generated(workspace: Workspace, claims: int, changed: float = 0.0) -> Path:
