@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from functools import partial
 
 from folkgraph.api import request_queue
@@ -15,23 +16,21 @@ def all_at_once(works):
     return asyncio.run(run())
 
 
-def test_quick_requests_run_a_few_at_a_time_whether_or_not_they_fail(monkeypatch):
+def test_quick_requests_run_in_their_order_one_at_a_time_whether_or_not_they_fail(monkeypatch):
     monkeypatch.setattr(request_queue, "SLOW_SECONDS", 60)
-    running, together = set(), threading.Barrier(request_queue.AT_ONCE, timeout=10)
+    events = []
 
     def work(number):
-        running.add(number)
-        together.wait()
-        seen = len(running)
-        together.wait()
-        running.remove(number)
-        raise LookupError(seen)
+        events.append(number)
+        time.sleep(0.002)
+        events.append(number)
+        raise LookupError(number)
 
-    failures = all_at_once([partial(work, number) for number in range(4 * request_queue.AT_ONCE)])
-    assert {failure.args for failure in failures} == {(request_queue.AT_ONCE,)}
+    failures = all_at_once([partial(work, number) for number in range(8)])
+    assert [failure.args[0] for failure in failures] == events[::2] == events[1::2] == list(range(8))
 
 
 def test_slow_requests_hold_nobody_up():
     last_has_run = threading.Event()
-    slow = [partial(last_has_run.wait, 10)] * (2 * request_queue.AT_ONCE)
+    slow = [partial(last_has_run.wait, 10)] * 4
     assert all_at_once([*slow, last_has_run.set]) == [True] * len(slow) + [None]

@@ -1,6 +1,5 @@
 """GraphQL over HTTP."""
 
-from functools import partial
 from typing import Any
 
 import orjson
@@ -59,14 +58,17 @@ async def _answer(request: Request, body: Any) -> Response:
         case _:
             raise HTTPException(400, _SHAPE)
     owner, posted = is_owner(request), request.method == "POST"
-    work = partial(execution.execute, service_of(request), asked, owner, owner and posted)
+
+    def work() -> bytes:
+        return orjson.dumps(execution.execute(service_of(request), asked, owner, owner and posted))
+
     try:
         answer = await request.app.state.queue.run(work)
     except execution.IsMutationError:
         if posted:
             raise unauthorized() from None
         raise HTTPException(405, "send a mutation by POST", {"Allow": "POST"}) from None
-    return Response(orjson.dumps(answer), media_type="application/json")
+    return Response(answer, media_type="application/json")
 
 
 def _json(text: bytes | str) -> Any:
