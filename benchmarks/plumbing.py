@@ -65,7 +65,7 @@ def _measure(root: str, part: str) -> list[Load]:
     return loads
 
 
-def _by_graphql_core(run: ExecutionContext):
+def _by_graphql_core(_compiled: object, run: ExecutionContext):
     run.is_awaitable = lambda _: False
     return run.execute_operation(run.operation, None), []
 

@@ -16,6 +16,10 @@ from folkgraph.schema.tables import Node, Property, Relationship, Type
 _required = partial(Property, required=True)
 _computed = partial(Property, computed=True)
 _always_computed = partial(Property, required=True, computed=True)
+_shortcut = partial(Property, computed=True, exported=False, shortcut=True)
+
+#: A nested list's usual page, and one more to tell whether there is a next.
+FIRST_STATEMENTS = 21
 
 
 def _node(name: str, help: str, *properties: Property, **details: Any) -> Node:
@@ -38,7 +42,7 @@ TRIPLE = tuple(
 _CLAIM_COUNT = _always_computed("claim_count", "INT64", "The number of its claims.")
 _VOICES = _always_computed("voices", "INT64", "The number of independent sayers of its claims.")
 _SHORTLISTS = tuple(
-    _computed(name, "STRING[]", f"The ids of its 101 claims with most {most}, in order.", exported=False)
+    _shortcut(name, "STRING[]", f"The ids of its 101 claims with most {most}, in order.")
     for name, most in (("top_voiced", "voices"), ("top_claims", "support"))
 )
 _SCOPE = Property("scope", "STRING", "What it is about: people, culture or state.", choices=SCOPES)
@@ -155,6 +159,7 @@ NODES = (
         replace(_SCOPE, computed=True),
         replace(_GROUPS, computed=True),
         *(Property(measure, "DOUBLE", help) for measure, help in _MEASURES.items()),
+        _shortcut("first_statements", "STRING[]", f"The ids of its first {FIRST_STATEMENTS} statements."),
         plural="claims",
         order="voices",
         look=("#F2C14E", 80),
@@ -168,6 +173,7 @@ NODES = (
             "voice", "INT64", "Which of its claim's voices said it, from 1. It says nothing across claims."
         ),
         _computed("repeats", "INT64", "On a voice's earliest statement of the claim, how many more it has."),
+        _shortcut("post", "STRING", "The id of its post."),
         plural="statements",
         look=("#F7E1A0", 50),
         built=_BUILT_SAYING,

@@ -20,6 +20,7 @@ class Property:
     indexed: bool = False  # queries look nodes up by it
     exported: bool = True  # unless it only serves queries
     computed: bool = False  # at publishing, so a build lacks it
+    shortcut: bool = False  # it holds the ids of nodes that a link leads to, which spares following it
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,21 @@ def neo4j(embedded, neo4j_server, tmp_path_factory):
         yield service
 
 
-@pytest.fixture(scope="module", params=["embedded", "neo4j"])
+class _AsIfLarge(Service):
+    def graph(self):
+        graph = super().graph()
+        graph.large_table = 0
+        return graph
+
+
+@pytest.fixture(scope="session")
+def large(embedded):
+    """The same graph, read as one is whose lists are made by DuckDB."""
+    with closing(_AsIfLarge(embedded.ws)) as service:
+        yield service
+
+
+@pytest.fixture(scope="module", params=["embedded", "neo4j", "large"])
 def service(request):
     """The same graph on each store, for tests that only read."""
     return request.getfixturevalue(request.param)

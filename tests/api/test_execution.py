@@ -4,7 +4,7 @@ from graphql import ExecutionContext, build_schema, execute, parse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from folkgraph.api.graphql.compiled import run_compiled
+from folkgraph.api.graphql.compiled import compile_operation, run_compiled
 
 SCHEMA = build_schema(
     "type Query { may: Int, must: Int!, one: Query, loose: [Query], strict: [Query!], whole: [Query!]! }"
@@ -35,7 +35,8 @@ def test_failures_are_answered_as_graphql_core_answers_them(root):
 
     expected = execute(SCHEMA, QUERY, field_resolver=resolve)
     expected_calls, calls = calls, []
-    data, errors = run_compiled(ExecutionContext.build(SCHEMA, QUERY, field_resolver=resolve))
+    request = ExecutionContext.build(SCHEMA, QUERY, field_resolver=resolve)
+    data, errors = run_compiled(compile_operation(request), request)
 
     assert (data, calls) == (expected.data, expected_calls)
     assert {tuple(error.path) for error in errors} == {tuple(error.path) for error in expected.errors or ()}

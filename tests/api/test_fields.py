@@ -14,7 +14,7 @@ from graphql import (
     parse,
 )
 
-from folkgraph.api.graphql.compiled import run_compiled
+from folkgraph.api.graphql.compiled import compile_operation, run_compiled
 from folkgraph.api.graphql.context import Context
 from folkgraph.api.graphql.schema import SCHEMA
 from folkgraph.api.service import Service
@@ -76,7 +76,9 @@ def test_both_stores_answer_every_field_alike(embedded, neo4j, name):
 @pytest.mark.parametrize("kind", ROOTS)
 def test_properties_and_links_are_the_published_ones(service, nodes, kind):
     first = nodes[kind][0]
-    stored = [name for name in first.values if name not in ("topClaims", "topVoiced")]
+    stored = [
+        name for name in first.values if name not in ("topClaims", "topVoiced", "firstStatements", "post")
+    ]
     links = [f"{name} {{ id }}" for name in first.one]
     links += [f"{name}(first: 50) {{ totalCount nodes {{ id }} }}" for name in first.many]
     found = data(service, f"{{ all: {ROOTS[kind]} {{ nodes {{ {' '.join(stored + links)} }} }} }}")["all"][
@@ -174,8 +176,8 @@ def test_support_per_thousand_posts_scanned(service, nodes):
 
 
 def test_the_number_of_queries_does_not_grow_with_the_answer(embedded, monkeypatch):
-    sent, send = [], Graph.query
-    monkeypatch.setattr(Graph, "query", lambda *query: sent.append(query[1]) or send(*query))
+    sent, send = [], Graph.answer
+    monkeypatch.setattr(Graph, "answer", lambda *query: sent.append(query[1]) or send(*query))
 
     def queries(kind, first):
         sent.clear()
@@ -205,7 +207,8 @@ def test_an_empty_workspace_answers_with_nothing(workspace):
 def test_the_compiled_query_answers_as_graphql_core_does(embedded, name):
     query = get_introspection_query() if name == "__schema" else f"{{ {field(SCHEMA.query_type, name, 1)} }}"
     document, context = parse(query), Context(embedded.ws, embedded.graph(), embedded.models, owner=True)
-    compiled, _ = run_compiled(ExecutionContext.build(SCHEMA, document, context_value=context))
+    request = ExecutionContext.build(SCHEMA, document, context_value=context)
+    compiled, _ = run_compiled(compile_operation(request), request)
     assert json.dumps({"data": compiled}) == json.dumps(execute(SCHEMA, document, None, context).formatted)
 
 

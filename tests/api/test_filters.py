@@ -1,15 +1,19 @@
 """Filters, taken from the schema so that none is missed, against plain Python on both stores."""
 
+import re
+
 import pytest
 from graphql import get_named_type
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from folkgraph.api.graphql.schema import SCHEMA
+from folkgraph.schema.graph import TABLES
 from tests.api.client import data, respond
 from tests.api.oracle import OF_POSTS, ROOTS, listed
 
 KINDS = [name.removesuffix("Where") for name in SCHEMA.type_map if name.endswith("Where")]
+TYPES = {part.name: part.type for table in TABLES.values() for part in table.properties}
 LISTED = "(where: $w, first: 200) { totalCount nodes { id } }"
 COLUMN_TESTS = [
     [{"name": "label", "eq": "joke"}],
@@ -76,8 +80,17 @@ def compare(pairs, where):
         )
 
 
+def form_of(service, kind, where):
+    """Neo4j and DuckDB take long to plan, so conditions that differ only in a property count as one."""
+    if service.store.name == "embedded" and service.graph().large_table:
+        return repr(where)
+    cypher = service.graph().condition(kind, "n", where, {})
+    return re.sub(r"(?<=\.)\w+", lambda name: TYPES[name[0]], cypher)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_filter(service, nodes, kind):
+    checked = set()
     for name, type, fields in filters_of(kind):
         if type.endswith("Where"):
             target = type.removesuffix("Where")
@@ -89,9 +102,11 @@ def test_every_filter(service, nodes, kind):
             wheres = COLUMN_TESTS
         else:
             wheres = [{operator: examples(nodes, kind, name, operator)[0]} for operator in fields]
-        for where in wheres:
-            check(service, nodes, kind, {name: where})
-        check(service, nodes, kind, {"NOT": {name: wheres[0]}})
+        for where in (*({name: where} for where in wheres), {"NOT": {name: wheres[0]}}):
+            form = form_of(service, kind, where)
+            if form not in checked:
+                checked.add(form)
+                check(service, nodes, kind, where)
 
 
 @st.composite

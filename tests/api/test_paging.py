@@ -170,3 +170,20 @@ def test_a_nested_list_is_the_same_when_its_links_are_read_with_it(service, long
                 assert claim.pop("about") == {"id": entity["id"]}
                 del claim["concept"]
         assert linked == bare
+
+
+@pytest.mark.parametrize("first", [1, 3, 20, 21])
+@pytest.mark.parametrize("where", ['{entity: {eq: "german"}}', '{predicate: {eq: "love"}}', "{}"])
+def test_first_statements_are_the_same_when_they_are_read_with_their_claims(service, where, first):
+    page = "{ totalCount pageInfo { hasNextPage } nodes { id sentence post { url } claim { text } } }"
+    query = (
+        f"{{ claims(where: {where}, first: 3) {{ nodes {{ text statements(first: {first} %s) {page} }} }} }}"
+    )
+    assert data(service, query % "") == data(service, query % "where: {id: {isNull: false}}")
+
+
+def test_lists_in_the_order_of_their_counts_under_a_filter_page_alike_in_a_large_graph(embedded, large):
+    asked = {"where": {"community": {"eq": "travel"}}, "sort": [{"matchingVoices": "DESC"}], "first": 2}
+    expected = [walk(embedded, "Claim", parent, **asked) for parent in (None, "german")]
+    assert [walk(large, "Claim", parent, **asked) for parent in (None, "german")] == expected
+    assert len(expected[1]) > 2

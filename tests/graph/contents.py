@@ -18,7 +18,7 @@ def tables(ws):
 
 
 def query(store, cypher, parameters=None, timeout=None):
-    return store.snapshot().query(cypher, parameters, timeout)
+    return store.snapshot().query(cypher, parameters, timeout).by_name()
 
 
 def stored(store):

@@ -164,7 +164,7 @@ def test_an_answer_is_thrown_away_if_a_publish_wrote_while_it_was_read(ws, monke
     with closing(open_store(ws)) as store:
         snapshot = store.snapshot()
         monkeypatch.setattr(connection.Connection, "read", late)
-        assert snapshot.query("MATCH (c:Claim) RETURN count(*) AS n") == [{"n": len(tables(ws)["Claim"])}]
+        assert snapshot.query("MATCH (c:Claim) RETURN count(*) AS n").rows[0][0] == len(tables(ws)["Claim"])
         assert store.pending()
 
 

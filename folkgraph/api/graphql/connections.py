@@ -53,7 +53,7 @@ def connection_type(node: Any) -> Any:
         "total_count": graphene.Int(required=True, description="The length of the whole list."),
         "page_info": graphene.Field(graphene.PageInfo, required=True),
         "edges": list_of(edge),
-        "nodes": list_of(node),
+        "nodes": list_of(node, resolver=lambda page, _info: page.nodes),
     }
     return type(f"{name}Connection", (graphene.ObjectType,), fields)
 

@@ -18,7 +18,7 @@ from folkgraph.analysis.associations import MOST_TERMS, alpha, log_odds_z, pmi
 from folkgraph.graph.build.builds import open_build
 from folkgraph.graph.build.findings import count_findings, entity_means
 from folkgraph.graph.build.terms import define_terms
-from folkgraph.schema.graph import RELATIONSHIPS, TABLES, columns
+from folkgraph.schema.graph import FIRST_STATEMENTS, RELATIONSHIPS, TABLES, columns
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.tables import Node, Type
 from folkgraph.workspace.engine import engine, literal
@@ -90,7 +90,7 @@ def _assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotatio
     links = ("target_entity", "contrast_entity", "triple")
     db.register("ledger_hypotheses", _table(annotations.hypotheses, "Hypothesis", *links))
     define_terms(db)
-    db.execute(f"SET VARIABLE most_terms = {MOST_TERMS}")
+    db.execute(f"SET VARIABLE most_terms = {MOST_TERMS}; SET VARIABLE first_statements = {FIRST_STATEMENTS}")
     db.execute((Path(__file__).parent / "assemble.sql").read_text(encoding="utf-8"))
     _define_findings(db, annotations.corrections)
     for link in RELATIONSHIPS:

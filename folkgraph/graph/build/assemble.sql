@@ -65,7 +65,8 @@ CREATE TABLE Claim AS
 WITH counts AS (
     SELECT claim AS id, count(DISTINCT post) AS support, count(DISTINCT author) AS known_authors,
            count(*) FILTER (evidence.id = first_in_claim) AS voices,
-           min(created) AS first_seen, max(created) AS last_seen
+           min(created) AS first_seen, max(created) AS last_seen,
+           list_sort(list(evidence.id))[:getvariable('first_statements')] AS first_statements
     FROM evidence GROUP BY claim
 ), readings AS (
     -- Its scope and groups are those that most of its voices give it.

@@ -55,16 +55,15 @@ def _claims(selection: Selection) -> Table:
     rate = f"1000 * support / {scanned}" if scanned else "NULL::DOUBLE"
     columns = exported_columns("Claim")
     columns |= {"groups": "STRING", "per_thousand": "DOUBLE", "graph": "STRING"}
-    sql = f"""SELECT * EXCLUDE name REPLACE ({_GROUPS.format("Claim")} AS groups), {rate} AS per_thousand,
-        '{selection.hash}' AS graph FROM Claim"""
+    sql = f"""SELECT * EXCLUDE (name, first_statements) REPLACE ({_GROUPS.format("Claim")} AS groups),
+        {rate} AS per_thousand, '{selection.hash}' AS graph FROM Claim"""
     if "Statement" in selection.narrowed:
         columns |= {"matching_support": "INT64", "matching_voices": "INT64"}
         sql = f"""FROM ({sql}) JOIN (
-            SELECT made.target AS id, count(DISTINCT found.target) FILTER (matches) AS matching_support,
+            SELECT made.target AS id, count(DISTINCT post) FILTER (matches) AS matching_support,
                    count(DISTINCT voice) FILTER (matches) AS matching_voices
-            FROM (SELECT id, voice, {selection.is_chosen("Statement", "id")} AS matches FROM Statement) said
-            JOIN SUPPORTS made ON made.source = said.id JOIN FOUND_IN found ON found.source = said.id
-            GROUP BY made.target
+            FROM (SELECT *, {selection.is_chosen("Statement", "id")} AS matches FROM Statement) said
+            JOIN SUPPORTS made ON made.source = said.id GROUP BY made.target
         ) USING (id)"""
     if selection.narrowed:
         sql += f" WHERE {selection.is_chosen('Claim', 'id')} ORDER BY entity, voices DESC, id"

@@ -1,4 +1,4 @@
-"""The same filters in SQL, over a graph's Parquet files: for counts that need what no store may hold."""
+"""The same filters in SQL, over a graph's Parquet files."""
 
 from datetime import datetime
 from pathlib import Path
@@ -28,12 +28,29 @@ def sql_condition(names: Names, folder: Path, kind: str, variable: str, where: W
     return _InSql(names, folder).where(kind, variable, where or {}, negated=False)
 
 
+def sql_value(value: object) -> str:
+    match value:
+        case list():
+            return f"({', '.join(map(sql_value, value))})"
+        case bool() | int():
+            return str(value)
+        case float():
+            return f"'{value}'::DOUBLE"
+        case datetime():
+            return f"'{value}'::TIMESTAMP"
+    return "(" + " || chr(0) || ".join(map(literal, str(value).split("\0"))) + ")"
+
+
 class _InSql(Translation):
     def __init__(self, names: Names, folder: Path) -> None:
         super().__init__(names, {})
         self.folder = folder
 
     def linked(self, link: Link, variable: str, neighbour: str, test: str) -> str:
+        if link.key:
+            near, far = (link.key, "id") if link.outgoing else ("id", link.key)
+            nodes = f"{parquet(self.folder, link.target)} {neighbour}"
+            return f"{variable}.{near} IN (SELECT {neighbour}.{far} FROM {nodes} WHERE {test})"
         edge, node = f"{neighbour}_link", neighbour
         kind = link.target
         if kind in REACHED_BY:
@@ -47,13 +64,4 @@ class _InSql(Translation):
         return f"{_SEARCHES[operator]}({text}, {operand})"
 
     def bind(self, value: object) -> str:
-        match value:
-            case list():
-                return f"[{', '.join(map(self.bind, value))}]"
-            case bool() | int():
-                return str(value)
-            case float():
-                return f"'{value}'::DOUBLE"
-            case datetime():
-                return f"'{value}'::TIMESTAMP"
-        return "(" + " || chr(0) || ".join(map(literal, str(value).split("\0"))) + ")"
+        return sql_value(value)

@@ -6,6 +6,7 @@ and for a plain `MATCH` there.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import itemgetter
 
 from folkgraph.graph.query.filters import Parameters, Where, all_of, condition
@@ -14,6 +15,7 @@ from folkgraph.graph.query.narrowing import statement_filter
 from folkgraph.graph.query.node_types import MATCHING, SHORTLISTS, Link, Order, value_of
 from folkgraph.graph.query.ordering import beyond, order_by
 from folkgraph.graph.stores.store import Row
+from folkgraph.schema.graph import FIRST_STATEMENTS
 
 #: The filters that name a node with a shortlist of claims, and that node's kind.
 SHORTLISTED = {"predicate": "Predicate", "lemma": "Predicate", "entity": "Entity"}
@@ -21,7 +23,7 @@ SHORTLISTED = {"predicate": "Predicate", "lemma": "Predicate", "entity": "Entity
 _EVERYTHING = 2**31 - 1  # LadybugDB sorts in the middle of a query only with a limit
 
 
-@dataclass(slots=True)
+@dataclass
 class Listing:
     """The first `limit` rows of a kind that pass `where` and come after the cursor `after`."""
 
@@ -32,13 +34,14 @@ class Listing:
     after: str | None = None
     properties: Sequence[str] = ()  # to read at once; any other is read when first used
     joined: Mapping[Link, Sequence[str]] = field(default_factory=dict)  # the same for links to one node
+    evidence: "Listing | None" = None  # of each claim's statements, if `is_first_statements`
 
     def __post_init__(self) -> None:
         # Where every statement matches, the stored counts serve, and so do the shortlists.
         if self.is_counted and not statement_filter(self.where):
             self.order = tuple({MATCHING.get(name, name): down for name, down in self.order}.items())
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         return sorted({*(MATCHING.get(name, name) for name in self.properties), *dict(self.order)})
 
@@ -56,6 +59,12 @@ class Listing:
     def shortlist(self) -> str | None:
         """The property that holds the first claims in its order, if there is one."""
         return SHORTLISTS.get(self.order) if self.kind == "Claim" else None
+
+    @property
+    def is_first_statements(self) -> bool:
+        """Whether a claim's `first_statements` has the whole page."""
+        is_usual = self.order == (("id", False),) and not (self.where or self.after)
+        return self.kind == "Statement" and is_usual and 0 < self.limit <= FIRST_STATEMENTS
 
     def condition(self, names: Names, parameters: Parameters, carried: str = "n") -> str:
         """What follows the WHERE on its nodes. `carried` are the variables that the query still needs."""
@@ -76,8 +85,8 @@ class Listing:
             )
         # Pages are cut first, so that links are followed from their rows alone. A row's place spares a
         # second sort. It counts from the end, since the stores disagree on where a list starts.
-        links = " ".join(f"OPTIONAL MATCH {link.pattern('n', end)}" for link, end, _ in self._ends())
-        ends = ", ".join(f"{end}.{name} AS {end}_{name}" for _, end, names in self._ends() for name in names)
+        links = " ".join(link.follow("n", end) for link, end, _ in self.ends)
+        ends = ", ".join(f"{end}.{name} AS {end}_{name}" for _, end, names in self.ends for name in names)
         return (
             f"WITH i, {returned(self.kind, dict(self.order))} {cut} "
             f"WITH i, collect(id)[0..{self.limit:d}] AS ids "
@@ -97,13 +106,15 @@ class Listing:
 
     def read_joined(self, rows: list[Row]) -> Iterator[tuple[Link, dict[str, Row]]]:
         """Each joined link, with the properties at its end for each of the pages' rows."""
-        for link, end, names in self._ends():
+        for link, end, names in self.ends:
             columns = [(name, f"{end}_{name}") for name in names]
             yield link, {row["id"]: {name: row[column] for name, column in columns} for row in rows}
 
-    def _ends(self) -> Iterator[tuple[Link, str, list[str]]]:
-        for number, (link, names) in enumerate(self.joins.items()):
-            yield link, f"end{number}", sorted({"id", *names})
+    @cached_property
+    def ends(self) -> list[tuple[Link, str, list[str]]]:
+        """Each joined link, with the variable for its end and the properties to read there."""
+        joins = enumerate(self.joins.items())
+        return [(link, f"end{number}", sorted({"id", *names})) for number, (link, names) in joins]
 
 
 def returned(kind: str, properties: Iterable[str]) -> str:
@@ -115,8 +126,8 @@ def each(kind: str, variable: str = "p") -> str:
     return f"UNWIND $ids AS i MATCH ({variable}:{kind} {{id: i}})"
 
 
-def expand(kind: str, link: Link, passes: str = "true") -> str:
-    return f"{each(kind)} OPTIONAL MATCH {link.pattern('p', 'n')} WHERE {passes}"
+def expand(link: Link, passes: str) -> str:
+    return f"{each(link.source)} OPTIONAL MATCH {link.pattern('p', 'n')} WHERE {passes}"
 
 
 def counted(names: Names, where: Where | None, parameters: Parameters, carried: str) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
-from folkgraph.schema.graph import NODES, RELATIONSHIPS, TABLES
+from folkgraph.schema.graph import NODES, RELATIONSHIPS, TABLES, columns
 from folkgraph.schema.tables import Property, Relationship
 
 #: Properties and directions (True for descending), the first deciding most.
@@ -26,12 +27,16 @@ _ON_RELATIONSHIP = {
 }
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Link:
     relationship: Relationship
     target: str  # a kind
     help: str
     outgoing: bool = True
+
+    @property
+    def source(self) -> str:
+        return self.relationship.source if self.outgoing else self.relationship.target
 
     @property
     def many(self) -> bool:
@@ -41,6 +46,19 @@ class Link:
     def ends(self) -> tuple[str, str]:
         """The columns of the relationship's table: where the link starts, and where it leads."""
         return ("source", "target") if self.outgoing else ("target", "source")
+
+    @cached_property
+    def key(self) -> str | None:
+        """The property of the relationship's source that always holds its target's id, if there is one."""
+        link = self.relationship
+        return link.column if link.required and link.column in columns(link.source) else None
+
+    def follow(self, source: str, target: str) -> str:
+        """Cypher that goes on to the one node at its end. LadybugDB finds an id faster than a neighbour."""
+        if self.key:
+            id = f"{target}_key"
+            return f"UNWIND [{source}.{self.key}] AS {id} MATCH ({target}:{self.target} {{id: {id}}})"
+        return f"OPTIONAL MATCH {self.pattern(source, target)}"
 
     def pattern(self, source: str, target: str) -> str:
         """
@@ -55,7 +73,7 @@ class Link:
 
 
 PROPERTIES: dict[str, dict[str, Property]] = {
-    node.name: {part.name: part for part in node.properties if part.name not in SHORTLISTS.values()}
+    node.name: {part.name: part for part in node.properties if not part.shortcut}
     for node in NODES
     if node.plural
 }
@@ -84,6 +102,7 @@ def _links(kind: str) -> Iterator[tuple[str, Link]]:
 
 
 LINKS = {kind: dict(_links(kind)) for kind in PROPERTIES}
+EVIDENCE = LINKS["Claim"]["statements"]
 
 
 def value_of(kind: str, variable: str, name: str) -> str:

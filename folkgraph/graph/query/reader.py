@@ -5,11 +5,12 @@ request and not the size of its answer.
 """
 
 import time
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property, partial
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from folkgraph.graph.query.evidence import read_with_evidence
 from folkgraph.graph.query.filters import Parameters, Where, condition
 from folkgraph.graph.query.listings import (
     SHORTLISTED,
@@ -24,13 +25,19 @@ from folkgraph.graph.query.listings import (
 )
 from folkgraph.graph.query.names import Names
 from folkgraph.graph.query.narrowing import statement_filter
-from folkgraph.graph.query.node_types import LINKS, MATCHING, PROPERTIES, Link, value_of
+from folkgraph.graph.query.node_types import EVIDENCE, LINKS, MATCHING, PROPERTIES, REACHED_BY, Link, value_of
 from folkgraph.graph.query.ordering import order_by
 from folkgraph.graph.stores.select import open_store
-from folkgraph.graph.stores.store import TOO_SLOW, QueryError, Snapshot, Store
+from folkgraph.graph.stores.store import TOO_SLOW, Answer, QueryError, Snapshot, Store
 from folkgraph.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from folkgraph.graph.query.scans import Scan
+
 T = TypeVar("T")
+
+#: The kinds of node whose lists of neighbours grow with the graph.
+_HUBS = ("Entity", "Predicate", "Trait", "ColumnValue")
 
 # By a graph's hash and a query.
 _REMEMBERED: dict[tuple[str | None, str], dict[str, Any]] = {}
@@ -69,21 +76,28 @@ class Batch:
         """Whether the filter that chose these claims is about only some of their statements."""
         return statement_filter(self.where) is not None
 
-    def add(self, properties: dict[str, Any]) -> Row:
+    def add(self, properties: dict[str, Any] | Iterable[tuple[str, Any]]) -> Row:
         row = Row(properties)
         row.batch = self
         self._ids[row["id"]] = None
         return row
 
-    def keep(self, key: Hashable, value: object) -> None:
+    def keep(self, key: Hashable, value: T) -> T:
         """Spare `shared` the reading of what came along with the rows."""
         self._shared[key] = value
+        return value
+
+    def came_along(self, link: Link, listing: Listing) -> dict[str, list[Row]] | None:
+        """Each row's page of neighbours, if just these pages were read with the rows."""
+        kept, pages = self._shared.get(link, (None, None))
+        return pages if kept == listing else None
 
     def shared(self, key: Hashable, read: Callable[[list[str]], T]) -> T:
         """What `read` gives for the ids of all the rows. It runs once for each key."""
         if key not in self._shared:
             self._shared[key] = read(list(self._ids))
-        return cast(T, self._shared[key])
+        found: T = self._shared[key]
+        return found
 
 
 @contextmanager
@@ -98,6 +112,9 @@ class Graph:
 
     Its queries may take `seconds` in all. The store is opened by the first, since a request may need none.
     """
+
+    #: From this many nodes of a kind, DuckDB goes through them in place of the store.
+    large_table = 50_000
 
     def __init__(self, store: Store, seconds: float | None = None) -> None:
         self.store = store
@@ -126,6 +143,9 @@ class Graph:
             self._spent = spent + time.monotonic() - start
 
     def query(self, cypher: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
+        return self.answer(cypher, parameters).by_name()
+
+    def answer(self, cypher: str, parameters: Parameters | None) -> Answer:
         snapshot = self.snapshot
         with self.timed() as left:
             return snapshot.query(cypher, parameters, left)
@@ -145,6 +165,9 @@ class Graph:
 
     def condition(self, kind: str, variable: str, where: Where | None, parameters: Parameters) -> str:
         return condition(self.names, kind, variable, where, parameters)
+
+    def batch(self, kind: str) -> Batch:
+        return Batch(self, kind)
 
     def node(self, kind: str, id: str) -> Row | None:
         return self.by_id(kind, [id]).get(id)
@@ -172,6 +195,8 @@ class Graph:
         """The ids of the nodes that pass a filter, in order: of all of them, or of those `among` some."""
         if among is not None and not among:
             return []
+        if among is None and (scan := self._scan(kind)):
+            return scan.ids(kind, where)
         parameters: Parameters = {} if among is None else {"ids": list(among)}
         nodes = f"MATCH (n:{kind})" if among is None else each(kind, "n")
         cypher = f"{nodes} WHERE {self.condition(kind, 'n', where, parameters)} RETURN n.id AS id ORDER BY id"
@@ -182,6 +207,8 @@ class Graph:
             return sum(node["claim_count"] for node in self.nodes(holder[0], [holder[1]]))
         parameters: Parameters = {}
         passes = self.condition(kind, "n", where, parameters)
+        if passes != "true" and (scan := self._scan(kind)):
+            return scan.count(kind, where)
         [row] = self.query(f"MATCH (n:{kind}) WHERE {passes} RETURN count(*) AS total", parameters)
         return int(row["total"])
 
@@ -193,35 +220,24 @@ class Graph:
         return {row["id"]: row for row in rows}
 
     def find(self, listing: Listing) -> list[Row]:
-        parameters: Parameters = {}
-        kind, passes = listing.kind, listing.condition(self.names, parameters)
-        columns = f"RETURN {returned(kind, listing.columns)}"
-        # As a parameter, the limit has LadybugDB plan the query anew each time.
-        page = f"WHERE {passes} {columns} ORDER BY {order_by(listing.order)} LIMIT {listing.limit:d}"
-        if (shortlist := listing.shortlist) and (holder := shortlist_holder(self.names, listing.where)):
-            # A shortlist is the start of the whole list, so a full page from it is the right page.
-            start, id = f"MATCH (p:{holder[0]} {{id: $id}})", {"id": holder[1]}
-            if is_one_test(listing.where) and not listing.after:
-                rows = self._rows(kind, f"{start} {from_shortlist(shortlist, listing.limit)} {columns}", id)
-                most = listing.order[0][0]
-                rows.sort(key=lambda claim: (-claim[most], claim["id"]))  # quicker than the store's sort
-            else:
-                rows = self._rows(
-                    kind, f"{start} {from_shortlist(shortlist)} {page}", parameters | id, listing.where
-                )
-            if len(rows) == listing.limit:
-                return rows
-        return self._rows(kind, f"MATCH (n:{kind}) {page}", parameters, listing.where)
+        """A shortlist is the start of the whole list, so a full page from it is the right page."""
+        if len(rows := self._shortlisted(listing)) == listing.limit:
+            return rows
+        if scan := self._scan(listing.kind):
+            return scan.find(listing)
+        return self._page(f"MATCH (n:{listing.kind})", {}, listing)
 
-    def neighbour(self, kind: str, link: Link, properties: Sequence[str], ids: list[str]) -> dict[str, Row]:
+    def neighbour(self, link: Link, properties: Sequence[str], ids: list[str]) -> dict[str, Row]:
         """For each id, the node at the end of a link that leads to at most one."""
-        cypher = (
-            f"{expand(kind, link)} RETURN i AS parent, {returned(link.target, sorted({'id', *properties}))}"
-        )
+        columns = returned(link.target, sorted({"id", *properties}))
+        cypher = f"{each(link.source)} {link.follow('p', 'n')} RETURN i AS parent, {columns}"
         return self._linked(link, {row["parent"]: row for row in self.query(cypher, {"ids": ids})})
 
-    def neighbours(self, kind: str, link: Link, listing: Listing, ids: list[str]) -> dict[str, list[Row]]:
+    def neighbours(self, link: Link, listing: Listing, ids: list[str]) -> dict[str, list[Row]]:
         """For each id, its own page of the nodes that a link leads to."""
+        kind = link.source
+        if link is EVIDENCE and listing.is_first_statements:
+            return read_with_evidence(self, each(kind, "n"), {"ids": ids}, ["id"], listing)[1]
         parameters: Parameters = {}
         passes, pages = listing.condition(self.names, parameters, "i, n"), listing.pages()
         found: dict[str, list[dict[str, Any]]] = {}
@@ -229,26 +245,67 @@ class Graph:
             listed = from_shortlist(listing.shortlist, listing.limit if passes == "true" else None)
             rows = self.query(f"{each(kind)} {listed} WHERE {passes} {pages}", parameters | {"ids": ids})
             found = {id: page for id, page in listing.read_pages(rows).items() if len(page) == listing.limit}
-        if rest := [id for id in ids if id not in found]:
-            rows = self.query(f"{expand(kind, link, passes)} {pages}", parameters | {"ids": rest})
+        scanned = {}
+        if (rest := [id for id in ids if id not in found]) and (scan := self._scan(listing.kind, kind)):
+            scanned = scan.neighbours(link, listing, rest)
+        elif rest:
+            rows = self.query(f"{expand(link, passes)} {pages}", parameters | {"ids": rest})
             found |= listing.read_pages(rows)
         batch = Batch(self, listing.kind, listing.where)
         for joined, ends in listing.read_joined([row for page in found.values() for row in page]):
             batch.keep(joined, self._linked(joined, ends))
-        return {id: [batch.add(row) for row in page if _exists(row)] for id, page in found.items()}
+        return scanned | {id: [batch.add(row) for row in page if _exists(row)] for id, page in found.items()}
 
-    def count_neighbours(self, kind: str, link: Link, where: Where | None, ids: list[str]) -> dict[str, int]:
+    def count_neighbours(self, link: Link, where: Where | None, ids: list[str]) -> dict[str, int]:
+        if scan := self._scan(link.target, link.source):
+            return scan.count_neighbours(link, where, ids)
         parameters: Parameters = {"ids": ids}
-        expanded = expand(kind, link, self.condition(link.target, "n", where, parameters))
+        expanded = expand(link, self.condition(link.target, "n", where, parameters))
         cypher = f"{expanded} RETURN i AS parent, count({value_of(link.target, 'n', 'id')}) AS total"
         return {row["parent"]: row["total"] for row in self.query(cypher, parameters)}
+
+    def _scan(self, kind: str, parent: str | None = None) -> "Scan | None":
+        """What lists all nodes of a kind, or a parent's, if they are too many for the store."""
+        if kind in REACHED_BY or parent not in (None, *_HUBS):
+            return None
+        counts = self.remembered(f"MATCH (n:{kind}) RETURN '{kind}' AS key, count(*) AS value")
+        if counts.get(kind, 0) < self.large_table:
+            return None
+        from folkgraph.graph.query.scans import Scan  # DuckDB is slow to import
+
+        return Scan(self)
+
+    def _shortlisted(self, listing: Listing) -> list[Row]:
+        """The rows of a page that an entity's or a predicate's shortlist has."""
+        if not ((shortlist := listing.shortlist) and (holder := shortlist_holder(self.names, listing.where))):
+            return []
+        start, id = f"MATCH (p:{holder[0]} {{id: $id}})", {"id": holder[1]}
+        if listing.after or not is_one_test(listing.where):
+            return self._page(f"{start} {from_shortlist(shortlist)}", id, listing)
+        claims = f"{start} {from_shortlist(shortlist, listing.limit)}"
+        if listing.evidence:
+            rows = read_with_evidence(self, claims, id, listing.columns, listing.evidence)[0]
+        else:
+            rows = self._rows("Claim", f"{claims} RETURN {returned('Claim', listing.columns)}", id)
+        most = listing.order[0][0]
+        return sorted(rows, key=lambda claim: (-claim[most], claim["id"]))  # quicker than the store's sort
+
+    def _page(self, nodes: str, parameters: Parameters, listing: Listing) -> list[Row]:
+        parameters = dict(parameters)
+        passes, columns = listing.condition(self.names, parameters), returned(listing.kind, listing.columns)
+        # As a parameter, the limit has LadybugDB plan the query anew each time.
+        cut = f"ORDER BY {order_by(listing.order)} LIMIT {listing.limit:d}"
+        return self._rows(
+            listing.kind, f"{nodes} WHERE {passes} RETURN {columns} {cut}", parameters, listing.where
+        )
 
     def _linked(self, link: Link, ends: dict[str, dict[str, Any]]) -> dict[str, Row]:
         batch = Batch(self, link.target)
         return {id: batch.add(end) for id, end in ends.items() if _exists(end)}
 
     def _rows(self, kind: str, cypher: str, parameters: Parameters, where: Where | None = None) -> list[Row]:
-        return list(map(Batch(self, kind, where).add, self.query(cypher, parameters)))
+        batch, (names, rows) = Batch(self, kind, where), self.answer(cypher, parameters)
+        return [batch.add(zip(names, row, strict=True)) for row in rows]
 
 
 def _exists(row: dict[str, Any]) -> bool:

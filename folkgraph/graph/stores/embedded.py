@@ -17,7 +17,7 @@ import ladybug
 from folkgraph.graph.stores.deadlines import time_limit
 from folkgraph.graph.stores.embedded_file import FILE_NAME, check_engine, empty_database, made_file, open_file
 from folkgraph.graph.stores.ledger_watch import LedgerWatch
-from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, QueryError, Row, Snapshot
+from folkgraph.graph.stores.store import READ_ONLY, TOO_SLOW, Answer, QueryError, Row, Snapshot
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.tables import Type
@@ -32,7 +32,7 @@ _CRASHED = (
     "or for lack of memory"
 )
 
-_PLAIN = frozenset(get_args(Type))  # columns whose values need no conversion
+_PLAIN = frozenset((*get_args(Type), "BOOL"))  # columns whose values need no conversion
 
 _NOT_CODE = re.compile(r"""'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.DOTALL)
 # Even a read-only database obeys these, and `COPY ... TO` can write over its own file.
@@ -50,7 +50,7 @@ class EmbeddedStore:
 
     def __init__(self, workspace: Workspace) -> None:
         check_engine()
-        self._workspace = workspace
+        self._workspace, self._graphs = workspace, workspace.folder("graphs")
         self._lock = threading.Lock()
         self._ledger = LedgerWatch(workspace.ledger)
         self._reader: _Reader | None = None
@@ -72,18 +72,17 @@ class EmbeddedStore:
             try:
                 return self.snapshot_of(version)
             except (FolkgraphError, OSError):
-                if version == self._ledger.value(
-                    self._workspace.graph_key
-                ):  # or else a newer graph has just taken its place
+                # Or else a newer graph has just taken its place.
+                if version == self._ledger.value(self._workspace.graph_key):
                     raise
 
     def snapshot_of(self, version: str | None) -> Snapshot:
         """The graph with this hash. The file read before closes when its last query ends."""
         with self._lock:
             if self._reader is None or self._reader.version != version:
-                graphs = self._workspace.folder("graphs")
-                self._reader = _Reader(version, self._open(graphs / version) if version else empty_database())
-            return Snapshot(version, self._reader.run)
+                database = self._open(self._graphs / version) if version else empty_database()
+                self._reader = _Reader(version, database)
+            return Snapshot(version, self._graphs, self._reader.run)
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
         program = [sys.executable, "-P", "-m", "folkgraph.graph.stores.embedded_query"]
@@ -118,7 +117,7 @@ class _Reader:
 
     def run(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
-    ) -> list[Row]:
+    ) -> Answer:
         _refuse_commands(cypher)
         try:
             connection, planned = self._idle.pop()
@@ -135,7 +134,7 @@ class _Reader:
         planned.add(cypher)
         if len(planned) < _PLANS_KEPT:
             self._idle.append((connection, planned))
-        return [dict(zip(names, row, strict=True)) for row in (rows if is_plain else _plain(rows))]
+        return Answer(names, rows if is_plain else _plain(rows))
 
     def _connect(self) -> ladybug.Connection:
         # Most queries are small, and take up to twice the work when they are shared between threads.

@@ -13,7 +13,7 @@ if __name__ == "__main__":
     workspace, cypher, parameters = pickle.load(sys.stdin.buffer)
     answer: object
     try:
-        answer = EmbeddedStore(workspace).snapshot().query(cypher, parameters)
+        answer = EmbeddedStore(workspace).snapshot().query(cypher, parameters).by_name()
     except (FolkgraphError, OSError) as error:
         answer = error
     pickle.dump(answer, sys.stdout.buffer)

@@ -1,9 +1,9 @@
 """What every store does."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
@@ -18,10 +18,18 @@ class QueryError(FolkgraphError):
     """The store was reached, and did not accept or finish a query."""
 
 
+class Answer(NamedTuple):
+    names: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    def by_name(self) -> list[Row]:
+        return [dict(zip(self.names, row, strict=True)) for row in self.rows]
+
+
 class Query(Protocol):
     def __call__(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
-    ) -> list[Row]:
+    ) -> Answer:
         """Run one query that only reads, for at most `timeout` seconds.
 
         Values are plain Python. A time is a naive `datetime` in UTC, a node is a dict of its properties
@@ -34,7 +42,12 @@ class Snapshot:
     """One version of the graph, to which its queries keep while others are published."""
 
     version: str | None  # the hash that names its folder; None before the first publish
+    graphs: Path  # where that folder is
     query: Query
+
+    @property
+    def folder(self) -> Path | None:
+        return self.graphs / self.version if self.version else None
 
 
 class Store(Protocol):

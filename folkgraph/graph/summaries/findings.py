@@ -10,21 +10,17 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-import duckdb
 import pyarrow as pa
 
 from folkgraph.graph.build.findings import count_findings
-from folkgraph.graph.query.filters import Parameters, Where, utc
-from folkgraph.graph.query.in_sql import MACROS, parquet, sql_condition
+from folkgraph.graph.query.filters import Where, utc
 from folkgraph.graph.query.listings import Listing
 from folkgraph.graph.query.narrowing import conditions_of, split_finding_filter, tests_of, undated_instead
-from folkgraph.graph.query.node_types import Link
-from folkgraph.graph.query.ordering import beyond, order_by
-from folkgraph.graph.query.reader import Batch, Graph, Row
-from folkgraph.graph.stores.deadlines import time_limit
-from folkgraph.graph.stores.store import TOO_SLOW, QueryError
+from folkgraph.graph.query.node_types import PROPERTIES
+from folkgraph.graph.query.reader import Graph
+from folkgraph.graph.query.scans import Scan
+from folkgraph.graph.query.tables import Tables, open_tables
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.workspace.engine import engine
 from folkgraph.workspace.workspace import Workspace
 
 # A page asks for several lists under one filter. By the SQL of the testimony, and when that was written.
@@ -32,14 +28,11 @@ _COUNTED: dict[tuple[str, str, int], pa.Table] = {}
 _MOST_KEPT = 8
 
 
-class Findings:
-    """A connection with the view `testimony`, under a filter's tests of posts and subgroups."""
+class Findings(Tables):
+    """With the view `testimony`, under a filter's tests of posts and subgroups."""
 
-    def __init__(
-        self, db: duckdb.DuckDBPyConnection, ws: Workspace, graph: Graph, where: Where | None
-    ) -> None:
-        self.db, self._graph = db, graph
-        self._folder = ws.folder("graphs") / str(graph.snapshot.version)
+    def __init__(self, tables: Tables, where: Where | None) -> None:
+        super().__init__(tables.db, tables.graph, tables.folder)
         self._own, narrowing = split_finding_filter(where)
         of_groups = [part for part in conditions_of(narrowing) if "groups" in dict(tests_of(part))]
         if any(name != "groups" for name, _ in tests_of({"AND": of_groups})):
@@ -50,16 +43,7 @@ class Findings:
             f"(FROM {self.table('testimony')} t WHERE {self.condition('Post', 't', self._of_posts)})"
         )
         self._is_narrowed = bool(narrowing)
-        db.execute(f"{MACROS}; CREATE VIEW testimony AS FROM {self._heard} t WHERE {self._subgroup}")
-
-    def table(self, name: str) -> str:
-        return parquet(self._folder, name)
-
-    def condition(self, kind: str, variable: str, where: Where | None) -> str:
-        return sql_condition(self._graph.names, self._folder, kind, variable, where)
-
-    def rows(self, sql: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
-        return list(self.db.sql(sql, params=parameters).to_arrow_table().to_pylist())
+        self.db.execute(f"CREATE VIEW testimony AS FROM {self._heard} t WHERE {self._subgroup}")
 
     @cached_property
     def chosen(self) -> str:
@@ -89,7 +73,7 @@ class Findings:
     @property
     def version(self) -> tuple[str, str, int]:
         """Stands for the testimony, in what is remembered of it."""
-        return self._heard, self._subgroup, (self._folder / "testimony.parquet").stat().st_mtime_ns
+        return self._heard, self._subgroup, (self.folder / "testimony.parquet").stat().st_mtime_ns
 
     def _scanned(self) -> int | None:
         if not self.census:
@@ -99,13 +83,8 @@ class Findings:
 
 @contextmanager
 def open_findings(ws: Workspace, graph: Graph, where: Where | None) -> Iterator[Findings]:
-    if graph.snapshot.version is None:
-        raise FolkgraphError(f"{ws.root} has no graph yet: run folkgraph ingest")
-    try:
-        with graph.timed() as left, engine(ws.root) as db, time_limit(db, left):
-            yield Findings(db, ws, graph, where)
-    except duckdb.InterruptException:
-        raise QueryError(TOO_SLOW) from None
+    with open_tables(graph) as tables:
+        yield Findings(tables, where)
 
 
 def chosen_findings(ws: Workspace, graph: Graph, where: Where | None) -> pa.Table:
@@ -124,51 +103,16 @@ def undated_finding_posts(ws: Workspace, graph: Graph, where: Where | None) -> i
         )
 
 
-class NarrowedFindings:
-    """Lists of findings whose filter names posts. It answers as `Graph` does for any other list."""
+class NarrowedFindings(Scan):
+    """Lists of findings whose filter names posts. No store has their counts."""
 
-    def __init__(self, ws: Workspace, graph: Graph) -> None:
-        self._ws, self._graph = ws, graph
+    def columns(self, listing: Listing) -> str:
+        return ", ".join(PROPERTIES["Finding"])
 
-    def find(self, listing: Listing) -> list[Row]:
-        return self._pages(listing, None, {}).get("", [])
-
-    def count(self, _kind: str, where: Where | None) -> int:
-        return len(chosen_findings(self._ws, self._graph, where))
-
-    def neighbours(self, _kind: str, link: Link, listing: Listing, ids: list[str]) -> dict[str, list[Row]]:
-        return self._pages(listing, link, {"ids": ids})
-
-    def count_neighbours(self, _kind: str, link: Link, where: Where | None, ids: list[str]) -> dict[str, int]:
-        with open_findings(self._ws, self._graph, where) as findings:
-            sql = f"SELECT parent, count(*) FROM ({_with_parents(findings, link)}) GROUP BY parent"
-            return dict(findings.db.execute(sql, {"ids": ids}).fetchall())
-
-    def _pages(self, listing: Listing, link: Link | None, parameters: Parameters) -> dict[str, list[Row]]:
-        later, order = (
-            beyond("Finding", "n", listing.order, listing.after, parameters),
-            order_by(listing.order),
-        )
-        with open_findings(self._ws, self._graph, listing.where) as findings:
-            rows = findings.rows(
-                f"FROM ({_with_parents(findings, link)}) n WHERE {later} "
-                f"QUALIFY row_number() OVER (PARTITION BY parent ORDER BY {order}) <= {listing.limit:d} "
-                f"ORDER BY {order}",
-                parameters,
-            )
-        batch = Batch(self._graph, "Finding", listing.where)
-        pages: dict[str, list[Row]] = {}
-        for row in rows:
-            pages.setdefault(row["parent"], []).append(batch.add(row))
-        return pages
-
-
-def _with_parents(findings: Findings, link: Link | None) -> str:
-    if not link:
-        return f"SELECT *, '' AS parent FROM {findings.chosen}"
-    near, far = link.ends
-    return f"""SELECT n.*, {near} AS parent FROM {findings.chosen} n
-        JOIN {findings.table(link.relationship.name)} ON {far} = n.id WHERE {near} IN (SELECT unnest($ids))"""
+    @contextmanager
+    def passing(self, kind: str, where: Where | None) -> Iterator[tuple[Tables, str]]:
+        with open_tables(self.graph) as tables:
+            yield tables, Findings(tables, where).chosen
 
 
 def _keeps_months(test: tuple[str, Any]) -> bool:

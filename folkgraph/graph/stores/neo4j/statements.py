@@ -43,6 +43,24 @@ def without_additions(cypher: str) -> str:
     return _LABELLED.sub(marked, cypher)
 
 
+@lru_cache(maxsize=1024)
+def in_one_record(cypher: str) -> tuple[str, list[str]] | None:
+    """One of folkgraph's own queries with its rows in one list, and its columns, if it ends in plain values.
+
+    The driver takes longer over each record than Neo4j does over finding a node.
+
+    >>> in_one_record("MATCH (c:Claim) RETURN c.id, c.text AS text")
+    ('MATCH (c:Claim) RETURN collect([c.id, c.text])', ['c.id', 'text'])
+    """
+    start, _, returned = cypher.rpartition(" RETURN ")
+    columns = [column.split(" AS ") for column in returned.split(", ")]
+    if not all(re.fullmatch(r"[\w.]+", part) for column in columns for part in column):
+        return None
+    return f"{start} RETURN collect([{', '.join(column[0] for column in columns)}])", [
+        column[-1] for column in columns
+    ]
+
+
 def essential_links(label: str) -> list[Relationship]:
     """A node comes and goes together with these, which saves a lookup."""
     return [link for link in RELATIONSHIPS if link.source == label and link.required]

@@ -5,7 +5,7 @@ commits, and after a publish that was cut off, queries are answered from the tab
 """
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -18,8 +18,8 @@ from folkgraph.graph.stores.ledger_watch import LedgerWatch
 from folkgraph.graph.stores.neo4j.address import Address
 from folkgraph.graph.stores.neo4j.connection import Connection
 from folkgraph.graph.stores.neo4j.marker import PUBLICATION, Marker, read_marker, row_counts, whole_graph
-from folkgraph.graph.stores.neo4j.statements import MARK, without_additions
-from folkgraph.graph.stores.store import Row, Snapshot
+from folkgraph.graph.stores.neo4j.statements import MARK, in_one_record, without_additions
+from folkgraph.graph.stores.store import Answer, Row, Snapshot
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.workspace import Workspace
@@ -49,7 +49,7 @@ class Neo4jStore:
     name = "neo4j"
 
     def __init__(self, workspace: Workspace, address: Address) -> None:
-        self._workspace = workspace
+        self._workspace, self._graphs = workspace, workspace.folder("graphs")
         self._connection = Connection(address)
         self._ledger = LedgerWatch(workspace.ledger)
         self._state: _State | None = None
@@ -68,20 +68,22 @@ class Neo4jStore:
         is_fresh = state and time.monotonic() < state.trusted_until and self._still_stands(state)
         if not (state and is_fresh and state.graph == self._ledger.value("graph")):
             state = self._state = self._inspect()
-        return Snapshot(state.graph, partial(self._query_whole_graph, state))
+        return Snapshot(state.graph, self._graphs, partial(self._query_whole_graph, state))
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
         """Only Neo4j knows its dialect and the user's additions, so this waits for a publish to end."""
         state = self._inspect()
-        if not state.is_unfinished and (rows := self._undisturbed(state, query, parameters)) is not None:
-            return rows
+        if not state.is_unfinished and (
+            answer := self._undisturbed(state, partial(self._answer, query, parameters))
+        ):
+            return answer.by_name()
         with self._workspace.lock("publish"):
             if self._inspect().is_unfinished:
                 raise FolkgraphError(
                     f"a publish to Neo4j at {self._connection.address.uri} was cut off: "
                     "run folkgraph build to finish it"
                 )
-            return self._rows(query, parameters)
+            return self._answer(query, parameters).by_name()
 
     def close(self) -> None:
         self._connection.close()
@@ -101,32 +103,38 @@ class Neo4jStore:
         cypher: str,
         parameters: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-    ) -> list[Row]:
+    ) -> Answer:
         if state.holds_graph and self._still_stands(state):
             # Leaving the user's additions out costs Neo4j its instant counts.
             ours = without_additions(cypher) if state.has_additions else cypher
-            if (rows := self._undisturbed(state, ours, parameters, timeout)) is not None:
-                return rows
+            if answer := self._undisturbed(state, partial(self._gathered, ours, parameters, timeout)):
+                return answer
         return self._embedded.snapshot_of(state.graph).query(cypher, parameters, timeout)
 
-    def _undisturbed(
-        self, state: _State, cypher: str, parameters: Mapping[str, Any] | None, timeout: float | None = None
-    ) -> list[Row] | None:
+    def _undisturbed(self, state: _State, read: Callable[[], Answer]) -> Answer | None:
         """The answer, or None if a publish began to write before it was complete."""
         try:
-            rows = self._rows(cypher, parameters, timeout)
+            answer = read()
         except FolkgraphError:  # such as a node that was deleted while it was read
             if self._still_stands(state):
                 raise
             return None
-        return rows if self._still_stands(state) else None
+        return answer if self._still_stands(state) else None
 
-    def _rows(
+    def _answer(
         self, cypher: str, parameters: Mapping[str, Any] | None, timeout: float | None = None
-    ) -> list[Row]:
+    ) -> Answer:
         records = self._connection.read(cypher, parameters, timeout)
         names = records[0].keys() if records else []
-        return [dict(zip(names, map(_plain, record), strict=True)) for record in records]
+        return Answer(names, [list(map(_plain, record)) for record in records])
+
+    def _gathered(self, cypher: str, parameters: Mapping[str, Any] | None, timeout: float | None) -> Answer:
+        if not (rewritten := in_one_record(cypher)):
+            return self._answer(cypher, parameters, timeout)
+        [[rows]] = self._connection.read(rewritten[0], parameters, timeout)
+        return Answer(
+            rewritten[1], [row if _SCALARS.issuperset(map(type, row)) else _plain(row) for row in rows]
+        )
 
     def _still_stands(self, state: _State) -> bool:
         return self._ledger.value(PUBLICATION) == state.publication
