@@ -9,6 +9,7 @@ import duckdb
 from folkgraph.graph.build.builds import open_build
 from folkgraph.graph.build.publish import publish, remove_old_graphs
 from folkgraph.ingest.cleanup import remove_unclaimed_parts
+from folkgraph.ingest.intake import workers_of
 from folkgraph.ingest.lookup import find_posts
 from folkgraph.ingest.parts import erase_forgotten
 from folkgraph.ingest.pipeline import register
@@ -64,7 +65,8 @@ def forget(
             for part in ws.written("parts"):
                 erase_forgotten(ws, db, part)
         sandbox = forget_in_splits(ws, *tombstones(ws))
-        Runner(ws, progress).build(lambda: registered_sources(ws), prune=True)
+        with workers_of(ws) as workers:
+            Runner(ws, progress, workers).build(lambda: registered_sources(ws), prune=True)
         publish(ws, progress)
         with ws.lock("publish"):
             remove_old_graphs(ws, kept=0)

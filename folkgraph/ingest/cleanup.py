@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from folkgraph.ingest.parts import part_folders
 from folkgraph.ingest.registry import registered_sources
 from folkgraph.workspace.files import age, remove, remove_unfinished
 from folkgraph.workspace.workspace import Workspace
@@ -22,7 +23,7 @@ def sweep(ws: Workspace) -> None:
 
 
 def remove_unclaimed_parts(ws: Workspace, older_than: float) -> None:
-    claimed = {source.part for source in registered_sources(ws)}
+    claimed = {folder for source in registered_sources(ws) for folder in part_folders(ws, source)}
     for folder in ws.written("parts"):
-        if folder.name not in claimed and age(folder) >= older_than:
+        if folder not in claimed and age(folder) >= older_than:
             remove(folder)

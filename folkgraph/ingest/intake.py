@@ -5,17 +5,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from folkgraph.groups.matching import groups_of
-from folkgraph.ingest.parts import MakePart, part_folder, read_report
+from folkgraph.ingest.parts import MakePart, can_be_extended, part_folder, read_report
 from folkgraph.ingest.registry import Kind, Source, fingerprint, registered_sources, stamp, updated
 from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.scan import READER_VERSION
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress
-from folkgraph.workspace.executor import run_all
+from folkgraph.workspace.executor import Workers
 from folkgraph.workspace.workspace import Workspace
 
 _READER = f"reader {READER_VERSION}"
+#: So many new aliases are searched for alone. With more, most lines would have to be parsed anyway.
+_FEW_ALIASES = 300
 
 
 @dataclass(frozen=True)
@@ -41,55 +43,76 @@ class Intake:
         return updated(registered, [*self.rescanned, *self.offered])
 
 
-def take_in(ws: Workspace, offer: Offer, progress: Progress, scheduler: str | None) -> Intake:
+def workers_of(ws: Workspace, scheduler: str | None = None) -> Workers:
+    return Workers(scheduler, ws.settings.jobs.processes)
+
+
+def take_in(ws: Workspace, offer: Offer, progress: Progress, workers: Workers) -> Intake:
     """Make every part that is missing. Nothing is registered yet, so a failure changes nothing."""
-    registered, scope = registered_sources(ws), _scope(ws)
+    registered, scope = registered_sources(ws), scope_of(ws)
     for source in offer.already_read:
         if not part_folder(ws, source).exists():
             raise FolkgraphError(f"{source.path} was read too long ago to resume: add the file again")
-    offered = [_describe(file, offer, registered, scope) for file in offer.files]
+    asked = [
+        _task(ws, _describe(file, offer, registered), file, scope, offer.max_bytes) for file in offer.files
+    ]
+    offered = [task.source for task in asked]
     stale = [
         source
         for source in updated(registered, offered)
         if source.kind == "file" and not source.scope >= scope
     ]
-    rescanned = [_with_scope(source, scope) for source in stale if source.is_at_its_path()]
+    again = [_task(ws, source, Path(source.path), scope) for source in stale if source.is_at_its_path()]
+    rescanned = [task.source for task in again]
     present = {source.path for source in (*offered, *rescanned)}
 
-    files = [*offer.files, *(Path(source.path) for source in rescanned)]
-    missing = {
-        source.part: MakePart(ws, source, file.absolute(), offer.max_bytes if source in offered else None)
-        for source, file in zip([*offered, *rescanned], files, strict=True)
-        if not part_folder(ws, source).exists()
-    }
+    missing = {task.source.part: task for task in asked + again if not part_folder(ws, task.source).exists()}
     # The largest first, so that no process is left with a long file at the end.
     tasks = sorted(missing.values(), key=lambda task: -task.file.stat().st_size)
-    if len(tasks) == 1 and not scheduler:
+    if len(tasks) == 1 and not workers.scheduler:
         tasks[0](progress)
     else:
-        run_all(tasks, "Reading files", progress, scheduler, ws.settings.jobs.processes)
-    new_posts = sum(read_report(ws, task.source).kept for task in tasks if task.source.kind != "import")
+        workers.run(tasks, "Reading files", progress)
+    new_posts = sum(
+        read_report(ws, task.source).kept - (read_report(ws, task.earlier).kept if task.earlier else 0)
+        for task in tasks
+        if task.source.kind != "import"
+    )
     # A newer reader would make more of a file, but without one the graph lacks no group.
     gone = sorted({source.path for source in stale if scope - source.scope != {_READER}} - present)
     return Intake([*offered, *offer.already_read], rescanned, gone, new_posts)
 
 
-def _scope(ws: Workspace) -> frozenset[str]:
+def scope_of(ws: Workspace) -> frozenset[str]:
+    """The aliases that a file is searched for now, and what else decides its part."""
     aliases = {alias for entity in groups_of(ws.settings).entities for alias in entity.aliases}
     return frozenset({*aliases, _READER, digest(ws.settings.sources.model_dump_json())})
 
 
-def _describe(file: Path, offer: Offer, registered: list[Source], scope: frozenset[str]) -> Source:
+def _describe(file: Path, offer: Offer, registered: list[Source]) -> Source:
+    """As it was last read, or else without a scope and a part."""
     if not file.exists():
         raise FolkgraphError(f"{file}: no such file")
     path, now = offer.name or file.name if offer.kind == "kept" else str(file.resolve()), stamp(file)
     known = next((source for source in registered if (source.path, source.stamp) == (path, now)), None)
-    if known and (known.kind, known.columns) == (offer.kind, offer.columns) and known.scope >= scope:
+    if known and (known.kind, known.columns) == (offer.kind, offer.columns):
         return known
     content = known.fingerprint if known else fingerprint(file)
-    return _with_scope(Source(path, content, now, offer.kind, offer.columns, frozenset(), ""), scope)
+    return Source(path, content, now, offer.kind, offer.columns, frozenset(), "")
 
 
-def _with_scope(source: Source, scope: frozenset[str]) -> Source:
-    part = digest(source.fingerprint, Path(source.path).name, source.kind, source.columns, *sorted(scope))
-    return replace(source, scope=scope, part=part)
+def _task(
+    ws: Workspace, source: Source, file: Path, scope: frozenset[str], max_bytes: int | None = None
+) -> MakePart:
+    """The task that gives the source a part for this scope."""
+    if source.scope >= scope:
+        return MakePart(ws, source, file.absolute(), max_bytes)
+    is_widened = source.part and source.scope < scope and len(scope - source.scope) <= _FEW_ALIASES
+    earlier = source if is_widened and can_be_extended(ws, source) else None
+    basis = (
+        [source.part]
+        if earlier
+        else [source.fingerprint, Path(source.path).name, source.kind, source.columns]
+    )
+    wider = replace(source, scope=scope, part=digest(*basis, *sorted(scope)))
+    return MakePart(ws, wider, file.absolute(), max_bytes, earlier)

@@ -1,7 +1,8 @@
 """Parts: what one source gave, as a folder under parts/ that is named by all that went into it.
 
 A file of posts gives `posts.parquet` and `census.parquet`; a published graph gives `imported.parquet`.
-Both give `report.json`, which accounts for every record.
+Both give `report.json`, which accounts for every record. When a dump is searched for more groups, its
+new part extends the earlier one, and holds only the posts that this lacks.
 """
 
 import json
@@ -18,6 +19,7 @@ from folkgraph.ingest.imports.formats import read_published
 from folkgraph.ingest.older_tombstones import trace_older_tombstones
 from folkgraph.ingest.registry import Source
 from folkgraph.ingest.rows import IMPORTED, imported_row
+from folkgraph.ingest.sources.beyond import Beyond
 from folkgraph.ingest.sources.identity.forgetting import erase
 from folkgraph.ingest.sources.scan import ScanReport, scan
 from folkgraph.schema.errors import FolkgraphError
@@ -36,6 +38,7 @@ class MakePart:
     source: Source
     file: Path
     max_bytes: int | None = None
+    earlier: Source | None = None  # the same file with fewer aliases, whose part the new one extends
 
     def __call__(self, progress: Progress = silent) -> None:
         with atomically(part_folder(self.ws, self.source)) as draft:
@@ -57,6 +60,13 @@ class MakePart:
         return message.replace(str(self.file), self.source.path) if self.source.kind == "kept" else message
 
     def _scan(self, out: Path, progress: Progress) -> ScanReport:
+        if not self.earlier:
+            return self._search(out, progress)
+        known = read_report(self.ws, self.earlier)
+        more = self._search(out, progress, Beyond(known.pattern, self.source.scope - self.earlier.scope))
+        return replace(known.widened(more), extends=[*known.extends, self.earlier.part])
+
+    def _search(self, out: Path, progress: Progress, beyond: Beyond | None = None) -> ScanReport:
         return scan(
             self.file,
             out,
@@ -66,6 +76,7 @@ class MakePart:
             settings=self.ws.settings.sources,
             progress=progress,
             max_bytes=self.max_bytes,
+            beyond=beyond,
         )
 
     def _import(self, out: Path) -> ScanReport:
@@ -81,6 +92,15 @@ class MakePart:
 
 def part_folder(ws: Workspace, source: Source) -> Path:
     return ws.folder("parts") / source.part
+
+
+def part_folders(ws: Workspace, source: Source) -> list[Path]:
+    """Its part, after those that this extends."""
+    return [ws.folder("parts") / part for part in (*read_report(ws, source).extends, source.part)]
+
+
+def can_be_extended(ws: Workspace, source: Source) -> bool:
+    return part_folder(ws, source).exists() and bool(read_report(ws, source).pattern)
 
 
 def read_report(ws: Workspace, source: Source) -> ScanReport:

@@ -9,7 +9,7 @@ from folkgraph.extraction.llm.extractor import Estimate
 from folkgraph.graph.build.publish import publish
 from folkgraph.ingest.cleanup import sweep
 from folkgraph.ingest.funnel import Outcome, SourceReport, published_funnel
-from folkgraph.ingest.intake import Offer, take_in
+from folkgraph.ingest.intake import Offer, take_in, workers_of
 from folkgraph.ingest.parts import read_report
 from folkgraph.ingest.registry import registered_sources, store_sources
 from folkgraph.ingest.runner import Runner
@@ -74,10 +74,10 @@ def dry_run(
         raise FolkgraphError(
             f"a dry run counts calls to a language model, but the extractor is {extractor!r}"
         )
-    with ws.using_parts():
+    with ws.using_parts(), workers_of(ws) as workers:
         offer = Offer(source_files(paths), "file", columns or ColumnChoice()) if paths else Offer()
-        sources = take_in(ws, offer, progress, None).after(registered_sources(ws))
-        return Runner(ws, progress).preview(sources, "candidates", language_model.estimate)
+        sources = take_in(ws, offer, progress, workers).after(registered_sources(ws))
+        return Runner(ws, progress, workers).preview(sources, "candidates", language_model.estimate)
 
 
 def remove_source(ws: Workspace, path: str, progress: Progress = silent) -> Outcome:
@@ -99,18 +99,19 @@ def keep_posts(ws: Workspace, files: Sequence[Path], progress: Progress = silent
 
 def register(ws: Workspace, offer: Offer, progress: Progress) -> None:
     """Read what is offered, without building. The caller is using the parts."""
-    intake = take_in(ws, offer, progress, None)
+    with workers_of(ws) as workers:
+        intake = take_in(ws, offer, progress, workers)
     with ws.lock("build"):
         store_sources(ws, intake.after(registered_sources(ws)))
 
 
 def update(ws: Workspace, offer: Offer, progress: Progress = silent, scheduler: str | None = None) -> Outcome:
     """Read what is offered, build, and publish. Until the build is whole, the workspace is as it was."""
-    with ws.using_parts():
-        intake = take_in(ws, offer, progress, scheduler)
+    with ws.using_parts(), workers_of(ws, scheduler) as workers:
+        intake = take_in(ws, offer, progress, workers)
         if ws.build_folder() and 0 < intake.new_posts <= _FEW_POSTS and not scheduler:
             Parser(ws.settings.models).preload()
-        Runner(ws, progress, scheduler).build(lambda: intake.after(registered_sources(ws)))
+        Runner(ws, progress, workers).build(lambda: intake.after(registered_sources(ws)))
         reports = [(source.path, read_report(ws, source)) for source in intake.offered]
     publish(ws, progress)
     sweep(ws)

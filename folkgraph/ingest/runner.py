@@ -20,7 +20,7 @@ from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress
 from folkgraph.workspace.cache import Cache
 from folkgraph.workspace.engine import engine
-from folkgraph.workspace.executor import run_all
+from folkgraph.workspace.executor import Workers
 from folkgraph.workspace.files import remove
 from folkgraph.workspace.tombstones import tombstones
 from folkgraph.workspace.workspace import Workspace
@@ -31,8 +31,8 @@ T = TypeVar("T")
 class Runner:
     """Builds from a workspace's parts. The caller is using the parts."""
 
-    def __init__(self, ws: Workspace, progress: Progress, scheduler: str | None = None) -> None:
-        self._ws, self._progress, self._scheduler = ws, progress, scheduler
+    def __init__(self, ws: Workspace, progress: Progress, workers: Workers) -> None:
+        self._ws, self._progress, self._workers = ws, progress, workers
         self._plan()
         self._lock = ws.lock("build")
         self._tables: dict[str, str] = {}  # where each output is, by its name
@@ -86,7 +86,7 @@ class Runner:
         ws = self._ws
         with ws.scratch() as scratch, engine(scratch) as db:
             groups = groups_of(ws.settings)
-            yield Run(ws, sources, db, groups, self._own_traits, scratch, self._progress, self._scheduler)
+            yield Run(ws, sources, db, groups, self._own_traits, scratch, self._progress)
 
     def _execute(self, run: Run, places: range) -> None:
         """Each stage has a schema of its own, so it cannot read a table that it does not declare."""
@@ -103,10 +103,9 @@ class Runner:
 
     def _look_up(self, run: Run, stage: TextStage) -> None:
         def compute(tasks: list[Callable[[], None]]) -> None:
-            if tasks and stage.fetch and not run.scheduler:
+            if tasks and stage.fetch and not self._workers.scheduler:
                 stage.fetch(run.progress)
-            processes = run.ws.settings.jobs.processes if stage.parallel else 1
-            run_all(tasks, stage.title, run.progress, run.scheduler, processes)
+            self._workers.run(tasks, stage.title, run.progress, stage.parallel)
 
         folder = run.ws.folder("cache") / f"{stage.outputs}-{stage.fingerprint}"
         cache = cache_for_groups(run, stage) if stage.by_groups else Cache(folder, stage.schema)

@@ -29,7 +29,6 @@ class Run:
     own_traits: list[Trait]
     scratch: Path
     progress: Progress
-    scheduler: str | None
     dropped: Counter[str] = field(default_factory=Counter)  # by reason; each stage adds its own
     erasing: bool = False  # posts are being forgotten, which must not wait for a server or cost anything
     unfinished: bool = False  # a stage left work that the next build must take up

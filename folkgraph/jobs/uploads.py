@@ -9,6 +9,7 @@ from folkgraph.jobs.queue import discard_upload, upload_folder
 from folkgraph.jobs.records import ACTIVE, Job, change_job
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import Progress, silent
+from folkgraph.workspace.executor import Workers
 from folkgraph.workspace.workspace import Workspace
 
 _SOURCES = TypeAdapter(list[Source])
@@ -22,7 +23,7 @@ def upload_offer(ws: Workspace, job: Job, progress: Progress = silent) -> Offer:
         limit = ws.settings.jobs.max_decompressed_mb * 2**20
         columns = ColumnChoice(**job.arguments["columns"])
         offer = Offer(files, "kept", columns, limit, columns.source_name)
-        sources = take_in(ws, offer, progress, None).offered
+        sources = take_in(ws, offer, progress, Workers()).offered
         change_job(ws, job.id, ["queued", "failed", *ACTIVE], sources=_SOURCES.dump_json(sources).decode())
     discard_upload(ws, job.id)
     return Offer(already_read=sources)

@@ -1,6 +1,7 @@
 """Results, keyed by the text that they came from, so that nothing is computed twice."""
 
 import hashlib
+import math
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from folkgraph.workspace.engine import engine, literal, rewrite
+from folkgraph.workspace.engine import UNCOMPRESSED, engine, literal, rewrite
 from folkgraph.workspace.files import atomically, scratch_folder
 
 Row = dict[str, Any]
@@ -76,22 +77,35 @@ class Cache:
         self, db: duckdb.DuckDBPyConnection, inputs: str, compute: Compute, shard_size: int, scratch: Path
     ) -> list[Callable[[], None]]:
         missing = scratch / "missing.parquet"
-        rows = f"SELECT DISTINCT key, text FROM {inputs} ANTI JOIN {self._parts()} USING (key)"
-        db.execute(f"COPY ({rows}) TO {literal(missing)}")
-        tasks: list[Callable[[], None]] = []
-        for number, batch in enumerate(pq.ParquetFile(missing, pre_buffer=False).iter_batches(shard_size)):
-            shard = scratch / f"{number}.parquet"
-            pq.write_table(pa.table(batch), shard)
-            tasks.append(partial(self._compute_shard, compute, shard))
-        return tasks
+        # Few texts come twice. The others pass straight to the file, and take no memory.
+        db.execute(f"""
+            CREATE OR REPLACE TEMP TABLE missing_keys AS
+            SELECT key, count(*) > 1 AS is_repeated FROM {inputs} ANTI JOIN {self._parts()} USING (key)
+            GROUP BY key
+        """)
+        if not db.execute("FROM missing_keys LIMIT 1").fetchone():
+            return []
+        rows = f"key, text FROM {inputs} SEMI JOIN (FROM missing_keys WHERE is_repeated = {{}}) USING (key)"
+        db.execute(f"""
+            COPY (SELECT {rows.format(False)} UNION ALL SELECT DISTINCT {rows.format(True)})
+            TO {literal(missing)} (ROW_GROUP_SIZE {shard_size}, {UNCOMPRESSED})
+        """)
+        file = pq.read_metadata(missing)
+        return [
+            partial(self._compute_shard, compute, missing, group, start, size)
+            for group in range(file.num_row_groups)
+            for start, size in _shards(file.row_group(group).num_rows, shard_size)
+        ]
 
     def results(self, db: duckdb.DuckDBPyConnection, name: str) -> None:
         """Define the view `name` of all the results."""
+        parts = self._parts()
         # Two processes may have computed the same input at once; the first part speaks for it.
         db.execute(f"""
-            CREATE OR REPLACE VIEW {name} AS SELECT * EXCLUDE (filename) FROM {self._parts()}
-            SEMI JOIN (SELECT key, min(filename) AS filename FROM {self._parts()} GROUP BY key)
-            USING (key, filename)
+            CREATE OR REPLACE TABLE {name}_twice AS SELECT key AS repeated, min(file_index) AS first
+            FROM {parts} GROUP BY key HAVING first < max(file_index);
+            CREATE OR REPLACE VIEW {name} AS
+            FROM {parts} ANTI JOIN {name}_twice ON key = repeated AND file_index > first
         """)
 
     def store(self, rows: list[Row]) -> None:
@@ -107,8 +121,8 @@ class Cache:
         for (part,) in db.execute("SELECT DISTINCT filename FROM unused").fetchall():
             rewrite(db, Path(part), "key IN (SELECT key FROM unused)")
 
-    def _compute_shard(self, compute: Compute, shard: Path) -> None:
-        inputs = pq.read_table(shard).to_pydict()
+    def _compute_shard(self, compute: Compute, file: Path, group: int, start: int, size: int) -> None:
+        inputs = pq.ParquetFile(file).read_row_group(group).slice(start, size).to_pydict()
         results = zip(inputs["key"], compute(inputs["text"]), strict=True)
         self.store([row | {"key": key} for key, rows in results if rows is not None for row in rows or [{}]])
 
@@ -116,4 +130,14 @@ class Cache:
         if not any(self.folder.glob("*.parquet")):
             self.store([])  # gives the columns their types
         files = ", ".join(map(literal, sorted(self.folder.glob("*.parquet"))))
-        return f"read_parquet([{files}], filename = true)"
+        return f"read_parquet([{files}])"
+
+
+def _shards(rows: int, size: int) -> list[tuple[int, int]]:
+    """The starts and lengths of even shards of about that size. DuckDB writes rows by the 2,048.
+
+    >>> _shards(2048, 2000), _shards(10, 3)
+    ([(0, 2048)], [(0, 4), (4, 4), (8, 4)])
+    """
+    even = math.ceil(rows / max(1, round(rows / size)))
+    return [(start, even) for start in range(0, rows, even)]

@@ -7,8 +7,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, wait
-from contextlib import contextmanager
-from typing import TypeVar
+from contextlib import ExitStack, contextmanager
+from typing import Any, Self, TypeVar
 
 from folkgraph.schema.errors import FolkgraphError, MissingExtraError
 from folkgraph.schema.progress import Progress
@@ -19,23 +19,39 @@ T = TypeVar("T")
 _WORKER_WAIT_SECONDS = 20
 
 
-def run_all(
-    tasks: Sequence[Callable[[], T]], stage: str, progress: Progress, scheduler: str | None, processes: int
-) -> list[T]:
-    """The results of picklable tasks, in order. Where a second process cannot help, none is started.
+class Workers:
+    """Runs picklable tasks. Its processes start when first needed, and serve until its block ends.
 
     `scheduler` is the address of a Dask scheduler, such as tcp://10.0.0.5:8786.
     """
-    if not tasks:
-        return []
-    progress(stage, 0, len(tasks))
-    if not scheduler and min(len(tasks), processes) == 1:
-        results = []
-        for task in tasks:
-            results.append(task())
-            progress(stage, len(results), len(tasks))
-        return results
-    with _cluster(scheduler) if scheduler else _local_pool(processes) as (pool, require_workers):
+
+    def __init__(self, scheduler: str | None = None, processes: int = 1) -> None:
+        self.scheduler, self._processes = scheduler, processes
+        self._pool: tuple[Executor, Callable[[], None]] | None = None
+        self._running = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        self._pool = None
+        self._running.__exit__(*failure)  # which puts a worker's death in plain words
+
+    def run(
+        self, tasks: Sequence[Callable[[], T]], stage: str, progress: Progress, parallel: bool = True
+    ) -> list[T]:
+        """Their results, in order. Where a second process cannot help, none is started."""
+        if not tasks:
+            return []
+        progress(stage, 0, len(tasks))
+        if not self.scheduler and (not parallel or min(len(tasks), self._processes) == 1):
+            self.__exit__(None, None, None)  # idle processes would keep their models in memory
+            results = []
+            for task in tasks:
+                results.append(task())
+                progress(stage, len(results), len(tasks))
+            return results
+        pool, require_workers = self._started()
         futures = [pool.submit(task) for task in tasks]
         waiting, done = set(futures), 0
         while waiting:
@@ -46,6 +62,19 @@ def run_all(
             if not ended:
                 require_workers()
         return [future.result() for future in futures]
+
+    def _started(self) -> tuple[Executor, Callable[[], None]]:
+        if not self._pool:
+            pool = _cluster(self.scheduler) if self.scheduler else _local_pool(self._processes)
+            self._pool = self._running.enter_context(pool)
+        return self._pool
+
+
+def run_all(
+    tasks: Sequence[Callable[[], T]], stage: str, progress: Progress, scheduler: str | None, processes: int
+) -> list[T]:
+    with Workers(scheduler, processes) as workers:
+        return workers.run(tasks, stage, progress)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import pytest
 from folkgraph.ingest.intake import Offer, take_in
 from folkgraph.ingest.parts import part_folder
 from folkgraph.schema.progress import silent
+from folkgraph.workspace.executor import Workers
 from folkgraph.workspace.tombstones import add_tombstones
 
 TEXT, TIME = "Germans love bread.", "2020-08-13 10:11:12"
@@ -17,7 +18,7 @@ def md5(text):
 
 def stored_texts(ws, file, header, cells):
     file.write_text(f"{header},text\n{cells},{TEXT}\n{cells.replace('7', '8')},Germans love cars.\n")
-    [source] = take_in(ws, Offer([file]), silent, None).offered
+    [source] = take_in(ws, Offer([file]), silent, Workers()).offered
     return pq.read_table(part_folder(ws, source) / "posts.parquet")["text"].to_pylist()
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 
 from folkgraph.schema.graph import NODES
-from folkgraph.workspace.engine import engine, literal
+from folkgraph.workspace.engine import UNCOMPRESSED, engine, literal
 from folkgraph.workspace.files import atomically
 from folkgraph.workspace.ledger.database import mark_changed, set_value
 from folkgraph.workspace.workspace import Workspace
@@ -61,5 +61,7 @@ def write_build(db: duckdb.DuckDBPyConnection, folder: Path, provenance: dict[st
     with atomically(folder) as draft:
         draft.mkdir()
         for table in BUILD_TABLES:
-            db.execute(f"COPY built_{table} TO {literal(draft / f'{table}.parquet')}")
+            # Vectors neither repeat nor shrink, and trying takes longer than writing all the other tables.
+            options = f"({UNCOMPRESSED})" * (table == "vectors")
+            db.execute(f"COPY built_{table} TO {literal(draft / f'{table}.parquet')} {options}")
         (draft / "provenance.json").write_text(json.dumps(provenance, indent=2), encoding="utf-8")

@@ -103,6 +103,7 @@ judged AS (
             WHEN NOT is_reddit AND (starts_with(whole, 'RT @') OR is_set(repost)) THEN 'retweet'
             WHEN whole IS NULL THEN CASE WHEN text IS NULL THEN 'no_text' ELSE 'deleted' END
             WHEN NOT regexp_matches(whole, $pattern, 'i') THEN 'no_entity'
+            WHEN $known <> '' AND regexp_matches(whole, $known, 'i') THEN 'no_entity'
             WHEN list_contains($bots, lower(author)) OR CASE WHEN is_reddit OR starts_with(author, 'u/') THEN
                 list_contains($bots, lower(author[3:])) OR regexp_matches(author, '[-_](?i:bot)\d*$|[a-z]Bot$|-ModTeam$')
             END THEN 'bot'

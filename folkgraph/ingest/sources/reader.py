@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb.func import FunctionNullHandling
 
+from folkgraph.ingest.sources.beyond import Beyond
 from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.columns import Layout, choose_layout
 from folkgraph.ingest.sources.dates import Dates
@@ -87,13 +88,15 @@ def read_slabs(
     settings: SourceSettings,
     *,
     identify: bool = True,
+    beyond: Beyond | None = None,
 ) -> Generator[Slab]:
-    parameters = {"pattern": pattern, "key": key.hex(), "bots": [bot.lower() for bot in settings.bots]}
+    bots, known = [bot.lower() for bot in settings.bots], beyond.known if beyond else ""
+    parameters = {"pattern": pattern, "known": known, "key": key.hex(), "bots": bots}
     name = columns.source_name or source.path.resolve().name
     with (
         _naming(source),
         db.cursor() as own,
-        closing(ahead(_judged(db, records, columns, parameters, identify))) as results,
+        closing(ahead(_judged(db, records, columns, parameters, identify, beyond))) as results,
     ):
         for judged in results:
             yield stored(own, judged, key, name)
@@ -105,6 +108,7 @@ def _judged(
     columns: ColumnChoice,
     parameters: Mapping[str, object],
     identify: bool,
+    beyond: Beyond | None,
 ) -> Generator[pa.Table]:
     """The result of `posts.sql`. One query streams the whole file, since planning it takes a while."""
     layout = choose_layout(records.names, columns, is_json=records.pointers is not None)
@@ -118,7 +122,8 @@ def _judged(
     db.register("slab", first.slice(0, SURVEYED_ROWS))
     found = survey(db, fields_query(records, layout), layout, records)
     query = posts_query(records, layout, found, columns, machine_times=not dates.pattern, identify=identify)
-    with Feed(first.schema, chain([first], batches)) as feed:
+    tables = chain([first], batches)
+    with Feed(first.schema, map(beyond.sifted, tables) if beyond else tables) as feed:
         db.create_function(
             "typed_time",
             feed.watched(dates.read),

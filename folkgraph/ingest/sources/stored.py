@@ -39,7 +39,12 @@ CENSUS = pa.schema(
 #: The names that authors' numbers were seen with.
 ACCOUNTS = pa.schema([("author", pa.string()), ("account", pa.string())])
 #: The files of a part, each named after the table of a Slab that it holds.
-TABLES = {"posts": POSTS, "dropped": DROPPED, "census": CENSUS, "accounts": ACCOUNTS}
+TABLES = {
+    "posts": POSTS.append(pa.field("text_key", pa.string())),
+    "dropped": DROPPED,
+    "census": CENSUS,
+    "accounts": ACCOUNTS,
+}
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#x[\da-f]{1,6}|\w{2,8});", re.IGNORECASE)
 _HTML = re.compile(r"<(?:p|br|a|span|div|blockquote)[\s/>]")

@@ -34,13 +34,14 @@ def passages(settings: Settings, inputs: str, outputs: str) -> TextStage:
 def list_candidates(run: Run) -> None:
     """The `candidates` are the passages that are to be read. The others are only counted."""
     run.db.execute("""
-        CREATE TABLE listed AS SELECT id AS post, passage, dropped FROM posts JOIN passages USING (key);
-        CREATE TABLE candidates AS
-        SELECT post, md5(passage) AS key, passage AS text FROM listed WHERE passage IS NOT NULL;
-        CREATE VIEW unread AS SELECT dropped FROM listed WHERE dropped IS NOT NULL;
+        CREATE TABLE candidates AS SELECT id AS post, md5(passage) AS key, passage AS text
+        FROM posts JOIN passages USING (key) WHERE passage IS NOT NULL;
+        CREATE TABLE outcomes AS SELECT dropped, count(*) AS number
+        FROM posts JOIN passages USING (key) WHERE passage IS NULL GROUP BY ALL;
+        CREATE VIEW unread AS SELECT unnest(range(number)) FROM outcomes WHERE dropped IS NOT NULL;
     """)
-    run.dropped["no_entity"] += run.count("listed WHERE passage IS NULL AND dropped IS NULL")
-    run.dropped.update(dict(run.db.execute("SELECT dropped, count(*) FROM unread GROUP BY ALL").fetchall()))
+    reasons = run.db.execute("SELECT coalesce(dropped, 'no_entity'), number FROM outcomes")
+    run.dropped.update(dict(reasons.fetchall()))
 
 
 def readings(settings: Settings, inputs: str, outputs: str) -> TextStage:
@@ -63,8 +64,13 @@ def collect(run: Run) -> None:
     run.db.execute("""
         CREATE VIEW outcomes AS
         SELECT post, readings.* EXCLUDE (key) FROM candidates JOIN readings USING (key);
-        CREATE TABLE found AS SELECT * EXCLUDE (dropped) FROM outcomes WHERE triple IS NOT NULL
-        QUALIFY row_number() OVER (PARTITION BY post, triple, sentence ORDER BY outcomes) = 1;
+        CREATE TABLE found AS SELECT * EXCLUDE (dropped) FROM outcomes WHERE triple IS NOT NULL;
+        DELETE FROM found WHERE rowid IN (
+            SELECT rowid FROM found SEMI JOIN (
+                SELECT post, triple, sentence FROM found GROUP BY ALL HAVING count(*) > 1
+            ) USING (post, triple, sentence)
+            QUALIFY row_number() OVER (PARTITION BY post, triple, sentence ORDER BY found) > 1
+        );
     """)
     reasons = run.db.execute("SELECT dropped, count(*) FROM outcomes WHERE dropped IS NOT NULL GROUP BY ALL")
     run.dropped.update(dict(reasons.fetchall()))

@@ -19,4 +19,4 @@ SELECT coalesce(new_id, id) AS id, platform, usual AS community, person AS autho
 FROM judged_posts LEFT JOIN renamed USING (post) LEFT JOIN communities ON folded = lower(community)
 WHERE dropped IS NULL;
 CREATE VIEW post_texts AS
-SELECT text_key AS key, text FROM judged_posts JOIN stored_posts USING (part, place) WHERE dropped IS NULL;
+SELECT judged_posts.text_key AS key, text FROM judged_posts JOIN stored_posts USING (part, place) WHERE dropped IS NULL;

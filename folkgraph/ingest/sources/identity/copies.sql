@@ -1,7 +1,7 @@
 -- Gives each record a `token`. Records with one token are certainly one post; likeness.py then joins those
 -- that only may be.
 CREATE OR REPLACE TABLE records AS
-SELECT * EXCLUDE (text, content, number), md5(text) AS text_key, length(text) AS size,
+SELECT * EXCLUDE (text, content, number) REPLACE (coalesce(text_key, md5(text)) AS text_key), length(text) AS size,
     regexp_matches(text, {pattern}, 'i') AS names_a_group
 FROM remembered
 UNION ALL BY NAME
