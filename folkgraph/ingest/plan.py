@@ -57,12 +57,14 @@ def plan(settings: Settings, own_traits: Sequence[Trait] = ()) -> list[Stage]:
         ),
         TableStage(traits.list_sayings, "claims voiced imported", "sayings unassigned given", sayings),
         traits.assignments(settings, catalogue(), "unassigned", "assigned"),
-        traits.assignments(settings, own_traits, "sayings", "own"),
-        TableStage(traits.collect, "sayings unassigned given assigned own", "traits expressions", sayings),
         TableStage(
             assembly.fill_build,
             "candidates unread imported census origins voiced described sentiment vectors contradictions "
-            "content masked_mentions traits expressions",
-            "",
+            "content masked_mentions",
+            assembly.BEFORE_TRAITS,
+            checkpoint=True,
         ),
+        traits.assignments(settings, own_traits, "sayings", "own"),
+        TableStage(traits.collect, "sayings unassigned given assigned own", "traits expressions", sayings),
+        TableStage(assembly.add_traits, f"traits expressions {assembly.BEFORE_TRAITS}", ""),
     ]

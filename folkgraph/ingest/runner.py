@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from importlib.metadata import version
+from pathlib import Path
 from secrets import token_hex
 from typing import Any, TypeVar
 
 from folkgraph.graph.build.builds import commit_build
 from folkgraph.groups.matching import groups_of
-from folkgraph.ingest.funnel import count_funnel
+from folkgraph.ingest import checkpoint
 from folkgraph.ingest.group_changes import cache_for_groups
 from folkgraph.ingest.plan import plan
 from folkgraph.ingest.registry import Source, store_sources
@@ -57,6 +57,8 @@ class Runner:
     def _plan(self) -> None:
         self._own_traits = own_traits(self._ws)
         self._stages = plan(self._ws.settings, self._own_traits)
+        self._first_locked = [stage.exclusive for stage in self._stages].index(True)
+        self._first_resumed = [stage.checkpoint for stage in self._stages].index(True) + 1
 
     def _attempt(self, sources: Callable[[], list[Source]], prune: bool) -> bool:
         wanted = sources()
@@ -65,21 +67,35 @@ class Runner:
                 if unchanged := wanted == sources() and self._is_built(wanted):
                     store_sources(self._ws, wanted)
             return unchanged
-        first = next(place for place, stage in enumerate(self._stages) if stage.exclusive)
+        saved = None if prune else self._saved(wanted)
         with self._started(wanted) as run:
             run.erasing = prune
-            self._execute(run, range(first))
+            self._execute(run, range(0 if saved else self._first_locked))
             with self._lock:
                 if (wanted, self._own_traits) != (sources(), own_traits(self._ws)):
                     return False
-                self._execute(run, range(first, len(self._stages)))
-                account = self._provenance() | {"funnel": asdict(count_funnel(run))}
-                store_sources(self._ws, wanted)
-                name = token_hex(8) if run.unfinished else self._name(wanted)
-                commit_build(self._ws, run.db, name, account)
+                if saved and saved != self._saved(wanted):
+                    return False
+                self._finish(run, saved)
                 if prune:
                     self._prune(run)
         return True
+
+    def _finish(self, run: Run, saved: Path | None) -> None:
+        """Run the stages that need the lock, and commit the build."""
+        crossing = checkpoint.crossing(self._stages, self._first_resumed)
+        if saved:
+            self._tables = checkpoint.restore(run, saved, crossing)
+        else:
+            self._execute(run, range(self._first_locked, self._first_resumed))
+        tables = {name: self._tables[name] for name in crossing}
+        self._execute(run, range(self._first_resumed, len(self._stages)))
+        store_sources(self._ws, run.sources)
+        name = token_hex(8) if run.unfinished else self._name(run.sources)
+        commit_build(self._ws, run.db, name, self._provenance() | {"funnel": run.funnel})
+        if not run.unfinished:
+            folder = self._ws.folder("builds") / name / self._name(run.sources, self._first_resumed)
+            checkpoint.save(run, folder, tables)
 
     @contextmanager
     def _started(self, sources: list[Source]) -> Iterator[Run]:
@@ -123,12 +139,17 @@ class Runner:
         folder = self._ws.build_folder()
         return folder is not None and folder.name == self._name(sources) and folder.exists()
 
-    def _name(self, sources: list[Source]) -> str:
-        """The hash of everything that a build depends on."""
+    def _saved(self, sources: list[Source]) -> Path | None:
+        """The present build's checkpoint, if it still holds."""
+        build = self._ws.build_folder()
+        return next(build.glob(self._name(sources, self._first_resumed)), None) if build else None
+
+    def _name(self, sources: list[Source], stages: int | None = None) -> str:
+        """The hash of everything that a build depends on, or its first stages do."""
         return digest(
             sorted(source.part for source in sources),
             [sorted(ids) for ids in tombstones(self._ws)],
-            [stage.fingerprint for stage in self._stages],
+            [stage.fingerprint for stage in self._stages[:stages]],
             self._provenance(),
         )
 

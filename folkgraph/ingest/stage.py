@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -30,6 +31,7 @@ class Run:
     scratch: Path
     progress: Progress
     dropped: Counter[str] = field(default_factory=Counter)  # by reason; each stage adds its own
+    funnel: dict[str, Any] = field(default_factory=dict)
     erasing: bool = False  # posts are being forgotten, which must not wait for a server or cost anything
     unfinished: bool = False  # a stage left work that the next build must take up
     cached: dict[Cache, list[str]] = field(default_factory=dict)  # the tables whose texts each cache holds
@@ -55,6 +57,7 @@ class TableStage:
     outputs: str
     depends_on: str = ""  # a fingerprint of whatever, beside its own module, decides its outputs
     exclusive: bool = False  # from this stage on, only one process builds at a time
+    checkpoint: bool = False  # a build goes on after this stage, if nothing up to it has changed
 
     @property
     def fingerprint(self) -> str:
@@ -76,6 +79,7 @@ class TextStage:
     parallel: bool = False  # a neural model fills the cores by itself
     by_groups: bool = False  # a result also depends on the groups that its text names
     exclusive: bool = False
+    checkpoint: bool = False
 
 
 Stage = TableStage | TextStage

@@ -78,9 +78,7 @@ def _upgrade_build(db: duckdb.DuckDBPyConnection, old: Path, new: Path, parts: l
     """)
     unchanged = {file.stem: f"FROM {_read(file)}" for file in old.glob("*.parquet")}
     changed = {"statements": "FROM voiced", "mentions": "FROM voiced LIMIT 0", "posts": "FROM origins"}
-    fill_tables(
-        db, unchanged | changed | {table: f"FROM built_{table}" for table in ("traits", "expressions")}
-    )
+    fill_tables(db, unchanged | changed | dict.fromkeys(("traits", "expressions"), "FROM range(0)"))
     write_build(db, new, provenance | {"funnel": provenance["funnel"] | {"mentions": 0}})
 
 

@@ -14,12 +14,13 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from folkgraph.workspace.engine import UNCOMPRESSED, engine, literal, rewrite
+from folkgraph.workspace.engine import engine, literal, rewrite
 from folkgraph.workspace.files import atomically, scratch_folder
 
 Row = dict[str, Any]
-#: Gives the rows for each of the texts; None for one that is to be asked again next time.
-Compute = Callable[[list[str]], Sequence[list[Row] | None]]
+#: Gives the rows for each of the texts, and None for one that is to be asked again next time. Or, which is
+#: faster, a table with one row for each.
+Compute = Callable[[list[str]], Sequence[list[Row] | None] | pa.Table]
 #: Runs picklable tasks, here or elsewhere.
 RunTasks = Callable[[list[Callable[[], None]]], object]
 
@@ -88,7 +89,7 @@ class Cache:
         rows = f"key, text FROM {inputs} SEMI JOIN (FROM missing_keys WHERE is_repeated = {{}}) USING (key)"
         db.execute(f"""
             COPY (SELECT {rows.format(False)} UNION ALL SELECT DISTINCT {rows.format(True)})
-            TO {literal(missing)} (ROW_GROUP_SIZE {shard_size}, {UNCOMPRESSED})
+            TO {literal(missing)} (ROW_GROUP_SIZE {shard_size}, COMPRESSION uncompressed)
         """)
         file = pq.read_metadata(missing)
         return [
@@ -110,9 +111,7 @@ class Cache:
 
     def store(self, rows: list[Row]) -> None:
         """Add results, each with its `key`, as one part."""
-        table = pa.Table.from_pylist(rows, self.schema.insert(0, pa.field("key", pa.string())))
-        with atomically(self.folder / f"{secrets.token_hex(8)}.parquet") as draft:
-            pq.write_table(table, draft, compression="zstd")
+        self._write(pa.Table.from_pylist(rows, self._keyed))
 
     def keep_only(self, db: duckdb.DuckDBPyConnection, inputs: str) -> None:
         """Erase the results for every key that is not in a table."""
@@ -123,8 +122,24 @@ class Cache:
 
     def _compute_shard(self, compute: Compute, file: Path, group: int, start: int, size: int) -> None:
         inputs = pq.ParquetFile(file).read_row_group(group).slice(start, size).to_pydict()
-        results = zip(inputs["key"], compute(inputs["text"]), strict=True)
-        self.store([row | {"key": key} for key, rows in results if rows is not None for row in rows or [{}]])
+        results = compute(inputs["text"])
+        if isinstance(results, pa.Table):
+            self._write(results.add_column(0, "key", [inputs["key"]]).cast(self._keyed))
+        else:
+            keyed = zip(inputs["key"], results, strict=True)
+            self.store(
+                [row | {"key": key} for key, rows in keyed if rows is not None for row in rows or [{}]]
+            )
+
+    @property
+    def _keyed(self) -> pa.Schema:
+        return self.schema.insert(0, pa.field("key", pa.string()))
+
+    def _write(self, results: pa.Table) -> None:
+        # Vectors neither repeat nor shrink, and trying would slow every reading of them.
+        packed = [each.name for each in results.schema if not pa.types.is_list(each.type)]
+        with atomically(self.folder / f"{secrets.token_hex(8)}.parquet") as draft:
+            pq.write_table(results, draft, use_dictionary=packed, compression=dict.fromkeys(packed, "zstd"))
 
     def _parts(self) -> str:
         if not any(self.folder.glob("*.parquet")):

@@ -10,9 +10,6 @@ import duckdb
 
 from folkgraph.workspace.files import atomically, scratch_folder
 
-#: Options of COPY, for a Parquet file that is not worth the time of packing it.
-UNCOMPRESSED = "COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0"
-
 
 @contextmanager
 def engine(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:

@@ -3,17 +3,22 @@ import os
 import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
+import pyarrow.parquet as pq
 import pytest
 from typer.testing import CliRunner
 
 from folkgraph.cli.app import app
 from folkgraph.ingest.cleanup import sweep
-from folkgraph.ingest.pipeline import DEMO_POSTS, build, ingest, remove_source
+from folkgraph.ingest.funnel import published_funnel
+from folkgraph.ingest.intake import Offer
+from folkgraph.ingest.pipeline import DEMO_POSTS, build, ingest, register, remove_source
 from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.discover import source_files
+from folkgraph.ingest.traits.own import add_trait
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.schema.progress import silent
 from folkgraph.workspace.files import UNFINISHED
 from folkgraph.workspace.workspace import Workspace
 from tests.conftest import copy_of
@@ -138,12 +143,37 @@ def test_a_change_of_setting_recomputes_only_what_depends_on_it(workspace, posts
     assert not stages & {"Finding candidate sentences", "Extracting statements", "Embedding"}
 
 
-def test_a_new_entity_rescans_the_files(workspace, posts):
-    ingest(with_settings(workspace, TEN), [posts])
-    outcome = build(with_settings(workspace, KOREAN))
+def test_a_dump_that_is_searched_for_new_entities_gives_what_a_first_reading_does(workspace, tmp_path):
+    more = [
+        post("c1", "Koreans like Germans. São Toméans love cocoa."),
+        post("c2", "Koreans love rice.", "AutoModerator"),
+        post("c3", "Well.\nSão Toméans love fish."),
+    ]
+    file = write_posts(tmp_path / "posts.ndjson", [*POSTS, *more])
+    own = KOREAN + '[entities.groups.islander]\nmembers = ["São Toméans"]\n'
+    ingest(with_settings(workspace, TEN), [file])
+    register(with_settings(workspace, KOREAN), Offer(), silent)
+    outcome = build(with_settings(workspace, own))
+    fresh = with_settings(Workspace(tmp_path / "fresh"), own)
 
-    assert outcome.posts == len(POSTS)
-    assert any(claim["entity"] == "korean" for claim in table(workspace, "Claim"))
+    assert replace(ingest(fresh, [file]), sources=[]) == outcome
+    assert (outcome.posts, outcome.dropped["bot"]) == (13, 1)
+    assert whole_graph(workspace) == whole_graph(fresh)
+    assert {"Koreans eat kimchi daily.", "São Toméans love fish."} <= set(supports(workspace))
+    stored = [pq.read_metadata(part).num_rows for part in workspace.root.glob("parts/*/posts.parquet")]
+    assert sorted(stored) == [1, 1, 9]
+
+
+def test_a_new_trait_runs_only_the_last_stages_and_gives_the_graph_of_a_whole_build(posts_original, tmp_path):
+    ws = copy_of(posts_original, tmp_path)
+    add_trait(ws, "collect xylophones", [], [], None, None)
+    assert "Clustering" not in stages_run(lambda progress: build(ws, progress))
+    resumed, funnel = whole_graph(ws), published_funnel(ws)
+    assert resumed != whole_graph(posts_original)
+
+    shutil.rmtree(ws.root / "builds")
+    assert "Clustering" in stages_run(lambda progress: build(ws, progress))
+    assert (whole_graph(ws), published_funnel(ws)) == (resumed, funnel)
 
 
 def test_a_file_that_has_gone_is_named_and_its_claims_stay(workspace, posts):

@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 
 from folkgraph.schema.graph import NODES
-from folkgraph.workspace.engine import UNCOMPRESSED, engine, literal
+from folkgraph.workspace.engine import engine, literal
 from folkgraph.workspace.files import atomically
 from folkgraph.workspace.ledger.database import mark_changed, set_value
 from folkgraph.workspace.workspace import Workspace
@@ -24,6 +24,8 @@ BUILD_TABLES: dict[str, dict[str, str]] = {
     "census": {"community": "STRING", "month": "DATE", "posts": "INT64"},
     "vectors": {"id": "STRING", "vector": "FLOAT[]"},
 }
+#: Each of them by its name in SQL, with its file.
+BUILT = {f"built_{table}": f"{table}.parquet" for table in BUILD_TABLES}
 
 
 def start_build(db: duckdb.DuckDBPyConnection) -> None:
@@ -53,15 +55,13 @@ def empty_build(ws: Workspace) -> Path:
 
 
 def open_build(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
-    for table in BUILD_TABLES:
-        db.execute(f"CREATE VIEW built_{table} AS FROM read_parquet({literal(folder / f'{table}.parquet')})")
+    for table, file in BUILT.items():
+        db.execute(f"CREATE VIEW {table} AS FROM read_parquet({literal(folder / file)})")
 
 
 def write_build(db: duckdb.DuckDBPyConnection, folder: Path, provenance: dict[str, Any]) -> None:
     with atomically(folder) as draft:
         draft.mkdir()
-        for table in BUILD_TABLES:
-            # Vectors neither repeat nor shrink, and trying takes longer than writing all the other tables.
-            options = f"({UNCOMPRESSED})" * (table == "vectors")
-            db.execute(f"COPY built_{table} TO {literal(draft / f'{table}.parquet')} {options}")
+        for table, file in BUILT.items():
+            db.execute(f"COPY {table} TO {literal(draft / file)}")
         (draft / "provenance.json").write_text(json.dumps(provenance, indent=2), encoding="utf-8")

@@ -1,18 +1,24 @@
 """Filling the tables of a build."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 
 import duckdb
 import pyarrow as pa
 
 from folkgraph.english.predicates import predicate_lemma
-from folkgraph.graph.build.builds import BUILD_TABLES, start_build
+from folkgraph.graph.build.builds import BUILD_TABLES
 from folkgraph.groups.catalogue import catalogue
+from folkgraph.ingest.funnel import count_funnel
 from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.triples import with_column
 from folkgraph.models.roles.stereotype_content import SCORES
 from folkgraph.schema.records import SENTIMENTS, Stated
 from folkgraph.workspace.columns import arrow_fields
+
+_OF_TRAITS = ("traits", "expressions")
+#: The tables of a build that no trait changes.
+BEFORE_TRAITS = " ".join(f"built_{table}" for table in BUILD_TABLES if table not in _OF_TRAITS)
 
 
 def fill_build(run: Run) -> None:
@@ -33,17 +39,24 @@ def fill_build(run: Run) -> None:
                 SELECT statement, harm FROM masked_mentions JOIN content ON key = md5(masked)
             ) USING (statement) WHERE claim IS NULL""",
             "posts": "FROM origins",
-        },
+        }
+        | {table: f"FROM {table}" for table in ("entities", "contradictions", "census", "vectors")},
     )
+    run.funnel = asdict(count_funnel(run))
+
+
+def add_traits(run: Run) -> None:
+    fill_tables(run.db, {table: f"FROM {table}" for table in _OF_TRAITS})
 
 
 def fill_tables(db: duckdb.DuckDBPyConnection, queries: Mapping[str, str]) -> None:
-    """Each table of the build takes the columns that it knows from its query, or from its namesake."""
-    start_build(db)
-    for table, columns in BUILD_TABLES.items():
-        query = queries.get(table, f"FROM {table}")
-        known = ", ".join(f'"{name}"' for name in db.sql(query).columns if name in columns)
-        db.execute(f"INSERT INTO built_{table} BY NAME SELECT {known} FROM ({query})")
+    """Define tables of the build. Each takes the columns that it knows from its query; the rest are null."""
+    for table, query in queries.items():
+        given = {name: f'"{name}"' for name in db.sql(query).columns}
+        cells = [
+            f'{given.get(name, "NULL")}::{type} AS "{name}"' for name, type in BUILD_TABLES[table].items()
+        ]
+        db.execute(f"CREATE VIEW built_{table} AS SELECT {', '.join(cells)} FROM ({query})")
 
 
 def _lemma(predicate: str) -> str:

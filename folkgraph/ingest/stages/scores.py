@@ -68,8 +68,9 @@ def _scoring(
     )
 
 
-def _embeddings(models: ModelSettings, texts: list[str]) -> list[list[Row]]:
-    return [[{"vector": vector}] for vector in Embedder(models).embed(texts)]
+def _embeddings(models: ModelSettings, texts: list[str]) -> pa.Table:
+    vectors = Embedder(models).embed(texts)
+    return pa.table({"vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])})
 
 
 def _scores(role: Scorer, names: Sequence[str], models: ModelSettings, texts: list[str]) -> list[list[Row]]:
