@@ -39,3 +39,16 @@ def student_margins(counts: Any, deviations: Any) -> Any:
     from scipy.special import stdtrit
 
     return np.where(counts > 1, stdtrit(counts - 1, _QUANTILE) * deviations / np.sqrt(counts), np.inf)
+
+
+def difference_interval(a: Any, b: Any) -> Interval:
+    """Welch's interval for the mean of one array of scores less that of another. Each needs two scores."""
+    from scipy.special import stdtrit
+
+    difference = float(a.mean() - b.mean())
+    noise_a, noise_b = (float(scores.var(ddof=1)) / len(scores) for scores in (a, b))
+    if not (noise := noise_a + noise_b):
+        return difference, difference
+    freedom = noise**2 / (noise_a**2 / (len(a) - 1) + noise_b**2 / (len(b) - 1))
+    margin = float(stdtrit(freedom, _QUANTILE)) * math.sqrt(noise)
+    return difference - margin, difference + margin

@@ -5,8 +5,10 @@ from collections import Counter
 import duckdb
 import numpy as np
 import pytest
+from scipy.stats import ttest_ind
 
 from folkgraph.analysis.associations import log_odds_z
+from folkgraph.analysis.intervals import difference_interval
 from folkgraph.graph.query import similarity
 from folkgraph.schema.records import Triple
 from tests.api.client import ask, client
@@ -63,6 +65,41 @@ def test_a_side_counts_only_its_own_statements(sample_original, a, b, side_of):
     ]
     counts = np.array([[row[side] for row in terms] for side in ("countA", "countB")], dtype=float)
     assert [row["z"] for row in terms] == pytest.approx(log_odds_z(counts)[0])
+
+
+def test_the_scores_of_two_groups_are_their_published_means(sample_original):
+    query = """{ compare(a: {entity: {eq: "french"}}, b: {entity: {eq: "atheist"}}) {
+            scores { measure meanA meanB } }
+        a: entity(id: "french") { warmth competence harm }
+        b: entity(id: "atheist") { warmth competence harm }
+        none: compare(a: {entity: {eq: "hindu"}}, b: {}) { scores { measure } } }"""
+    found = ask(sample_original, query)
+    for side in "ab":
+        means = {row["measure"]: row[f"mean{side.upper()}"] for row in found["compare"]["scores"]}
+        assert means == pytest.approx(found[side], abs=1e-4)
+    assert found["none"]["scores"] == []
+
+
+def test_a_difference_has_welchs_interval_which_seldom_parts_like_sides():
+    dice = np.random.default_rng(0)
+    pairs = [(dice.beta(2, 6, 30), dice.beta(2, 6, 300)) for _ in range(1000)]
+    assert difference_interval(*pairs[0]) == pytest.approx(
+        ttest_ind(*pairs[0], equal_var=False).confidence_interval()
+    )
+    assert (
+        0.03
+        < np.mean([low * high > 0 for low, high in (difference_interval(*pair) for pair in pairs)])
+        < 0.07
+    )
+
+
+def test_terms_and_sides_take_the_harm_of_what_uses_them(sample_original):
+    query = """{ trait(id: "punctual") { saysHarm deniesHarm } unsaid: trait(id: "generous") { saysHarm }
+        entity(id: "american") {
+            associations(where: {term: {in: ["loud", "love"]}}, sort: [{term: ASC}]) { nodes { harm } } } }"""
+    found = ask(sample_original, query)
+    assert (found["trait"], found["unsaid"]) == ({"saysHarm": 0.1, "deniesHarm": 0.6}, {"saysHarm": None})
+    assert found["entity"]["associations"]["nodes"] == [{"harm": 0.6}, {"harm": 0.1}]
 
 
 def test_an_empty_side_has_no_terms(sample_original):

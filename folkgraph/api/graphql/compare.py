@@ -5,14 +5,22 @@ from typing import Any
 import graphene
 from graphql import GraphQLResolveInfo
 
-from folkgraph.api.graphql.connections import NESTED_FIRST, Page, connection_type, list_page, page_arguments
+from folkgraph.api.graphql.connections import (
+    NESTED_FIRST,
+    Page,
+    connection_type,
+    list_of,
+    list_page,
+    page_arguments,
+)
+from folkgraph.api.graphql.harm import SIDE_HARM, TERM_HARM
 from folkgraph.api.graphql.inputs import where_type
 from folkgraph.api.graphql.nodes import Claim
 from folkgraph.api.graphql.resolvers import resolve_list
 from folkgraph.api.graphql.summaries import UNDATED
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.reader import Row
-from folkgraph.graph.summaries import comparison
+from folkgraph.graph.summaries import comparison, harm
 
 Sides = dict[str, comparison.Side]
 
@@ -26,6 +34,10 @@ class TermContrast(graphene.ObjectType):
     voices_a = graphene.Int(required=True, description="How many of the first side's voices use it.")
     voices_b = graphene.Int(required=True)
     z = graphene.Float(required=True, description="Of its voices: above 0 for a, below 0 for b.")
+    harm = graphene.Float(
+        description=TERM_HARM,
+        resolver=lambda row, info: harm.of_term(info.context.graph, row.term),
+    )
 
 
 class TraitContrast(graphene.ObjectType):
@@ -38,6 +50,21 @@ class TraitContrast(graphene.ObjectType):
     voices_b = graphene.Int(required=True)
     z = graphene.Float(required=True, description="Above 0 for a, below 0 for b.")
     q = graphene.Float(required=True, description="The false discovery rate at which the two differ.")
+    harm = graphene.Float(
+        description=SIDE_HARM,
+        resolver=lambda row, info: harm.of_side(info.context.graph, row.trait, row.holds),
+    )
+
+
+class ScoreContrast(graphene.ObjectType):
+    """A score of the claims on people and culture, as a mean over each side's voices."""
+
+    measure = graphene.String(required=True, description="warmth, competence or harm.")
+    mean_a = graphene.Float(required=True)
+    mean_b = graphene.Float(required=True)
+    difference = graphene.Float(required=True, description="The first mean less the second.")
+    low = graphene.Float(required=True, description="The lower end of its 95% Welch interval.")
+    high = graphene.Float(required=True, description="Its upper end.")
 
 
 class ComparisonSide(graphene.ObjectType):
@@ -83,13 +110,19 @@ class Comparison(graphene.ObjectType):
         commonest=graphene.Boolean(description="Put those with most voices first instead."),
         **page_arguments(),
     )
-
     traits = graphene.Field(
         connection_type(TraitContrast),
         required=True,
         description="The most distinctive first.",
         **page_arguments(),
     )
+    scores = list_of(ScoreContrast, description="Empty unless each side has two voices.")
+
+    @staticmethod
+    def resolve_scores(sides: Sides, info: GraphQLResolveInfo) -> list[Any]:
+        from folkgraph.graph.summaries.portrayal import contrast_scores
+
+        return contrast_scores(info.context.graph, sides["a"].where, sides["b"].where)
 
     @staticmethod
     def resolve_traits(sides: Sides, info: GraphQLResolveInfo, **paging: Any) -> Page[Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import graphene
 
-from folkgraph.api.graphql import summaries, testimony, trends, verbalize
+from folkgraph.api.graphql import harm, summaries, testimony, trends, verbalize
 from folkgraph.api.graphql.connections import FIRST, NESTED_FIRST, connection_type, list_of, page_arguments
 from folkgraph.api.graphql.inputs import sort_type, where_type
 from folkgraph.api.graphql.meaning import resolve_similar
@@ -87,6 +87,8 @@ _COMPUTED: dict[str, tuple[type, ...]] = {
     "Claim": (summaries.ClaimFields, _NearClaims, verbalize.ClaimFields),
     "Entity": (summaries.EntityFields, _Subgroups),
     "Finding": (_Testimony, trends.FindingFields),
+    "Trait": (harm.TraitFields,),
+    "Association": (harm.AssociationFields,),
 }
 
 
