@@ -24,6 +24,7 @@ from folkgraph.api.routes import (
     health,
     jobs,
     rating,
+    report,
     session,
     training,
     verbalize,
@@ -35,6 +36,7 @@ from folkgraph.workspace.workspace import Workspace
 ROUTERS = (
     graphql.router,
     export.router,
+    report.router,
     jobs.router,
     rating.router,
     corpus.router,

@@ -3,14 +3,19 @@
 import tomllib
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from folkgraph.analysis.intervals import mean_interval
+from folkgraph.graph.build.findings import entity_means
 from folkgraph.graph.exports.selection import Selection, selected
 from folkgraph.graph.query.filters import Where
+from folkgraph.graph.query.in_sql import parquet
+from folkgraph.graph.summaries.portrayal import scored_voices
 from folkgraph.ingest.parts import read_report
 from folkgraph.ingest.registry import registered_sources
+from folkgraph.report.funnel import Funnel, funnel_of
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.dataset import DatasetSettings
 from folkgraph.workspace.workspace import Workspace
@@ -32,12 +37,13 @@ class Facts:
     about: DatasetSettings
     graph: str  # its content hash
     where: Where | None
-    provenance: Row  # the version, settings, models and funnel of the whole build
+    provenance: Row  # the version, settings and models of the whole build
+    funnel: Funnel | None
     posts_scanned: int
-    counts: Row  # of the selection's claims, statements, posts and groups, with its first and last time
+    counts: Row  # of the selection's claims, statements and posts, with its first and last time
     sources: list[Row]
     communities: list[Row]
-    groups: list[Row]  # the entities that the selection is about, the most voiced first
+    groups: list[Row]  # the entities that the selection is about, with their means in it; most posts first
     ratings: list[Row]
     error_rates: list[Row]
 
@@ -46,7 +52,9 @@ def facts_of(ws: Workspace, where: Where | None) -> Facts:
     with selected(ws, where, "statements") as selection:
         selection.db.execute(f"""
             CREATE VIEW claims AS FROM Claim WHERE {selection.is_chosen("Claim", "id")};
-            CREATE TABLE said AS SELECT made.target AS claim, Post.id AS post, Post.source, community, created
+            CREATE TABLE said AS
+            SELECT made.source AS statement, made.target AS claim, Post.id AS post, Post.source, community,
+                created
             FROM SUPPORTS made JOIN FOUND_IN found USING (source) JOIN Post ON Post.id = found.target
             WHERE made.target IN (SELECT id FROM claims) AND {selection.is_chosen("Statement", "made.source")}
         """)
@@ -56,18 +64,18 @@ def facts_of(ws: Workspace, where: Where | None) -> Facts:
                 min(created)::DATE AS first, max(created)::DATE AS last FROM said""",
         )
         communities = "SELECT community AS name, count(DISTINCT post) AS posts FROM said WHERE name NOTNULL"
-        groups = "FROM Entity WHERE id IN (SELECT entity FROM claims) ORDER BY voices DESC, id"
         (scanned,) = _rows(selection, "SELECT coalesce(max(posts_scanned), 0) AS posts FROM Entity")
         return Facts(
             ws.settings.dataset,
             selection.hash,
             where,
             selection.provenance,
+            funnel_of(selection.provenance.get("funnel")),
             scanned["posts"],
             counts,
             _sources(ws, selection),
             _rows(selection, f"{communities} GROUP BY name ORDER BY posts DESC, name"),
-            _rows(selection, groups),
+            _groups(selection),
             _ratings(selection),
             _error_rates(selection.provenance),
         )
@@ -81,6 +89,18 @@ def check_unchanged(ws: Workspace, facts: Facts) -> None:
 
 def _rows(selection: Selection, sql: str) -> list[Row]:
     return list(selection.db.sql(sql).to_arrow_table().to_pylist())
+
+
+def _groups(selection: Selection) -> list[Row]:
+    table, chosen = partial(parquet, selection.folder), "s.id IN (SELECT statement FROM said)"
+    selection.db.execute(f"CREATE VIEW scored_voices AS {scored_voices(table, chosen, 'entity, sayer')}")
+    selection.db.register("means", entity_means(selection.db))
+    return _rows(
+        selection,
+        """SELECT name, posts, means.* FROM (
+            SELECT entity AS id, count(DISTINCT post) AS posts FROM said JOIN claims ON id = claim GROUP BY 1
+        ) JOIN Entity USING (id) LEFT JOIN means USING (id) ORDER BY posts DESC, name""",
+    )
 
 
 def _sources(ws: Workspace, selection: Selection) -> list[Row]:

@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from folkgraph.report.facts import Facts
+from folkgraph.report.wording import in_words
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&!~#]|(?<![^\W_])_|_(?![^\W_])")
 
@@ -23,24 +24,26 @@ def render(template: str, facts: Facts, **values: Any) -> str:
     )
     environment.filters |= {
         "whole": lambda number: "–" if number is None else f"{number:,}",
+        "counted": lambda count, one, many=None: f"{count:,} {one if count == 1 else many or one + 's'}",
         "figure": _figure,
+        "score": lambda number, digits=2: f"{number:z.{digits}f}".replace("-", "\N{MINUS SIGN}"),
+        "in_words": in_words,
         "json": lambda value: json.dumps(value, default=str, ensure_ascii=False),
     }
     return environment.get_template(template).render(vars(facts), **values)
 
 
 def _figure(number: float | None) -> str:
-    """
-    >>> [_figure(number) for number in (1234.5, 1.5, 0.012345, 1e-9)]
-    ['1,234', '1.50', '0.012', '<0.0001']
+    """A rate, a ratio or a q-value, with at least two significant digits.
+
+    >>> [_figure(number) for number in (1234.5, 1.5, 0.02, 1e-9)]
+    ['1,234', '1.50', '0.020', '<0.0001']
     """
     if number is None:
         return "–"
     if 0 < number < 1e-4:
         return "<0.0001"
-    return (
-        f"{number:,.0f}" if abs(number) >= 100 else f"{number:.2g}" if 0 < number < 0.1 else f"{number:.2f}"
-    )
+    return f"{number:,.0f}" if number >= 100 else f"{number:#.2g}" if 0 < number < 0.1 else f"{number:.2f}"
 
 
 def _as_markdown_text(value: object) -> object:

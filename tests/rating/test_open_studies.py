@@ -32,6 +32,7 @@ REQUESTS = [
     *(("/graphql", {"query": query}) for query in QUERIES),
     *(("/export", {"format": format, "where": RATED}) for format in ("csv", "ttl")),
     ("/corpus", {"where": RATED}),
+    ("/report", {}),
 ]
 #: Each way of sharing a server: where it is bound, its settings, and what a visitor's requests carry.
 SHARING = {
