@@ -1,14 +1,13 @@
-import shutil
 import socket
 import threading
 from contextlib import ExitStack, contextmanager
 
 import pytest
 import uvicorn
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from benchmarks.browser import chromium
 from folkgraph.api.app import create_app
-from folkgraph.api.server import publishing
 from folkgraph.api.sign_in import issue_code
 
 expect.set_options(timeout=15_000)
@@ -17,15 +16,18 @@ expect.set_options(timeout=15_000)
 # Playwright keeps an event loop running in this thread, which other modules' tests must not find there.
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as browser:
+        yield browser
 
 
 @contextmanager
 def served(ws, bound):
-    """A real server on loopback, which treats requests as one that is bound to `bound` does."""
+    """A real server on loopback, which treats requests as one that is bound to `bound` does.
+
+    It has no publisher beside it, which would build a graph after every rating.
+    """
     server = uvicorn.Server(uvicorn.Config(create_app(ws, bound), log_level="warning", ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener, publishing(ws):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

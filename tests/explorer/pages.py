@@ -1,6 +1,7 @@
 """Finding things on the explorer's pages as a person does: by their role and name."""
 
 import csv
+import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -21,6 +22,27 @@ def counts(part):
 def figure(page, name):
     """One of the large numbers under a page's heading."""
     return page.locator(".figures > div").filter(has=page.get_by_text(name, exact=True)).locator("dd")
+
+
+def bars(part):
+    return part.locator(".bars > li")
+
+
+def listed(part):
+    return part.locator(".findings > li")
+
+
+def lines(findings):
+    """How a list shows findings."""
+    shown = "^{}(distinctive)?{} for · {} against$"
+    return [
+        re.compile(shown.format(re.escape(each["text"]), each["voices"], each["against"]))
+        for each in findings
+    ]
+
+
+def saved_rows(part):
+    return list(csv.DictReader(saved(part, "CSV").splitlines()))
 
 
 def saved(part, format):
@@ -63,3 +85,26 @@ def settled(page):
     expect(page.get_by_role("heading", level=1)).to_be_attached()
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
     assert page.get_by_role("alert").all_inner_texts() == []
+
+
+def show(page, view):
+    """Open a view afresh, with nothing left of the last one. It is quicker than loading the page again."""
+    page.evaluate(
+        """async (view) => {
+        location.hash = "/nowhere";
+        while (!document.querySelector("main")?.textContent.includes("no such page"))
+            await new Promise(requestAnimationFrame);
+        location.hash = `/${view}`;
+        while (document.querySelector("main").textContent.includes("no such page"))
+            await new Promise(requestAnimationFrame);
+    }""",
+        view,
+    )
+    settled(page)
+
+
+def table(part):
+    """The texts of each row's cells, without the head."""
+    return part.locator("tbody tr").evaluate_all(
+        "rows => rows.map((row) => [...row.cells].map((cell) => cell.innerText.trim()))"
+    )

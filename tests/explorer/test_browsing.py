@@ -6,13 +6,22 @@ from playwright.sync_api import expect
 from folkgraph.graph.build.publish import publish
 from folkgraph.schema.records import Triple
 from tests.api.client import ask
-from tests.explorer.pages import card, claims, downloaded, quoted, settled
+from tests.explorer.pages import card, claims, downloaded, quoted, settled, show
 from tests.sample_graph import CLAIMS, publish_sample
 
 PUNCTUAL = Triple("german", "Germans", "are", "punctual", False).id
 MARKUP = Triple("american", "Americans", "write", '<img src=x onerror=alert(1)> "quotes"', False).id
 VIEWS = ["", "findings", "traits", "trait/polite", "rising", "entity/german", f"claim/{PUNCTUAL}", "search"]
-VIEWS += ["statements", "mentions", "compare", "graph", "graph?through=concepts", "ratings", "sandbox"]
+VIEWS += [
+    "statements",
+    "mentions",
+    "read",
+    "compare",
+    "graph",
+    "graph?through=concepts",
+    "ratings",
+    "sandbox",
+]
 
 
 def test_from_the_overview_to_a_claims_source_by_keyboard(visit, sample_original):
@@ -105,9 +114,7 @@ def test_every_view_fits_a_narrow_dark_screen(visit, sample_original):
     page = visit(sample_original, viewport={"width": 340, "height": 700}, color_scheme="dark")
     [finding] = ask(sample_original, "{ findings(first: 1) { nodes { id } } }")["findings"]["nodes"]
     for view in [*VIEWS, f"finding/{finding['id']}"]:
-        page.goto("about:blank")
-        page.goto(f"/#/{view}")
-        settled(page)
+        show(page, view)
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, view
 
 
@@ -123,6 +130,7 @@ def test_empty_and_missing_things_say_what_to_do(visit, workspace):
         "search": "Nothing matches",
         "compare": "There are no claims to compare",
         "graph": "There is nothing to draw",
+        "read": "No posts have been read",
         "ratings": "folkgraph rate sample",
         "sandbox": "folkgraph splits test",
         "entity/elves": "There is no such group",

@@ -1,12 +1,13 @@
 """Each number on a page counts what stands beside it."""
 
 import re
+from urllib.parse import parse_qs
 
 from playwright.sync_api import expect
 
 from folkgraph.schema.records import Triple
 from tests.api.client import ask
-from tests.explorer.pages import card, claims, counts, delayed, downloaded, quoted
+from tests.explorer.pages import card, claims, counts, delayed, downloaded, quoted, show
 
 TEASE = Triple("german", "Germans", "tease", "Americans", False).id
 
@@ -14,6 +15,48 @@ TEASE = Triple("german", "Germans", "tease", "Americans", False).id
 def german_posts(ws):
     query = """{ statements(where: {entity: {eq: "german"}}) { nodes { object post { month } } } }"""
     return [(each["object"], each["post"]["month"]) for each in ask(ws, query)["statements"]["nodes"]]
+
+
+def count_links(page):
+    """Each link from a count, as the count, its unit if it names one, its view, and its parameters."""
+    found = page.locator("a.count").evaluate_all(
+        "links => links.map((a) => [a.textContent, a.hash.slice(2)])"
+    )
+    for text, address in found:
+        count, unit = re.match(r"([\d,]+) ?(\w*)", text).groups()
+        yield count, unit.removesuffix("s"), address, parse_qs(address.partition("?")[2])
+
+
+def check_counts(page, views):
+    """Follows the largest count of each sort on each view. Gives the number followed."""
+    largest = {}
+    for view in views:
+        show(page, view)
+        links = sorted(count_links(page), key=lambda link: int(link[0].replace(",", "")))
+        for count, unit, address, params in links:
+            sort = view, re.match(r"\w*", address)[0], unit, *params, *params.get("side", ())
+            largest[sort] = count, unit, address, params
+    for count, unit, address, params in largest.values():
+        show(page, address)
+        headings = " ".join(page.locator("main :is(h1, h2, .heading p)").all_text_contents())
+        counted = (
+            rf"(?i){params['side'][0]}s?: {count}\b" if "side" in params else rf"(?<![\d,]){count} {unit}"
+        )
+        assert re.search(counted, headings), address
+    return len(largest)
+
+
+def test_every_count_opens_the_rows_that_it_counted(visit, sample_original):
+    [finding] = ask(sample_original, "{ findings(first: 1) { nodes { id } } }")["findings"]["nodes"]
+    views = [
+        "",
+        "read",
+        "traits",
+        "entity/german?community=travel",
+        f"finding/{finding['id']}?source=forum.csv",
+    ]
+    views += [f"claim/{TEASE}", "compare?a.entity=*&a.is:label=joke&b.entity=german&b.until=2020-12-31"]
+    assert check_counts(visit(sample_original), views) > 25
 
 
 def test_months_replace_the_years(visit, sample_original):
@@ -56,7 +99,7 @@ def test_undated_posts_are_counted_where_they_are_left_out(visit, sample_origina
 def test_an_associated_term_opens_the_statements_that_it_counted(visit, sample_original):
     page = visit(sample_original, "/#/entity/german")
     term = card(page, "Associated terms").get_by_role("link", name="punctual")
-    expect(term).to_have_attribute("title", "Used 4 times, by 4 voices")
+    expect(page.get_by_title("Used 4 times, by 4 voices").filter(has_text="punctual")).to_be_visible()
     term.click()
     expect(card(page, "2 claims")).to_be_visible()
     expect(counts(page)).to_have_text(["3 voices", "1 voice"])  # a fourth says "always on time"

@@ -1,6 +1,5 @@
 """The views of findings and traits, each number against the API."""
 
-import csv
 import re
 from xml.etree import ElementTree
 
@@ -8,7 +7,20 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.client import ask
-from tests.explorer.pages import card, figure, quoted, saved, settled
+from tests.explorer.pages import (
+    bars,
+    card,
+    figure,
+    lines,
+    listed,
+    quoted,
+    saved,
+    saved_rows,
+    settled,
+    show,
+    table,
+)
+from tests.processes import eventually
 from tests.trend_graph import publish_trends
 
 FINDINGS = """query ($where: FindingWhere) { findings(where: $where) { nodes {
@@ -21,22 +33,22 @@ def findings(ws, **equal):
     return ask(ws, FINDINGS, where=where)["findings"]["nodes"]
 
 
-def listed(part):
-    return part.locator(".findings > li")
-
-
-def lines(some):
-    """How a list shows findings."""
-    shown = "^{}(distinctive)?{} for · {} against$"
-    return [
-        re.compile(shown.format(re.escape(each["text"]), each["voices"], each["against"])) for each in some
+def in_turns(ordered):
+    """The overview's choice: a dispute once, and a group's second finding only after every group's first."""
+    sides = {}
+    for each in ordered:
+        sides.setdefault((each["entity"], each["trait"]), each)
+    kept = list(sides.values())
+    turns = [
+        sum(other["entity"] == each["entity"] for other in kept[:place]) for place, each in enumerate(kept)
     ]
+    return [kept[place] for place in sorted(sorted(range(len(kept)), key=turns.__getitem__)[:9])]
 
 
 def test_from_the_overview_to_both_sides_of_a_finding_by_keyboard(visit, on_each_store, sample_workspace):
     ws = on_each_store(sample_workspace)
     page = visit(ws, color_scheme="dark")
-    expect(listed(page)).to_have_text(lines(findings(ws)[:9]))
+    expect(listed(page)).to_have_text(lines(in_turns(findings(ws))))
     expect(figure(page, "findings")).to_have_text(str(len(findings(ws))))
     [punctual] = findings(ws, entity="german", trait="punctual", holds=True)
     assert (punctual["voices"], punctual["against"]) == (4, 1)
@@ -75,9 +87,9 @@ def test_the_map_follows_the_kind_and_saves_as_svg_and_csv(visit, sample_origina
         each["name"]: (each["warmth"], each["warmthLow"]) for each in groups if each["kind"] == "nationality"
     }
     expect(chart.locator("circle")).to_have_count(len(nations))
-    expect(listed(page)).to_have_text(lines(findings(sample_original, kind="nationality")[:9]))
+    expect(listed(page)).to_have_text(lines(in_turns(findings(sample_original, kind="nationality"))))
 
-    rows = csv.DictReader(saved(chart, "CSV").splitlines())
+    rows = saved_rows(chart)
     assert {row["name"]: (float(row["warmth"]), float(row["warmthLow"])) for row in rows} == nations
     for part in (chart, card(page, "Groups")):
         svg = saved(part, "SVG")
@@ -89,9 +101,9 @@ def test_the_map_follows_the_kind_and_saves_as_svg_and_csv(visit, sample_origina
 def test_a_groups_findings_are_by_facet_and_follow_its_subgroup(visit, sample_original):
     page = visit(sample_original, "/#/entity/german")
     for facet in ("character", "customs"):
-        expect(listed(card(page, facet))).to_have_text(
-            lines(findings(sample_original, entity="german", facet=facet))
-        )
+        found = findings(sample_original, entity="german", facet=facet)
+        shown = [each for each in found if each["text"] != "German are not punctual."]  # the weaker side
+        expect(listed(card(page, facet))).to_have_text(lines(shown))
     page.goto("/#/entity/atheist")
     page.get_by_label("Subgroup").select_option("american")
     where = {"entity": {"eq": "atheist"}, "groups": {"includes": "american"}}
@@ -115,7 +127,7 @@ def test_the_matrix_a_traits_page_and_the_graph_agree(visit, sample_original):
     page = visit(sample_original, "/#/traits")
     matrix = card(page, "Groups against traits")
     expected = {each["entity"].title(): each["voices"] for each in rude}
-    cells = [row for row in csv.DictReader(saved(matrix, "CSV").splitlines()) if row["trait"] == "are rude"]
+    cells = [row for row in saved_rows(matrix) if row["trait"] == "are rude"]
     assert {row["group"]: int(row["voices"]) for row in cells} == expected
     expect(matrix.get_by_role("row", name="are rude").get_by_role("cell")).to_have_text(
         [row["voices"] for row in cells]
@@ -123,27 +135,32 @@ def test_the_matrix_a_traits_page_and_the_graph_agree(visit, sample_original):
     assert "are rude" in saved(matrix, "SVG")
 
     matrix.get_by_role("link", name="are rude").click()
-    bars = card(page, "… are rude").get_by_role("listitem")
-    expect(bars).to_have_text([re.compile(rf"{name}\W*{voices}$") for name, voices in expected.items()])
+    expect(bars(card(page, "Its opposite"))).to_have_text(
+        [re.compile(rf"{name}\W*{voices}$") for name, voices in expected.items()]
+    )
     page.get_by_role("link", name="Show in the graph").click()
     drawing = card(page, "Drawing")
-    assert {
-        row["from"]: int(row["voices"]) for row in csv.DictReader(saved(drawing, "CSV").splitlines())
-    } == expected
-    assert "are polite" in saved(drawing, "SVG")
+    assert {row["from"]: int(row["voices"]) for row in saved_rows(drawing)} == expected
+    assert "are rude" in saved(drawing, "SVG")
 
 
-@pytest.mark.parametrize(
-    "sides", ["a.entity=german&b.entity=french", "a.entity=*&a.is:label=joke&b.entity=*&b.until=2020-12-31"]
-)
-def test_a_compared_count_opens_the_voices_that_it_counted(visit, sample_original, sides):
-    page = visit(sample_original, f"/#/compare?{sides}")
-    links = card(page, "Findings").locator("a.count")
-    expect(links.nth(2)).to_be_visible()
-    for voices, address in links.evaluate_all("links => links.slice(0, 3).map((a) => [a.text, a.href])"):
-        page.goto("about:blank")
-        page.goto(address)
-        expect(card(page, f" by {voices} voice")).to_be_visible()
+def test_a_comparison_shows_the_apis_findings_and_scores(visit, sample_original):
+    query = """{ compare(a: {entity: {eq: "german"}}, b: {entity: {eq: "american"}}) {
+        a { voices } traits { nodes { name voicesA } } scores { meanA meanB difference low high } } }"""
+    compared = ask(sample_original, query)["compare"]
+    page = visit(sample_original, "/#/compare?a.entity=german&b.entity=american")
+    expect(card(page, "Findings").get_by_role("note")).to_contain_text("None of these is clear")
+    settled(page)
+    voices = compared["a"]["voices"]
+    assert [row[:2] for row in table(card(page, "Findings"))] == [
+        [each["name"], f"{each['voicesA']}{100 * each['voicesA'] / voices:.2g}%"]
+        for each in compared["traits"]["nodes"]
+    ]
+    for row, scores in zip(table(card(page, "Portrayal")), compared["scores"], strict=True):
+        shown = re.findall(r"-?[\d.]+", " ".join(row).replace("\N{MINUS SIGN}", "-"))
+        assert list(map(float, shown)) == pytest.approx(list(scores.values()), abs=0.00051)
+    assert "German less American" in saved(card(page, "Portrayal"), "SVG")
+    assert f"German (of {voices})" in saved(card(page, "Findings"), "SVG")
 
 
 def test_rising_and_falling_show_the_apis_trends(visit, workspace):
@@ -159,16 +176,44 @@ def test_rising_and_falling_show_the_apis_trends(visit, workspace):
         ]
         expect(page.locator("tbody tr")).to_have_text(list(map(re.compile, rows)))
         shown += len(rows)
-    assert shown
+    assert shown == 3
+
+    card(page, "Trends").get_by_role("link", name="Rising").click()
+    expect(page.locator("tbody tr")).to_have_count(
+        len(rising := ask(workspace, query, way="RISING")["trends"]["nodes"])
+    )
+    assert [float(row["change"]) for row in saved_rows(card(page, "Trends"))] == [
+        each["change"] for each in rising
+    ]
+    assert "Germans love cycling." in saved(card(page, "Trends"), "SVG")
+    page.get_by_role("link", name="Germans love cycling").click()
+    course = card(page, "Course over time")
+    expect(course).to_contain_text(f"It is rising: within communities, ×{rising[0]['change']:.2g} a year")
+    course.get_by_role("link", name="Months").click()
+    query = """{ findings(where: {trait: {eq: "cycling"}}) {
+        nodes { course(by: MONTH) { period voices scanned perThousand } } } }"""
+    months = ask(workspace, query)["findings"]["nodes"][0]["course"]
+    expect(course.locator("rect")).to_have_count(len(months))
+    drawn = re.findall(
+        r"(\d+) voices? of (\d+) posts read", course.get_by_role("img").get_attribute("aria-label")
+    )
+    assert drawn == [(str(row["voices"]), str(row["scanned"])) for row in months if row["voices"]]
+    assert [float(row["perThousand"]) for row in saved_rows(course)] == [row["perThousand"] for row in months]
 
 
 def test_harmful_wording_is_veiled_until_asked_for_and_the_browser_remembers(visit, sample_original):
-    page = visit(sample_original, "/#/entity/american", veil=True)
-    for view in ("", "statements?entity=american", "graph?through=concepts&from=entity:american", "search"):
-        page.goto(f"/#/{view}")
-        expect(page.get_by_role("main")).to_contain_text(re.compile("Show harmful wording|veiled"))
-        settled(page)
-        assert "are loud" not in page.content()
+    page = visit(sample_original, veil=True)
+    of_claims = ["", "search", "statements?entity=american", "graph?through=concepts&from=entity:american"]
+    of_traits = ["findings", "traits", "trait/polite", "graph?from=trait:polite"]
+    of_terms = ["entity/american", "compare?a.entity=american&b.entity=german"]
+    for view in of_claims + of_traits + of_terms:
+        show(page, view)
+        text = page.get_by_role("main").text_content()
+        assert re.search("Show harmful wording|veiled", text), view
+        assert not re.search("loud|are rude", text), view
+    card(page, "Most distinctive").get_by_role("button", name="Show harmful wording").first.press("Enter")
+    expect(card(page, "Most distinctive")).to_contain_text("loud")
+
     page.goto("/#/search?q=loud")
     expect(card(page, "1 claim")).to_be_visible()
     page.get_by_role("button", name="Show harmful wording").press("Enter")
@@ -206,10 +251,4 @@ def test_the_owner_corrects_an_assignment_in_place_and_undoes_it(visit, sample_w
         "button"
     ).click()
     expect(page.get_by_text("1 correction", exact=True)).to_be_visible()
-    assert findings(sample_workspace, entity="german", trait="orderly") == [orderly]
-
-    page.get_by_label("They…", exact=True).fill("love gardening")
-    page.get_by_label("Examples, one on each line").fill("grow roses\n\nweed all day")
-    page.get_by_role("button", name="Add the trait").click()
-    expect(card(page, "Add a trait").get_by_role("status")).to_contain_text("queued")
-    assert b"weed all day" in b"".join(file.read_bytes() for file in sample_workspace.root.glob("ledger*"))
+    eventually(lambda: findings(sample_workspace, entity="german", trait="orderly") == [orderly])

@@ -23,8 +23,8 @@ def test_back_and_a_shared_link_keep_the_page_of_a_list(visit, sample_original):
     page.go_back()
     expect(claims(page)).to_have_text(last)
     for address in (shared, shared.replace("page=2", "page=99")):
-        page.goto("about:blank")
         page.goto(address)
+        page.reload()
         expect(claims(page)).to_have_text(last)
     page.get_by_label("Sentiment").select_option("negative")
     expect(claims(page)).to_have_count(7)

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.api.client import ask
-from tests.explorer.pages import card, claims, counts, downloaded, quoted
+from tests.explorer.pages import bars, card, claims, counts, downloaded, quoted
 
 
 def test_voices_lead_the_lists_and_copies_are_folded(visit, sample_original):
@@ -61,7 +61,7 @@ def test_a_scope_narrows_all_that_a_groups_page_counts(visit, sample_original):
 
 def test_mentions_are_read_with_their_stance(visit, sample_original):
     page = visit(sample_original, "/#/entity/german")
-    card(page, "Mentions").get_by_role("link", name=re.compile(r"Rejects it\s*1")).click()
+    card(page, "Mentions").get_by_role("listitem").filter(has_text=re.compile(r"Rejects it\s*1")).click()
     expect(card(page, "1 mention").locator("blockquote")).to_have_text("It's a myth that Germans love bread.")
     page.get_by_label("Stance").select_option("")
     expect(card(page, "2 mentions")).to_contain_text("Reports it “Germans hoard jars.”")
@@ -72,7 +72,7 @@ def test_mentions_are_read_with_their_stance(visit, sample_original):
 def test_groups_without_claims_are_listed_only_when_looked_for(visit, sample_original):
     page = visit(sample_original)
     expect(page.get_by_role("main")).to_contain_text(re.compile(r"of 5 groups have claims\s*4"))
-    groups = card(page, "Groups").get_by_role("listitem")
+    groups = bars(card(page, "groups"))
     expect(groups).to_have_count(4)
     page.get_by_label("Find a group").fill("relig")
     page.keyboard.press("Enter")

@@ -26,6 +26,7 @@ const VIEWS = [
   "trait",
   "claim",
   "statements",
+  "read",
   "hypothesis",
   "sign-in",
 ];

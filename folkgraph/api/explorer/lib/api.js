@@ -59,3 +59,7 @@ export function upload(path, form, onProgress) {
 export async function download(path, name) {
   saveFile(await (await request(path)).blob(), name);
 }
+
+/** The page that `folkgraph report` writes, for a filter of claims. */
+export const saveReport = (where) =>
+  download(`report?${new URLSearchParams({ where: JSON.stringify(where) })}`, "report.html");

@@ -23,6 +23,7 @@ const cell = (value) =>
 export function svgOf(drawing) {
   const svg = drawing.cloneNode(true);
   svg.querySelectorAll("[aria-label=tip], style").forEach((part) => part.remove());
+  svg.querySelectorAll("a").forEach((link) => link.replaceWith(...link.children));
   const stage = Object.assign(document.createElement("div"), { className: "chart on-paper" });
   document.body.appendChild(stage).append(svg);
   for (const part of [svg, ...svg.querySelectorAll("*")]) {

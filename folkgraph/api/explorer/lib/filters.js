@@ -64,6 +64,8 @@ export function whereOf(params) {
   for (const name of AT_LEAST) if (params[name]) where[name] = { gte: Number(params[name]) };
   if (params.scope === OF_PEOPLE) where.NOT = { scope: { eq: "state" } };
   else if (params.scope) where.scope = { eq: params.scope };
+  if (params.community === NO_COMMUNITY) where.community = { isNull: true };
+  if (params.facet === NO_FACET) where.facet = { isNull: true };
   if (params.also) where.groups = { includes: params.also };
   if (params.term) where.terms = { includes: params.term };
   const columns = columnFilters(params);
@@ -84,22 +86,9 @@ export function whereOf(params) {
   return where;
 }
 
-/** What there is to choose from. Groups of which nothing is said are left out. */
-export const CHOICES = `{
-  entities(
-    where: { OR: [{ claimCount: { gt: 0 } }, { mentionCount: { gt: 0 } }] }, sort: [{ name: ASC }], first: 1000
-  ) { nodes { id name kind voices claimCount mentionCount findingCount } }
-  communities(first: 1000) { nodes { name } }
-  facets {
-    platforms { name } sources { name } columns { name numeric values(first: 50) { totalCount nodes { name } } }
-  }
-}`;
-
-/** The kinds of group and the facets of traits that occur. */
-export const KINDS_AND_FACETS = `{
-  entities(where: { claimCount: { gt: 0 } }, first: 1000) { nodes { kind } }
-  traits(where: { claimCount: { gt: 0 } }, first: 1000) { nodes { facet } }
-}`;
+/** What an address says for a trait without a facet, and for a post without a community. */
+export const NO_FACET = "other";
+export const NO_COMMUNITY = "(none)";
 
 /** The scopes that findings count. */
 export const OF_PEOPLE = "not-state";

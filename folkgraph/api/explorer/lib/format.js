@@ -9,13 +9,18 @@ const formatter = (options) => {
 
 export const whole = formatter({ maximumFractionDigits: 0 });
 export const decimal = formatter({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
+export const precise = formatter({ minimumFractionDigits: 3, maximumFractionDigits: 3 });
 export const rounded = formatter({ maximumSignificantDigits: 2 });
 export const percent = formatter({ style: "percent" });
 export const share = formatter({ style: "percent", maximumSignificantDigits: 2 });
 
+/** Below this false discovery rate, a difference or a trend is called clear. */
+export const isClear = ({ q }) => q != null && q < 0.05;
+
 export const times = (ratio) => `×${rounded(ratio)}`;
 export const probability = (value) => (value != null && value < 0.001 ? "< 0.001" : rounded(value));
 export const between = ([low, high], format) => `${format(low)}–${format(high)}`;
+export const fromTo = (ends, format) => ends.map(format).join(" to "); // where a dash could be read as a minus
 export const counted = (count, one, many = `${one}s`) => `${whole(count)} ${count === 1 ? one : many}`;
 export const voicesClaim = (voices) => `${counted(voices, "voice claims", "voices claim")} that`;
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -28,6 +33,11 @@ export const instant = (time) =>
 export function day(time) {
   return time ? instant(time).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" }) : NOTHING;
 }
+
+export const month = (period) =>
+  period
+    ? instant(period).toLocaleDateString("en-GB", { month: "short", year: "numeric", timeZone: "UTC" })
+    : NOTHING;
 
 export const community = ({ platform, community }) =>
   community ? `${platform === "reddit" ? "r/" : ""}${community}` : platform;

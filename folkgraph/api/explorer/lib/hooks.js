@@ -5,6 +5,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "./html.js";
 import { currentRoute } from "./route.js";
 
 const CHANGED = "folkgraph-changed";
+const LARGEST_PAGE = 1000;
 const ENOUGH_IN_VIEW = 160; // pixels
 
 /** Have everything on the page load again. */
@@ -31,6 +32,19 @@ export function useQuery(query, variables = {}) {
   return useLoad(() => graphql(query, variables), query + JSON.stringify(variables));
 }
 
+const kept = new Map();
+addEventListener(CHANGED, () => kept.clear());
+
+/** The answer to a query that many parts and views need. It is asked once for each graph. */
+export function useKept(query) {
+  return useLoad(() => {
+    const answer = kept.get(query) ?? graphql(query);
+    kept.set(query, answer);
+    answer.catch(() => kept.delete(query));
+    return answer;
+  }, query);
+}
+
 // For each list that was paged through, the cursors at which its pages start.
 const cursors = new Map();
 addEventListener(CHANGED, () => cursors.clear());
@@ -42,6 +56,10 @@ addEventListener(CHANGED, () => cursors.clear());
 export function usePaged(query, variables, { list, size, name = "page" }) {
   const wanted = Math.max(parseInt(currentRoute().params[name]) || 1, 1);
   const key = query + JSON.stringify(variables);
+  async function all(after) {
+    const { nodes, pageInfo } = list(await graphql(query, { ...variables, first: LARGEST_PAGE, after }));
+    return pageInfo.hasNextPage ? [...nodes, ...(await all(pageInfo.endCursor))] : nodes;
+  }
   return useLoad(async () => {
     const starts = cursors.get(key) ?? [undefined];
     cursors.set(key, starts);
@@ -50,7 +68,8 @@ export function usePaged(query, variables, { list, size, name = "page" }) {
       const { totalCount, pageInfo } = list(data) ?? {};
       const more = pageInfo?.hasNextPage;
       if (more) starts[number] = pageInfo.endCursor;
-      if (number === wanted || !more) return { ...data, pages: { name, number, size, totalCount, more } };
+      if (number === wanted || !more)
+        return { ...data, pages: { name, number, size, totalCount, more, all } };
     }
   }, `${wanted} ${key}`);
 }

@@ -1,10 +1,12 @@
-// Groups, linked through the traits that are said of them. A node's key is `kind:id`.
+// Groups, linked through the traits that are said of them. A node's key is `kind:id`, or
+// `opposite:id` for the side on which a trait does not hold.
 
 import { graphql } from "./api.js";
+import { SIDES, harmOf, sideOf } from "./traits.js";
 
 const FINDINGS = `query ($where: FindingWhere, $first: Int) {
   findings(where: $where, first: $first) {
-    nodes { id voices holds about { id name } ofTrait { id says entityCount } }
+    nodes { id voices holds about { id name } ofTrait { id entityCount ${SIDES} } }
   }
 }`;
 const SHARED =
@@ -15,13 +17,24 @@ const findings = async (where, first) => (await graphql(FINDINGS, { where, first
 /** Each further expansion of a node brings more. */
 function findingsAround(key, times) {
   const [kind, id] = key.split(/:(.*)/);
-  return ["entity", "trait"].includes(kind) ? findings({ [kind]: { eq: id } }, 8 * times) : [];
+  const field = { entity: "entity", trait: "trait", opposite: "trait" }[kind];
+  return field ? findings({ [field]: { eq: id } }, 8 * times) : [];
+}
+
+/** The first findings on the side of a trait that is said of more groups. */
+function commonerSide(ofTrait) {
+  const [side] = [...Map.groupBy(ofTrait, (finding) => finding.holds).values()].sort(
+    (one, other) => other.length - one.length,
+  );
+  return side.slice(0, 4);
 }
 
 async function sharedFindings() {
   const { nodes } = (await graphql(SHARED)).traits;
   if (!nodes.length) return findings({}, 20);
-  return (await Promise.all(nodes.map(({ id }) => findings({ trait: { eq: id } }, 4)))).flat();
+  return (
+    await Promise.all(nodes.map(({ id }) => findings({ trait: { eq: id } }, 20).then(commonerSide)))
+  ).flat();
 }
 
 /** Starts from one node, or else from the traits with most voices that groups share. */
@@ -32,16 +45,17 @@ export async function loadTraitNetwork(start, expanded) {
   for (const { id, voices, holds, about, ofTrait } of (
     await Promise.all([start ? [] : sharedFindings(), ...around])
   ).flat()) {
-    const [source, target] = [`entity:${about.id}`, `trait:${ofTrait.id}`];
+    const [source, target] = [`entity:${about.id}`, `${holds ? "trait" : "opposite"}:${ofTrait.id}`];
     nodes.set(source, { kind: "entity", key: source, ...about });
     nodes.set(target, {
       kind: "trait",
       key: target,
       id: ofTrait.id,
-      name: ofTrait.says,
+      name: sideOf(ofTrait, holds),
+      harm: harmOf(ofTrait, holds),
       shared: ofTrait.entityCount,
     });
-    edges.set(id, { source, target, voices, kind: holds ? "holds" : "contradicts" });
+    edges.set(id, { source, target, voices, kind: "finding" });
   }
   return { nodes: [...nodes.values()], edges: [...edges.values()] };
 }

@@ -7,8 +7,8 @@ const SETTING = "folkgraph-veil";
 const CHANGED = "folkgraph-veil-changed";
 const HARMFUL = 0.5;
 
-/** As a harm: there is no score, so it is veiled to be safe. */
-export const UNSCORED = Infinity;
+/** What a drawing says in place of such wording. */
+export const VEILED = "(veiled)";
 
 const lifted = new Set(); // the ids of what was asked for one by one
 

@@ -64,7 +64,7 @@ export function Canvas({ network, chosen, onPick }) {
       aria-label="The graph. Its nodes are listed beside it."
       ref=${holder}
     ></div>
-    <${Save} rows=${links} draw=${() => figureOf(drawing.current)} />
+    <${Save} rows=${() => links} draw=${() => figureOf(drawing.current)} />
   `;
 }
 

@@ -26,6 +26,7 @@ export function Chart({ label, options, data, onPick }) {
       const { targets, ...rest } = options(width);
       const plot = Plot.plot({ width, ...rest });
       plot.ariaHidden = true; // the label says what it shows
+      plot.querySelectorAll("a").forEach((link) => (link.tabIndex = -1)); // the keyboard has a list of them
       if (onPick) plot.onclick = (event) => pick(plot, event, targets, onPick);
       element.replaceChildren(plot);
     }
@@ -36,7 +37,7 @@ export function Chart({ label, options, data, onPick }) {
   });
   return html`
     <div class="chart" role="img" aria-label=${label} ref=${holder}></div>
-    <${Save} rows=${data} draw=${() => holder.current.querySelector("svg")} />
+    <${Save} rows=${() => data} draw=${() => holder.current.querySelector("svg")} />
   `;
 }
 

@@ -4,8 +4,10 @@ import { graphql } from "../lib/api.js";
 import { reloadAll, submitting, useAction, useInterval, useQuery } from "../lib/hooks.js";
 import { html, useState } from "../lib/html.js";
 import { link } from "../lib/route.js";
+import { sideOf } from "../lib/traits.js";
 import { Button, Unfolding } from "./controls.js";
 import { Card, Problem } from "./frame.js";
+import { Veiled } from "./veil.js";
 
 const CORRECT = `mutation ($claim: ID!, $trait: ID!, $holds: Boolean) {
   correctTrait(claim: $claim, trait: $trait, holds: $holds) { id }
@@ -24,17 +26,17 @@ const TRAITS = `{
 export const correctTrait = (claim, trait, holds) =>
   graphql(CORRECT, { claim, trait, holds }).then(reloadAll);
 
-export const sideOf = (trait, holds = trait.holds) => (holds ? trait.says : trait.denies);
-
 export function ClaimTraits({ claim, owner }) {
   const correcting = useAction((trait, holds) => correctTrait(claim.id, trait, holds));
   const traits = claim.traits.nodes;
   const findings = new Map(claim.findings.nodes.map((finding) => [finding.trait, finding.id]));
   const entry = (trait) => html`
     <li class="pages" key=${trait.id}>
-      <a href=${findings.has(trait.id) ? link("finding", findings.get(trait.id)) : link("trait", trait.id)}>
-        … ${sideOf(trait)}
-      </a>
+      <${Veiled} of=${claim}>
+        <a href=${findings.has(trait.id) ? link("finding", findings.get(trait.id)) : link("trait", trait.id)}>
+          … ${sideOf(trait)}
+        </a>
+      <//>
       ${
         owner &&
         html`

@@ -93,9 +93,4 @@ export const Chip = ({ name, children }) => html`
 
 export const named = (nodes = []) =>
   nodes.map(({ id, name, kind }) => [id ?? name, name, kind && capitalized(kind)]);
-/** The options for the distinct values of a field. */
-export const distinct = (nodes = [], field) =>
-  [...new Set(nodes.map((node) => node[field]).filter(Boolean))]
-    .sort()
-    .map((value) => [value, capitalized(value)]);
 export const plain = (...values) => values.map((value) => [value, value]);

@@ -34,12 +34,12 @@ export function Heading({ above, title, name = title, lead, children }) {
   `;
 }
 
-/** It comes into view whenever `shows` changes, and at once if the address has `wanted` it. */
-export function Card({ title, note, tools, shows, wanted, children }) {
+/** It comes into view whenever `shows` changes, and at once if the address has `wanted` it. `name` is as for a heading. */
+export function Card({ title, name = title, note, tools, shows, wanted, children }) {
   const section = useReveal(shows);
   useEffect(() => void (wanted && reveal(section.current)), [wanted]);
   return html`
-    <section class="card" aria-label=${title} tabindex="-1" ref=${section}>
+    <section class="card" aria-label=${name} tabindex="-1" ref=${section}>
       <header>
         <div>
           <h2>${title}</h2>

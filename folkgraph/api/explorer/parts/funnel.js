@@ -1,49 +1,44 @@
-// What became of the posts that were read.
+// What became of the records that were read.
 
-import { capitalized } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { link } from "../lib/route.js";
 import { Bars } from "./bars.js";
 import { Card, Empty } from "./frame.js";
 
-const STAGES = {
-  posts: "Records read",
-  candidates: "Sentences that name a group",
-  statements: "Statements",
-  claims: "Claims",
-};
+const STEP = "name meaning count";
+export const FUNNEL = `funnel { stages { ${STEP} } dropped { ${STEP} } }`;
 
-const LISTS = { statements: "statements", claims: "search" };
+const LISTS = { posts: "read", statements: "statements", mentions: "mentions", claims: "search" };
+const REASONS_AT_FIRST = 6;
+
+const row = ({ name, meaning, count }) => ({
+  label: meaning,
+  value: count,
+  counted: LISTS[name] && link(LISTS[name]),
+});
 
 export function Funnel({ funnel }) {
-  if (!funnel?.posts)
+  if (!funnel)
     return html`
       <${Card} title="From posts to claims"><${Empty}>No posts have been read.<//><//>
     `;
-  const stages = Object.entries(STAGES).map(([key, label]) => ({
-    label,
-    value: funnel[key],
-    href: LISTS[key] && link(LISTS[key]),
-  }));
-  const reasons = Object.entries(funnel.dropped)
-    .map(([reason, value]) => ({ label: capitalized(reason.replaceAll("_", " ")), value }))
-    .sort((a, b) => b.value - a.value);
+  const reasons = funnel.dropped.map(row);
   return html`
-    <${Card} title="From posts to claims" note="Whatever is dropped has a named, counted reason">
-      <${Bars} rows=${stages} measure="count" />
+    <${Card} title="From posts to claims" note="Of what is dropped, the graph keeps only the number">
+      <${Bars} rows=${funnel.stages.map(row)} measure="count" />
       ${
         reasons.length > 0 &&
         html`
           <h3>Dropped</h3>
-          <div class="neutral"><${Bars} rows=${reasons.slice(0, 6)} measure="dropped" /></div>
+          <div class="neutral"><${Bars} rows=${reasons.slice(0, REASONS_AT_FIRST)} measure="dropped" /></div>
         `
       }
       ${
-        reasons.length > 6 &&
+        reasons.length > REASONS_AT_FIRST &&
         html`
           <details class="neutral">
             <summary>Rarer reasons</summary>
-            <${Bars} rows=${reasons.slice(6)} measure="dropped" most=${reasons[0].value} />
+            <${Bars} rows=${reasons.slice(REASONS_AT_FIRST)} measure="dropped" most=${reasons[0].value} />
           </details>
         `
       }

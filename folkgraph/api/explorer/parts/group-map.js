@@ -1,6 +1,6 @@
 // The groups by how warm and how competent posts make them out to be: the stereotype content model.
 
-import { counted, decimal } from "../lib/format.js";
+import { counted, decimal, fromTo } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { labelsOf } from "../lib/labels.js";
 import { go, link } from "../lib/route.js";
@@ -8,15 +8,15 @@ import { Chart, Plot, d3 } from "./chart.js";
 
 export const PLACE = "scoredVoices warmth warmthLow warmthHigh competence competenceLow competenceHigh";
 
-const ROOM = 0.04; // around the intervals
-const HEIGHT = 440;
+const ROOM = 0.015; // around the intervals
+const HEIGHT = 470;
 const MARGINS = { marginTop: 24, marginRight: 10, marginBottom: 40, marginLeft: 40 };
 
 /** `groups` come in the order in which they get a label. */
 export function GroupMap({ groups }) {
   const rows = groups.map((group) => ({ ...group, x: group.competence, y: group.warmth }));
   const described = (row, axis) =>
-    `${axis} ${decimal(row[axis])} (${[row[`${axis}Low`], row[`${axis}High`]].map(decimal).join(" to ")})`;
+    `${axis} ${decimal(row[axis])} (${fromTo([row[`${axis}Low`], row[`${axis}High`]], decimal)})`;
   const title = (row) =>
     [
       `${row.name}, ${counted(row.scoredVoices, "voice")}`,

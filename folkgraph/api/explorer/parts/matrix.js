@@ -6,16 +6,16 @@ import { percent, whole } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { link } from "../lib/route.js";
-import { Plot, d3 } from "./chart.js";
-import { sideOf } from "./corrections.js";
+import { SIDES, harmOf, sideOf } from "../lib/traits.js";
 import { Card, Empty, Loaded, Table } from "./frame.js";
 import { Save } from "./save.js";
+import { Wording } from "./veil.js";
 
 const GROUPS = `query ($where: EntityWhere) {
   entities(where: $where, sort: [{ voices: DESC }], first: 14) { nodes { id name voices } }
 }`;
 const FINDINGS = `query ($where: FindingWhere) {
-  findings(where: $where, first: 1000) { nodes { id entity trait holds voices ofTrait { says denies } } }
+  findings(where: $where, first: 1000) { nodes { id entity trait holds voices ofTrait { ${SIDES} } } }
 }`;
 const ROWS = 24;
 
@@ -27,13 +27,15 @@ async function loadMatrix({ kind, facet }) {
   const strongest = async (more) => {
     const { findings } = await graphql(FINDINGS, { where: { ...where, ...more } });
     const sides = Map.groupBy(findings.nodes, (finding) => `${finding.trait} ${finding.holds}`);
-    return d3.sort(sides.values(), (cells) => -d3.sum(cells, (cell) => cell.voices)).slice(0, ROWS);
+    const total = (cells) => cells.reduce((sum, cell) => sum + cell.voices, 0);
+    return [...sides.values()].sort((one, other) => total(other) - total(one)).slice(0, ROWS);
   };
   // The first answer may be cut short before a row's small cells, so those rows are asked for whole.
   const traits = (await strongest()).map(([cell]) => cell.trait);
   const rows = (await strongest({ trait: { in: traits } })).map((cells) => ({
     trait: cells[0].trait,
     label: sideOf(cells[0].ofTrait, cells[0].holds),
+    harm: harmOf(cells[0].ofTrait, cells[0].holds),
     cells: groups.map((group) => {
       const cell = cells.find(({ entity }) => entity === group.id);
       return {
@@ -52,7 +54,7 @@ export function Matrix({ params: { kind, facet } }) {
   return html`
     <${Card}
       title="Groups against traits"
-      note="Voices. The darker a cell, the larger its share of the group's voices."
+      note="Voices. The stronger a cell's colour, the larger its share of the group's voices."
     >
       <${Loaded} from=${answer}>
         ${(matrix) =>
@@ -72,7 +74,7 @@ function Grid({ groups, rows }) {
   const data = rows.flatMap(({ label, cells }) =>
     cells.map(({ group, voices, share }) => ({ trait: label, group, voices, share })),
   );
-  const most = d3.max(data, (cell) => cell.share);
+  const most = Math.max(...data.map((cell) => cell.share));
   const depth = (cell) => 0.5 * Math.sqrt(cell.share / most);
   const cell = (cell) =>
     cell.id
@@ -86,21 +88,15 @@ function Grid({ groups, rows }) {
           </a>
         `
       : "";
-  const at = { x: "group", y: "trait", filter: "voices" };
-  const draw = () =>
-    Plot.plot({
-      width: 260 + 44 * groups.length,
-      marginLeft: 240,
-      marginRight: 60,
-      marginTop: 100,
-      x: { domain: groups.map((group) => group.name), axis: "top", tickRotate: -45, label: null },
-      y: { domain: rows.map((row) => row.label), label: null },
-      opacity: { type: "identity" },
-      marks: [
-        Plot.cell(data, { ...at, fill: "var(--accent)", fillOpacity: depth }),
-        Plot.text(data, { ...at, text: "voices" }),
-      ],
-    });
+  const shaded = ({ label, cells }) => ({
+    label,
+    cells: cells.map((cell) => ({ ...cell, depth: depth(cell) })),
+  });
+  const draw = (figures) =>
+    figures.matrixFigure(
+      rows.map(shaded),
+      groups.map((group) => group.name),
+    );
   return html`
     <div class="matrix">
       <${Table}
@@ -113,14 +109,16 @@ function Grid({ groups, rows }) {
             `,
           ),
         ]}
-        rows=${rows.map(({ trait, label, cells }) => [
+        rows=${rows.map(({ trait, label, harm, cells }) => [
           html`
-            <a class="plain" href=${link("trait", trait)}>${label}</a>
+            <${Wording} text=${label} harm=${harm}>
+              <a class="plain" href=${link("trait", trait)}>${label}</a>
+            <//>
           `,
           ...cells.map(cell),
         ])}
       />
     </div>
-    <${Save} rows=${data} draw=${draw} />
+    <${Save} rows=${() => data} draw=${draw} />
   `;
 }

@@ -5,6 +5,8 @@ import { reveal } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { go, varied } from "../lib/route.js";
 import { Button } from "./controls.js";
+import { Card, Empty, Loaded } from "./frame.js";
+import { Undated } from "./post-filters.js";
 
 /** The fields that a query selects of a paged list. */
 export const PAGE = "totalCount pageInfo { hasNextPage endCursor }";
@@ -25,3 +27,39 @@ export function Pages({ of: { name, number, size, totalCount, more } }) {
     </div>
   `;
 }
+
+/** One page of what `usePaged` loaded, with the way to the others; or else `none`. */
+export const Paged = ({ from, none, children }) => html`
+  <${Loaded} from=${from}>
+    ${(data) =>
+      data.pages.totalCount
+        ? html`
+            ${children(data)}
+            <${Pages} of=${data.pages} />
+          `
+        : html`
+            <${Empty}>${none}<//>
+          `}
+  <//>
+`;
+
+/** The card of a list beside its filters. `undated` posts were left out by a filter on dates. */
+export const Matches = ({
+  pages,
+  undated,
+  advice = "Remove a filter, or add more posts.",
+  children,
+  ...card
+}) => html`
+  <${Card} ...${card}>
+    <${Undated} posts=${undated} />
+    ${
+      pages.totalCount
+        ? children
+        : html`
+            <${Empty} title="Nothing matches">${advice}<//>
+          `
+    }
+    <${Pages} of=${pages} />
+  <//>
+`;

@@ -9,20 +9,23 @@ import { Empty } from "./frame.js";
 
 const FEW = 5;
 
-export const PeriodTabs = ({ by }) => html`
-  <${Tabs} label="Period" name="by" value=${by} options=${{ year: "Years", month: "Months" }} />
+export const periodOf = (params) => (params.by === "month" ? "month" : "year");
+
+export const PeriodTabs = ({ params }) => html`
+  <${Tabs} label="Period" name="by" value=${periodOf(params)} options=${{ year: "Years", month: "Months" }} />
 `;
 
 /**
  * Each row has a `period` such as 2016 or 2016-03, a `value` with perhaps a `low` and a `high`, the `count` of
- * `unit`s that it rests on, a `text`, and the `href` of what it counted.
+ * `unit`s that it rests on, a `text`, and perhaps the `href` of what it counted. `measure` names the values.
  */
-export function PeriodColumns({ rows, data, unit }) {
+export function PeriodColumns({ rows, data, unit, measure }) {
   const filled = rows.filter((row) => row.count);
   if (!filled.length)
     return html`
       <${Empty}>There is no dated post to show.<//>
     `;
+  const linked = Boolean(filled[0].href);
   const yearly = rows[0].period.length === 4;
   const interval = yearly ? d3.utcYear : d3.utcMonth;
   const start = (row) => instant(row.period);
@@ -39,13 +42,13 @@ export function PeriodColumns({ rows, data, unit }) {
   const strength = (row) => (row.count ? 0.8 : 0.15) * (periods > 30 ? 0.4 : 1); // of an interval
   const options = (width) => ({
     targets: filled.map((row) => ({ x: middle(row), href: row.href })),
-    height: 200,
-    marginLeft: 40,
+    height: 220,
+    marginLeft: top < 1000 ? 40 : 60,
     marginRight: 12,
-    marginTop: 10,
+    marginTop: 28,
     marginBottom: 32,
     x: yearly ? { type: "utc", axis: null } : { type: "utc", tickSize: 0, label: null, ticks: width / 90 },
-    y: { tickSize: 0, label: null, ticks: 4, domain: [0, top], clamp: true },
+    y: { tickSize: 0, label: measure, labelArrow: false, ticks: 4, domain: [0, top], clamp: true },
     marks: [
       Plot.gridY({ ...GRID, ticks: 4 }),
       yearly ? yearAxis(rows.map(start), width) : null,
@@ -72,21 +75,26 @@ export function PeriodColumns({ rows, data, unit }) {
       label=${filled.map(title).join("; ")}
       options=${options}
       data=${data}
-      onPick=${(row) => go(row.href)}
+      onPick=${linked && ((row) => go(row.href))}
     />
     <small>
       A pale column rests on fewer than ${FEW} ${unit}. Where the baseline breaks, nothing was read.
     </small>
-    <details>
-      <summary>Open a period</summary>
-      <div class="row">
-        ${filled.map(
-          (row) => html`
-            <a class="chip" href=${row.href}>${name(row)}: ${whole(row.count)}</a>
-          `,
-        )}
-      </div>
-    </details>
+    ${
+      linked &&
+      html`
+        <details>
+          <summary>Open a period</summary>
+          <div class="row">
+            ${filled.map(
+              (row) => html`
+                <a class="chip" href=${row.href}>${name(row)}: ${whole(row.count)}</a>
+              `,
+            )}
+          </div>
+        </details>
+      `
+    }
   `;
 }
 

@@ -1,13 +1,24 @@
 // Filters on where and when a post was made, and on the columns that were kept with it.
 
 import { counted } from "../lib/format.js";
+import { useKept } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { Choice, Day, Entry, named } from "./fields.js";
 
 const FEW_NUMBERS = 10; // so few are labels, such as 0 and 1, rather than a score
 
-/** The names of the address's parameters start with `prefix`. `choices` is the answer to CHOICES. */
-export function PostFilters({ params, prefix = "", choices }) {
+const byName = (one, other) => one.name.localeCompare(other.name);
+
+const CHOICES = `{
+  communities(first: 1000) { nodes { name } }
+  facets {
+    platforms { name } sources { name } columns { name numeric values(first: 50) { totalCount nodes { name } } }
+  }
+}`;
+
+/** The names of the address's parameters start with `prefix`. */
+export function PostFilters({ params, prefix = "", onlyCommunity }) {
+  const { data: choices } = useKept(CHOICES);
   const field = (name, label) => ({ name: prefix + name, label, params });
   const given = (name) => params[prefix + name];
   // There is nothing to choose where all posts have the same.
@@ -37,9 +48,10 @@ export function PostFilters({ params, prefix = "", choices }) {
     ];
   }
 
+  const communities = choice("community", "Community", choices?.communities.nodes.toSorted(byName));
+  if (onlyCommunity) return communities;
   return html`
-    ${choice("community", "Community", choices?.communities.nodes)}
-    ${choice("source", "Source", choices?.facets.sources)}
+    ${communities} ${choice("source", "Source", choices?.facets.sources)}
     ${choice("platform", "Platform", choices?.facets.platforms)} ${choices?.facets.columns.map(column)}
     <${Day} ...${field("since", "Posted from")} />
     <${Day} ...${field("until", "Posted until")} />

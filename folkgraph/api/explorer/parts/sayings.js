@@ -5,10 +5,9 @@ import { community, day, webAddress } from "../lib/format.js";
 import { html, prose } from "../lib/html.js";
 import { marked } from "../lib/marking.js";
 import { link } from "../lib/route.js";
-import { UNSCORED } from "../lib/veil.js";
 import { Veiled } from "./veil.js";
 
-/** The fields that `Saying` shows, of a statement or a mention. */
+/** The fields that `Saying` shows, of a statement. A mention has a `harm` of its own too. */
 export const SAYING = `id sentence text subject predicate object stance mode quantifier isCopy language
   claim { id harm } post { id platform community created url source columns { nodes { name value } } }`;
 
@@ -29,7 +28,7 @@ export const Sayings = ({ sayings, veil, explained, more }) => html`
 function Saying({ saying, veil, explained, children }) {
   const { id, sentence, text, subject, predicate, object, stance, claim } = saying;
   const [before, core, after] = marked(sentence, `${subject} ${predicate} ${object ?? ""}`);
-  const harm = Math.max(veil?.harm ?? 0, claim ? claim.harm : (veil?.harm ?? UNSCORED)); // only claims are scored
+  const harm = Math.max(veil?.harm ?? 0, saying.harm ?? claim?.harm ?? 0);
   const view = claim
     ? html`
         <a href=${link("claim", claim.id)}>“${text}”</a>

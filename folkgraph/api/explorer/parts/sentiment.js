@@ -3,8 +3,8 @@
 import { between, capitalized, percent, shortened } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { link } from "../lib/route.js";
-import { barFigure } from "./bars.js";
 import { Chart, GRID, Plot } from "./chart.js";
+import { Count, Table } from "./frame.js";
 import { Save } from "./save.js";
 
 export const SHARE = "sentiment count share low high";
@@ -23,6 +23,15 @@ export function SentimentFigure({ entities }) {
   const quarters = [0, 0.25, 0.5, 0.75, 1].filter((share) => share <= most);
   const place = { y: "id", fx: "sentiment" };
   const title = (row) => `${row.name}: ${described(row)}`;
+  const claims = ({ id, sentiment }) => link("search", "", { entity: id, sentiment });
+  const cells = ({ id, name, sentimentShares }) => [
+    name,
+    ...sentimentShares.map(
+      ({ sentiment, count }) => html`
+        <${Count} of=${count} href=${claims({ id, sentiment })} />
+      `,
+    ),
+  ];
   const options = (width) => ({
     height: 52 + 29 * entities.length,
     marginLeft: width < 480 ? 92 : 128,
@@ -52,6 +61,7 @@ export function SentimentFigure({ entities }) {
         fill: (row) => `var(--${row.sentiment})`,
         fillOpacity: 0.85,
         rx2: 2,
+        href: claims,
       }),
       Plot.ruleY(rows, { ...place, x1: "low", x2: "high", strokeWidth: 1.25, marker: "tick" }),
       Plot.tip(rows, Plot.pointerY({ ...place, x: "share", title })),
@@ -59,16 +69,20 @@ export function SentimentFigure({ entities }) {
   });
   return html`
     <${Chart} label=${rows.map(title).join("; ")} options=${options} data=${rows} />
+    <details>
+      <summary>Open the claims</summary>
+      <${Table}
+        label="Claims by sentiment"
+        head=${["Group", ...SENTIMENTS.map(capitalized)]}
+        rows=${entities.map(cells)}
+      />
+    </details>
   `;
 }
 
 /** `within` are the parameters of the claims that were counted. */
 export function SentimentBar({ shares, within }) {
-  const figure = () =>
-    barFigure(
-      shares.map((row) => ({ label: row.sentiment, value: row.share })),
-      "share of claims",
-    );
+  const bars = shares.map((row) => ({ label: row.sentiment, value: row.share }));
   return html`
     <div class="shares" aria-hidden="true">
       ${shares.map(
@@ -84,14 +98,15 @@ export function SentimentBar({ shares, within }) {
         (row) => html`
           <li>
             <span class="dot ${row.sentiment}"></span>
-            <a class="count" href=${link("search", "", { ...within, sentiment: row.sentiment })}>
-              ${percent(row.share)} ${row.sentiment}
-            </a>
-            <small>${between([row.low, row.high], percent)}</small>
+            ${percent(row.share)} ${row.sentiment}
+            <small>
+              ${`${between([row.low, row.high], percent)} · `}
+              <${Count} of=${row.count} href=${link("search", "", { ...within, sentiment: row.sentiment })} />
+            </small>
           </li>
         `,
       )}
     </ul>
-    <${Save} rows=${shares} draw=${figure} />
+    <${Save} rows=${() => shares} draw=${(figures) => figures.barFigure(bars, "share of claims")} />
   `;
 }

@@ -3,6 +3,7 @@
 import { counted, decimal, shortened, whole } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { labelsOf } from "../lib/labels.js";
+import { VEILED, useVeil } from "../lib/veil.js";
 import { Chart, GRID, Plot, d3 } from "./chart.js";
 
 const CHANCE = 1.96;
@@ -15,13 +16,15 @@ export function TermScatter({ terms, names, chosen, onPick }) {
   const alike = d3
     .groups(urgent, (row) => `${row.voicesA} ${row.voicesB}`)
     .map(([, same]) => ({ ...same[0], others: same.length - 1 }));
-  const rows = alike.map((row) => ({ ...row, x: row.voicesA + row.voicesB, y: row.z }));
+  const isVeiled = useVeil();
+  const nameOf = ({ term, harm }) => (term !== chosen && isVeiled({ id: term, harm }) ? VEILED : term);
+  const rows = alike.map((row) => ({ ...row, name: nameOf(row), x: row.voicesA + row.voicesB, y: row.z }));
   const counts = d3.extent(rows, (row) => row.x);
   const reach = 1.18 * Math.max(CHANCE + 0.5, ...rows.map((row) => Math.abs(row.z)));
   const tone = (row) => (row.z > 0 ? "var(--accent)" : "var(--second)");
   const title = (row) =>
     [
-      row.others ? `${row.term} and ${row.others} more` : row.term,
+      row.others ? `${row.name} and ${row.others} more` : row.name,
       `z = ${decimal(row.z)}`,
       `${names[0]}: ${counted(row.voicesA, "voice")}`,
       `${names[1]}: ${counted(row.voicesB, "voice")}`,
@@ -34,7 +37,7 @@ export function TermScatter({ terms, names, chosen, onPick }) {
       [MARGINS.marginLeft, width - MARGINS.marginRight],
     );
     const y = d3.scaleLinear([-reach, reach], [HEIGHT - MARGINS.marginBottom, MARGINS.marginTop]);
-    const labels = labelsOf(rows, "term", x, y);
+    const labels = labelsOf(rows, "name", x, y);
     const targets = [...labels, ...rows];
     const side = (text, frameAnchor, fill) =>
       Plot.text([text], {
@@ -72,7 +75,7 @@ export function TermScatter({ terms, names, chosen, onPick }) {
         Plot.dot(rows, { ...at, filter: (row) => row.term === chosen, r: 6.5, strokeWidth: 1.5 }),
         Plot.text(labels, {
           ...at,
-          text: "term",
+          text: "name",
           fontSize: 11.5,
           fill: (row) => (Math.abs(row.z) < CHANCE ? "var(--soft)" : "var(--ink)"),
         }),

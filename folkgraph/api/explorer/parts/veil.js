@@ -1,5 +1,5 @@
 import { html } from "../lib/html.js";
-import { UNSCORED, isVeilOn, liftVeil, setVeil, useVeil } from "../lib/veil.js";
+import { isVeilOn, liftVeil, setVeil, useVeil } from "../lib/veil.js";
 
 /** Its children, or a button in their place while `of` is veiled. `hint` says what it is about. */
 export function Veiled({ of, hint, children }) {
@@ -13,15 +13,18 @@ export function Veiled({ of, hint, children }) {
       ${
         isVeiled(of)
           ? html`
-              <button onClick=${lift}>
-                Show ${of.harm === UNSCORED ? "unscored" : "harmful"} wording${hint && `: ${hint}`}
-              </button>
+              <button onClick=${lift}>Show harmful wording${hint && `: ${hint}`}</button>
             `
           : children
       }
     </span>
   `;
 }
+
+/** A term or a side of a trait. Once asked for, it is shown wherever it stands. */
+export const Wording = ({ text, harm, children = text }) => html`
+  <${Veiled} of=${{ id: text, harm }}>${children}<//>
+`;
 
 export function VeilSwitch() {
   useVeil();

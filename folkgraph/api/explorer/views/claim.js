@@ -8,7 +8,7 @@ import { Button, Tabs, Unfolding } from "../parts/controls.js";
 import { ClaimTraits } from "../parts/corrections.js";
 import { Card, Count, Empty, Facts, Heading, Loaded, Problem, Table } from "../parts/frame.js";
 import { CAUTION, HYPOTHESIS, Hypotheses } from "../parts/hypotheses.js";
-import { PAGE, Pages } from "../parts/pages.js";
+import { PAGE, Paged, Pages } from "../parts/pages.js";
 import { SAYING, Sayings } from "../parts/sayings.js";
 import { Veiled } from "../parts/veil.js";
 import Missing from "./missing.js";
@@ -40,7 +40,7 @@ const REPEATS = `query ($id: ID!, $voice: Int, $first: Int, $after: String) {
   }
 }`;
 const MENTIONED = `query ($id: ID!, $first: Int, $after: String) {
-  claim(id: $id) { list: mentionedBy(first: $first, after: $after) { ${PAGE} nodes { ${SAYING} } } }
+  claim(id: $id) { list: mentionedBy(first: $first, after: $after) { ${PAGE} nodes { ${SAYING} harm } } }
 }`;
 const SIMILAR = `query ($id: ID!, $where: ClaimWhere) {
   claim(id: $id) { similar(where: $where, first: 6) { nodes { ${CLAIM} similarity } } }
@@ -68,7 +68,7 @@ function Page({ claim, pages, params, owner }) {
     repeats > 0 &&
     html`
       <${Unfolding} summary="${counted(repeats, "repeat or copy", "repeats or copies")} of this voice">
-        <${Repeats} id=${claim.id} voice=${voice} />
+        <${Listed} query=${REPEATS} variables=${{ id: claim.id, voice }} name="voice${voice}.page" />
       <//>
     `;
   const tested = claim.hypotheses.nodes;
@@ -95,7 +95,9 @@ function Page({ claim, pages, params, owner }) {
         ${
           claim.mentionedBy.totalCount > 0 &&
           html`
-            <${Mentioned} id=${claim.id} />
+            <${Card} title="Mentions" note="Posts that voice it without asserting it. They add no voice.">
+              <${Listed} query=${MENTIONED} variables=${{ id: claim.id }} name="mentions.page" />
+            <//>
           `
         }
         ${
@@ -133,36 +135,23 @@ function Page({ claim, pages, params, owner }) {
   `;
 }
 
-const list = (data) => data.claim?.list;
-
-function Repeats({ id, voice }) {
-  const answer = usePaged(REPEATS, { id, voice }, { list, size: 5, name: `voice${voice}.page` });
+/** The statements or mentions that a query lists. `name` is the address's parameter for their page. */
+function Listed({ query, variables, name }) {
+  const answer = usePaged(query, variables, { list: (data) => data.claim?.list, size: 5, name });
   return html`
-    <${Loaded} from=${answer}>
-      ${(data) => html`
-        <${Sayings} sayings=${list(data)?.nodes ?? []} />
-        <${Pages} of=${data.pages} />
+    <${Paged} from=${answer}>
+      ${({ claim }) => html`
+        <${Sayings} sayings=${claim.list.nodes} />
       `}
-    <//>
-  `;
-}
-
-function Mentioned({ id }) {
-  const answer = usePaged(MENTIONED, { id }, { list, size: 5, name: "mentions.page" });
-  return html`
-    <${Card} title="Mentions" note="Posts that voice it without asserting it. They add no voice.">
-      <${Loaded} from=${answer}>
-        ${(data) => html`
-          <${Sayings} sayings=${list(data)?.nodes ?? []} />
-          <${Pages} of=${data.pages} />
-        `}
-      <//>
     <//>
   `;
 }
 
 function Details({ claim }) {
   const group = ({ id, name }) => prose` <a href=${link("entity", id)}>${name}</a>`;
+  const count = (of) => html`
+    <${Count} of=${of} href=${link("statements", "", { claim: claim.id })} />
+  `;
   const seen = new Set([claim.firstSeen, claim.lastSeen].filter(Boolean).map(day));
   const facts = {
     Group: group(claim.about),
@@ -194,10 +183,8 @@ function Details({ claim }) {
       ]),
     ),
     Derivation: claim.derivation,
-    Voices: whole(claim.voices),
-    Posts: html`
-      <${Count} of=${claim.support} href=${link("statements", "", { claim: claim.id })} />
-    `,
+    Voices: count(claim.voices),
+    Posts: count(claim.support),
     "Known authors": claim.authors > 0 && whole(claim.authors),
     "Per thousand posts read": claim.perThousand && rounded(claim.perThousand),
     Acceptability: claim.acceptability != null && decimal(claim.acceptability),

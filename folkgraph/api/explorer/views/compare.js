@@ -1,22 +1,25 @@
-import { CHOICES, SCOPES, columnFilters, whereOf } from "../lib/filters.js";
+import { SCOPES, columnFilters, whereOf } from "../lib/filters.js";
 import { counted, day, decimal } from "../lib/format.js";
 import { usePaged, useQuery, useReveal } from "../lib/hooks.js";
 import { html, prose, useLayoutEffect } from "../lib/html.js";
 import { currentRoute, go, link, varied } from "../lib/route.js";
+import { useVeil } from "../lib/veil.js";
 import { Bars } from "../parts/bars.js";
+import { ScopeChoice, useGroups } from "../parts/choices.js";
 import { CLAIM, Claims } from "../parts/claims.js";
 import { Choice, named } from "../parts/fields.js";
 import { Card, Empty, Heading, Loaded } from "../parts/frame.js";
-import { PAGE, Pages } from "../parts/pages.js";
+import { PAGE, Paged } from "../parts/pages.js";
 import { PostFilters, Undated } from "../parts/post-filters.js";
+import { ScoreContrasts } from "../parts/score-contrasts.js";
 import { TermScatter } from "../parts/term-scatter.js";
 import { TraitContrasts } from "../parts/trait-contrasts.js";
 
 const TERMS = `query ($a: StatementWhere!, $b: StatementWhere!) {
   compare(a: $a, b: $b) {
     a { statements voices undatedPosts } b { statements voices undatedPosts }
-    distinctive: terms(first: 100) { nodes { term voicesA voicesB z } }
-    common: terms(first: 500, commonest: true) { nodes { term voicesA voicesB z } }
+    distinctive: terms(first: 100) { nodes { term voicesA voicesB z harm } }
+    common: terms(first: 500, commonest: true) { nodes { term voicesA voicesB z harm } }
   }
 }`;
 
@@ -32,7 +35,7 @@ const TONES = { a: "first", b: "second" };
 const SIGNS = { is: "=", min: "≥", max: "≤" };
 
 export default function Compare({ params }) {
-  const choices = useQuery(CHOICES);
+  const choices = useGroups();
   const claimed = (data) => data.entities.nodes.filter((group) => group.claimCount);
   return html`
     <${Heading}
@@ -43,7 +46,7 @@ export default function Compare({ params }) {
       ${(data) =>
         claimed(data).length
           ? html`
-              <${Comparison} params=${params} choices=${data} groups=${claimed(data)} />
+              <${Comparison} params=${params} groups=${claimed(data)} />
             `
           : html`
               <${Empty} title="There are no claims to compare">
@@ -54,7 +57,7 @@ export default function Compare({ params }) {
   `;
 }
 
-function Comparison({ params, choices, groups }) {
+function Comparison({ params, groups }) {
   const [a, b] = sidesOf(params, groups);
   const wheres = { a: whereOf(a.chosen), b: whereOf(b.chosen) };
   const answer = useQuery(TERMS, wheres);
@@ -63,10 +66,10 @@ function Comparison({ params, choices, groups }) {
   useLayoutEffect(() => void (currentRoute().view === "compare" && location.replace(settled)), [settled]);
   const counts = answer.busy ? null : answer.data?.compare;
   return html`
-    <div class="columns even">
+    <div class="columns even level">
       ${[a, b].map(
         (side) => html`
-          <${Side} ...${{ side, params, choices, groups }} counts=${counts?.[side.key]} />
+          <${Side} ...${{ side, params, groups }} counts=${counts?.[side.key]} />
         `,
       )}
     </div>
@@ -86,7 +89,10 @@ function Comparison({ params, choices, groups }) {
           [...compare.distinctive.nodes, ...compare.common.nodes].map((row) => [row.term, row]),
         );
         return html`
-          <${TraitContrasts} sides=${[a, b]} wheres=${wheres} />
+          <div class="columns">
+            <${TraitContrasts} sides=${[a, b]} wheres=${wheres} />
+            <${ScoreContrasts} sides=${[a, b]} wheres=${wheres} />
+          </div>
           <${Terms} terms=${[...terms.values()]} sides=${[a, b]} wheres=${wheres} chosen=${params.term} />
         `;
       }}
@@ -117,14 +123,14 @@ function sidesOf(params, entities) {
   });
 }
 
-function Side({ side: { key, chosen, tone, name }, params, choices, groups, counts }) {
+function Side({ side: { key, chosen, tone, name }, params, groups, counts }) {
   const entity = `${key}.entity`;
   return html`
     <section class="card" aria-label="Side ${key.toUpperCase()}">
       <header>
         <h2>
           <span class="dot ${tone}"></span>
-          ${name}
+          ${key.toUpperCase()}: ${name}
         </h2>
         <small>
           ${
@@ -145,8 +151,8 @@ function Side({ side: { key, chosen, tone, name }, params, choices, groups, coun
           any=${null}
           options=${[["*", "All groups"], ...named(groups)]}
         />
-        <${Choice} label="Scope" name="${key}.scope" params=${params} options=${Object.entries(SCOPES)} />
-        <${PostFilters} params=${params} prefix="${key}." choices=${choices} />
+        <${ScopeChoice} name="${key}.scope" params=${params} />
+        <${PostFilters} params=${params} prefix="${key}." />
       </div>
       <${Undated} posts=${counts?.undatedPosts} />
     </section>
@@ -155,16 +161,18 @@ function Side({ side: { key, chosen, tone, name }, params, choices, groups, coun
 
 function Terms({ terms, sides, wheres, chosen }) {
   const ranked = terms.toSorted((one, other) => other.z - one.z);
-  const term = chosen ?? ranked[0]?.term;
+  const isVeiled = useVeil();
+  const term = chosen ?? ranked.find(({ term, harm }) => !isVeiled({ id: term, harm }))?.term;
   const behind = useReveal(chosen);
-  const row = ({ term: label, z }) => ({
+  const row = ({ term: label, z, harm }) => ({
     label,
+    harm,
     value: Math.abs(z),
     href: varied({ term: label }),
     current: label === term,
   });
   const leaning = [ranked.filter(({ z }) => z > 0), ranked.filter(({ z }) => z < 0).reverse()];
-  if (!term)
+  if (!terms.length)
     return html`
       <${Empty} title="There are no terms to compare">Widen either side.<//>
     `;
@@ -186,24 +194,32 @@ function Terms({ terms, sides, wheres, chosen }) {
           (side, place) => html`
             <h3>${side.name}</h3>
             <div class=${side.tone}>
-              <${Bars} rows=${leaning[place].slice(0, 6).map(row)} measure="z" format=${decimal} />
+              <${Bars}
+                rows=${leaning[place].slice(0, 6).map(row)}
+                measure="z"
+                most=${Math.max(ranked[0].z, -ranked.at(-1).z)}
+                format=${decimal}
+              />
             </div>
           `,
         )}
       <//>
     </div>
     <div class="columns even roomy" ref=${behind}>
-      ${sides.map(
-        (side) => html`
-          <${Behind}
-            key=${side.key + term}
-            side=${side}
-            wheres=${wheres}
-            term=${term}
-            row=${terms.find((row) => row.term === term)}
-          />
-        `,
-      )}
+      ${
+        term &&
+        sides.map(
+          (side) => html`
+            <${Behind}
+              key=${side.key + term}
+              side=${side}
+              wheres=${wheres}
+              term=${term}
+              row=${terms.find((row) => row.term === term)}
+            />
+          `,
+        )
+      }
     </div>
   `;
 }
@@ -215,16 +231,10 @@ function Behind({ side, wheres, term, row }) {
   const answer = usePaged(BEHIND(side.key), { ...wheres, term }, { list, size: 6, name: `${side.key}.page` });
   return html`
     <${Card} title="“${term}”: ${side.name}" note=${note}>
-      <${Loaded} from=${answer}>
-        ${(data) =>
-          list(data).totalCount
-            ? html`
-                <${Claims} claims=${list(data).nodes} within=${{ ...side.chosen, term }} />
-                <${Pages} of=${data.pages} />
-              `
-            : html`
-                <${Empty}>No statement on this side uses it.<//>
-              `}
+      <${Paged} from=${answer} none="No statement on this side uses it.">
+        ${(data) => html`
+          <${Claims} claims=${list(data).nodes} within=${{ ...side.chosen, term }} />
+        `}
       <//>
     <//>
   `;

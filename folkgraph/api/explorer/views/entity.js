@@ -1,5 +1,5 @@
 import { OF_PEOPLE, STANCES, whereOf } from "../lib/filters.js";
-import { capitalized, counted, decimal } from "../lib/format.js";
+import { capitalized, counted, decimal, fromTo } from "../lib/format.js";
 import { usePaged, useQuery } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { link, varied } from "../lib/route.js";
@@ -7,22 +7,26 @@ import { Bars } from "../parts/bars.js";
 import { CLAIM, Claims } from "../parts/claims.js";
 import { Tabs } from "../parts/controls.js";
 import { FindingsByFacet } from "../parts/facets.js";
-import { Chip, Choice } from "../parts/fields.js";
-import { Card, Count, Empty, Heading, Loaded } from "../parts/frame.js";
+import { Chip, Choice, named } from "../parts/fields.js";
+import { Card, Count, Empty, Facts, Heading, Loaded } from "../parts/frame.js";
 import { PAGE, Pages } from "../parts/pages.js";
+import { ReportButton } from "../parts/save.js";
 import { SHARE, SentimentBar } from "../parts/sentiment.js";
 import { Timeline } from "../parts/timeline.js";
 import Missing from "./missing.js";
 
-const QUERY = `query ($id: ID!, $sort: [AssociationSort!], $scoped: ClaimWhere, $where: ClaimWhere, $first: Int, $after: String) {
+const SCORES = ["warmth", "competence", "harm"];
+
+const QUERY = `query ($id: ID!, $sort: [AssociationSort!], $scoped: ClaimWhere, $where: ClaimWhere, $order: [ClaimSort!], $first: Int, $after: String) {
   entity(id: $id) {
-    id name kind claimCount voices mentionCount subgroups { id name voices }
+    id name kind claimCount voices mentionCount subgroups { id name voices } communities(first: 200) { nodes { name } }
+    ${SCORES.map((name) => `${name} ${name}Low ${name}High`).join(" ")}
     sentimentShares(where: $scoped) { ${SHARE} }
-    claims(where: $where, first: $first, after: $after) {
+    claims(where: $where, sort: $order, first: $first, after: $after) {
       ${PAGE} nodes { ${CLAIM} }
     }
     predicates(where: $scoped, first: 8) { nodes { lemma claimCount } }
-    associations(sort: $sort, where: { voices: { gte: 2 } }, first: 10) { nodes { term count voices z alpha pmi } }
+    associations(sort: $sort, where: { voices: { gte: 2 } }, first: 10) { nodes { term count voices z alpha pmi harm } }
   }
 }`;
 
@@ -38,9 +42,10 @@ const MEASURES = {
 
 export default function Entity({ id, params }) {
   const measure = Object.hasOwn(MEASURES, params.measure) ? params.measure : "z";
-  const within = { scope: params.scope ?? OF_PEOPLE, also: params.also };
+  const within = { scope: params.scope ?? OF_PEOPLE, also: params.also, community: params.community };
   const where = whereOf({ ...within, predicate: params.predicate });
-  const variables = { id, where, scoped: whereOf(within), sort: [{ [measure]: "DESC" }] };
+  const order = params.community && [{ matchingVoices: "DESC" }];
+  const variables = { id, where, order, scoped: whereOf(within), sort: [{ [measure]: "DESC" }] };
   const answer = usePaged(QUERY, variables, { list: (data) => data.entity?.claims, size: 10 });
   return html`
     <${Loaded} from=${answer}>
@@ -58,6 +63,7 @@ export default function Entity({ id, params }) {
 
 function Profile({ entity, params, within, measure, pages }) {
   const { id, claims } = entity;
+  const chosen = { entity: id, also: params.also, community: params.community };
   const lead = prose`${capitalized(entity.kind)} ·
     <${Count} of=${entity.claimCount} one="claim" href=${link("search", "", { entity: id })} /> by
     <${Count} of=${entity.voices} one="voice" href=${link("statements", "", { entity: id })} /> in all`;
@@ -66,6 +72,12 @@ function Profile({ entity, params, within, measure, pages }) {
       <a class="button" href=${link("search", "", { ...within, entity: id })}>Search and download</a>
       <a class="button" href=${link("compare", "", { "a.entity": id })}>Compare</a>
       <a class="button" href=${link("graph", "", { from: `entity:${id}` })}>Show in the graph</a>
+      ${
+        entity.claimCount > 0 &&
+        html`
+          <${ReportButton} within=${chosen} />
+        `
+      }
     <//>
   `;
   const stances =
@@ -81,6 +93,7 @@ function Profile({ entity, params, within, measure, pages }) {
     `;
   }
   const subgroups = entity.subgroups.map((other) => [other.id, `Who are also ${other.name}`]);
+  const communities = named(entity.communities.nodes);
   const filter =
     params.predicate &&
     html`
@@ -97,17 +110,25 @@ function Profile({ entity, params, within, measure, pages }) {
           options=${{ "": "People and culture", state: "The state" }}
         />
       </div>
-      ${
-        subgroups.length > 0 &&
-        html`
-          <${Choice} label="Subgroup" name="also" params=${params} options=${subgroups} any="All" />
-        `
-      }
+      <div class="fields few">
+        ${
+          subgroups.length > 0 &&
+          html`
+            <${Choice} label="Subgroup" name="also" params=${params} options=${subgroups} any="All" />
+          `
+        }
+        ${
+          communities.length > 1 &&
+          html`
+            <${Choice} label="Community" name="community" params=${params} options=${communities} any="All" />
+          `
+        }
+      </div>
     </div>
     ${
       params.scope !== "state" &&
       html`
-        <${FindingsByFacet} within=${{ entity: id, also: params.also }} />
+        <${FindingsByFacet} within=${chosen} />
       `
     }
     <div class="columns">
@@ -127,17 +148,39 @@ function Profile({ entity, params, within, measure, pages }) {
           }
           <${Pages} of=${pages} />
         <//>
-        <${Timeline} entity=${id} within=${within} params=${params} />
+        <${Timeline}
+          entity=${id}
+          within=${within}
+          params=${params}
+          mixed=${communities.length > 1 && !params.community}
+        />
+        ${stances}
       </div>
       <div class="stack">
+        <${Portrayal} entity=${entity} />
         <${Card} title="Sentiment" note="Shares of its claims, with 95% intervals">
           <${SentimentBar} shares=${entity.sentimentShares} within=${{ ...within, entity: id }} />
         <//>
         <${Terms} entity=${id} terms=${entity.associations.nodes} measure=${measure} />
         <${Predicates} predicates=${entity.predicates.nodes} chosen=${params.predicate} />
-        ${stances}
       </div>
     </div>
+  `;
+}
+
+function Portrayal({ entity }) {
+  if (entity.warmth == null) return null;
+  const score = (name) => [
+    capitalized(name),
+    prose`${decimal(entity[name])} <small>(${fromTo([entity[`${name}Low`], entity[`${name}High`]], decimal)})</small>`,
+  ];
+  return html`
+    <${Card}
+      title="Portrayal"
+      note="Means by voice, with 95% intervals. Of all its claims but those on a state."
+    >
+      <${Facts} of=${Object.fromEntries(SCORES.map(score))} />
+    <//>
   `;
 }
 
@@ -145,6 +188,7 @@ function Terms({ entity, terms, measure }) {
   const rows = terms.map((row) => ({
     label: row.term,
     value: row[measure],
+    harm: row.harm,
     hint: `Used ${counted(row.count, "time")}, by ${counted(row.voices, "voice")}`,
     href: link("search", "", { term: row.term, entity }),
   }));

@@ -1,25 +1,26 @@
 import Missing from "./missing.js";
-import { CHOICES, OF_PEOPLE, ofPosts, whereOf } from "../lib/filters.js";
+import { OF_PEOPLE, ofPosts, whereOf } from "../lib/filters.js";
 import { between, counted, decimal, probability, rounded, whole } from "../lib/format.js";
 import { useAction, usePaged, useQuery } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { link, varied } from "../lib/route.js";
 import { Bars } from "../parts/bars.js";
+import { useGroups } from "../parts/choices.js";
 import { CLAIM, Claims } from "../parts/claims.js";
 import { Button } from "../parts/controls.js";
 import { correctTrait } from "../parts/corrections.js";
 import { Course } from "../parts/course.js";
 import { Choice, named } from "../parts/fields.js";
 import { FindingTests } from "../parts/finding-tests.js";
-import { FINDING, Findings } from "../parts/findings.js";
+import { FINDING, Findings, veilOf } from "../parts/findings.js";
 import { Card, Count, Empty, Facts, Heading, Loaded, Problem } from "../parts/frame.js";
-import { PAGE, Pages } from "../parts/pages.js";
+import { PAGE, Paged } from "../parts/pages.js";
 import { PostFilters, Undated } from "../parts/post-filters.js";
 import { SAYING, Sayings } from "../parts/sayings.js";
 import { Veiled } from "../parts/veil.js";
 
 const QUERY = `query ($id: ID!, $where: FindingWhere) {
-  overall: finding(id: $id) { ${FINDING} trait holds ofTrait { id name } }
+  overall: finding(id: $id) { ${FINDING} }
   finding(id: $id, where: $where) {
     voices against mentions posts perThousand low high z q
     opposite { ${FINDING} }
@@ -28,7 +29,7 @@ const QUERY = `query ($id: ID!, $where: FindingWhere) {
   }
 }`;
 const QUOTES = `query ($id: ID!, $where: FindingWhere, $side: QuoteSide!, $first: Int, $after: String) {
-  finding(id: $id, where: $where) { quotes(side: $side, first: $first, after: $after) { ${PAGE} nodes { ${SAYING} } } }
+  finding(id: $id, where: $where) { quotes(side: $side, first: $first, after: $after) { ${PAGE} nodes { ${SAYING} harm } } }
 }`;
 const CLAIMS = `query ($where: ClaimWhere, $first: Int, $after: String) {
   claims(where: $where, sort: [{ matchingVoices: DESC }], first: $first, after: $after) { ${PAGE} nodes { ${CLAIM} } }
@@ -66,17 +67,17 @@ export default function Finding({ id, params, owner }) {
 }
 
 function Page({ finding, counts, where, params, owner }) {
-  const { id, about, ofTrait } = finding;
+  const { id, about, trait } = finding;
   const quotes = (side) => html`
     <${Quotes} ...${{ finding, side, where }} wanted=${params.side === side} />
   `;
-  const lead = prose`About <a href=${link("entity", about.id)}>${about.name}</a>, on the trait
-    <a href=${link("trait", ofTrait.id)}>${ofTrait.name}</a>.`;
+  const lead = prose`About <a href=${link("entity", about.id)}>${about.name}</a>. See
+    <a href=${link("trait", trait)}>of whom else it is said</a>.`;
   return html`
     <${Heading}
       above="${counted(counts?.voices ?? 0, "voice says", "voices say")} that"
       title=${html`
-        <${Veiled} of=${finding}>${finding.text}<//>
+        <${Veiled} of=${veilOf(finding)}>${finding.text}<//>
       `}
       name="A finding about ${about.name}"
       lead=${lead}
@@ -87,11 +88,10 @@ function Page({ finding, counts, where, params, owner }) {
         ? html`
             <${Figures} finding=${finding} counts=${counts} params=${params} />
             <div class="columns even">${quotes("for")} ${quotes("against")}</div>
-            <div class="columns">
+            <div class="columns even">
               <div class="stack">
                 <${Course} id=${id} params=${params} />
                 ${quotes("mention")}
-                <${Members} ...${{ finding, params, owner }} />
               </div>
               <div class="stack">
                 <${Places} counts=${counts} />
@@ -103,6 +103,7 @@ function Page({ finding, counts, where, params, owner }) {
                     <//>
                   `
                 }
+                <${Members} ...${{ finding, params, owner }} />
                 <${FindingTests} id=${id} owner=${owner} />
               </div>
             </div>
@@ -115,20 +116,15 @@ function Page({ finding, counts, where, params, owner }) {
 }
 
 function Narrowing({ params, where }) {
-  const { data: choices } = useQuery(CHOICES);
+  const groups = useGroups().data?.entities.nodes;
   const undated = useQuery("query ($where: FindingWhere) { undatedFindingPosts(where: $where) }", { where });
   const count = Object.keys(ofPosts(params)).length;
   return html`
     <details open=${count > 0}>
       <summary>Count only some posts</summary>
       <div class="fields">
-        <${Choice}
-          label="Who are also"
-          name="also"
-          params=${params}
-          options=${named(choices?.entities.nodes)}
-        />
-        <${PostFilters} params=${params} choices=${choices} />
+        <${Choice} label="Who are also" name="also" params=${params} options=${named(groups)} />
+        <${PostFilters} params=${params} />
       </div>
       ${
         count > 0 &&
@@ -181,16 +177,10 @@ function Quotes({ finding, side, where, wanted }) {
   const count = answer.busy || answer.error ? "" : `: ${whole(list(answer.data)?.totalCount ?? 0)}`;
   return html`
     <${Card} title="${title}${count}" note=${note} wanted=${wanted && !answer.busy}>
-      <${Loaded} from=${answer}>
-        ${(data) =>
-          list(data)?.totalCount
-            ? html`
-                <${Sayings} sayings=${list(data).nodes} veil=${finding} />
-                <${Pages} of=${data.pages} />
-              `
-            : html`
-                <${Empty}>${none}<//>
-              `}
+      <${Paged} from=${answer} none=${none}>
+        ${(data) => html`
+          <${Sayings} sayings=${list(data).nodes} veil=${veilOf(finding)} />
+        `}
       <//>
     <//>
   `;
@@ -238,10 +228,9 @@ function Members({ finding, params, owner }) {
   return html`
     <${Card} title="Its claims" note="The wordings that were taken to say so">
       <${Problem} error=${correcting.error} />
-      <${Loaded} from=${answer}>
-        ${({ claims, pages }) => html`
+      <${Paged} from=${answer}>
+        ${({ claims }) => html`
           <${Claims} claims=${claims.nodes} within=${params} tools=${owner ? tools : null} />
-          <${Pages} of=${pages} />
         `}
       <//>
     <//>

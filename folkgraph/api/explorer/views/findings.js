@@ -2,10 +2,9 @@ import { counted } from "../lib/format.js";
 import { usePaged } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { Choice } from "../parts/fields.js";
-import { FINDING, FindingFilters, Findings, findingsOf } from "../parts/findings.js";
-import { Card, Empty, Filtered, Heading, Loaded } from "../parts/frame.js";
-import { PAGE, Pages } from "../parts/pages.js";
-import { Undated } from "../parts/post-filters.js";
+import { FINDING, FindingFilters, Findings, SaveFindings, findingsOf } from "../parts/findings.js";
+import { Filtered, Heading, Loaded } from "../parts/frame.js";
+import { Matches, PAGE } from "../parts/pages.js";
 
 const QUERY = `query ($where: FindingWhere, $sort: [FindingSort!], $first: Int, $after: String) {
   findings(where: $where, sort: $sort, first: $first, after: $after) { ${PAGE} nodes { ${FINDING} } }
@@ -14,7 +13,7 @@ const QUERY = `query ($where: FindingWhere, $sort: [FindingSort!], $first: Int, 
 
 const ORDERS = {
   z: "Most distinctive",
-  against: "Most disputed",
+  against: "Most against",
   mentions: "Most mentioned",
   harm: "Most harmful",
 };
@@ -42,16 +41,13 @@ export default function FindingsView({ params }) {
     <${Filtered} filters=${filters} found=${found}>
       <${Loaded} from=${answer}>
         ${({ findings, undatedFindingPosts, pages }) => html`
-          <${Card} title=${counted(findings.totalCount, "finding")}>
-            <${Undated} posts=${undatedFindingPosts} />
+          <${Matches}
+            title=${counted(findings.totalCount, "finding")}
+            undated=${undatedFindingPosts}
+            pages=${pages}
+          >
             <${Findings} findings=${findings.nodes} within=${params} />
-            ${
-              !findings.totalCount &&
-              html`
-                <${Empty} title="Nothing matches">Remove a filter, or add more posts.<//>
-              `
-            }
-            <${Pages} of=${pages} />
+            <${SaveFindings} findings=${findings.nodes} all=${pages.all} />
           <//>
         `}
       <//>

@@ -4,7 +4,7 @@ import { html, prose } from "../lib/html.js";
 import { loadNetwork } from "../lib/network.js";
 import { go, link, varied } from "../lib/route.js";
 import { loadTraitNetwork } from "../lib/trait-network.js";
-import { useVeil } from "../lib/veil.js";
+import { VEILED, useVeil } from "../lib/veil.js";
 import { Canvas } from "../parts/canvas.js";
 import { Tabs } from "../parts/controls.js";
 import { Card, Empty, Heading, Legend, Loaded } from "../parts/frame.js";
@@ -14,7 +14,7 @@ const KINDS = { entity: "Groups", trait: "Traits", concept: "Concepts", claim: "
 const WAYS = {
   traits: {
     load: loadTraitNetwork,
-    lead: "Findings join groups to traits. The thicker a line, the more voices; a dashed one is the other side.",
+    lead: "Findings join groups to traits. The thicker a line, the more voices.",
     legend: { first: "group", second: "shared trait" },
   },
   concepts: {
@@ -50,9 +50,7 @@ export default function Graph({ params }) {
         <//>
       `;
     }
-    const nodes = all.map((node) =>
-      isVeiled(node) ? { ...node, name: "(veiled)", label: "(veiled)" } : node,
-    );
+    const nodes = all.map((node) => (isVeiled(node) ? { ...node, name: VEILED, label: VEILED } : node));
     return html`
       <div class="columns narrow-last">
         <section class="card" aria-label="Drawing">
@@ -91,7 +89,7 @@ function Chosen({ node, shows }) {
   const { kind, id, name } = node;
   const [title, address] = {
     entity: ["Group", link("entity", id)],
-    trait: [`Trait said of ${counted(node.shared, "group")}`, link("trait", id)],
+    trait: [`Trait, with either side said of ${counted(node.shared, "group")}`, link("trait", id)],
     concept: [
       `Concept in ${counted(node.claimCount, "claim")} about ${counted(node.shared, "group")}`,
       link("search", "", { concept: name }),

@@ -1,15 +1,16 @@
-import { CHOICES, SCOPES, STANCES, whereOf } from "../lib/filters.js";
+import { STANCES, whereOf } from "../lib/filters.js";
 import { counted } from "../lib/format.js";
-import { usePaged, useQuery } from "../lib/hooks.js";
+import { usePaged } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
-import { Choice, Entry, named } from "../parts/fields.js";
-import { Card, Empty, Filtered, Heading, Loaded } from "../parts/frame.js";
-import { PAGE, Pages } from "../parts/pages.js";
-import { PostFilters, Undated } from "../parts/post-filters.js";
+import { GroupChoices, ScopeChoice } from "../parts/choices.js";
+import { Choice, Entry } from "../parts/fields.js";
+import { Filtered, Heading, Loaded } from "../parts/frame.js";
+import { Matches, PAGE } from "../parts/pages.js";
+import { PostFilters } from "../parts/post-filters.js";
 import { SAYING, Sayings } from "../parts/sayings.js";
 
 const QUERY = `query ($where: MentionWhere, $undated: PostWhere, $dated: Boolean!, $first: Int, $after: String) {
-  mentions(where: $where, first: $first, after: $after) { ${PAGE} nodes { ${SAYING} } }
+  mentions(where: $where, first: $first, after: $after) { ${PAGE} nodes { ${SAYING} harm } }
   undated: posts(where: $undated) @include(if: $dated) { totalCount }
 }`;
 
@@ -19,22 +20,14 @@ export default function MentionsView({ params }) {
   const undated = { created: { isNull: true }, mentions: { some: anyTime } };
   const variables = { where, undated, dated: Boolean(created) };
   const answer = usePaged(QUERY, variables, { list: (data) => data.mentions, size: 15 });
-  const { data: choices } = useQuery(CHOICES);
-  const groups = named(choices?.entities.nodes.filter((group) => group.mentionCount));
   const found = !answer.busy && answer.data ? counted(answer.data.mentions.totalCount, "mention") : null;
   const filters = html`
     <div class="fields">
-      <${Choice} label="Group" name="entity" params=${params} options=${groups} />
+      <${GroupChoices} params=${params} having="mentionCount" />
       <${Choice} label="Stance" name="stance" params=${params} options=${Object.entries(STANCES)} />
-      <${Choice} label="Scope" name="scope" params=${params} options=${Object.entries(SCOPES)} />
-      <${Choice}
-        label="Who are also"
-        name="also"
-        params=${params}
-        options=${named(choices?.entities.nodes)}
-      />
+      <${ScopeChoice} params=${params} />
       <${Entry} label="Words" name="words" params=${params} maxlength="500" />
-      <${PostFilters} params=${params} choices=${choices} />
+      <${PostFilters} params=${params} />
     </div>
   `;
   return html`
@@ -45,16 +38,12 @@ export default function MentionsView({ params }) {
     <${Filtered} filters=${filters} found=${found}>
       <${Loaded} from=${answer}>
         ${({ mentions, undated, pages }) => html`
-          <${Card} title=${counted(mentions.totalCount, "mention")}>
-            <${Undated} posts=${undated?.totalCount} />
+          <${Matches}
+            title=${counted(mentions.totalCount, "mention")}
+            undated=${undated?.totalCount}
+            pages=${pages}
+          >
             <${Sayings} sayings=${mentions.nodes} />
-            ${
-              !mentions.totalCount &&
-              html`
-                <${Empty} title="Nothing matches">Remove a filter, or add more posts.<//>
-              `
-            }
-            <${Pages} of=${pages} />
           <//>
         `}
       <//>

@@ -4,28 +4,30 @@ import { usePaged, useQuery } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { link } from "../lib/route.js";
 import { Bars } from "../parts/bars.js";
+import { KindChoice } from "../parts/choices.js";
 import { CLAIM, Claims } from "../parts/claims.js";
-import { Tabs } from "../parts/controls.js";
-import { Choice, Entry, distinct } from "../parts/fields.js";
-import { FINDING, Findings } from "../parts/findings.js";
+import { Entry } from "../parts/fields.js";
+import { FINDING, Findings, OrderTabs, SaveFindings, firstSides, orderOf } from "../parts/findings.js";
 import { Card, Count, Empty, Facts, Heading, Loaded } from "../parts/frame.js";
-import { Funnel } from "../parts/funnel.js";
+import { FUNNEL, Funnel } from "../parts/funnel.js";
 import { GroupMap, PLACE } from "../parts/group-map.js";
 import { Jobs } from "../parts/jobs.js";
 import { PAGE, Pages } from "../parts/pages.js";
+import { ReportButton } from "../parts/save.js";
 import { SHARE, SentimentFigure } from "../parts/sentiment.js";
 import { Upload } from "../parts/upload.js";
 
 const TOTALS = `{
-  status { funnel postsScanned counts { claims statements } }
+  status { postsScanned counts { claims statements } }
+  ${FUNNEL}
   findings { totalCount }
   mentions { totalCount }
   sought: entities { totalCount }
-  claimed: entities(where: { claimCount: { gt: 0 } }, first: 1000) { totalCount nodes { kind } }
+  claimed: entities(where: { claimCount: { gt: 0 } }) { totalCount }
   claims(first: 8) { nodes { ${CLAIM} } }
 }`;
 const LEADING = `query ($findings: FindingWhere, $sort: [FindingSort!], $groups: EntityWhere) {
-  findings(where: $findings, sort: $sort, first: 9) { nodes { ${FINDING} } }
+  findings(where: $findings, sort: $sort, first: 100) { nodes { ${FINDING} } }
   entities(where: $groups, sort: [{ scoredVoices: DESC }], first: 30) { nodes { id name ${PLACE} } }
 }`;
 const GROUPS = `query ($where: EntityWhere, $first: Int, $after: String) {
@@ -35,6 +37,16 @@ const GROUPS = `query ($where: EntityWhere, $first: Int, $after: String) {
 }`;
 
 const FEWEST_ON_THE_MAP = 3; // voices
+const FINDINGS_SHOWN = 9;
+
+/** Some of the first findings, in their order. Groups take turns, or the one most talked of would fill the list. */
+function spread(findings) {
+  const sides = firstSides(findings);
+  const byGroup = Map.groupBy(sides, (finding) => finding.about.id);
+  const turn = (finding) => byGroup.get(finding.about.id).indexOf(finding);
+  const chosen = sides.toSorted((one, other) => turn(one) - turn(other)).slice(0, FINDINGS_SHOWN);
+  return sides.filter((finding) => chosen.includes(finding));
+}
 
 /** Most groups have no claims, so those are listed only when they are looked for. */
 const groupsLike = ({ group: contains, kind }) => ({
@@ -45,7 +57,14 @@ const groupsLike = ({ group: contains, kind }) => ({
 export default function Overview({ params, owner }) {
   const answer = useQuery(TOTALS);
   return html`
-    <${Heading} title="What people claim about social groups" />
+    <${Heading} title="What people claim about social groups">
+      ${
+        answer.data?.status.counts.claims > 0 &&
+        html`
+          <${ReportButton} />
+        `
+      }
+    <//>
     <${Loaded} from=${answer}>
       ${(data) => html`
         ${
@@ -54,7 +73,7 @@ export default function Overview({ params, owner }) {
                 <${Summary} ...${data} params=${params} />
               `
             : html`
-                <${Nothing} ...${data.status} />
+                <${Nothing} funnel=${data.funnel} />
               `
         }
         <div class="columns level">
@@ -66,29 +85,24 @@ export default function Overview({ params, owner }) {
   `;
 }
 
-function Summary({ status, findings, mentions, sought, claimed, claims, params }) {
-  const count = (of, view) => html`
-    <${Count} of=${of} href=${link(view)} />
+function Summary({ status, funnel, findings, mentions, sought, claimed, claims, params }) {
+  const count = (of, view, params) => html`
+    <${Count} of=${of} href=${link(view, "", params)} />
   `;
   const figures = {
     findings: count(findings.totalCount, "findings"),
     claims: count(status.counts.claims, "search"),
     statements: count(status.counts.statements, "statements"),
     mentions: count(mentions.totalCount, "mentions"),
-    [`of ${whole(sought.totalCount)} groups have claims`]: whole(claimed.totalCount),
-    "posts read": status.postsScanned ? whole(status.postsScanned) : null,
+    [`of ${whole(sought.totalCount)} groups have claims`]: count(claimed.totalCount, "", { show: "groups" }),
+    "posts read": status.postsScanned ? count(status.postsScanned, "read") : null,
   };
   return html`
     <div class="heading">
       <${Facts} large of=${figures} />
       <div class="fields few">
         <${Entry} type="search" label="Find a group" name="group" params=${params} />
-        <${Choice}
-          label="Kind of group"
-          name="kind"
-          params=${params}
-          options=${distinct(claimed.nodes, "kind")}
-        />
+        <${KindChoice} params=${params} />
       </div>
     </div>
     <${Leading} params=${params} />
@@ -100,46 +114,45 @@ function Summary({ status, findings, mentions, sought, claimed, claims, params }
       >
         <${Claims} claims=${claims.nodes} />
       <//>
-      <${Funnel} funnel=${status.funnel} />
+      <${Funnel} funnel=${funnel} />
     </div>
   `;
 }
 
 function Leading({ params }) {
-  const order = params.order === "z" ? "z" : "voices";
+  const order = orderOf(params);
   const answer = useQuery(LEADING, {
     findings: params.group ? { about: groupsLike(params) } : whereOf({ kind: params.kind }),
     sort: [{ [order]: "DESC" }],
     groups: { ...groupsLike(params), scoredVoices: { gte: FEWEST_ON_THE_MAP } },
   });
-  const tabs = html`
-    <${Tabs}
-      label="Order"
-      name="order"
-      value=${order}
-      options=${{ voices: "Most voices", z: "Most distinctive" }}
-    />
-  `;
   return html`
     <div class="columns level even">
       <${Card}
         title="Strongest findings"
-        note="What posts say, with the voices for and against"
-        tools=${tabs}
+        note="Each group's first, with the voices for and against"
+        tools=${html`
+          <${OrderTabs} params=${params} />
+        `}
       >
         <${Loaded} from=${answer}>
           ${({ findings }) =>
             findings.nodes.length
               ? html`
-                  <${Findings} findings=${findings.nodes} />
+                  <${Findings} findings=${spread(findings.nodes)} />
+                  <div class="pages">
+                    <span>
+                      <a href=${link("findings", "", { kind: params.kind, sort: order === "z" && "z" })}>
+                        All findings
+                      </a>
+                    </span>
+                    <${SaveFindings} findings=${spread(findings.nodes)} />
+                  </div>
                 `
               : html`
                   <${Empty}>There are none about these groups.<//>
                 `}
         <//>
-        <a href=${link("findings", "", { kind: params.kind, sort: params.order === "z" && "z" })}>
-          All findings
-        </a>
       <//>
       <${Card}
         title="Warmth and competence"
@@ -167,13 +180,15 @@ function Groups({ params }) {
     value: voices,
     hint: counted(claimCount, "claim"),
     href: link("entity", id),
+    counted: link("statements", "", { entity: id }),
   });
   function content({ entities: { nodes }, pages }) {
     const scored = nodes.filter((group) => group.claimCount);
     return html`
       <div class="columns level even">
         <${Card}
-          title="Groups"
+          title=${counted(pages.totalCount, "group")}
+          wanted=${params.show === "groups"}
           note="By the voices that make claims about them. Open one to see what is said."
         >
           <${Bars} rows=${nodes.map(row)} measure="voices" />
@@ -214,7 +229,7 @@ function Nothing({ funnel }) {
         run <code>folkgraph demo</code>.`}
     <//>
     ${
-      funnel?.posts > 0 &&
+      funnel &&
       html`
         <${Funnel} funnel=${funnel} />
       `

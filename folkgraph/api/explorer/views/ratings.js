@@ -4,7 +4,7 @@ import { reloadAll, useAction, useInterval, usePaged } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { Button, Final } from "../parts/controls.js";
 import { Card, Empty, Estimate, Heading, Loaded, Problem, Table } from "../parts/frame.js";
-import { PAGE, Pages } from "../parts/pages.js";
+import { PAGE, Paged, Pages } from "../parts/pages.js";
 
 const STUDIES = `query ($first: Int, $after: String) {
   studies(first: $first, after: $after) {
@@ -184,20 +184,11 @@ function Hidden() {
   return html`
     <${Card} title="Hidden claims" note="Left out of the graph, exports and corpora. Only you see this list.">
       <${Problem} error=${restoring.error} />
-      <${Loaded} from=${answer}>
-        ${({ hiddenClaims: hidden, pages }) => html`
-          ${
-            hidden.totalCount
-              ? html`
-                  <ol class="list">
-                    ${hidden.nodes.map(entry)}
-                  </ol>
-                `
-              : html`
-                  <${Empty}>None. A wrong claim can be hidden on its page.<//>
-                `
-          }
-          <${Pages} of=${pages} />
+      <${Paged} from=${answer} none="None. A wrong claim can be hidden on its page.">
+        ${({ hiddenClaims }) => html`
+          <ol class="list">
+            ${hiddenClaims.nodes.map(entry)}
+          </ol>
         `}
       <//>
     <//>

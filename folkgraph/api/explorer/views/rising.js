@@ -1,9 +1,10 @@
+import { isClear } from "../lib/format.js";
 import { usePaged } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { Tabs } from "../parts/controls.js";
 import { FindingFilters, findingsOf } from "../parts/findings.js";
-import { Card, Empty, Filtered, Heading, Loaded } from "../parts/frame.js";
-import { PAGE, Pages } from "../parts/pages.js";
+import { Card, Filtered, Heading } from "../parts/frame.js";
+import { PAGE, Paged } from "../parts/pages.js";
 import { TREND, Trends } from "../parts/trends.js";
 
 const QUERY = (direction) => `query ($where: FindingWhere, $first: Int, $after: String) {
@@ -26,7 +27,7 @@ export default function Rising({ params }) {
     />
   `;
   const lead =
-    "Each year's rate of dated voices per post read, over the last year's, allowing for the mix of communities. The clearest come first.";
+    "How much more or less often each finding is voiced from one year to the next, within the same communities. The clearest come first.";
   return html`
     <${Heading} title="What is ${direction}" lead=${lead} />
     <${Filtered}
@@ -39,25 +40,20 @@ export default function Rising({ params }) {
         note="With 95% intervals. q is the false discovery rate among all that were tested."
         tools=${tabs}
       >
-        <${Loaded} from=${answer}>
-          ${({ trends, pages }) =>
-            trends.totalCount
-              ? html`
-                  ${
-                    pages.number === 1 &&
-                    trends.nodes[0].q >= 0.05 &&
-                    html`
-                      <p role="note">None of these is clear: each may be chance.</p>
-                    `
-                  }
-                  <${Trends} trends=${trends.nodes} within=${params} />
-                  <${Pages} of=${pages} />
-                `
-              : html`
-                  <${Empty} title="Nothing is ${direction}">
-                    A trend needs dated posts by several voices, over some years.
-                  <//>
-                `}
+        <${Paged}
+          from=${answer}
+          none="Nothing is ${direction}. A trend needs dated posts by several voices, over some years."
+        >
+          ${({ trends, pages }) => html`
+            ${
+              pages.number === 1 &&
+              !trends.nodes.some(isClear) &&
+              html`
+                <p role="note">None of these is clear: each may be chance.</p>
+              `
+            }
+            <${Trends} trends=${trends.nodes} all=${pages.all} within=${params} />
+          `}
         <//>
       <//>
     <//>

@@ -8,7 +8,7 @@ import { Choice, plain } from "../parts/fields.js";
 import { Card, Empty, Heading, Loaded, Problem, Table } from "../parts/frame.js";
 import { CAUTION, HYPOTHESIS, Hypotheses, SUPPORTED } from "../parts/hypotheses.js";
 import { LiftScatter } from "../parts/lift-scatter.js";
-import { PAGE, Pages } from "../parts/pages.js";
+import { PAGE, Paged } from "../parts/pages.js";
 
 const POINTS = `query ($target: String, $topic: String, $origin: String) {
   splits { demographic topic posts }
@@ -113,16 +113,10 @@ function Ranked({ only, show }) {
   `;
   return html`
     <${Card} title="Ranked hypotheses" note=${note} tools=${tabs}>
-      <${Loaded} from=${answer}>
-        ${({ hypotheses, pages }) =>
-          hypotheses.totalCount
-            ? html`
-                <${Hypotheses} hypotheses=${hypotheses.nodes} />
-                <${Pages} of=${pages} />
-              `
-            : html`
-                <${Empty}>None. Show all, or remove a filter.<//>
-              `}
+      <${Paged} from=${answer} none="None. Show all, or remove a filter.">
+        ${({ hypotheses }) => html`
+          <${Hypotheses} hypotheses=${hypotheses.nodes} />
+        `}
       <//>
     <//>
   `;

@@ -1,15 +1,16 @@
-import { download, graphql } from "../lib/api.js";
-import { CHOICES, SCOPES, whereOf } from "../lib/filters.js";
+import { download, graphql, saveReport } from "../lib/api.js";
+import { whereOf } from "../lib/filters.js";
 import { counted } from "../lib/format.js";
-import { submitting, useAction, usePaged, useQuery } from "../lib/hooks.js";
+import { submitting, useAction, usePaged } from "../lib/hooks.js";
 import { html, prose, useState } from "../lib/html.js";
 import { currentRoute, go, link, varied } from "../lib/route.js";
+import { GroupChoices, ScopeChoice } from "../parts/choices.js";
 import { CLAIM, Claims } from "../parts/claims.js";
 import { Button, Tabs } from "../parts/controls.js";
-import { Chip, Choice, Entry, named, plain } from "../parts/fields.js";
-import { Card, Empty, Filtered, Heading, Loaded, Problem } from "../parts/frame.js";
-import { PAGE, Pages } from "../parts/pages.js";
-import { PostFilters, Undated } from "../parts/post-filters.js";
+import { Chip, Choice, Entry, plain } from "../parts/fields.js";
+import { Filtered, Heading, Loaded, Problem } from "../parts/frame.js";
+import { Matches, PAGE } from "../parts/pages.js";
+import { PostFilters } from "../parts/post-filters.js";
 
 const QUERY = `query (
   $query: String!, $by: SearchBy, $where: ClaimWhere, $sort: [ClaimSort!], $first: Int, $after: String
@@ -43,6 +44,7 @@ const FORMATS = {
   "findings.csv": "Findings, CSV",
   "statements.csv": "Statements, CSV",
   "statements.parquet": "Statements, Parquet",
+  report: "Report, HTML",
 };
 const MEANS = {
   cohMean: ["Coherence", 2],
@@ -56,7 +58,6 @@ const FOLDED = [
   "negated",
   "authors",
   "support",
-  "also",
   "mode",
   "template",
   "quantifier",
@@ -134,32 +135,22 @@ export default function Search({ params }) {
 }
 
 function Results({ found, undated, pages, by, filtered, params }) {
-  if (!found.totalCount) {
-    return html`
-      <${Card} title="0 claims">
-        <${Undated} posts=${undated} />
-        <${Empty} title="Nothing matches">
-          Remove a
-          filter${
-            by === "words" &&
-            prose`, try fewer words, or <a href=${varied({ by: "meaning" })}>search by meaning</a>`
-          }.
-        <//>
-      <//>
-    `;
-  }
   const scored = found.nodes[0]?.similarity != null;
+  const otherWords = prose`, try fewer words, or <a href=${varied({ by: "meaning" })}>search by meaning</a>`;
   return html`
-    <${Card}
+    <${Matches}
       title=${counted(found.totalCount, "claim")}
       note=${scored ? "The nearest in meaning, with their cosine similarity" : filtered && "Voices and posts are counted under the filters"}
-      tools=${html`
-        <${Download} />
-      `}
+      tools=${
+        found.totalCount > 0 &&
+        html`
+          <${Download} />
+        `
+      }
+      advice=${["Remove a filter", by === "words" && otherWords, "."]}
+      ...${{ undated, pages }}
     >
-      <${Undated} posts=${undated} />
       <${Claims} claims=${found.nodes} within=${params} />
-      <${Pages} of=${pages} />
     <//>
   `;
 }
@@ -169,6 +160,7 @@ function Download() {
   const saving = useAction(async (chosen) => {
     const [format, table = "claims"] = chosen.format.split(".").reverse();
     const { search } = await graphql(SELECTION, searchOf(currentRoute().params));
+    if (format === "report") return saveReport(search.selection);
     const where = JSON.stringify(search.selection);
     await download(`export?${new URLSearchParams({ format, table, where })}`, `${table}.${format}`);
   });
@@ -188,7 +180,6 @@ function Download() {
 }
 
 function Filters({ params }) {
-  const { data } = useQuery(CHOICES);
   const [unfolded] = useState(FOLDED.some((name) => params[name]));
   const choice = (name, label, options, any) => html`
     <${Choice} ...${{ name, label, options, any, params }} />
@@ -196,7 +187,6 @@ function Filters({ params }) {
   const entry = (name, label, more) => html`
     <${Entry} ...${{ name, label, params, ...more }} />
   `;
-  const groups = named(data?.entities.nodes.filter((group) => group.claimCount));
   const chips = ["concept", "term"].filter((name) => params[name]);
   const count = { type: "number", min: 1 };
   const mean = ([name, [label, max]]) =>
@@ -215,17 +205,18 @@ function Filters({ params }) {
       `
     }
     <div class="fields">
-      ${choice("entity", "Group", groups)} ${choice("scope", "Scope", Object.entries(SCOPES))}
+      <${GroupChoices} params=${params} having="claimCount" />
+      <${ScopeChoice} params=${params} />
       ${entry("predicate", "Predicate", { placeholder: "e.g. love" })}
       ${choice("sentiment", "Sentiment", plain("negative", "neutral", "positive"))}
       ${entry("voices", "Total voices, at least", count)}
       ${choice("sort", "Order", Object.entries(ORDERS), params.by === "meaning" ? "Nearest" : "Most voices")}
-      <${PostFilters} params=${params} choices=${data} />
+      <${PostFilters} params=${params} />
     </div>
     <details open=${unfolded}>
       <summary>More filters</summary>
       <div class="fields">
-        ${choice("also", "Who are also", groups)} ${choice("negated", "Negated", plain("yes", "no"))}
+        ${choice("negated", "Negated", plain("yes", "no"))}
         ${choice("derivation", "Derivation", plain("singleton", "cluster"))}
         ${choice("mode", "Mode", plain("presupposed", "asserted", "imported"))}
         ${entry("support", "Total posts, at least", count)}

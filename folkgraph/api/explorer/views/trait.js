@@ -1,21 +1,24 @@
 import Missing from "./missing.js";
 import { graphql } from "../lib/api.js";
-import { KINDS_AND_FACETS } from "../lib/filters.js";
+import { whereOf } from "../lib/filters.js";
 import { capitalized, decimal, whole } from "../lib/format.js";
 import { usePaged, useQuery } from "../lib/hooks.js";
-import { html } from "../lib/html.js";
+import { html, prose } from "../lib/html.js";
 import { go, link } from "../lib/route.js";
+import { SIDES, harmOf, sideOf } from "../lib/traits.js";
 import { Bars } from "../parts/bars.js";
+import { KindChoice } from "../parts/choices.js";
 import { Final } from "../parts/controls.js";
-import { sideOf } from "../parts/corrections.js";
-import { Choice, distinct } from "../parts/fields.js";
-import { FINDING, findingsOf, isDistinctive } from "../parts/findings.js";
-import { Card, Empty, Heading, Loaded } from "../parts/frame.js";
-import { PAGE, Pages } from "../parts/pages.js";
+import { FINDING, OrderTabs, findingsOf, isDistinctive, orderOf } from "../parts/findings.js";
+import { Card, Heading, Loaded } from "../parts/frame.js";
+import { PAGE, Paged } from "../parts/pages.js";
+import { Wording } from "../parts/veil.js";
 
-const TRAIT = "query ($id: ID!) { trait(id: $id) { id name facet origin says denies } }";
-const SAID_OF = `query ($where: FindingWhere, $first: Int, $after: String) {
-  findings(where: $where, first: $first, after: $after) { ${PAGE} nodes { ${FINDING} } }
+const TRAIT = `query ($id: ID!, $where: FindingWhere) {
+  trait(id: $id) { id facet origin ${SIDES} findings(where: $where, first: 1) { nodes { voices } } }
+}`;
+const SAID_OF = `query ($where: FindingWhere, $sort: [FindingSort!], $first: Int, $after: String) {
+  findings(where: $where, sort: $sort, first: $first, after: $after) { ${PAGE} nodes { ${FINDING} } }
 }`;
 const REMOVE = "mutation ($id: ID!) { removeTrait(id: $id) { id } }";
 
@@ -26,13 +29,15 @@ const ORIGINS = {
 };
 
 export default function Trait({ id, params, owner }) {
-  const answer = useQuery(TRAIT, { id });
-  const { data } = useQuery(KINDS_AND_FACETS);
+  const answer = useQuery(TRAIT, { id, where: whereOf({ kind: params.kind }) });
   const remove = () => graphql(REMOVE, { id }).then(() => go(link("traits")));
   const page = (trait) => html`
     <${Heading}
       above="Of whom it is said that they"
-      title="… ${trait.says}"
+      title=${html`
+        <${Wording} text=${trait.says} harm=${trait.saysHarm} />
+      `}
+      name="A trait"
       lead="${capitalized(trait.facet ?? "no facet")}. ${ORIGINS[trait.origin]}."
     >
       <a class="button" href=${link("findings", "", { trait: id, kind: params.kind })}>Filter its findings</a>
@@ -45,18 +50,14 @@ export default function Trait({ id, params, owner }) {
         `
       }
     <//>
-    <div class="fields few">
-      <${Choice}
-        label="Kind of group"
-        name="kind"
-        params=${params}
-        options=${distinct(data?.entities.nodes, "kind")}
-      />
+    <div class="heading">
+      <div class="row"><${OrderTabs} params=${params} /></div>
+      <div class="fields few"><${KindChoice} params=${params} /></div>
     </div>
     <div class="columns even">
       ${[true, false].map(
         (holds) => html`
-          <${Side} trait=${trait} holds=${holds} kind=${params.kind} />
+          <${Side} trait=${trait} holds=${holds} params=${params} />
         `,
       )}
     </div>
@@ -73,11 +74,11 @@ export default function Trait({ id, params, owner }) {
   `;
 }
 
-function Side({ trait, holds, kind }) {
-  const where = { ...findingsOf({ trait: trait.id, kind }), holds: { eq: holds } };
+function Side({ trait, holds, params }) {
+  const where = { ...findingsOf({ trait: trait.id, kind: params.kind }), holds: { eq: holds } };
   const answer = usePaged(
     SAID_OF,
-    { where },
+    { where, sort: [{ [orderOf(params)]: "DESC" }] },
     { list: (data) => data.findings, size: 15, name: `${holds ? "says" : "denies"}.page` },
   );
   const row = (finding) => ({
@@ -86,23 +87,19 @@ function Side({ trait, holds, kind }) {
     hint: `${whole(finding.against)} against; z = ${decimal(finding.z)}`,
     href: link("finding", finding.id, { side: "for" }),
   });
+  const most = trait.findings.nodes[0]?.voices; // so that both sides have one scale
   return html`
     <${Card}
-      title="… ${sideOf(trait, holds)}"
-      note="By voices. * marks a group of which it is said more than of others."
+      title=${prose`They <${Wording} text=${sideOf(trait, holds)} harm=${harmOf(trait, holds)} />`}
+      name=${holds ? "The trait" : "Its opposite"}
+      note="Voices. * marks a group of which it is said more than of others."
     >
-      <${Loaded} from=${answer}>
-        ${({ findings, pages }) =>
-          findings.totalCount
-            ? html`
-                <div class=${holds ? "first" : "second"}>
-                  <${Bars} rows=${findings.nodes.map(row)} measure="voices" />
-                </div>
-                <${Pages} of=${pages} />
-              `
-            : html`
-                <${Empty}>It is said of no group.<//>
-              `}
+      <${Paged} from=${answer} none="It is said of no group.">
+        ${({ findings }) => html`
+          <div class=${holds ? "first" : "second"}>
+            <${Bars} rows=${findings.nodes.map(row)} measure="voices" most=${most} />
+          </div>
+        `}
       <//>
     <//>
   `;

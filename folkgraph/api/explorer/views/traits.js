@@ -1,42 +1,36 @@
 import { graphql } from "../lib/api.js";
-import { KINDS_AND_FACETS, whereOf } from "../lib/filters.js";
+import { OF_PEOPLE, whereOf } from "../lib/filters.js";
 import { counted } from "../lib/format.js";
-import { reloadAll, useAction, usePaged, useQuery } from "../lib/hooks.js";
+import { reloadAll, useAction, usePaged } from "../lib/hooks.js";
 import { html, prose } from "../lib/html.js";
 import { link } from "../lib/route.js";
+import { SIDES, harmOf, sideOf } from "../lib/traits.js";
 import { Bars } from "../parts/bars.js";
+import { FacetChoice, KindChoice } from "../parts/choices.js";
 import { Button, Unfolding } from "../parts/controls.js";
 import { NewTrait } from "../parts/corrections.js";
-import { Choice, Entry, distinct } from "../parts/fields.js";
-import { Card, Empty, Heading, Loaded, Problem } from "../parts/frame.js";
+import { Entry } from "../parts/fields.js";
+import { Card, Heading, Loaded, Problem } from "../parts/frame.js";
 import { Matrix } from "../parts/matrix.js";
-import { PAGE, Pages } from "../parts/pages.js";
+import { PAGE, Paged, Pages } from "../parts/pages.js";
+import { Wording } from "../parts/veil.js";
 
 const TRAITS = `query ($where: TraitWhere, $first: Int, $after: String) {
-  traits(where: $where, sort: [{ voices: DESC }], first: $first, after: $after) { ${PAGE} nodes { id says denies voices entityCount } }
+  traits(where: $where, sort: [{ voices: DESC }], first: $first, after: $after) { ${PAGE} nodes { id ${SIDES} voices entityCount } }
 }`;
 const CORRECTIONS = `query ($first: Int, $after: String) {
   corrections(first: $first, after: $after) { ${PAGE} nodes { claim text trait holds } }
 }`;
+/** Most of the catalogue may be unused, so that is listed only when it is looked for. */
+const SAID_OR_OWN = { OR: [{ voices: { gt: 0 } }, { origin: { eq: "own" } }] };
 const UNDO = "mutation ($claim: ID!, $trait: ID!) { undoCorrection(claim: $claim, trait: $trait) { id } }";
 
 export default function Traits({ params, owner }) {
-  const { data } = useQuery(KINDS_AND_FACETS);
   return html`
     <${Heading} title="Traits" lead="What can be said of any group. Each has two sides." />
     <div class="fields few">
-      <${Choice}
-        label="Kind of group"
-        name="kind"
-        params=${params}
-        options=${distinct(data?.entities.nodes, "kind")}
-      />
-      <${Choice}
-        label="Facet"
-        name="facet"
-        params=${params}
-        options=${distinct(data?.traits.nodes, "facet")}
-      />
+      <${KindChoice} params=${params} />
+      <${FacetChoice} params=${params} />
     </div>
     <${Matrix} params=${params} />
     <div class=${owner ? "columns" : "stack"}>
@@ -58,13 +52,21 @@ export default function Traits({ params, owner }) {
 
 function List({ params }) {
   const worded = { OR: ["says", "denies"].map((side) => ({ [side]: { hasWords: params.words } })) };
-  const where = { ...whereOf({ facet: params.facet }), ...(params.words && worded) };
+  const where = { ...whereOf({ facet: params.facet }), ...(params.words ? worded : SAID_OR_OWN) };
   const answer = usePaged(TRAITS, { where }, { list: (data) => data.traits, size: 15 });
-  const row = ({ id, says, denies, voices, entityCount }) => ({
-    label: `${says} / ${denies}`,
-    value: voices,
-    hint: `Said of ${counted(entityCount, "group")}`,
-    href: link("trait", id),
+  const side = (trait, holds) => html`
+    <${Wording} text=${sideOf(trait, holds)} harm=${harmOf(trait, holds)}>
+      <a class="plain" href=${link("trait", trait.id)}>${sideOf(trait, holds)}</a>
+    <//>
+  `;
+  const row = (trait) => ({
+    label: `${trait.says} / ${trait.denies}`,
+    shown: html`
+      <span>${side(trait, true)} / ${side(trait, false)}</span>
+    `,
+    value: trait.voices,
+    hint: `Said of ${counted(trait.entityCount, "group")}`,
+    counted: link("statements", "", { trait: trait.id, scope: OF_PEOPLE }),
   });
   return html`
     <${Card} title="All traits" note="By the voices on either side, about groups of any kind">
@@ -75,16 +77,9 @@ function List({ params }) {
         aria-label="Find a trait"
         placeholder="Find a trait"
       />
-      <${Loaded} from=${answer}>
-        ${({ traits, pages }) => html`
+      <${Paged} from=${answer} none="No trait matches.">
+        ${({ traits }) => html`
           <${Bars} rows=${traits.nodes.map(row)} measure="voices" />
-          ${
-            !traits.totalCount &&
-            html`
-              <${Empty}>No trait has these words.<//>
-            `
-          }
-          <${Pages} of=${pages} />
         `}
       <//>
     <//>

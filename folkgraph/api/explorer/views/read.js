@@ -1,0 +1,98 @@
+// What every rate is a share of.
+
+import { NO_COMMUNITY } from "../lib/filters.js";
+import { counted, fromTo, month, whole } from "../lib/format.js";
+import { usePaged, useQuery } from "../lib/hooks.js";
+import { html } from "../lib/html.js";
+import { link, varied } from "../lib/route.js";
+import { Chip } from "../parts/fields.js";
+import { Card, Count, Heading, Loaded, Table } from "../parts/frame.js";
+import { FUNNEL, Funnel } from "../parts/funnel.js";
+import { PAGE, Pages } from "../parts/pages.js";
+import { PeriodColumns, PeriodTabs, periodOf } from "../parts/periods.js";
+
+const QUERY = `query ($first: Int, $after: String) {
+  census(first: $first, after: $after) { ${PAGE} nodes { name scanned support first last } }
+  status { postsScanned }
+  ${FUNNEL}
+}`;
+const PERIODS =
+  "query ($by: Period, $community: String) { timeline(by: $by, community: $community) { period scanned } }";
+
+export default function Read({ params }) {
+  const answer = usePaged(QUERY, {}, { list: (data) => data.census, size: 15 });
+  function content({ census, status, funnel, pages }) {
+    const records =
+      funnel && `They are the distinct ones among ${counted(funnel.stages[0].count, "record")}. `;
+    return html`
+      <${Heading}
+        title="${counted(status.postsScanned, "post")} read"
+        lead="${records ?? ""}Findings tell of these posts alone, and a rate may move only because other communities were read."
+      />
+      <div class="columns">
+        <div class="stack">
+          <${Periods} params=${params} />
+          <${Communities} communities=${census.nodes} pages=${pages} />
+        </div>
+        <${Funnel} funnel=${funnel} />
+      </div>
+    `;
+  }
+  return html`
+    <${Loaded} from=${answer}>${content}<//>
+  `;
+}
+
+function Periods({ params }) {
+  const { community } = params;
+  const answer = useQuery(PERIODS, { by: periodOf(params).toUpperCase(), community });
+  const column = ({ period, scanned }) => ({
+    period,
+    value: scanned,
+    count: scanned,
+    text: counted(scanned, "post"),
+  });
+  const tools = html`
+    ${
+      community &&
+      html`
+        <${Chip} name="community">${community}<//>
+      `
+    }
+    <${PeriodTabs} params=${params} />
+  `;
+  return html`
+    <${Card} title="When they were posted" tools=${tools} shows=${community}>
+      <${Loaded} from=${answer}>
+        ${({ timeline }) => html`
+          <${PeriodColumns} rows=${timeline.map(column)} data=${timeline} unit="posts" measure="Posts read" />
+        `}
+      <//>
+    <//>
+  `;
+}
+
+function Communities({ communities, pages }) {
+  const cells = ({ name, scanned, support, first, last }) => [
+    name
+      ? html`
+          <a class="plain" href=${varied({ community: name, page: pages.number })}>${name}</a>
+        `
+      : "No community",
+    first ? fromTo([...new Set([first, last])], month) : "Undated",
+    whole(scanned),
+    html`
+      <${Count} of=${support} href=${link("statements", "", { community: name ?? NO_COMMUNITY })} />
+    `,
+  ];
+  return html`
+    <${Card} title="Communities" note="Choose one to see when it was read">
+      <${Table}
+        label="Communities"
+        head=${["Community", "Posted", "Posts read", "With a claim"]}
+        rows=${communities.map(cells)}
+      />
+      <${Pages} of=${pages} />
+    <//>
+  `;
+}
