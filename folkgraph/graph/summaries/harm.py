@@ -1,6 +1,5 @@
 """How harmful a term or a side of a trait is. No model scores those, so they take after what uses them."""
 
-
 from folkgraph.graph.query.reader import Graph
 
 # By the graph's version: the owner's, and the visitors'.
