@@ -5,6 +5,7 @@ community. A corpus that moves from one community to another therefore shows no 
 are profiled out, which leaves one slope for each series, and all series are fitted at once on a grid.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +22,7 @@ FEWEST_VOICES = 5
 _SLOPES = np.sinh(np.linspace(-7, 7, 561)) * 12 / np.sinh(7)
 #: The deviation of a wide prior on the slope. It keeps that finite where all voices fall in the last month.
 _PRIOR = 3.0
-_SERIES_AT_ONCE = 4096
+_SERIES_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,12 @@ def fit_trends(said: Voices, read: sparse.csr_array) -> Fit:
     times = np.bincount(said.series, said.count * years[said.month])
     blocks = [slice(start, start + _SERIES_AT_ONCE) for start in range(0, len(series), _SERIES_AT_ONCE)]
 
+    # A log-likelihood is a weighted sum of these rows: one for each community, the time, and the prior.
+    terms = np.vstack([-np.log(exposure), _SLOPES, -(_SLOPES**2) / (2 * _PRIOR**2)])
+    weights = sparse.hstack([totals, times[:, None], np.ones((len(series), 1))], format="csr")
+
     def log_likelihood(block: slice) -> Floats:
-        prior = _SLOPES**2 / (2 * _PRIOR**2)
-        return np.asarray(np.outer(times[block], _SLOPES) - totals[block] @ np.log(exposure) - prior)
+        return np.asarray(weights[block] @ terms)
 
     best = np.concatenate([log_likelihood(block).argmax(axis=1) for block in blocks])
     dispersion, voices = _dispersion(said, read, totals, best, tilts, exposure), totals.sum(axis=1)
@@ -119,23 +123,32 @@ def _dispersion(
 def _estimates(curves: Floats, dispersion: Floats, quantile: Floats) -> Floats:
     """From each log-likelihood: the best slope, the ends of its profile interval, and the t of no change."""
     rows, middles = np.arange(len(curves)), (_SLOPES[1:] + _SLOPES[:-1]) / 2
-    gradient = np.diff(curves) / np.diff(_SLOPES)
-    slope = _crossing(-gradient, middles, 0)
-    nearest = curves.argmax(axis=1)
-    bend = np.diff(gradient) / np.diff(middles)
-    curvature = bend[rows, np.clip(nearest - 1, 0, bend.shape[1] - 1)]
+
+    def descent(at: Places) -> Floats:
+        return np.asarray((curves[rows, at] - curves[rows, at + 1]) / (_SLOPES[at + 1] - _SLOPES[at]))
+
+    slope, nearest = _crossing(descent, middles, 0), curves.argmax(axis=1)
+    inner = np.clip(nearest, 1, len(middles) - 1)
+    curvature = (descent(inner - 1) - descent(inner)) / (middles[inner] - middles[inner - 1])
     top = curves[rows, nearest] - curvature * (slope - _SLOPES[nearest]) ** 2 / 2
-    # This signed root is nearly straight in the slope, so it can be interpolated between the grid's points.
-    deviance = 2 * (top[:, None] - curves).clip(0) / dispersion[:, None]
-    root = np.sign(_SLOPES - slope[:, None]) * np.sqrt(deviance)
-    low, high = (_crossing(root / quantile[:, None], _SLOPES, level) for level in (-1, 1))
-    return np.array([slope, low, high, root[:, len(_SLOPES) // 2]])
+
+    def root(at: Places) -> Floats:
+        """The deviance's signed root is nearly straight in the slope, so it can be interpolated."""
+        deviance = 2 * (top - curves[rows, at]).clip(0) / dispersion
+        return np.asarray(np.sign(_SLOPES[at] - slope) * np.sqrt(deviance))
+
+    low, high = (_crossing(lambda at: root(at) / quantile, _SLOPES, level) for level in (-1, 1))
+    return np.array([slope, low, high, root(np.array([len(_SLOPES) // 2]))])
 
 
-def _crossing(rising: Floats, points: Floats, level: float) -> Floats:
-    """Where each row, which has a value at each point, passes a level."""
-    rows, after = np.arange(len(rising)), np.clip((rising < level).sum(axis=1), 1, len(points) - 1)
-    below, above = rising[rows, after - 1], rising[rows, after]
+def _crossing(rising: Callable[[Places], Floats], points: Floats, level: float) -> Floats:
+    """Where each series passes a level, by bisection. `rising` gives their values, each at its own point."""
+    before, after = np.array([0]), np.array([len(points) - 1])
+    while (after - before > 1).any():
+        middle = (before + after) // 2
+        is_below = (rising(middle) < level) | (middle == before)
+        before, after = np.where(is_below, middle, before), np.where(is_below, after, middle)
+    below, above = rising(before), rising(after)
     part = np.clip((level - below) / (above - below).clip(1e-12), 0, 1)
-    crossing: Floats = points[after - 1] + part * (points[after] - points[after - 1])
+    crossing: Floats = points[before] + part * (points[after] - points[before])
     return crossing
