@@ -1,12 +1,13 @@
 """The claims nearest in meaning to a claim or a text, by the cosine of their sentence embeddings."""
 
 import json
-import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
@@ -14,6 +15,7 @@ from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.reader import Graph
 from folkgraph.models.roles.embedder import Embedder
 from folkgraph.schema.settings.models import ModelSettings
+from folkgraph.workspace.files import atomically
 from folkgraph.workspace.workspace import Workspace
 
 Vector = NDArray[np.float32]
@@ -24,24 +26,23 @@ LEAST_SIMILARITY = 0.25
 #: How many near claims are tried against a filter, before the store is asked for all that pass it.
 CANDIDATES = 1000
 
-_BATCH_ROWS = 8192
+_BARE = "vectors.float32"
+_NUMBER_BYTES = 4
+_BLOCK_ROWS = 512  # which fit in a core's cache
+_AT_ONCE = 16
 
 
 class Vectors:
-    """A unit vector for each claim of a build, hidden ones included."""
+    """A unit vector for each claim of a build, hidden ones included.
+
+    They are read from a file of bare numbers for each request, so all processes share the system's one copy.
+    """
 
     def __init__(self, build: Path) -> None:
-        self._ids: list[str] = []
-        self._matrix: Vector = np.empty((0, 0), np.float32)
-        with pq.ParquetFile(build / "vectors.parquet", pre_buffer=False, buffer_size=1 << 20) as file:
-            for batch in file.iter_batches(_BATCH_ROWS):  # read whole, it would be in memory three times
-                vectors = batch.column(1).flatten().to_numpy().reshape(len(batch), -1)
-                if not self._ids:
-                    self._matrix = np.empty((file.metadata.num_rows, vectors.shape[1]), np.float32)
-                self._matrix[len(self._ids) : len(self._ids) + len(batch)] = vectors
-                self._ids += batch.column(0).to_pylist()
-        self._places = {id: place for place, id in enumerate(self._ids)}
+        self._ids = pq.read_table(build / "vectors.parquet", columns=["id"])["id"].combine_chunks()
         self._models = json.loads((build / "provenance.json").read_text(encoding="utf-8"))["models"]
+        self._file = build / _BARE
+        self._width = self._file.stat().st_size // max(_NUMBER_BYTES * len(self), 1)
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -50,8 +51,12 @@ class Vectors:
         """A query must be embedded by the model that made the vectors, whatever the settings say by now."""
         return present.model_copy(update={"embedder": self._models.get("embedder", present.embedder)})
 
-    def of(self, claims: Iterable[str]) -> dict[str, Vector]:
-        return {id: self._matrix[self._places[id]] for id in claims if id in self._places}
+    def of(self, claims: list[str]) -> dict[str, Vector]:
+        places, size = self._places(claims), self._width
+        vectors = (
+            np.fromfile(self._file, np.float32, size, offset=_NUMBER_BYTES * size * place) for place in places
+        )
+        return dict(zip(self._named(places), vectors, strict=True))
 
     def nearest(
         self, graph: Graph, asked: Mapping[str, Vector], where: Where | None, most: int
@@ -59,8 +64,7 @@ class Vectors:
         """For each vector, the ids of claims that pass a filter with their cosines, the nearest first."""
         # One question of the store serves many vectors best, and a few candidates serve one.
         found, passing = {}, self._passing(graph, where) if where and len(asked) > 1 else None
-        for key, vector in asked.items():
-            cosines = self._matrix @ vector
+        for key, cosines in zip(asked, self._cosines(list(asked.values())), strict=True):
             near = np.flatnonzero(cosines >= LEAST_SIMILARITY)
             best = _best(cosines, near, CANDIDATES if where else most)
             if where and passing is None:
@@ -69,12 +73,43 @@ class Vectors:
                     passing = self._passing(graph, where)
             if passing is not None:
                 best = _best(cosines, near[np.isin(near, passing)], most)
-            found[key] = {self._ids[place]: min(float(cosines[place]), 1.0) for place in best[:most]}
+            found[key] = dict(
+                zip(self._named(best[:most]), cosines[best[:most]].clip(max=1).tolist(), strict=True)
+            )
         return found
 
+    def _cosines(self, vectors: list[Vector]) -> Iterator[Vector]:
+        """Of each vector with all the claims'. One pass over the file serves several."""
+        block = np.empty((_BLOCK_ROWS, self._width), np.float32)
+        for first in range(0, len(vectors), _AT_ONCE):
+            some = vectors[first : first + _AT_ONCE]
+            cosines = np.empty((len(some), len(self)), np.float32)
+            with self._file.open("rb") as file:
+                for start in range(0, len(self), _BLOCK_ROWS):
+                    file.readinto((rows := block[: len(self) - start]).data)
+                    # One by one, or a cosine's last digit would depend on what else was asked.
+                    cosines[:, start : start + len(rows)] = [rows @ vector for vector in some]
+            yield from cosines
+
     def _passing(self, graph: Graph, where: Where, among: Places | None = None) -> Places:
-        ids = graph.ids("Claim", where, None if among is None else [self._ids[place] for place in among])
-        return np.array([self._places[id] for id in ids if id in self._places], np.intp)
+        return self._places(graph.ids("Claim", where, None if among is None else self._named(among)))
+
+    def _places(self, claims: list[str]) -> Places:
+        return np.flatnonzero(pc.is_in(self._ids, pa.array(claims, pa.string())))
+
+    def _named(self, places: Places) -> list[str]:
+        return list(self._ids.take(places).to_pylist())
+
+
+def _unpack(table: Path, bare: Path) -> None:
+    """Decoding Parquet takes twenty times as long as a search does."""
+    with (
+        pq.ParquetFile(table, pre_buffer=False, buffer_size=1 << 20) as source,
+        atomically(bare) as draft,
+        draft.open("wb") as file,
+    ):
+        for batch in source.iter_batches(8192, columns=["vector"]):
+            batch.column(0).flatten().to_numpy().tofile(file)
 
 
 def _best(cosines: Vector, places: Places, most: int) -> Places:
@@ -85,14 +120,16 @@ def _best(cosines: Vector, places: Places, most: int) -> Places:
 
 
 def vectors_of(ws: Workspace) -> Vectors | None:
-    """Read at first use, and kept until there is another build."""
-    build = ws.build_folder()
-    with _READING:  # or each of several requests would read a copy
-        return _read(build) if build else None
+    if not (build := ws.build_folder()):
+        return None
+    if not (build / _BARE).exists():
+        with ws.lock("vectors"):  # or each of several requests would write a copy
+            if not (build / _BARE).exists():
+                _unpack(build / "vectors.parquet", build / _BARE)
+    return _opened(build)
 
 
-_READING = threading.Lock()
-_read = lru_cache(maxsize=1)(Vectors)
+_opened = lru_cache(maxsize=1)(Vectors)
 
 
 def embed_query(settings: ModelSettings, text: str) -> Vector:
