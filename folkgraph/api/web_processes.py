@@ -5,6 +5,7 @@ socket of uvicorn's supervisor, whichever process wakes first takes every waitin
 """
 
 import gc
+import importlib
 import logging
 import multiprocessing
 import signal
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 
 #: How long work under way may take to finish when the server stops.
 STOP_SECONDS = 5
+#: Commands import these only when they need them. A server does it before a visitor has to wait.
+_SLOW_TO_IMPORT = ("duckdb", "pandas", "pyarrow.parquet", "scipy.sparse", "statsmodels.stats.multitest")
 
 
 @contextmanager
@@ -90,6 +93,8 @@ def _answer(ws: Workspace, host: str, listener: socket.socket) -> None:
             ws="none",
             timeout_graceful_shutdown=STOP_SECONDS,
         )
+        for module in _SLOW_TO_IMPORT:
+            importlib.import_module(module)
         collect_garbage_seldom()
         uvicorn.Server(config).run([listener])
 

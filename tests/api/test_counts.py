@@ -85,13 +85,16 @@ def test_an_associated_term_opens_just_what_it_counted(service):
         assert sum(support for _, (support, _) in counts(found["claims"])) == row["count"]
 
 
-def test_a_group_compares_alike_from_its_stored_terms_and_from_its_statements(service):
-    query = """query($a: StatementWhere!) { compare(a: $a, b: {community: {eq: "travel"}}) {
-        a { voices } terms { nodes { term countA voicesA z } } } }"""
-    for entity, voices in (("atheist", 3), ("french", 8)):
-        stored = data(service, query, a={"entity": {"eq": entity}})
-        assert stored == data(service, query, a={"entity": {"in": [entity]}})
-        assert stored["compare"]["a"]["voices"] == voices
+def test_a_group_is_compared_by_the_counts_that_were_published_with_it(service):
+    query = """query($id: ID!, $name: String) {
+        entity(id: $id) { voices statementCount associations(first: 99) { nodes { term count voices } } }
+        compare(a: {entity: {eq: $name}}, b: {community: {eq: "travel"}}) {
+            a { voices statements } terms { nodes { term count: countA voices: voicesA } } } }"""
+    for name in ("german", "american"):
+        entity, compared = data(service, query, id=name, name=name).values()
+        used = [row for row in compared["terms"]["nodes"] if row["count"]]
+        assert compared["a"] == {"voices": entity["voices"], "statements": entity["statementCount"]}
+        assert sorted(used, key=str) == sorted(entity["associations"]["nodes"], key=str) != []
 
 
 def test_a_date_says_how_many_undated_posts_it_leaves_out(service):

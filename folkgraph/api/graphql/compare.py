@@ -1,6 +1,6 @@
 """Comparing two sets of statements."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import graphene
 from graphql import GraphQLResolveInfo
@@ -12,6 +12,8 @@ from folkgraph.api.graphql.connections import (
     list_of,
     list_page,
     page_arguments,
+    page_of,
+    span_of,
 )
 from folkgraph.api.graphql.harm import SIDE_HARM, TERM_HARM
 from folkgraph.api.graphql.inputs import where_type
@@ -20,9 +22,12 @@ from folkgraph.api.graphql.resolvers import resolve_list
 from folkgraph.api.graphql.summaries import UNDATED
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.reader import Row
-from folkgraph.graph.summaries import comparison, harm
+from folkgraph.graph.summaries import harm
 
-Sides = dict[str, comparison.Side]
+if TYPE_CHECKING:  # every GraphQL query imports this module, and few need NumPy or DuckDB
+    from folkgraph.graph.summaries.comparison import Side
+
+Sides = dict[str, "Side"]
 
 
 class TermContrast(graphene.ObjectType):
@@ -85,7 +90,7 @@ class ComparisonSide(graphene.ObjectType):
 
     @staticmethod
     def resolve_claims(
-        side: comparison.Side,
+        side: "Side",
         info: GraphQLResolveInfo,
         term: str | None = None,
         trait: str | None = None,
@@ -136,11 +141,12 @@ class Comparison(graphene.ObjectType):
     @staticmethod
     def resolve_terms(
         sides: Sides, _info: GraphQLResolveInfo, commonest: bool = False, **paging: Any
-    ) -> Page[comparison.TermContrast]:
-        terms = comparison.contrast(sides["a"], sides["b"])
-        if commonest:
-            terms.sort(key=lambda term: -term.voices_a - term.voices_b)
-        return list_page(terms, **paging)
+    ) -> Page[Any]:
+        from folkgraph.graph.summaries.comparison import contrast
+
+        span = span_of(paging["first"], paging.get("after"))
+        total, terms = contrast(sides["a"], sides["b"], bool(commonest), span)
+        return page_of(terms, span, total)
 
 
 class Query(graphene.ObjectType):
@@ -154,5 +160,6 @@ class Query(graphene.ObjectType):
 
     @staticmethod
     def resolve_compare(_root: None, info: GraphQLResolveInfo, **wheres: Where) -> Sides:
-        context = info.context
-        return {name: comparison.Side(context.ws, context.graph, where) for name, where in wheres.items()}
+        from folkgraph.graph.summaries.comparison import Side
+
+        return {name: Side(info.context.graph, where) for name, where in wheres.items()}

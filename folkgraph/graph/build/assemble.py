@@ -17,6 +17,7 @@ import pyarrow as pa
 from folkgraph.analysis.associations import MOST_TERMS, alpha, log_odds_z, pmi
 from folkgraph.graph.build.builds import open_build
 from folkgraph.graph.build.findings import count_findings, entity_means
+from folkgraph.graph.build.term_index import write_term_index
 from folkgraph.graph.build.terms import define_terms
 from folkgraph.schema.graph import FIRST_STATEMENTS, RELATIONSHIPS, TABLES, columns
 from folkgraph.schema.identifiers import digest
@@ -75,6 +76,7 @@ def write_graph(ws: Workspace, build: Path, annotations: Annotations) -> Path:
         for table in ("same_voice", "testimony"):
             with atomically(folder / f"{table}.parquet") as draft:
                 db.execute(f"COPY {table} TO {literal(draft)}")
+        write_term_index(db, folder)
         with atomically(folder / "provenance.json") as draft:
             draft.write_text(json.dumps(_provenance(db, build), indent=2), encoding="utf-8")
     with atomically(folder / "census.parquet") as draft:

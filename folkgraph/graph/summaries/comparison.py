@@ -1,16 +1,19 @@
 """The terms that set two sets of statements apart: of two entities, communities, sources or periods."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property
 from typing import NamedTuple
 
-from folkgraph.graph.query.filters import Parameters, Where
-from folkgraph.graph.query.listings import is_one_test
+import numpy as np
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from folkgraph.analysis.associations import MOST_TERMS, log_odds_z
+from folkgraph.graph.build.term_index import TERM_INDEX
+from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.reader import Graph
+from folkgraph.graph.query.tables import open_tables
 from folkgraph.graph.summaries.counts import undated_posts
-from folkgraph.workspace.workspace import Workspace
 
 
 class TermContrast(NamedTuple):
@@ -24,23 +27,22 @@ class TermContrast(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """The terms of some statements, counted as an entity's associations are."""
-
-    counts: Counter[str]
-    voices: Counter[str]
+    statements: int
     all_voices: int
-    total: int
+    counts: NDArray[np.intp]  # of each of the graph's terms
+    voices: NDArray[np.intp]
+    total: int  # of the voices' distinct terms
 
 
 class Side:
     """The statements that pass a filter."""
 
-    def __init__(self, ws: Workspace, graph: Graph, where: Where) -> None:
-        self._ws, self._graph, self.where = ws, graph, where
+    def __init__(self, graph: Graph, where: Where) -> None:
+        self.graph, self.where = graph, where
 
     @property
     def statements(self) -> int:
-        return self._graph.count("Statement", self.where)
+        return self.usage.statements
 
     @property
     def voices(self) -> int:
@@ -48,7 +50,7 @@ class Side:
 
     @property
     def undated_posts(self) -> int:
-        return undated_posts(self._graph, "Statement", self.where)
+        return undated_posts(self.graph, "Statement", self.where)
 
     def claims_behind(self, term: str | None, trait: str | None, holds: bool | None) -> Where:
         """The filter for the claims that a term, or a side of a trait, was counted from."""
@@ -60,59 +62,47 @@ class Side:
 
     @cached_property
     def usage(self) -> Usage:
-        name = is_one_test(self.where) and (self.where.get("entity") or {}).get("eq")
-        if name and (entity := self._graph.node("Entity", self._graph.names.entity(name))):
-            rows = self._graph.query(
-                "MATCH (e:Entity {id: $id})-[a:ASSOCIATED_WITH]->(t:Term) "
-                "RETURN t.text AS term, a.count AS uses, a.voices AS voices",
-                {"id": entity["id"]},
-            )
-            counts, voices = (Counter({row["term"]: row[key] for row in rows}) for key in ("uses", "voices"))
-            return Usage(counts, voices, entity["voices"], entity["term_total"])
-        return self._count()
-
-    def _count(self) -> Usage:
-        from folkgraph.analysis.associations import MOST_TERMS
-
-        parameters: Parameters = {}
-        passes = self._graph.condition("Statement", "s", self.where, parameters)
-        cypher = f"MATCH (s:Statement) WHERE {passes} RETURN s.id AS id, s.terms AS terms"
-        said: dict[str, list[str]] = defaultdict(list)
-        if rows := self._graph.query(cypher, parameters):
-            file = self._ws.folder("graphs") / str(self._graph.snapshot.version) / "same_voice.parquet"
-            earlier = _same_voice(file, file.stat().st_mtime_ns)
-            for row in rows:
-                said[earlier.get(row["id"], row["id"])] += row["terms"] or ()
-        distinct = list(map(set, said.values()))
-        return Usage(
-            Counter(term for terms in said.values() for term in terms),
-            Counter(term for terms in distinct for term in terms),
-            len(said),
-            sum(min(len(terms), MOST_TERMS) for terms in distinct),
-        )
+        return _count(self.graph, self.where)
 
 
-def contrast(a: Side, b: Side) -> list[TermContrast]:
-    """Every term of either side with the log-odds z-score of its voices, the most distinctive first."""
-    import numpy as np
+def contrast(first: Side, second: Side, commonest: bool, span: slice) -> tuple[int, list[TermContrast]]:
+    """How many terms the two sides have, and a span of them, each with the log-odds z-score of its voices.
 
-    from folkgraph.analysis.associations import log_odds_z
+    The most distinctive come first, or else those with most voices.
+    """
+    a, b, folder = first.usage, second.usage, first.graph.snapshot.folder
+    if not (folder and a.total and b.total):
+        return 0, []
+    used = np.flatnonzero(a.counts + b.counts)
+    counts, voices = np.array([a.counts, b.counts])[:, used], np.array([a.voices, b.voices])[:, used]
+    z = log_odds_z(voices.astype(float), np.array([a.total, b.total], float))[0]
+    # Terms that tie stay in the order of the alphabet.
+    page = np.lexsort((-abs(z), -voices.sum(axis=0) * commonest))[span]
+    terms = pq.read_table(folder / "Term.parquet", columns=["text"])[0].take(used[page])
+    return len(used), list(
+        map(TermContrast, terms.to_pylist(), *(row[page].tolist() for row in (*counts, *voices, z)))
+    )
 
-    here, there = a.usage, b.usage
-    if not (here.counts and there.counts):
-        return []
-    terms = sorted(here.counts.keys() | there.counts.keys())
-    tallies = here.counts, there.counts, here.voices, there.voices
-    columns = [[tally.get(term, 0) for term in terms] for tally in tallies]
-    scores = log_odds_z(np.array(columns[2:], float), np.array([here.total, there.total], float))[0]
-    rows = map(TermContrast, terms, *columns, scores.tolist())
-    return sorted(rows, key=lambda row: -abs(row.z))
 
-
-@lru_cache(maxsize=1)
-def _same_voice(file: Path, _modified: int) -> dict[str, str]:
-    """For each later statement of a voice, its first. No store holds this, since it would profile authors."""
-    import duckdb
-
-    with duckdb.connect() as db:
-        return dict(db.read_parquet(str(file)).fetchall())
+def _count(graph: Graph, where: Where) -> Usage:
+    if not graph.snapshot.version:
+        return Usage(0, 0, np.zeros(0, int), np.zeros(0, int), 0)
+    with open_tables(graph) as tables:
+        passing = f"FROM {tables.table('Statement')} n WHERE {tables.condition('Statement', 'n', where)}"
+        [places] = tables.db.sql(f"SELECT file_row_number {passing}").fetchnumpy().values()
+    index = pq.read_table(tables.folder / TERM_INDEX).take(np.sort(places))
+    width = pq.read_metadata(tables.folder / "Term.parquet").num_rows
+    voices, lists = index["voice"].to_numpy(), index["terms"].combine_chunks()
+    terms = lists.flatten().to_numpy()
+    # Each pair of a voice and a term as one number, so that sorting finds the distinct ones.
+    pairs = np.repeat(voices.astype(np.int64) << 32, lists.value_lengths())
+    pairs |= terms
+    pairs.sort()
+    distinct = pairs[np.r_[True, pairs[1:] != pairs[:-1]][: len(pairs)]]
+    return Usage(
+        statements=len(places),
+        all_voices=int(np.count_nonzero(np.bincount(voices))),
+        counts=np.bincount(terms, minlength=width),
+        voices=np.bincount(distinct & 0xFFFFFFFF, minlength=width),
+        total=int(np.bincount(distinct >> 32).clip(max=MOST_TERMS).sum()),
+    )

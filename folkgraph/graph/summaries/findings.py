@@ -27,6 +27,9 @@ from folkgraph.workspace.workspace import Workspace
 _COUNTED: dict[tuple[str, str, int], pa.Table] = {}
 _MOST_KEPT = 8
 
+#: What no filter on posts changes about a finding.
+_DESCRIBING = ("id", "entity", "kind", "trait", "facet", "holds", "text", "about", "of_trait", "claims")
+
 
 class Findings(Tables):
     """With the view `testimony`, under a filter's tests of posts and subgroups."""
@@ -60,6 +63,12 @@ class Findings(Tables):
             f"CREATE VIEW chosen AS FROM {counted} n WHERE {self.condition('Finding', 'n', self._own)}"
         )
         return "chosen"
+
+    @property
+    def described(self) -> str:
+        """The same for who needs no count. It may also hold findings that have no voice under the filter."""
+        is_about_counts = any(name not in _DESCRIBING for name, _ in tests_of(self._own))
+        return self.chosen if is_about_counts else self.passing("Finding", self._own)
 
     @cached_property
     def census(self) -> str | None:

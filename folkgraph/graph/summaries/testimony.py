@@ -87,7 +87,7 @@ def subgroups(ws: Workspace, graph: Graph, entities: list[str]) -> dict[str, lis
 
 
 def contrast_traits(ws: Workspace, graph: Graph, a: Where, b: Where) -> list[TraitContrast]:
-    """Each side of a trait that either set of statements asserts, the most distinctive first."""
+    """Each side of a trait that either set asserts, the most distinctive first, and the untested last."""
     if not graph.snapshot.version:
         return []
     with open_findings(ws, graph, None) as findings:
@@ -119,7 +119,7 @@ def contrast_traits(ws: Workspace, graph: Graph, a: Where, b: Where) -> list[Tra
     # Either side may have more, so each trait is two tests.
     q = excess_q(*margins, int((overall >= LEAST_VOICES).sum())).reshape(voices.shape).min(axis=0)
     found = (TraitContrast(*row, *scores) for row, *scores in zip(rows, z.tolist(), q.tolist(), strict=True))
-    return sorted(found, key=lambda row: -abs(row.z))
+    return sorted(found, key=lambda row: (row.voices_a + row.voices_b < LEAST_VOICES, -abs(row.z)))
 
 
 def _by_parent(rows: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:

@@ -117,7 +117,7 @@ def list_trends(
     with open_findings(ws, graph, where) as findings:
         fitted = _fitted(findings)
         findings.db.register("tested", pa.table({"id": pa.array(fitted, pa.string())}))
-        tested = f"SELECT id, text, entity, trait FROM {findings.chosen} SEMI JOIN tested USING (id)"
+        tested = f"SELECT id, text, entity, trait FROM {findings.described} SEMI JOIN tested USING (id)"
         named = {row["id"]: row for row in findings.rows(tested)}
     return [
         Trend(**named[id], change=change, interval=(low, high), q=q, voices=round(voices))
@@ -172,4 +172,7 @@ def _fit(findings: "Findings") -> dict[str, tuple[float, ...]]:
     said = Voices(*db.execute("SELECT * EXCLUDE finding FROM cells").fetchnumpy().values())
     fit = fit_trends(said, csr_array((posts, places)))
     rows = np.column_stack([fit.change, fit.low, fit.high, fit.q, fit.voices])
-    return {ids[fit.series[place]]: tuple(rows[place].tolist()) for place in np.argsort(fit.p, kind="stable")}
+    order = np.argsort(fit.p, kind="stable")
+    return dict(
+        zip(map(ids.__getitem__, fit.series[order].tolist()), map(tuple, rows[order].tolist()), strict=True)
+    )
