@@ -90,7 +90,7 @@ def test_a_group_is_compared_by_the_counts_that_were_published_with_it(service):
         entity(id: $id) { voices statementCount associations(first: 99) { nodes { term count voices } } }
         compare(a: {entity: {eq: $name}}, b: {community: {eq: "travel"}}) {
             a { voices statements } terms { nodes { term count: countA voices: voicesA } } } }"""
-    for name in ("german", "american"):
+    for name in ("atheist", "french"):
         entity, compared = data(service, query, id=name, name=name).values()
         used = [row for row in compared["terms"]["nodes"] if row["count"]]
         assert compared["a"] == {"voices": entity["voices"], "statements": entity["statementCount"]}
