@@ -41,7 +41,7 @@ QUERIES = {
     "claims by text": f"claims(sort: [{{text: DESC}}]) {{ {_CLAIMS} }}",
     "claims by two keys": f"claims(sort: [{{sentiment: ASC}}, {{lastSeen: DESC}}]) {{ {_CLAIMS} }}",
     "an entity's claims by harm": 'entity(id: "american") '
-    f'{{ claims(sort: [{{harm: DESC}}]) {{ {_CLAIMS} }} }}',
+    f"{{ claims(sort: [{{harm: DESC}}]) {{ {_CLAIMS} }} }}",
     "claims by their voices in a community": 'claims(where: {community: {eq: "aske"}}, '
     f"sort: [{{matchingVoices: DESC}}]) {{ {_CLAIMS} }}",
     "claims by a word of the object": f'claims(where: {{object: {{contains: "bake"}}}}) {{ {_CLAIMS} }}',

@@ -1,116 +1,95 @@
-"""Publish to a real Neo4j, against row-by-row MERGE; then publish again with 1% of the claims changed.
+"""Publish to a real Neo4j, against batched `UNWIND … MERGE`; then again with 1% of the claims changed.
 
-The baselines would take hours, so they write a small graph of the same shape to the same server,
-with the same constraints and indexes, and their rate is scaled.
+The baseline writes the same tables to the same server under other labels, with the same constraints and
+indexes. Both first write a smaller graph, so that Java has compiled what they use.
 """
 
 import tempfile
-from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import neo4j
 import pyarrow.parquet as pq
 
-from benchmarks.generated import generate
+from benchmarks.generated import KEPT, generate
 from benchmarks.harness import Comparison, timed
 from folkgraph.graph.stores.neo4j import statements
 from folkgraph.graph.stores.neo4j.address import private_address
+from folkgraph.graph.stores.neo4j.connection import Connection
 from folkgraph.graph.stores.neo4j.launch import shut_down, start
+from folkgraph.graph.stores.neo4j.marker import row_counts
 from folkgraph.graph.stores.neo4j.private import PrivateServer
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.graph import TABLES
 from folkgraph.schema.tables import Node
 from folkgraph.workspace.workspace import Workspace
 
-CLAIMS = 1_000_000
-SAMPLE = 2000
+CLAIMS, WARM_UP_CLAIMS = 1_000_000, 20_000
+BATCH_ROWS = 10_000
 
-Tables = dict[str, list[dict[str, Any]]]
-Queries = Iterator[tuple[str, dict[str, Any]]]
-
-_WHOLE_CLAIM = """
-MERGE (c:Claim {id: $claim.id}) SET c += $claim
-MERGE (e:Entity {id: $claim.entity}) MERGE (c)-[:ABOUT]->(e)
-MERGE (v:Predicate {id: $claim.lemma}) MERGE (c)-[:HAS_PREDICATE]->(v)
-MERGE (o:Concept {id: $concept}) MERGE (c)-[:HAS_OBJECT]->(o)
-FOREACH (pair IN $evidence |
-    MERGE (s:Statement {id: pair[0].id}) SET s += pair[0] MERGE (s)-[:SUPPORTS]->(c)
-    MERGE (p:Post {id: pair[1].id}) SET p += pair[1] MERGE (s)-[:FOUND_IN]->(p))
-"""
+_EMPTY = "MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS"
 
 
 def run(data: Path, scale: float) -> list[Comparison]:
-    claims = round(CLAIMS * scale)
+    claims, graphs = round(CLAIMS * scale), KEPT / "tables"
+    first, second = generate(graphs, claims), generate(graphs, claims, changed=0.01)
+    warm_up = generate(graphs, WARM_UP_CLAIMS)
     with tempfile.TemporaryDirectory() as scratch:
-        workspace = Workspace(scratch)
-        graphs = workspace.root / "graphs"
-        first, second = generate(graphs, claims), generate(graphs, claims, changed=0.01)
-        sample = generate(graphs, SAMPLE)
-        tables = {name: pq.read_table(sample / f"{name}.parquet").to_pylist() for name in TABLES}
-        start(workspace, bolt_port=0, http_port=0)
+        start(workspace := Workspace(scratch), bolt_port=0, http_port=0)
         try:
             address = private_address(PrivateServer(workspace))
-            driver = neo4j.GraphDatabase.driver(address.uri, auth=(address.user, str(address.password)))
-            with driver, closing(open_store(workspace)) as store:
-                for statement in statements.schema():
-                    driver.execute_query(statement)
-                by_row = _seconds_a_claim(driver, _each_row(tables))
-                by_claim = min(_seconds_a_claim(driver, _each_claim(tables)) for _ in range(2))
+            with (
+                neo4j.GraphDatabase.driver(address.uri, auth=(address.user, str(address.password))) as driver,
+                driver.session(database="neo4j") as session,
+                closing(open_store(workspace)) as store,
+                closing(Connection(address)) as connection,
+            ):
+                store.publish(warm_up)
+                session.run(_EMPTY).consume()
+                merge(session, warm_up, "Warm")
+                baseline, merged = timed(lambda: merge(session, first, "Merged"))
                 seconds, _ = timed(lambda: store.publish(first))
-                published = _check(driver, first)
+                published = f"{_check(connection, first)}; the baseline wrote {merged:,}"
                 again, _ = timed(lambda: store.publish(second, first))
-                republished = _check(driver, second)
+                republished = _check(connection, second)
         finally:
             shut_down(workspace)
     work = f"Publish {claims:,} claims to Neo4j"
     return [
-        Comparison(work, "a MERGE for each node and relationship", seconds, by_row * claims, 25, published),
-        Comparison(work, "one query of MERGEs for each claim", seconds, by_claim * claims, 25, published),
+        Comparison(work, f"UNWIND … MERGE in batches of {BATCH_ROWS:,}", seconds, baseline, 2, published),
         Comparison(f"{work} again, 1% changed", "the first publish", again, seconds, 10, republished),
     ]
 
 
-def _each_row(tables: Tables) -> Queries:
+def merge(session: neo4j.Session, folder: Path, prefix: str) -> int:
+    """Write a graph's tables as Neo4j's manual advises, and count the nodes and relationships made."""
+    for statement in statements.schema():
+        session.run(statement.replace("folkgraph_", prefix).replace("(n:", f"(n:{prefix}")).consume()
+    session.run("CALL db.awaitIndexes()").consume()
+    made = 0
     for name, table in TABLES.items():
         if isinstance(table, Node):
-            cypher = f"MERGE (n:{name} {{id: $row.id}}) SET n += $row"
-        elif table.properties:
-            continue  # associations do not grow with the claims, so a sample would have too many
+            cypher = f"MERGE (n:{prefix}{name} {{id: row.id}}) SET n += row"
         else:
-            ends = f"(a:{table.source} {{id: $row.source}}), (b:{table.target} {{id: $row.target}})"
-            cypher = f"MATCH {ends} MERGE (a)-[:{name}]->(b)"
-        for row in tables[name]:
-            yield cypher, {"row": row}
+            values = ", ".join(f"`{part.name}`: row.`{part.name}`" for part in table.properties)
+            cypher = (
+                f"""MATCH (a:{prefix}{table.source} {{id: row.source}})
+                MATCH (b:{prefix}{table.target} {{id: row.target}})
+                MERGE (a)-[r:{prefix}{table.type}]->(b)"""
+                + f" SET r += {{{values}}}" * bool(values)
+            )
+        for batch in pq.ParquetFile(folder / f"{name}.parquet").iter_batches(BATCH_ROWS):
+            counters = session.run(f"UNWIND $rows AS row {cypher}", rows=batch.to_pylist()).consume().counters
+            made += counters.nodes_created + counters.relationships_created
+    return made
 
 
-def _each_claim(tables: Tables) -> Queries:
-    concept, claim, post = (
-        {link["source"]: link["target"] for link in tables[name]}
-        for name in ("HAS_OBJECT", "SUPPORTS", "FOUND_IN")
-    )
-    posts = {row["id"]: row for row in tables["Post"]}
-    evidence = defaultdict(list)
-    for statement in tables["Statement"]:
-        evidence[claim[statement["id"]]].append([statement, posts[post[statement["id"]]]])
-    for row in tables["Claim"]:
-        yield _WHOLE_CLAIM, {"claim": row, "concept": concept[row["id"]], "evidence": evidence[row["id"]]}
-
-
-def _seconds_a_claim(driver: neo4j.Driver, queries: Queries) -> float:
-    seconds, _ = timed(lambda: [driver.execute_query(*query, database_="neo4j") for query in queries])
-    driver.execute_query("MATCH (n) DETACH DELETE n")
-    return seconds / SAMPLE
-
-
-def _check(driver: neo4j.Driver, folder: Path) -> str:
+def _check(connection: Connection, folder: Path) -> str:
     """Compare the database's size and its claims' support with the tables."""
     rows = sum(pq.read_metadata(folder / f"{name}.parquet").num_rows for name in TABLES)
     support = pq.read_table(folder / "Claim.parquet", columns=["support"])["support"].to_numpy().sum()
-    [(held, held_support)] = driver.execute_query("""
-        MATCH (c:Claim) WITH sum(c.support) AS support
-        RETURN COUNT { () } - COUNT { (:Folkgraph) } + COUNT { ()-[]->() }, support
-    """).records
+    held, [[held_support]] = (
+        sum(row_counts(connection)),
+        connection.read("MATCH (c:Claim) RETURN sum(c.support)"),
+    )
     return f"{held:,} of {rows:,} nodes and relationships; support {held_support:,} of {support:,}"

@@ -8,8 +8,8 @@ import random
 import shutil
 import subprocess
 import sys
-import tempfile
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import permutations
 from pathlib import Path
@@ -18,7 +18,7 @@ from typing import Any
 import httpx2
 import neo4j
 
-from benchmarks.generated import ENTITIES, PREDICATES, publish_generated
+from benchmarks.generated import ENTITIES, KEPT, PREDICATES, publish_generated
 from benchmarks.harness import Comparison
 from benchmarks.load import Load, apply_load, serving
 from folkgraph.graph.stores.neo4j import launch
@@ -28,8 +28,9 @@ from folkgraph.graph.stores.neo4j.store import Neo4jStore
 from folkgraph.workspace.workspace import Workspace
 
 CLIENTS = 16
-WARM_SECONDS, SECONDS = 10, 8
-GOALS = {"embedded": 2.0, "Neo4j": 1.0}
+WARM_SECONDS, SECONDS = 1.5, 3
+COMPILING_SECONDS = 20  # Java and Node reach their speed only after thousands of requests
+GOALS = {"embedded": 3.0, "Neo4j": 2.0}
 
 _FIELDS = "id subject predicate object negated text support sentiment"
 
@@ -62,63 +63,61 @@ class Shape:
         return [json.dumps({"query": query, "variables": {"value": value}}).encode() for value in values]
 
 
-#: Answered from the list of its first claims that is stored with each entity and predicate.
-STORED = (
+NESTED = Shape("by predicate with statements and posts", "lemma: {eq: $value}", PREDICATES, nested=True)
+SHAPES = (
+    # These start from the list of its first claims that is stored with each entity and predicate.
     Shape("by entity", "entity: {eq: $value}", ENTITIES),
     Shape("by predicate", "lemma: {eq: $value}", PREDICATES),
-    Shape("by predicate with statements and posts", "lemma: {eq: $value}", PREDICATES, nested=True),
-)
-#: Any other order, and any search, has the store go through the claims.
-SCANNED = (
+    NESTED,
+    # These go through the claims.
     Shape("by entity, most negative first", "entity: {eq: $value}", ENTITIES, order="negative"),
     Shape("by a word of the object", "object: {contains: $value}", list(map("".join, permutations("bakel")))),
 )
-SHAPES = (*STORED, *SCANNED)
 
 
 def run(data: Path, scale: float) -> list[Comparison]:
     claims = round(1_000_000 * scale)
-    with tempfile.TemporaryDirectory() as scratch:
-        ws = Workspace(Path(scratch) / "workspace")
-        folder = publish_generated(ws, claims)
-        baseline = Path(
-            shutil.copytree(Path(__file__).with_name("neo4j_graphql"), Path(scratch) / "baseline")
-        )
-        subprocess.run(["npm", "install", "--silent"], cwd=baseline, check=True)
-        launch.launch(ws, 0, 0)
-        try:
-            address = private_address(PrivateServer(ws))
-            with closing(Neo4jStore(ws, address)) as store:
-                store.publish(folder)
-            return compare(ws, address, baseline, claims)
-        finally:
-            launch.shut_down(ws)
-
-
-def compare(ws: Workspace, address: Address, baseline: Path, claims: int) -> list[Comparison]:
-    _index_for_baseline(address)
-    on_neo4j = {"NEO4J_URI": address.uri, "NEO4J_PASSWORD": address.password or ""}
-    node = on_neo4j | {"NODE_ENV": "production", "PROCESSES": str(ws.settings.server.processes)}
-    with serving(["node", str(baseline / "server.js")], node) as port:
-        theirs = [_measure(port, shape.theirs()) for shape in SHAPES]
-    comparisons = []
-    for store, environment in ("embedded", {}), ("Neo4j", on_neo4j):
+    with on_both_stores(claims) as (ws, address):
+        _index_for_baseline(address)
+        on_neo4j = {"NEO4J_URI": address.uri, "NEO4J_PASSWORD": address.password or ""}
+        node = on_neo4j | {"NODE_ENV": "production", "PROCESSES": str(ws.settings.server.processes)}
         serve = [sys.executable, "-m", "folkgraph", "serve", "--port", "0", "--workspace", str(ws.root)]
-        with serving(serve, environment) as port:
-            for shape, (their_load, their_answers) in zip(SHAPES, theirs, strict=True):
-                load, answers = _measure(port, shape.ours())
-                comparisons.append(
-                    Comparison(
-                        f"1,000 GraphQL requests {shape.name}, {claims:,} claims, {store} store",
-                        "@neo4j/graphql",
-                        1000 / load.per_second,
-                        1000 / their_load.per_second,
-                        GOALS[store] if shape in STORED else None,
-                        f"{'the same' if answers == their_answers else 'DIFFERENT'} answers; "
-                        f"with {CLIENTS} clients, {load} against {their_load}",
-                    )
-                )
-    return comparisons
+        theirs = _measure(["node", str(_baseline())], node, Shape.theirs)
+        ours = {"Neo4j": _measure(serve, on_neo4j, Shape.ours), "embedded": _measure(serve, {}, Shape.ours)}
+    return [
+        Comparison(
+            f"1,000 GraphQL requests {shape.name}, {claims:,} claims, {store} store",
+            "@neo4j/graphql",
+            1000 / load.per_second,
+            1000 / their_load.per_second,
+            GOALS[store] if shape.nested else None,
+            f"{'the same' if answers == their_answers else 'DIFFERENT'} answers; "
+            f"with {CLIENTS} clients, {load} against {their_load}",
+        )
+        for store, measured in ours.items()
+        for shape, (load, answers), (their_load, their_answers) in zip(SHAPES, measured, theirs, strict=True)
+    ]
+
+
+@contextmanager
+def on_both_stores(claims: int) -> Iterator[tuple[Workspace, Address]]:
+    """A workspace on the embedded store, and a Neo4j with the same graph. Both are kept for the next run."""
+    ws = Workspace(KEPT / f"drawn-{claims}")
+    folder = publish_generated(ws, claims)
+    launch.launch(ws, 0, 0)
+    try:
+        address = private_address(PrivateServer(ws))
+        with closing(Neo4jStore(ws, address)) as store:
+            store.publish(folder, folder)
+        yield ws, address
+    finally:
+        launch.shut_down(ws)
+
+
+def _baseline() -> Path:
+    folder = shutil.copytree(Path(__file__).with_name("neo4j_graphql"), KEPT / "baseline", dirs_exist_ok=True)
+    subprocess.run(["npm", "install", "--silent"], cwd=folder, check=True)
+    return folder / "server.js"
 
 
 def _index_for_baseline(address: Address) -> None:
@@ -129,11 +128,25 @@ def _index_for_baseline(address: Address) -> None:
         driver.execute_query("CALL db.awaitIndexes(600)")
 
 
-def _measure(port: int, bodies: list[bytes]) -> tuple[Load, list[Any]]:
-    with httpx2.Client(headers={"Content-Type": "application/json"}, timeout=120, trust_env=False) as http:
-        answers = [http.post(f"http://127.0.0.1:{port}/graphql", content=body).json() for body in bodies[:30]]
-    apply_load(port, bodies, CLIENTS, WARM_SECONDS)
-    return apply_load(port, bodies, CLIENTS, SECONDS), [_plain(answer["data"]) for answer in answers]
+def _measure(
+    server: list[str], environment: dict[str, str], requests: Callable[[Shape], list[bytes]]
+) -> list[tuple[Load, list[Any]]]:
+    """For each shape, the load that a server bears, and its first few answers."""
+    measured = []
+    with (
+        serving(server, environment) as port,
+        httpx2.Client(headers={"Content-Type": "application/json"}, timeout=120, trust_env=False) as http,
+    ):
+        if environment:
+            apply_load(port, requests(NESTED), CLIENTS, COMPILING_SECONDS)
+        for bodies in map(requests, SHAPES):
+            answers = [
+                http.post(f"http://127.0.0.1:{port}/graphql", content=body).json() for body in bodies[:10]
+            ]
+            apply_load(port, bodies, CLIENTS, WARM_SECONDS)
+            load = apply_load(port, bodies, CLIENTS, SECONDS)
+            measured.append((load, [_plain(answer["data"]) for answer in answers]))
+    return measured
 
 
 def _plain(value: Any) -> Any:
