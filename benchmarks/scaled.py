@@ -15,9 +15,12 @@ _SWAPS = """
 WORDS = "abroad today locally indoors online daily openly nowadays everywhere overseas outdoors publicly"
 
 
+def dumps(data: Path) -> list[Path]:
+    return sorted(data.glob("reddit_*/*.ndjson.zst"))
+
+
 def write_copy(data: Path, target: Path, copy: int, share: tuple[float, float] = (0, 1)) -> int:
     """Write a share of the posts as a zstd dump, and return their number. Copy 0 is the posts as they are."""
-    files = sorted(data.glob("reddit_*/*.ndjson.zst"))
     fields = dict.fromkeys(
         ("id", "author", "subreddit", "created_utc", "title", "selftext", "body"), "VARCHAR"
     )
@@ -28,7 +31,7 @@ def write_copy(data: Path, target: Path, copy: int, share: tuple[float, float] =
             SELECT id || 'c{copy}' AS id, author, subreddit, created_utc, {text} AS body FROM (
                 SELECT *, coalesce(body, concat_ws(chr(10) || chr(10), title, selftext)) AS text,
                        md5_number_lower(id) / 2 ** 64 AS place
-                FROM read_ndjson([{", ".join(map(literal, files))}], columns = {fields})
+                FROM read_ndjson([{", ".join(map(literal, dumps(data)))}], columns = {fields})
             ) WHERE place >= {share[0]} AND place < {share[1]}
         ) TO {literal(target)} (FORMAT json, COMPRESSION zstd)
     """).fetchall()

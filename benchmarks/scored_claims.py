@@ -1,12 +1,14 @@
 """Candidate sentences to scored claims, against the paper's recipe.
 
-The baseline is Stanford OpenIE, the same models in fp32 batches of 64 sorted by length, and
-community_detection. Both sides start with their models loaded and nothing cached. The baseline is not
-charged for turning questions into statements: it is handed folkgraph's, where there is one.
+The baseline is the paper's templates as a filter, Stanford OpenIE, the same models in fp32 batches of 64
+sorted by length, and community_detection. Both sides start with their models loaded and nothing cached. The
+baseline is not charged for turning questions into statements: it is handed folkgraph's, where there is one.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -15,6 +17,7 @@ import numpy as np
 from benchmarks.harness import Comparison, timed
 from folkgraph.english.tokens import words
 from folkgraph.english.verbalize import verbalize
+from folkgraph.extraction.grammar.templates import SLOT, TEMPLATES
 from folkgraph.extraction.openie.client import OpenIE
 from folkgraph.extraction.reader import Reader
 from folkgraph.extraction.sentences import post_sentences
@@ -29,7 +32,10 @@ from folkgraph.schema.settings.root import Settings
 
 SETTINGS = Settings(models={"device": "cpu"}, entities={"base": "stereokg"})
 GROUPS = groups_of(SETTINGS)
-SIZES = {"questions": 1500, "Reddit sentences": 500}
+TEMPLATES_ONLY = Settings(
+    models=SETTINGS.models, entities=SETTINGS.entities, extraction={"templates_only": True}
+)
+SIZES = {"questions": 4000, "Reddit sentences": 10_000}
 _PRONOUNS = {"i", "you", "he", "she", "we", "me", "him", "her", "us"}
 _WARM_UP = [
     f"Germans {verb} {number} cars." for number in range(50) for verb in ("love", "like", "really love")
@@ -60,7 +66,7 @@ def candidates(query: str, size: int) -> list[str]:
 
 
 def folkgraph(extractor: Reader, sentences: list[str]) -> int:
-    """The steps of ingest/claims.py, without the workspace."""
+    """The stages up to sentiment, without the workspace."""
     counts = Counter(claim.triple for reading in extractor.read_posts(sentences) for claim in reading.claims)
     triples, weights = np.array(list(counts)), np.array(list(counts.values()))
     texts = np.array(list(map(verbalize, triples)), object)
@@ -85,14 +91,20 @@ class Recipe:
         from folkgraph.models.backends.pytorch import PyTorch
 
         models = SETTINGS.models.model_copy(update={"precision": "fp32"})
+        aliases = {re.escape(alias.lower()) for entity in GROUPS.entities for alias in entity.aliases}
+        subject = rf"(?:the )?(?:{'|'.join(sorted(aliases))})(?: people)?"
+        templates = (template.lower().replace(SLOT.lower(), subject) for template in TEMPLATES)
+        self.templates = re.compile(rf"\b(?:{'|'.join(templates)})\b")
         self.openie = OpenIE(SETTINGS)
         self.embedder = PyTorch(hub.fetch(models.embedder), "embed", models).model
         self.judge = PyTorch(hub.fetch(models.acceptability), "judge", models)
         self.encoder = PyTorch(hub.fetch(models.sentiment), "pool", models)
 
-    def __call__(self, statements: list[str]) -> int:
+    def __call__(self, sentences: dict[str, str]) -> int:
+        """Each sentence comes with its statement."""
         from sentence_transformers.util import community_detection
 
+        statements = [said for sentence, said in sentences.items() if self.templates.search(sentence.lower())]
         by_entity = defaultdict(dict)
         for statement, triples in zip(statements, self.openie.triples(statements), strict=True):
             kept = [
@@ -144,18 +156,21 @@ def run(data: Path, scale: float) -> list[Comparison]:
     import torch
 
     torch.set_grad_enabled(False)
-    extractor, recipe = Reader(SETTINGS), Recipe()
-    folkgraph(extractor, _WARM_UP)
-    recipe(_WARM_UP * 4)
+    readers, recipe = (Reader(TEMPLATES_ONLY), Reader(SETTINGS)), Recipe()
+    folkgraph(readers[1], _WARM_UP)
+    recipe({f"Why do {text} {turn}": text for text in _WARM_UP for turn in range(4)})
     goal = 5 if torch.backends.cpu.get_cpu_capability() == "AVX512" else 3
     comparisons = []
     for name, query in _TEXTS.items():
         sentences = candidates(query.format(data), round(SIZES[name] * scale))
-        seconds, ours = timed(lambda sentences=sentences: folkgraph(extractor, sentences))
-        readings = zip(sentences, extractor.read_posts(sentences), strict=True)
-        statements = [reading.claims[0].statement if reading.claims else text for text, reading in readings]
-        baseline, theirs = timed(lambda statements=statements: recipe(statements))
-        check = f"{ours:,} claims against {theirs:,}; the row model_quality compares the scores with fp32"
-        work = f"{len(sentences):,} {name} to scored claims"
-        comparisons.append(Comparison(work, "the paper's recipe", seconds, baseline, goal, check))
+        runs = [timed(partial(folkgraph, reader, sentences)) for reader in readers]
+        readings = zip(sentences, readers[1].read_posts(sentences), strict=True)
+        statements = {text: its.claims[0].statement if its.claims else text for text, its in readings}
+        baseline, theirs = timed(partial(recipe, statements))
+        for (seconds, ours), how, its_goal in zip(
+            runs, ("by the templates", "all read"), (goal, None), strict=True
+        ):
+            check = f"{ours:,} claims against {theirs:,}; the row model_quality compares the scores with fp32"
+            work = f"{len(sentences):,} {name} to scored claims, {how}"
+            comparisons.append(Comparison(work, "the paper's recipe", seconds, baseline, its_goal, check))
     return comparisons
