@@ -19,7 +19,7 @@ FROM built_statements s ANTI JOIN hidden USING (claim) JOIN built_posts ON built
 
 CREATE TABLE statement_terms AS SELECT id, terms FROM with_terms('built_statements');
 
-CREATE VIEW Statement AS
+CREATE TABLE Statement AS
 SELECT s.* REPLACE (numbered.voice AS voice, numbered.groups AS groups, 'asserts' AS stance,
                     coalesce(is_copy, false) AS is_copy), text AS name, terms, repeats
 FROM built_statements s JOIN statement_terms USING (id) JOIN (
@@ -39,7 +39,7 @@ FROM (
         ON voiced_claim = coalesce(m.claim, wording.claim)
 ) ANTI JOIN hidden USING (claim);
 
-CREATE VIEW Post AS
+CREATE TABLE Post AS
 SELECT *, coalesce(statements, 0) AS statement_count, strftime(created, '%Y-%m') AS month,
        concat_ws(' ', coalesce(community, platform), strftime(created, '%Y-%m-%d')) AS name
 FROM built_posts LEFT JOIN (SELECT post AS id, count(*) AS statements FROM evidence GROUP BY post) USING (id)

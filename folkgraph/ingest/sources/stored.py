@@ -72,7 +72,7 @@ def stored(db: duckdb.DuckDBPyConnection, judged: pa.Table, key: bytes, source: 
     month = pc.floor_temporal(judged["created"], unit="month").cast(pa.date32())
     return Slab(
         judged.select(["number", "dropped", "problem", "created"]),
-        numbered_posts(db, _with(posts, text=_plain(posts["text"])), source),
+        numbered_posts(db, _with(posts, text=_plain(db, posts["text"])), source),
         _as(DROPPED, rows).filter(pc.invert(pc.is_in(rows["dropped"], _UNCOUNTED))),
         _as(CENSUS, _with(outline, month=month)).filter(pc.invert(is_detailed)),
         rows.select(ACCOUNTS.names).filter(pc.not_equal(rows["author"], rows["account"])),
@@ -108,13 +108,13 @@ def numbered_posts(db: duckdb.DuckDBPyConnection, rows: pa.Table, source: str) -
     return _as(POSTS, _numbered(db, posts) if posts["content"].null_count < len(posts) else posts)
 
 
-def _plain(texts: pa.ChunkedArray) -> pa.Array:
+def _plain(db: duckdb.DuckDBPyConnection, texts: pa.ChunkedArray) -> pa.Array:
     text = texts.combine_chunks()
-    is_escaped = pc.match_substring(text, "&")
-    plain = pa.array(map(unescaped, text.filter(is_escaped).to_pylist()), pa.string())
-    return pc.utf8_trim_whitespace(
-        pc.replace_substring(pc.replace_with_mask(text, is_escaped, plain), "\r\n", "\n")
-    )
+    # DuckDB finds a character ten times as fast as Arrow.
+    marked = db.from_arrow(pa.table({"text": text})).select("contains(text, '&') OR contains(text, chr(13))")
+    is_odd = marked.to_arrow_table()[0].combine_chunks()
+    plain = [unescaped(each).replace("\r\n", "\n") for each in text.filter(is_odd).to_pylist()]
+    return pc.utf8_trim_whitespace(pc.replace_with_mask(text, is_odd, pa.array(plain, pa.string())))
 
 
 def _numbered(db: duckdb.DuckDBPyConnection, posts: pa.Table) -> pa.Table:

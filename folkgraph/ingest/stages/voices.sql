@@ -1,21 +1,25 @@
 -- From `statements`, their `origins` and `post_texts` to `voiced`: each statement with `voice` and `is_copy`.
 
 -- Case, punctuation, links and handles vary between copies, so only the words count.
-CREATE MACRO words_of(text) AS regexp_extract_all(
-    regexp_replace(lower(text), '[''’]|https?://\S+|www\.\S+|@[\w.]+|\bu/[\w-]+|\[(user|link|phone)\]', '', 'g'),
-    '\p{Han}|[\pL\pN]+'
-);
+CREATE MACRO bare(text) AS
+    regexp_replace(lower(text), '[''’]|https?://\S+|www\.\S+|@[\w.]+|\bu/[\w-]+|\[(user|link|phone)\]', '', 'g');
+CREATE MACRO words_of(text) AS regexp_extract_all(bare(text), '\p{Han}|[\pL\pN]+');
 CREATE MACRO joined(words) AS ' ' || array_to_string(words, ' ') || ' ';
 -- People do not write ten words alike by chance.
 CREATE MACRO is_long(words) AS len(words) >= 10;
 -- Nor twenty around a shorter sentence, from some place in a post; a shorter post counts whole.
 CREATE MACRO twenty(words, place) AS joined(words[greatest(1, least(place, len(words) - 19)):][:20]);
 
+-- Few sentences share even their letters with another, which is much sooner told than their words.
+CREATE TABLE alike AS
+SELECT post, sentence FROM (SELECT DISTINCT post, sentence FROM statements WHERE mode <> 'imported')
+QUALIFY count(*) OVER (PARTITION BY replace(regexp_replace(bare(sentence), '[^a-z ]+', '', 'g'), ' ', '')) > 1;
+
 CREATE TABLE repeated AS
 SELECT post, sentence, key, words_of(sentence) AS words, joined(words) AS wording,
        coalesce(author, post) AS own_voice, coalesce(author, url, created::STRING) IS NULL AS is_bare,
        row_number() OVER (ORDER BY created NULLS LAST, author IS NULL, url IS NULL, post, sentence) AS turn
-FROM (SELECT DISTINCT post, sentence FROM statements WHERE mode <> 'imported') JOIN origins ON origins.id = post
+FROM alike JOIN origins ON origins.id = post
 QUALIFY count(DISTINCT post) OVER (PARTITION BY wording) > 1;
 
 -- The long texts that each sentence stands in: itself, or else with what goes before it and with what follows.
