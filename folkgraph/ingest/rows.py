@@ -1,6 +1,6 @@
 """Records as rows of tables. Their dataclasses declare the columns."""
 
-from dataclasses import asdict
+from typing import Any
 
 import pyarrow as pa
 
@@ -29,16 +29,25 @@ IMPORTED = pa.schema(
 
 
 def statement_row(extraction: Extraction, sentence: str) -> Row:
-    row = asdict(extraction)
     groups = extraction.groups or (extraction.triple.entity,)
     own = {"triple": extraction.triple.id, "sentence": extraction.quote or sentence, "groups": groups}
-    return {**row, **row["triple"], **own}
+    return _row(extraction) | _row(extraction.triple) | own
 
 
 def imported_row(imported: Imported) -> Row:
-    row = asdict(imported)
-    claim = {"claim": imported.claim.id, "claim_triple": row["claim"]}
-    return {**row, **row["origin"], **statement_row(imported.extraction, imported.sentence), **claim}
+    nested = {
+        "claim": imported.claim.id,
+        "claim_triple": _row(imported.claim),
+        "stated": imported.stated and _row(imported.stated),
+        "traits": imported.traits and list(map(_row, imported.traits)),
+    }
+    statement = statement_row(imported.extraction, imported.sentence)
+    return _row(imported) | _row(imported.origin) | statement | nested
+
+
+def _row(record: Any) -> Row:
+    """Ten times faster than `asdict`, which copies every value."""
+    return {name: getattr(record, name) for name in record.__slots__}
 
 
 def triples_in(rows: pa.Table) -> list[Triple]:
