@@ -172,7 +172,9 @@ def _complete(db: duckdb.DuckDBPyConnection, table: str) -> None:
 
 
 def _drawn(claims: int, changed: float, entities: list[str], skew: float, ending: str) -> str:
-    return _TABLES.format(predicates=PREDICATES, **locals())
+    return _TABLES.format(
+        claims=claims, changed=changed, entities=entities, predicates=PREDICATES, skew=skew, ending=ending
+    )
 
 
 def built_workspace(claims: int) -> Workspace:

@@ -93,13 +93,13 @@ def test_only_what_differs_is_written(ws, sent):
 
 
 def test_revisions_in_small_batches(ws, sent, monkeypatch):
-    monkeypatch.setattr(publishing, "BATCH_ROWS", 3)
+    monkeypatch.setattr(publishing, "BATCH_ROWS", 7)
     monkeypatch.setattr(changes, "SLICE_ROWS", 10)
     monkeypatch.setattr(changes, "PAGE_NODES", 20)
     for claims in (REVISED, CLAIMS.strip().splitlines()[0], CLAIMS):
         publish_sample(ws, claims)
         assert agree(ws)
-    assert max(map(len, sent)) == 3
+    assert max(map(len, sent)) == 7
     sent.clear()
     publish(ws, force=True)
     assert sent == []
@@ -141,14 +141,14 @@ EVERY_WAY = """{ claims(sort: [{text: ASC}]) { totalCount nodes {
 
 @pytest.mark.parametrize("moment", [1, 2, 4, 7])
 def test_a_request_keeps_to_its_graph_though_its_claims_go_between_its_queries(ws, moment, monkeypatch):
-    before, asked, run = graphql(ws, EVERY_WAY), count(), Graph.query
+    before, asked, run = graphql(ws, EVERY_WAY), count(), Graph.answer
 
     def interrupted(*arguments):
         if next(asked) == moment:
             publish_sample(ws, REVISED.splitlines()[-1])
         return run(*arguments)
 
-    monkeypatch.setattr(Graph, "query", interrupted)
+    monkeypatch.setattr(Graph, "answer", interrupted)
     assert graphql(ws, EVERY_WAY)["claims"] == before["claims"]
     assert graphql(ws, EVERY_WAY)["claims"]["totalCount"] == 1
 

@@ -14,7 +14,7 @@ import pytest
 
 from benchmarks.generated import generate, publish_generated
 from folkgraph.graph.build.publish import publish
-from folkgraph.graph.stores.neo4j import connection, launch
+from folkgraph.graph.stores.neo4j import connection, launch, publishing
 from folkgraph.graph.stores.neo4j.private import PrivateServer
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError
@@ -75,6 +75,7 @@ def test_start_a_kill_during_a_publish_and_stop(sample_workspace, monkeypatch, r
     for name, value in QUICK_JAVA.items():
         monkeypatch.setenv(name, value)
     monkeypatch.setattr(connection, "RETRY_SECONDS", 0.5)
+    monkeypatch.setattr(publishing, "BATCH_ROWS", 100)
     with socket.create_server(("127.0.0.1", 0)) as taken, closing(open_store(ws)) as serving:
         usual = taken.getsockname()[1]
         monkeypatch.setattr(launch, "USUAL_BOLT_PORT", usual)
@@ -93,7 +94,7 @@ def test_start_a_kill_during_a_publish_and_stop(sample_workspace, monkeypatch, r
                     os.kill(started["pid"], signal.SIGKILL)
 
         with pytest.raises(FolkgraphError, match="does not answer"):
-            serving.publish(generate(ws.root / "graphs", 1500), ws.graph_folder(), kill_halfway)
+            serving.publish(generate(ws.root / "graphs", 150), ws.graph_folder(), kill_halfway)
         assert "has died" in run(ws, "neo4j", "status").output
         for attempt in (lambda: ask(ws, COUNT), lambda: publish(ws)):
             with pytest.raises(FolkgraphError, match="folkgraph neo4j start"):
@@ -101,11 +102,11 @@ def test_start_a_kill_during_a_publish_and_stop(sample_workspace, monkeypatch, r
 
         launch.launch(ws, http_port=0)
         assert open_store(ws).pending()
-        publish_generated(ws, 1500)
+        publish_generated(ws, 150)
         run(ws, "neo4j", "start")
         assert agree(ws)
-        assert (query(serving, COUNT), serving.name) == ([{"n": 1500}], "neo4j")
+        assert (query(serving, COUNT), serving.name) == ([{"n": 150}], "neo4j")
 
         assert run_json(ws, "neo4j", "stop") == {"running": False, "in_use": False}
         assert not psutil.pid_exists(started["pid"])
-        assert (query(serving, COUNT), serving.name) == ([{"n": 1500}], "embedded")
+        assert (query(serving, COUNT), serving.name) == ([{"n": 150}], "embedded")

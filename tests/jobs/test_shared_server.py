@@ -1,5 +1,6 @@
 """A real server as a group shares it: bound to every address, with its queue in Redis."""
 
+import shutil
 from contextlib import contextmanager, suppress
 
 import httpx2
@@ -23,6 +24,8 @@ def redis_url(tmp_path_factory):
 @contextmanager
 def shared(ws, **environment):
     """A client without the token, and the owner's."""
+    with ws.settings_file.open("a") as settings:
+        settings.write("\n[server]\nprocesses = 1\n")
     port = free_port()
     options = {"base_url": f"http://127.0.0.1:{port}", "timeout": 90, "trust_env": False}
 
@@ -60,7 +63,8 @@ def test_only_the_token_reads_or_writes_and_redis_carries_the_job(warm_workspace
     assert not (warm_workspace.root / "queue.sqlite").exists()
 
 
-def test_a_model_that_cannot_be_downloaded_is_named_and_the_server_goes_on(sample_workspace):
+def test_a_model_that_cannot_be_downloaded_is_named_and_the_server_goes_on(sample_workspace, posts_original):
+    shutil.copytree(posts_original.root / "cache", sample_workspace.root / "cache", dirs_exist_ok=True)
     sample_workspace.settings_file.write_text('[models]\nembedder = "example/never-downloaded"\n')
     similar = {"query": '{ search(query: "loaves", by: MEANING) { claims { totalCount } } }'}
     with shared(sample_workspace, HF_ENDPOINT=f"http://127.0.0.1:{free_port()}") as (_, owner):

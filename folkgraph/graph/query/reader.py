@@ -23,6 +23,7 @@ from folkgraph.graph.query.listings import (
     returned,
     shortlist_holder,
 )
+from folkgraph.graph.query.memory import Memory
 from folkgraph.graph.query.names import Names
 from folkgraph.graph.query.narrowing import statement_filter
 from folkgraph.graph.query.node_types import EVIDENCE, LINKS, MATCHING, PROPERTIES, REACHED_BY, Link, value_of
@@ -40,8 +41,7 @@ T = TypeVar("T")
 _HUBS = ("Entity", "Predicate", "Trait", "ColumnValue")
 
 # By a graph's hash and a query.
-_REMEMBERED: dict[tuple[str | None, str], dict[str, Any]] = {}
-_MOST_REMEMBERED = 64
+_REMEMBERED = Memory[dict[str, Any]](64)
 
 
 class Row(dict[str, Any]):
@@ -153,11 +153,7 @@ class Graph:
     def remembered(self, cypher: str) -> dict[str, Any]:
         """Each row's `value` by its `key`, for a small answer that many requests need."""
         key = self.snapshot.version, cypher
-        if (found := _REMEMBERED.get(key)) is None:
-            if len(_REMEMBERED) >= _MOST_REMEMBERED:
-                _REMEMBERED.clear()
-            found = _REMEMBERED[key] = {row["key"]: row["value"] for row in self.query(cypher)}
-        return found
+        return _REMEMBERED.recall(key, lambda: {row["key"]: row["value"] for row in self.query(cypher)})
 
     @property
     def names(self) -> Names:

@@ -15,6 +15,7 @@ import pyarrow as pa
 from folkgraph.graph.build.findings import count_findings
 from folkgraph.graph.query.filters import Where, utc
 from folkgraph.graph.query.listings import Listing
+from folkgraph.graph.query.memory import Memory
 from folkgraph.graph.query.narrowing import conditions_of, split_finding_filter, tests_of, undated_instead
 from folkgraph.graph.query.node_types import PROPERTIES
 from folkgraph.graph.query.reader import Graph
@@ -24,8 +25,7 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.workspace.workspace import Workspace
 
 # A page asks for several lists under one filter. By the SQL of the testimony, and when that was written.
-_COUNTED: dict[tuple[str, str, int], pa.Table] = {}
-_MOST_KEPT = 8
+_COUNTED = Memory[pa.Table](8)
 
 #: What no filter on posts changes about a finding.
 _DESCRIBING = ("id", "entity", "kind", "trait", "facet", "holds", "text", "about", "of_trait", "claims")
@@ -53,12 +53,7 @@ class Findings(Tables):
         """The name of a view of the findings that pass the filter, with their counts under it."""
         counted = self.table("Finding")
         if self._is_narrowed:
-            if (rows := _COUNTED.get(self.version)) is None:
-                if len(_COUNTED) >= _MOST_KEPT:
-                    _COUNTED.clear()
-                rows = count_findings(self.db, counted, self._heard, self._scanned(), self._subgroup)
-                _COUNTED[self.version] = rows
-            self.db.register(counted := "counted_findings", rows)
+            self.db.register(counted := "counted_findings", _COUNTED.recall(self.version, self._count))
         self.db.execute(
             f"CREATE VIEW chosen AS FROM {counted} n WHERE {self.condition('Finding', 'n', self._own)}"
         )
@@ -84,10 +79,11 @@ class Findings(Tables):
         """Stands for the testimony, in what is remembered of it."""
         return self._heard, self._subgroup, (self.folder / "testimony.parquet").stat().st_mtime_ns
 
-    def _scanned(self) -> int | None:
-        if not self.census:
-            return None
-        return int(self.rows(f"SELECT sum(posts)::INT64 AS posts FROM {self.census}")[0]["posts"] or 0)
+    def _count(self) -> pa.Table:
+        scanned = None
+        if self.census:
+            scanned = self.rows(f"SELECT sum(posts)::INT64 AS posts FROM {self.census}")[0]["posts"] or 0
+        return count_findings(self.db, self.table("Finding"), self._heard, scanned, self._subgroup)
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """How harmful a term or a side of a trait is. No model scores those, so they take after what uses them."""
 
+from folkgraph.graph.query.memory import Memory
 from folkgraph.graph.query.reader import Graph
 
 # By the graph's version: the owner's, and the visitors'.
-_OF_TERMS: dict[str | None, dict[str, float | None]] = {}
-_MOST_KEPT = 2
+_OF_TERMS = Memory[dict[str, float | None]](2)
 
 
 def of_side(graph: Graph, trait: str, holds: bool) -> float | None:
@@ -13,11 +13,7 @@ def of_side(graph: Graph, trait: str, holds: bool) -> float | None:
 
 
 def of_term(graph: Graph, term: str) -> float | None:
-    if (harms := _OF_TERMS.get(graph.snapshot.version)) is None:
-        if len(_OF_TERMS) >= _MOST_KEPT:
-            _OF_TERMS.clear()
-        harms = _OF_TERMS[graph.snapshot.version] = _of_terms(graph)
-    return harms.get(term)
+    return _OF_TERMS.recall(graph.snapshot.version, lambda: _of_terms(graph)).get(term)
 
 
 def _of_terms(graph: Graph) -> dict[str, float | None]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from folkgraph.analysis.intervals import Interval, wilson
 from folkgraph.graph.query.filters import Where
+from folkgraph.graph.query.memory import Memory
 from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.workspace.workspace import Workspace
@@ -16,8 +17,7 @@ if TYPE_CHECKING:  # every GraphQL query imports this module, and few need DuckD
 Direction = Literal["rising", "falling"]
 
 # Every list and finding under one filter of posts shares a fit. By `Findings.version`.
-_FITTED: dict[object, dict[str, tuple[float, ...]]] = {}
-_MOST_KEPT = 8
+_FITTED = Memory[dict[str, tuple[float, ...]]](8)
 
 #: However often a voice speaks, it weighs 1 in all: a share in each month and community where it is heard.
 _CELLS = """
@@ -148,11 +148,7 @@ def _fitted(findings: "Findings") -> dict[str, tuple[float, ...]]:
             "a trend needs the posts read, which are counted only by community and by whole months: "
             "leave out the other filters on posts"
         )
-    if (fitted := _FITTED.get(findings.version)) is None:
-        if len(_FITTED) >= _MOST_KEPT:
-            _FITTED.clear()
-        fitted = _FITTED[findings.version] = _fit(findings)
-    return fitted
+    return _FITTED.recall(findings.version, lambda: _fit(findings))
 
 
 def _fit(findings: "Findings") -> dict[str, tuple[float, ...]]:
