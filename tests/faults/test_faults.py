@@ -21,4 +21,4 @@ def test_a_rerun_gives_the_graph_of_an_undisturbed_run(prepared, name, fault, tm
 
 def test_a_fault_that_interrupts_nothing_fails_the_trial(prepared, tmp_path):
     with pytest.raises(AssertionError, match="never interrupted"):
-        interrupt(prepared["publish"], lambda process, root: nullcontext(), random.Random(0), tmp_path)
+        interrupt(prepared["publish"], lambda *_: nullcontext(), random.Random(0), tmp_path, hurries=[0])

@@ -51,7 +51,7 @@ def outcome(ws):
 class Scenario:
     start: Path  # the workspace before the command
     arguments: list
-    seconds: float = 0  # that an undisturbed run takes, from its first write to its end
+    seconds: float = 0  # that an undisturbed run takes
     expected: tuple = ()
 
     def command(self, root):
@@ -86,15 +86,14 @@ def scenarios(folder, model, names):
     for name in names:
         scenario = known[name]
         shutil.copytree(scenario.start, warm)
+        began = time.monotonic()
         succeed(warm, *scenario.command(warm))
+        # Here the models work, and in a trial the modules load, which takes about as long.
+        scenario.seconds = time.monotonic() - began
         scenario.expected = outcome(Workspace(warm))
         scenario.start = shutil.copytree(scenario.start, folder / f"before-{name}")
         shutil.copytree(warm / "cache", scenario.start / "cache", dirs_exist_ok=True)
         shutil.rmtree(warm)
-        with copied(scenario, folder) as root, writing(scenario, root) as process:
-            began = time.monotonic()
-            process.communicate()
-            scenario.seconds = time.monotonic() - began
     return {name: known[name] for name in names}
 
 
@@ -166,9 +165,9 @@ def trial(scenario, fault, dice, disk):
         return process.returncode != 0
 
 
-def interrupt(scenario, fault, dice, disk):
+def interrupt(scenario, fault, dice, disk, hurries=(1, 0.5, 0.25, 0)):
     """Run trials until the fault stops the command. One that came after its end proves nothing."""
-    for hurry in (1, 0.5, 0.25, 0):
+    for hurry in hurries:
         if trial(replace(scenario, seconds=scenario.seconds * hurry), fault, dice, disk):
             return
     raise AssertionError(f"{fault.__name__} never interrupted {scenario.arguments[0]}")

@@ -3,7 +3,7 @@ import random
 import signal
 import sys
 from contextlib import ExitStack
-from functools import partial
+from functools import partial, wraps
 
 import pytest
 from distributed import Client
@@ -12,13 +12,19 @@ from folkgraph.ingest.pipeline import DEMO_POSTS, ingest
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import silent
 from folkgraph.workspace import executor
-from tests.graphs import graph_but_sources
+from folkgraph.workspace.cache import Cache
+from tests.graphs import graph_but_sources, table
 from tests.processes import free_port, running
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
-def test_a_cluster_builds_the_local_graph_though_a_worker_is_killed(demo_original, workspace, tmp_path):
+def test_a_cluster_builds_the_local_graph_though_a_worker_is_killed(
+    demo_original, workspace, tmp_path, monkeypatch
+):
+    # A task is sent by its name, so the workers still find the real method.
+    here = wraps(Cache._compute_shard)(lambda *_: pytest.fail("a shard was computed outside the cluster"))
+    monkeypatch.setattr(Cache, "_compute_shard", here)
     lines = DEMO_POSTS.read_text(encoding="utf-8").splitlines(keepends=True)
     random.Random(2).shuffle(lines)
     files = [tmp_path / f"{start}.ndjson" for start in range(8)]
@@ -43,6 +49,7 @@ def test_a_cluster_builds_the_local_graph_though_a_worker_is_killed(demo_origina
 
     assert killed == [-signal.SIGKILL]
     assert graph_but_sources(workspace) == graph_but_sources(demo_original)
+    assert table(workspace, "Finding") and table(workspace, "Mention")
 
 
 def test_a_scheduler_that_is_not_there_is_one_line(workspace):

@@ -3,7 +3,7 @@ import os
 import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pyarrow.parquet as pq
 import pytest
@@ -31,6 +31,11 @@ KOREAN = TEN + 'add = ["korean"]\n'
 @pytest.fixture
 def posts(tmp_path):
     return write_posts(tmp_path / "posts.ndjson")
+
+
+@pytest.fixture
+def built(posts_original, tmp_path):
+    return copy_of(posts_original, tmp_path)
 
 
 def with_settings(ws, text):
@@ -71,22 +76,23 @@ def test_one_author_repeating_a_claim_is_one_author(workspace, tmp_path):
     assert table(workspace, "Entity")[0]["posts_scanned"] == 5
 
 
-def test_a_rerun_does_no_work(workspace, posts):
-    first = ingest(workspace, [posts])
-    graph = workspace.graph_folder()
+def test_a_rerun_does_no_work(built, posts_original):
+    files, graph, funnel = (
+        [posts_original.root.with_suffix(".ndjson")],
+        built.graph_folder(),
+        published_funnel(built),
+    )
 
-    assert stages_run(lambda progress: ingest(workspace, [posts], progress=progress)) == set()
-    assert asdict(ingest(workspace, [posts])) == asdict(first)
-    assert workspace.graph_folder() == graph
+    assert stages_run(lambda progress: ingest(built, files, progress=progress)) == set()
+    assert (built.graph_folder(), published_funnel(built)) == (graph, funnel)
 
 
 @pytest.mark.parametrize("folder", ["cache", "builds", "graphs"])
-def test_build_makes_a_deleted_folder_again(posts_original, tmp_path, folder):
-    ws = copy_of(posts_original, tmp_path)
-    shutil.rmtree(ws.root / folder)
-    build(ws)
+def test_build_makes_a_deleted_folder_again(built, posts_original, folder):
+    shutil.rmtree(built.root / folder)
+    build(built)
 
-    assert whole_graph(ws) == whole_graph(posts_original)
+    assert whole_graph(built) == whole_graph(posts_original)
 
 
 def test_shuffled_divided_and_overlapping_input_gives_the_same_graph(demo_original, workspace, tmp_path):
@@ -103,40 +109,37 @@ def test_shuffled_divided_and_overlapping_input_gives_the_same_graph(demo_origin
 def test_of_two_copies_of_a_post_the_longer_counts(workspace, tmp_path, order):
     copies = [post("a1", "Germans love tea."), post("a1", "Germans love bread. Edit: not tea.")]
     for number, copy in enumerate(copies[::order]):
-        outcome = ingest(workspace, [write_posts(tmp_path / f"{number}.ndjson", [copy])])
+        register(workspace, Offer([write_posts(tmp_path / f"{number}.ndjson", [copy])]), silent)
+    outcome = build(workspace)
 
     assert supports(workspace) == {"Germans love bread.": 1}
     assert outcome.dropped["duplicate_post"] == 1
 
 
-def test_two_ingests_at_once_lose_nothing(workspace, posts, tmp_path):
+def test_two_ingests_at_once_lose_nothing(workspace, posts_original, tmp_path):
     files = [write_posts(tmp_path / f"{start}.ndjson", POSTS[start::2]) for start in (0, 1)]
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(lambda file: ingest(Workspace(workspace.root), [file]), files))
-    alone = Workspace(tmp_path / "alone")
-    ingest(alone, [posts])
 
-    assert graph_but_sources(workspace) == graph_but_sources(alone)
+    assert graph_but_sources(workspace) == graph_but_sources(posts_original)
 
 
 @pytest.mark.parametrize("content", [None, b"", b"\x00\x01\x02\xff" * 50])
-def test_a_bad_file_is_named_and_changes_nothing(workspace, posts, tmp_path, content):
-    ingest(workspace, [posts])
-    before = whole_graph(workspace)
+def test_a_bad_file_is_named_and_changes_nothing(built, tmp_path, content):
+    before = whole_graph(built)
     bad = tmp_path / "bad.ndjson"
     if content is not None:
         bad.write_bytes(content)
     good = write_posts(tmp_path / "good.ndjson", [post("c1", "Germans love cars.")])
 
     with pytest.raises(FolkgraphError, match=r"bad\.ndjson"):
-        ingest(workspace, [good, bad])
-    build(workspace)
-    assert whole_graph(workspace) == before
+        ingest(built, [good, bad])
+    build(built)
+    assert whole_graph(built) == before
 
 
-def test_a_change_of_setting_recomputes_only_what_depends_on_it(workspace, posts):
-    ingest(workspace, [posts])
-    changed = with_settings(workspace, "[clustering]\nthreshold = 0.99\n")
+def test_a_change_of_setting_recomputes_only_what_depends_on_it(built):
+    changed = with_settings(built, "[clustering]\nthreshold = 0.99\n")
 
     stages = stages_run(lambda progress: build(changed, progress))
     assert "Clustering" in stages
@@ -151,7 +154,7 @@ def test_a_dump_that_is_searched_for_new_entities_gives_what_a_first_reading_doe
     ]
     file = write_posts(tmp_path / "posts.ndjson", [*POSTS, *more])
     own = KOREAN + '[entities.groups.islander]\nmembers = ["São Toméans"]\n'
-    ingest(with_settings(workspace, TEN), [file])
+    register(with_settings(workspace, TEN), Offer([file]), silent)
     register(with_settings(workspace, KOREAN), Offer(), silent)
     outcome = build(with_settings(workspace, own))
     fresh = with_settings(Workspace(tmp_path / "fresh"), own)
@@ -187,24 +190,23 @@ def test_a_file_that_has_gone_is_named_and_its_claims_stay(workspace, posts):
     assert supports(workspace) == before
 
 
-def test_a_moved_file_is_still_one_source(workspace, posts):
-    ingest(workspace, [posts])
-    assert ingest(workspace, [posts.rename(posts.with_name("moved.ndjson"))]).posts == len(POSTS)
+def test_a_moved_file_is_still_one_source(warm_workspace, posts):
+    register(warm_workspace, Offer([posts]), silent)
+    assert ingest(warm_workspace, [posts.rename(posts.with_name("moved.ndjson"))]).posts == len(POSTS)
 
 
 def test_another_text_column_replaces_the_first_reading(workspace, tmp_path):
     file = tmp_path / "two.csv"
     file.write_text("first,second\nGermans love bread.,Germans love cars.\n")
-    ingest(workspace, [file], ColumnChoice(text="first"))
+    register(workspace, Offer([file], columns=ColumnChoice(text="first")), silent)
     ingest(workspace, [file], ColumnChoice(text="second"))
 
     assert supports(workspace) == {"Germans love cars.": 1}
 
 
-def test_removing_a_source_empties_the_graph(workspace, posts):
-    ingest(workspace, [posts])
-    assert remove_source(workspace, str(posts)).claims == 0
-    assert table(workspace, "Claim") == []
+def test_removing_a_source_empties_the_graph(built, posts_original):
+    assert remove_source(built, str(posts_original.root.with_suffix(".ndjson"))).claims == 0
+    assert table(built, "Claim") == []
 
 
 def test_standard_input_is_kept_for_later_entities_without_its_authors(workspace, posts):
