@@ -8,7 +8,10 @@ from folkgraph.graph.stores.neo4j.private import PrivateServer
 from folkgraph.workspace.workspace import Workspace
 
 # Without its optimising compiler and its check of each class, Java starts and warms up in half the time.
-QUICK_JAVA = {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:-BytecodeVerificationRemote"}
+QUICK_JAVA = {
+    "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions "
+    "-XX:-BytecodeVerificationRemote"
+}
 
 
 @pytest.fixture(scope="session")
