@@ -48,7 +48,7 @@ QUERIES = million.QUERIES | {
     "timeline under a filter": 'timeline(where: {sentiment: {eq: "negative"}}) { period perThousand }',
     "entities": """entities { nodes { sentimentShares { share } predicates { nodes { lemma } }
         associations { nodes { term z } } timeline { perThousand } subgroups { id } } }""",
-    "what was read": "census { nodes { scanned } } facets { sources { nodes { posts } } columns { name } }",
+    "what was read": "census { nodes { scanned } } facets { sources { posts } columns { name } }",
     "status": "status { counts { claims } } jobs { totalCount } studies { totalCount }",
 }
 

@@ -212,7 +212,7 @@ class Project:
         from folkgraph.graph.summaries.trends import list_trends
 
         with self._graph() as graph:
-            return list_trends(self.workspace, graph, finding_filter(where_of(filters) or {}), direction)
+            return list_trends(graph, finding_filter(where_of(filters) or {}), direction)
 
     def graphql(
         self, query: str, variables: Mapping[str, Any] | None = None, operation: str | None = None

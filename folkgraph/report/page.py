@@ -48,14 +48,12 @@ def report_page(
     """`limit` is the most findings, and the most trends, that are shown."""
     facts, of_findings = facts_of(ws, where), finding_filter(where or {})
     with open_graph(ws) as graph:
-        with open_findings(ws, graph, of_findings) as counted:
+        with open_findings(graph, of_findings) as counted:
             findings = counted.rows(f"FROM {counted.chosen} ORDER BY voices DESC, id")
             read = counted.census and counted.rows(f"SELECT sum(posts)::INT64 AS posts FROM {counted.census}")
-        tested = list_trends(ws, graph, of_findings) if read else None
+        tested = list_trends(graph, of_findings) if read else None
         clear = [trend for trend in tested or () if trend.q <= _CLEAR]
-        by_year = (
-            courses(ws, graph, of_findings, "year", [trend.id for trend in clear[:limit]]) if clear else {}
-        )
+        by_year = courses(graph, of_findings, "year", [trend.id for trend in clear[:limit]]) if clear else {}
     page = render(
         "report.html",
         facts,

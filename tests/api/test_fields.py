@@ -188,6 +188,7 @@ def test_the_number_of_queries_does_not_grow_with_the_answer(embedded, monkeypat
         return len(sent)
 
     for kind in ROOTS:
+        queries(kind, 100)  # which also asks what is then remembered of the graph
         assert queries(kind, 100) <= queries(kind, 1) + 1, kind  # an entity's short list may need a second
     sent.clear()
     data(embedded, "{ claims { nodes { text statements { nodes { sentence post { url } } } } } }")

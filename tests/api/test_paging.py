@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 
 from folkgraph.api.graphql.schema import SCHEMA
 from folkgraph.api.service import Service
+from folkgraph.graph.query.listings import Listing
+from folkgraph.graph.query.node_types import PROPERTIES
+from folkgraph.graph.query.ordering import order_of
 from tests.api.client import data, respond
 from tests.api.oracle import ROOTS, listed
 from tests.sample_graph import CLAIMS, publish_sample
@@ -187,3 +190,8 @@ def test_lists_in_the_order_of_their_counts_under_a_filter_page_alike_in_a_large
     expected = [walk(embedded, "Claim", parent, **asked) for parent in (None, "german")]
     assert [walk(large, "Claim", parent, **asked) for parent in (None, "german")] == expected
     assert len(expected[1]) > 2
+
+
+def test_a_list_of_thousands_has_the_same_properties_in_a_large_graph(embedded, large):
+    listing = Listing("Claim", None, order_of("Claim"), 5000, None, list(PROPERTIES["Claim"]))
+    assert large.graph().find(listing) == embedded.graph().find(listing) != []

@@ -133,10 +133,7 @@ class Comparison(graphene.ObjectType):
     def resolve_traits(sides: Sides, info: GraphQLResolveInfo, **paging: Any) -> Page[Any]:
         from folkgraph.graph.summaries.testimony import contrast_traits
 
-        context = info.context
-        return list_page(
-            contrast_traits(context.ws, context.graph, sides["a"].where, sides["b"].where), **paging
-        )
+        return list_page(contrast_traits(info.context.graph, sides["a"].where, sides["b"].where), **paging)
 
     @staticmethod
     def resolve_terms(

@@ -90,7 +90,7 @@ class Query(_Lists, graphene.ObjectType):
     ) -> int:
         from folkgraph.graph.summaries.findings import undated_finding_posts
 
-        return undated_finding_posts(info.context.ws, _graph(info), where)
+        return undated_finding_posts(_graph(info), where)
 
     @staticmethod
     def resolve_status(_root: None, info: GraphQLResolveInfo) -> object:

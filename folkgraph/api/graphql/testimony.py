@@ -37,7 +37,7 @@ def resolve_quotes(
     from folkgraph.graph.summaries.testimony import quotes
 
     batch, span = finding.batch, span_of(NESTED_FIRST if first is None else first, after)
-    read = partial(quotes, info.context.ws, batch.graph, batch.where, side.value, span)
+    read = partial(quotes, batch.graph, batch.where, side.value, span)
     total, rows = batch.shared(field_key(info), read).get(finding["id"], (0, []))
     return page_of(rows, span, total)
 
@@ -45,14 +45,14 @@ def resolve_quotes(
 def resolve_voices_by(by: Any, finding: Row, info: GraphQLResolveInfo, **paging: Any) -> Page[dict[str, Any]]:
     from folkgraph.graph.summaries.testimony import voices_by
 
-    read = partial(voices_by, info.context.ws, finding.batch.graph, finding.batch.where, by)
+    read = partial(voices_by, finding.batch.graph, finding.batch.where, by)
     return list_page(finding.batch.shared(by, read).get(finding["id"], []), **paging)
 
 
 def resolve_subgroups(entity: Row, info: GraphQLResolveInfo) -> list[dict[str, Any]]:
     from folkgraph.graph.summaries.testimony import subgroups
 
-    read = partial(subgroups, info.context.ws, entity.batch.graph)
+    read = partial(subgroups, entity.batch.graph)
     return entity.batch.shared("subgroups", read).get(entity["id"], [])
 
 

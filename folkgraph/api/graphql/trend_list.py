@@ -31,8 +31,8 @@ class _Findings:
     def by_id(self) -> dict[str, Row]:
         from folkgraph.graph.summaries.findings import chosen_findings
 
-        ws, graph = self.context.ws, self.context.graph
-        rows = chosen_findings(ws, graph, {"AND": [self.where or {}, {"id": {"in": self.ids}}]}).to_pylist()
+        graph = self.context.graph
+        rows = chosen_findings(graph, {"AND": [self.where or {}, {"id": {"in": self.ids}}]}).to_pylist()
         batch = Batch(graph, "Finding", self.where)
         return {row["id"]: batch.add(row) for row in rows}
 
@@ -71,8 +71,6 @@ class Query(graphene.ObjectType):
         **paging: Any,
     ) -> Page[Any]:
         context = info.context
-        page = list_page(
-            trends.list_trends(context.ws, context.graph, where, direction and direction.value), **paging
-        )
+        page = list_page(trends.list_trends(context.graph, where, direction and direction.value), **paging)
         findings = _Findings(context, where, [trend.id for trend in page.nodes])
         return replace(page, nodes=[_Listed(**vars(trend), page=findings) for trend in page.nodes])

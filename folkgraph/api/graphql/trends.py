@@ -55,9 +55,7 @@ class FindingFields:
         def read(ids: list[str]) -> dict[str, trends.Trend]:
             _, of_posts = split_finding_filter(finding.batch.where)
             try:
-                found = trends.list_trends(
-                    info.context.ws, info.context.graph, {**of_posts, "id": {"in": ids}}
-                )
+                found = trends.list_trends(info.context.graph, {**of_posts, "id": {"in": ids}})
             except trends.UncountedError:
                 return {}
             return {trend.id: trend for trend in found}
@@ -66,6 +64,5 @@ class FindingFields:
 
     @staticmethod
     def resolve_course(finding: Row, info: GraphQLResolveInfo, by: Any) -> list[trends.Period]:
-        ws, graph = info.context.ws, info.context.graph
-        read = partial(trends.courses, ws, graph, finding.batch.where, (by or Period.YEAR).value)
+        read = partial(trends.courses, info.context.graph, finding.batch.where, (by or Period.YEAR).value)
         return finding.batch.shared(field_key(info), read).get(finding["id"], [])

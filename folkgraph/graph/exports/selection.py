@@ -83,7 +83,7 @@ def selected(ws: Workspace, where: Where | None, table: str | None) -> Iterator[
                 _cut_down(db, folder, set(chosen))
             if where and table == "findings":
                 with open_graph(ws, ws.settings.server.query_seconds) as graph:
-                    db.register("chosen_findings", chosen_findings(ws, graph, finding_filter(where)))
+                    db.register("chosen_findings", chosen_findings(graph, finding_filter(where)))
                     folder = folder.with_name(str(graph.snapshot.version))
             db.execute(_STREAMING)
             yield Selection(db, folder, where, table, frozenset(chosen), ws.settings.dataset)

@@ -5,17 +5,17 @@ from contextlib import contextmanager
 from typing import Any
 
 from folkgraph.graph.query.filters import Parameters, Where
-from folkgraph.graph.query.in_sql import sql_value
 from folkgraph.graph.query.listings import Listing
-from folkgraph.graph.query.narrowing import statement_filter
-from folkgraph.graph.query.node_types import MATCHING, Link
+from folkgraph.graph.query.node_types import Link
 from folkgraph.graph.query.ordering import beyond, order_by
 from folkgraph.graph.query.reader import Batch, Graph, Row
 from folkgraph.graph.query.tables import Tables, open_tables
 
+_FEW_ROWS = 2000
+
 
 class Scan:
-    """Answers as `Graph` does. It only chooses and sorts: its rows get their properties from the store."""
+    """Answers as `Graph` does."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -57,11 +57,12 @@ class Scan:
             if link:
                 nodes = _with_parents(tables, nodes, link, ids)
             if listing.is_counted:
-                nodes = _with_counts(tables, nodes, listing.where)
+                nodes = tables.with_counts(nodes, listing.where)
             return tables.rows(f"SELECT {columns} FROM {nodes} n WHERE {later} {cut}", parameters)
 
     def columns(self, listing: Listing) -> str:
-        return ", ".join(dict(listing.order))
+        """The store gives a few rows their other properties faster than DuckDB can unpack the columns."""
+        return ", ".join(listing.columns if listing.limit > _FEW_ROWS else dict(listing.order))
 
     @contextmanager
     def passing(self, kind: str, where: Where | None) -> Iterator[tuple[Tables, str]]:
@@ -71,17 +72,8 @@ class Scan:
 
 def _with_parents(tables: Tables, nodes: str, link: Link, ids: list[str]) -> str:
     if key := link.key:
-        return f"(SELECT *, {key} AS parent FROM {nodes} WHERE {key} IN {sql_value(ids)})"
+        return f"(SELECT *, {key} AS parent FROM {nodes} WHERE {key} IN {tables.value(ids)})"
     near, far = link.ends
     return f"""(SELECT n.*, link.{near} AS parent FROM {nodes} n
         JOIN {tables.table(link.relationship.name)} link ON link.{far} = n.id
-        WHERE link.{near} IN {sql_value(ids)})"""
-
-
-def _with_counts(tables: Tables, claims: str, where: Where | None) -> str:
-    counts = ", ".join(f"coalesce({counted}, 0) AS {counted}" for counted in MATCHING)
-    return f"""(SELECT * REPLACE ({counts}) FROM {claims} LEFT JOIN (
-        SELECT target AS id, count(DISTINCT post) AS matching_support,
-               count(DISTINCT voice) AS matching_voices
-        FROM {tables.passing("Statement", statement_filter(where))}
-        JOIN {tables.table("SUPPORTS")} ON source = id GROUP BY target) USING (id))"""
+        WHERE link.{near} IN {tables.value(ids)})"""

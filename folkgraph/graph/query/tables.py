@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from folkgraph.graph.query.filters import Parameters, Where
-from folkgraph.graph.query.in_sql import MACROS, parquet, sql_condition
+from folkgraph.graph.query.in_sql import MACROS, parquet, sql_condition, sql_value
+from folkgraph.graph.query.narrowing import statement_filter
+from folkgraph.graph.query.node_types import MATCHING
 from folkgraph.graph.stores.deadlines import time_limit
 from folkgraph.graph.stores.store import TOO_SLOW, Answer, QueryError
 from folkgraph.schema.errors import FolkgraphError
@@ -32,6 +34,8 @@ class Tables:
     def __init__(self, db: duckdb.DuckDBPyConnection, graph: "Graph", folder: Path) -> None:
         self.db, self.graph, self.folder = db, graph, folder
 
+    value = staticmethod(sql_value)
+
     def table(self, name: str) -> str:
         return parquet(self.folder, name)
 
@@ -41,6 +45,15 @@ class Tables:
     def passing(self, kind: str, where: Where | None) -> str:
         """The nodes that pass a filter, as a table."""
         return f"(FROM {self.table(kind)} n WHERE {self.condition(kind, 'n', where)})"
+
+    def with_counts(self, claims: str, where: Where | None) -> str:
+        """Some claims, with their support and voices among the statements that a filter is about."""
+        counts = ", ".join(f"coalesce({counted}, 0) AS {counted}" for counted in MATCHING)
+        return f"""(SELECT * REPLACE ({counts}) FROM {claims} LEFT JOIN (
+            SELECT target AS id, count(DISTINCT post) AS matching_support,
+                   count(DISTINCT voice) AS matching_voices
+            FROM {self.passing("Statement", statement_filter(where))}
+            JOIN {self.table("SUPPORTS")} ON source = id GROUP BY target) USING (id))"""
 
     def rows(self, sql: str, parameters: Parameters | None = None) -> list[dict[str, Any]]:
         result = self.db.execute(sql, parameters)

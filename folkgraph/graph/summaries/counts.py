@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from folkgraph.graph.query.filters import Parameters, Where
+from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.narrowing import statement_filter, undated_instead
+from folkgraph.graph.query.node_types import LINKS
 from folkgraph.graph.query.reader import Graph
 
 
@@ -24,15 +25,19 @@ class KeptColumn:
 def undated_posts(graph: Graph, kind: str, where: Where | None) -> int:
     """The posts that a filter on claims, statements or mentions leaves out only because they have no date."""
     undated = undated_instead(where)
-    if undated == where:
+    if undated == where or not graph.snapshot.version:
         return 0
     if kind == "Claim":
         kind, undated = "Statement", {"claim": undated, **(statement_filter(undated) or {})}
-    link = "APPEARS_IN" if kind == "Mention" else "FOUND_IN"
-    parameters: Parameters = {}
-    passes = graph.condition(kind, "s", undated, parameters)
-    cypher = f"MATCH (s:{kind})-[:{link}]->(p:Post) WHERE p.created IS NULL AND {passes}"
-    return int(graph.query(f"{cypher} RETURN count(DISTINCT p.id) AS posts", parameters)[0]["posts"])
+    from folkgraph.graph.query.tables import open_tables  # most requests need no DuckDB
+
+    with open_tables(graph) as tables:
+        posts = tables.rows(f"""
+            SELECT count(DISTINCT target) AS posts FROM {tables.table(LINKS[kind]["post"].relationship.name)}
+            WHERE source IN (SELECT id FROM {tables.passing(kind, undated)})
+                AND target IN (SELECT id FROM {tables.table("Post")} WHERE created IS NULL)
+        """)
+    return int(posts[0]["posts"])
 
 
 def post_facets(graph: Graph, property: str) -> list[Facet]:

@@ -22,7 +22,6 @@ from folkgraph.graph.query.reader import Graph
 from folkgraph.graph.query.scans import Scan
 from folkgraph.graph.query.tables import Tables, open_tables
 from folkgraph.schema.errors import FolkgraphError
-from folkgraph.workspace.workspace import Workspace
 
 # A page asks for several lists under one filter. By the SQL of the testimony, and when that was written.
 _COUNTED = Memory[pa.Table](8)
@@ -61,7 +60,7 @@ class Findings(Tables):
 
     @property
     def described(self) -> str:
-        """The same for who needs no count. It may also hold findings that have no voice under the filter."""
+        """The same, for work that needs no counts. It may hold findings with no voice under the filter."""
         is_about_counts = any(name not in _DESCRIBING for name, _ in tests_of(self._own))
         return self.chosen if is_about_counts else self.passing("Finding", self._own)
 
@@ -87,21 +86,21 @@ class Findings(Tables):
 
 
 @contextmanager
-def open_findings(ws: Workspace, graph: Graph, where: Where | None) -> Iterator[Findings]:
+def open_findings(graph: Graph, where: Where | None) -> Iterator[Findings]:
     with open_tables(graph) as tables:
         yield Findings(tables, where)
 
 
-def chosen_findings(ws: Workspace, graph: Graph, where: Where | None) -> pa.Table:
-    with open_findings(ws, graph, where) as findings:
+def chosen_findings(graph: Graph, where: Where | None) -> pa.Table:
+    with open_findings(graph, where) as findings:
         return findings.db.table(findings.chosen).to_arrow_table()
 
 
-def undated_finding_posts(ws: Workspace, graph: Graph, where: Where | None) -> int:
+def undated_finding_posts(graph: Graph, where: Where | None) -> int:
     """The posts that assert a finding, and that a filter leaves out only because they have no date."""
     if (undated := undated_instead(where)) == where or not graph.snapshot.version:
         return 0
-    with open_findings(ws, graph, undated) as findings:
+    with open_findings(graph, undated) as findings:
         said = f"role = 'for' AND created IS NULL AND finding IN (SELECT id FROM {findings.chosen})"
         return int(
             findings.rows(f"SELECT count(DISTINCT id) AS posts FROM testimony WHERE {said}")[0]["posts"]
@@ -116,8 +115,8 @@ class NarrowedFindings(Scan):
 
     @contextmanager
     def passing(self, kind: str, where: Where | None) -> Iterator[tuple[Tables, str]]:
-        with open_tables(self.graph) as tables:
-            yield tables, Findings(tables, where).chosen
+        with open_findings(self.graph, where) as findings:
+            yield findings, findings.chosen
 
 
 def _keeps_months(test: tuple[str, Any]) -> bool:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from folkgraph.graph.query.filters import Parameters, Where
+from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.narrowing import statement_filter
 from folkgraph.graph.query.periods import period
 from folkgraph.graph.query.reader import Graph
@@ -90,33 +90,33 @@ class Scope:
 def count_posts(graph: Graph, where: Where | None) -> list[Cell]:
     """The posts that make a claim that passes the filter, and meet what it asks of posts."""
     if where:
-        return _count(graph, "MATCH (c:Claim)", "''", where, {})[""]
+        return _count(graph, "''", where, [""])[""]
     cells = "RETURN p.community AS community, p.month AS month, count(*) AS posts"
     return [Cell(**row) for row in graph.query(f"MATCH (p:Post) WHERE p.statement_count > 0 {cells}")]
 
 
 def count_posts_of(graph: Graph, kind: str, where: Where | None, ids: list[str]) -> dict[str, list[Cell]]:
     """The same for each of some claims or entities."""
-    claims = "(c:Claim {id: i}) OPTIONAL MATCH (c)"
-    if kind == "Entity":
-        claims = "(e:Entity {id: i}) OPTIONAL MATCH (e)<-[:ABOUT]-(c:Claim)"
-    return _count(graph, f"UNWIND $ids AS i MATCH {claims}", "i", where, {"ids": ids})
+    return _count(graph, "c.entity" if kind == "Entity" else "c.id", where, ids)
 
 
-def _count(
-    graph: Graph, claims: str, key: str, where: Where | None, parameters: Parameters
-) -> dict[str, list[Cell]]:
-    passes = graph.condition("Claim", "c", where, parameters)
-    matches = graph.condition("Statement", "s", statement_filter(where), parameters)
-    rows = graph.query(
-        f"{claims}<-[:SUPPORTS]-(s:Statement) WHERE {passes} AND {matches} "
-        "OPTIONAL MATCH (s)-[:FOUND_IN]->(p:Post) "
-        f"RETURN {key} AS parent, p.community AS community, p.month AS month, count(DISTINCT p.id) AS posts",
-        parameters,
-    )
-    cells = defaultdict(list)
-    for row in rows:
-        cells[row["parent"]].append(Cell(row["community"], row["month"], row["posts"]))
+def _count(graph: Graph, parent: str, where: Where | None, ids: list[str]) -> dict[str, list[Cell]]:
+    """For each id, the posts of the claims `c` for which the SQL `parent` gives that id."""
+    from folkgraph.graph.query.tables import open_tables  # most requests need no DuckDB
+
+    cells: dict[str, list[Cell]] = defaultdict(list)
+    if not graph.snapshot.version:
+        return cells
+    with open_tables(graph) as tables:
+        counts = tables.db.execute(f"""
+            SELECT {parent}, community, month, count(DISTINCT p.id) FROM {tables.passing("Claim", where)} c
+            JOIN {tables.table("SUPPORTS")} made ON made.target = c.id
+            JOIN {tables.passing("Statement", statement_filter(where))} s ON s.id = made.source
+            JOIN {tables.table("Post")} p ON p.id = s.post
+            WHERE {parent} IN {tables.value(ids)} GROUP BY ALL
+        """)
+        for id, *cell in counts.fetchall():
+            cells[id].append(Cell(*cell))
     return cells
 
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from folkgraph.analysis.intervals import wilson
-from folkgraph.graph.query.filters import Parameters, Where
-from folkgraph.graph.query.listings import counted
+from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.narrowing import statement_filter
 from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.records import SENTIMENTS
@@ -48,13 +47,14 @@ def _share(sentiment: str, count: int, total: int) -> Share:
 
 
 def _grouped(graph: Graph, where: Where | None, entities: list[str], by: str) -> list[dict[str, Any]]:
-    parameters: Parameters = {}
-    passes = graph.condition("Claim", "n", {"entity": {"in": entities}, "AND": [where or {}]}, parameters)
-    narrowed = statement_filter(where)
-    counts = counted(graph.names, where, parameters, "n") if narrowed else ""
-    return graph.query(
-        f"MATCH (n:Claim) WHERE {passes} {counts} RETURN n.entity AS entity, n.{by} AS {by}, "
-        f"count(*) AS claim_count, sum({'matching_support' if narrowed else 'n.support'}) AS support "
-        f"ORDER BY claim_count DESC, {by}",
-        parameters,
-    )
+    from folkgraph.graph.query.tables import open_tables  # most requests need no DuckDB
+
+    with open_tables(graph) as tables:
+        claims = f"(FROM {tables.passing('Claim', where)} WHERE entity IN {tables.value(entities)})"
+        support = "support"
+        if statement_filter(where):
+            claims, support = tables.with_counts(claims, where), "matching_support"
+        return tables.rows(f"""
+            SELECT entity, {by}, count(*) AS claim_count, sum({support}) AS support FROM {claims}
+            GROUP BY entity, {by} ORDER BY claim_count DESC, {by}
+        """)

@@ -11,7 +11,6 @@ from folkgraph.analysis.distinctiveness import LEAST_VOICES, excess_q
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.reader import Graph, Row
 from folkgraph.graph.summaries.findings import open_findings
-from folkgraph.workspace.workspace import Workspace
 
 Role = Literal["for", "against", "mention"]
 
@@ -30,14 +29,14 @@ class TraitContrast:
 
 
 def quotes(
-    ws: Workspace, graph: Graph, where: Where | None, role: Role, span: slice, ids: list[str]
+    graph: Graph, where: Where | None, role: Role, span: slice, ids: list[str]
 ) -> dict[str, tuple[int, list[Row]]]:
     """For each finding, how many rows its count stands for, and a span of them, the best first.
 
     A row is a voice's best statement or rejection, or else one mention.
     """
     unit = "saying" if role == "mention" else "sayer"
-    with open_findings(ws, graph, where) as findings:
+    with open_findings(graph, where) as findings:
         pages = findings.rows(
             f"""SELECT finding, count(*) AS total,
                        list(best ORDER BY rank)[{span.start + 1:d}:{span.stop:d}] AS page FROM (
@@ -59,10 +58,10 @@ def quotes(
 
 
 def voices_by(
-    ws: Workspace, graph: Graph, where: Where | None, by: Literal["community", "source"], ids: list[str]
+    graph: Graph, where: Where | None, by: Literal["community", "source"], ids: list[str]
 ) -> dict[str, list[dict[str, Any]]]:
     """Each finding's voices in each community or source, the most first."""
-    with open_findings(ws, graph, where) as findings:
+    with open_findings(graph, where) as findings:
         rows = findings.rows(
             f"""SELECT finding AS parent, {by} AS name, count(DISTINCT sayer) AS voices FROM testimony
                 WHERE role = 'for' AND {_OF_THESE} AND name IS NOT NULL
@@ -72,9 +71,9 @@ def voices_by(
     return _by_parent(rows)
 
 
-def subgroups(ws: Workspace, graph: Graph, entities: list[str]) -> dict[str, list[dict[str, Any]]]:
+def subgroups(graph: Graph, entities: list[str]) -> dict[str, list[dict[str, Any]]]:
     """The other groups that the subjects of each entity's findings belong to, the most voiced first."""
-    with open_findings(ws, graph, None) as findings:
+    with open_findings(graph, None) as findings:
         rows = findings.rows(
             f"""SELECT entity AS parent, e.id, name, count(DISTINCT sayer) AS voices FROM (
                     SELECT entity, sayer, unnest(groups) AS other FROM testimony
@@ -86,11 +85,11 @@ def subgroups(ws: Workspace, graph: Graph, entities: list[str]) -> dict[str, lis
     return _by_parent(rows)
 
 
-def contrast_traits(ws: Workspace, graph: Graph, a: Where, b: Where) -> list[TraitContrast]:
+def contrast_traits(graph: Graph, a: Where, b: Where) -> list[TraitContrast]:
     """Each side of a trait that either set asserts, the most distinctive first, and the untested last."""
     if not graph.snapshot.version:
         return []
-    with open_findings(ws, graph, None) as findings:
+    with open_findings(graph, None) as findings:
         sides = " UNION ALL ".join(
             f"""SELECT DISTINCT {first} AS first, trait, holds, sayer FROM testimony
                 WHERE role = 'for' AND saying IN (SELECT id FROM {findings.table("Statement")} s

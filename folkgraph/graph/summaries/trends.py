@@ -9,7 +9,6 @@ from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.memory import Memory
 from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.workspace.workspace import Workspace
 
 if TYPE_CHECKING:  # every GraphQL query imports this module, and few need DuckDB
     from folkgraph.graph.summaries.findings import Findings
@@ -102,9 +101,7 @@ class Period:
         return tuple(1000 * end for end in wilson(min(self.voices, self.scanned), self.scanned))
 
 
-def list_trends(
-    ws: Workspace, graph: Graph, where: Where | None, direction: Direction | None = None
-) -> list[Trend]:
+def list_trends(graph: Graph, where: Where | None, direction: Direction | None = None) -> list[Trend]:
     """The findings that pass a filter on findings and can be tested, the surest change first."""
     if direction not in (None, *get_args(Direction)):
         raise unknown("direction", str(direction), get_args(Direction))
@@ -114,7 +111,7 @@ def list_trends(
 
     from folkgraph.graph.summaries.findings import open_findings
 
-    with open_findings(ws, graph, where) as findings:
+    with open_findings(graph, where) as findings:
         fitted = _fitted(findings)
         findings.db.register("tested", pa.table({"id": pa.array(fitted, pa.string())}))
         tested = f"SELECT id, text, entity, trait FROM {findings.described} SEMI JOIN tested USING (id)"
@@ -127,13 +124,13 @@ def list_trends(
 
 
 def courses(
-    ws: Workspace, graph: Graph, where: Where | None, by: Literal["month", "year"], ids: list[str]
+    graph: Graph, where: Where | None, by: Literal["month", "year"], ids: list[str]
 ) -> dict[str, list[Period]]:
     """For each finding, the periods in which it was said or posts were read, oldest first."""
     found = defaultdict(list)
     from folkgraph.graph.summaries.findings import open_findings
 
-    with open_findings(ws, graph, where) as findings:
+    with open_findings(graph, where) as findings:
         parameters = {"ids": ids, "period": "%Y" if by == "year" else "%Y-%m"}
         rows = findings.db.execute(_COURSES.format(census=findings.census or _NO_CENSUS), parameters)
         for finding, *period in rows.fetchall():

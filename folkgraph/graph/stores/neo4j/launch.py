@@ -164,7 +164,8 @@ def _set_password(server: PrivateServer, java: list[str]) -> None:
     finally:
         arguments.unlink()
     if done.returncode:
-        cause = done.stderr.replace(server.password(), "***").strip().partition("\n")[0]
+        lines = done.stderr.replace(server.password(), "***").strip().splitlines()
+        cause = next((line for line in lines if not line.startswith("Picked up")), "")  # Java's options
         raise FolkgraphError(f"cannot set the password of the private Neo4j: {cause}")
 
 
