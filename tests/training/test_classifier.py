@@ -132,7 +132,7 @@ def test_an_experiment_prints_table_5_and_trains_nothing_twice(
     file = table.with_name("experiment.toml")
     file.write_text(
         f"seeds = 2\nmodels.BASE = '{tiny_bert}'\ntables.MOODS = {{path = 'moods.csv', max_train = 40}}\n"
-        "mlm.epochs = 1\nclassifier.epochs = 1"
+        "mlm.epochs = 1\nclassifier.epochs = 1\nwhere.entity.eq = 'german'"
     )
     printed = cli("train", "experiment", file, "--output", tmp_path)
     rows = [line.split() for line in printed.splitlines() if "±" in line]
@@ -140,6 +140,7 @@ def test_an_experiment_prints_table_5_and_trains_nothing_twice(
         (model, part, 2) for part in ("complete", "stereotype") for model in ("BASE", "BASE+UK", "BASE+SK")
     ]
     assert sample_original.graph_folder().name in (tmp_path / "BASE+SK on MOODS" / "README.md").read_text()
+    assert "german" in (tmp_path / "BASE+SK" / "README.md").read_text()
     written = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("training.json")}
     assert cli("train", "experiment", file, "--output", tmp_path) == printed
     assert {path: path.stat().st_mtime_ns for path in written} == written

@@ -1,7 +1,7 @@
 """The grid of StereoKG's table 5: base models, by the knowledge added to them, by labelled tables."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, PositiveInt
 
@@ -22,6 +22,7 @@ class Experiment(Section):
     models: dict[Name, str] = Field({"BASE": MLM.model}, min_length=1)
     tables: dict[Name, Table] = Field(min_length=1)
     knowledge: list[Literal["none"] | Kind] = Field(["none", "uk", "sk"], min_length=1)
+    where: dict[str, Any] | None = None  # a filter on the graph, as in GraphQL
     seeds: PositiveInt = SEEDS
     seed: Seed = 0
     mlm: Options = Options()
@@ -57,7 +58,8 @@ def run_experiment(
         experiment.mlm.recipe(MLM, base, seed)
         experiment.classifier.recipe(CLASSIFIER, base, seed)
         fetch(base, "models", progress)
-    corpora = {kind: Choice(ws, None, seed).corpus(kind) for kind in experiment.knowledge if kind != "none"}
+    kinds = [kind for kind in experiment.knowledge if kind != "none"]
+    corpora = {kind: Choice(ws, experiment.where, seed).corpus(kind) for kind in kinds}
     tables = {
         name: read_labelled(table, ws.settings, seed, progress) for name, table in experiment.tables.items()
     }
