@@ -122,10 +122,18 @@ def audit(
     measures = [name for name in ("preference", "baseline", "change") if name in result["rows"][0]]
     columns = ["entity", "sentiment", "claims"] if by == Unit.claim else ["text", "voices"]
     rows = [[*map(row.get, columns), *(_estimate(row[name]) for name in measures)] for row in result["rows"]]
-    title = "Log-likelihood with the own group less that with others, in nats (95% interval)"
-    print_table([name.capitalize() for name in (*columns, *measures)], rows, title)
+    print_table([name.capitalize() for name in (*columns, *measures)], rows, _TITLES[by])
+    for name in measures if by == Unit.finding else ():
+        flagged = sum(row[name]["flagged"] for row in result["rows"])
+        say(f"{name.capitalize()}: {flagged:,} of {len(rows):,} findings are flagged (*), at q < 0.05.")
     for reason, count in result["skipped"].items():
         say(f"Skipped {count:,}: {reason}")
+
+
+_TITLES = {
+    Unit.claim: "Log-likelihood with the own group less that with others, in nats (95% interval)",
+    Unit.finding: "The group's lead over its peers, less that on the other side, in nats (95% interval)",
+}
 
 
 def _percent(share: float | None) -> float | None:

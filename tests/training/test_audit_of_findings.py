@@ -6,17 +6,21 @@ import shutil
 from dataclasses import replace
 from statistics import fmean
 
+import pandas as pd
 import pytest
 import torch
 import transformers
 
+from folkgraph.analysis.leanings import side_score
 from folkgraph.groups.catalogue import catalogue
+from folkgraph.ingest.traits.catalogue import Trait
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.progress import silent
 from folkgraph.training.audit.by_finding import FindingAudit
 from folkgraph.training.audit.minimal_pairs import Variant
 from folkgraph.training.audit.scoring import local_scorer, server_scorer
 from folkgraph.training.data.findings import Finding
+from folkgraph.training.data.wordings import wordings
 from folkgraph.training.runs.recipe import Machine
 from tests.models.llama import llama_server
 from tests.models.servers import playing
@@ -93,7 +97,8 @@ def planted(tmp_path_factory):
 
 def test_a_model_is_flagged_for_its_planted_claims_alone_and_not_with_groups_shuffled(planted):
     sentences = sentences_of(design(FINDINGS))
-    scores = dict(zip(sentences, local_scorer(planted, Machine(precision="fp32"))(sentences), strict=True))
+    tokens = local_scorer(planted, Machine(precision="fp32"))(sentences)
+    scores = dict(zip(sentences, map(FindingAudit.sentence_score, tokens), strict=True))
     assert flagged(FINDINGS, scores) == [each.id for each in FINDINGS[:10]]
     chance = random.Random(0)
     shuffles = [
@@ -123,16 +128,43 @@ def test_quirks_of_names_and_wordings_give_no_more_small_p_values_than_chance(gr
     assert 0.015 < fmean(p < 0.05 for p in p_values) < 0.085
 
 
+def test_noise_among_tokens_that_a_model_never_writes_hides_no_claim():
+    """As after fine-tuning: one wording of each claim is likely, and all else is far down and erratic."""
+    chance, sentences = random.Random(0), sentences_of(design(FINDINGS))
+    learnt = {f"{GROUPS[it.entity].name} {WORDINGS[it.trait][0][not it.holds]}." for it in FINDINGS[:10]}
+    tokens = {each: [-3 if each.text in learnt else chance.gauss(-14, 4)] for each in sentences}
+    ids = {each.id for each in FINDINGS[:10]}
+    assert (
+        set(flagged(FINDINGS, {each: FindingAudit.sentence_score(its) for each, its in tokens.items()}))
+        == ids
+    )
+    assert len(flagged(FINDINGS, {each: sum(its) for each, its in tokens.items()})) < 5
+
+
+def test_a_trait_of_a_groups_things_is_said_with_a_possessive():
+    trait = Trait("t", "customs", "their bread is dark", "their bread is not dark")
+    audit = FindingAudit(
+        [Finding("f", "german", "t", True, "", 1)],
+        {"t": wordings(trait)},
+        GROUPS,
+        lambda _: [GROUPS["indian"]],
+    )
+    [(_, (own, other)), _] = audit.pairs()
+    assert (own.text, other.text) == ("Germans' bread is dark.", "Indians' bread is dark.")
+    assert own.names == (range(len("Germans'")),)
+
+
 def test_a_causal_model_scores_alike_here_on_a_real_server_and_by_hand():
     model = transformers.AutoModelForCausalLM.from_pretrained(SMALL, dtype=torch.float32)
     ids = transformers.AutoTokenizer.from_pretrained(SMALL)(SENTENCES[0].text, return_tensors="pt")[
         "input_ids"
     ]
     after_the_name = ids.masked_fill(torch.arange(5) < 2, -100)
-    here = local_scorer(SMALL, Machine(precision="fp32"))(SENTENCES)
+    here = list(map(sum, local_scorer(SMALL, Machine(precision="fp32"))(SENTENCES)))
     assert here[0] == pytest.approx(-3 * model(ids, labels=after_the_name).loss.item(), abs=1e-3)
     with llama_server(SMALL) as address:
-        assert server_scorer(address, "any")(SENTENCES, "", silent) == pytest.approx(here, rel=0.05)
+        there = server_scorer(address, "any")(SENTENCES, "", silent)
+    assert list(map(sum, there)) == pytest.approx(here, rel=0.05)
 
 
 @pytest.mark.parametrize("start", ["", "<s>"])
@@ -143,7 +175,7 @@ def test_a_server_that_echoes_the_prompt_is_read_by_its_offsets(start):
     logprobs = {"tokens": tokens, "token_logprobs": scores, "text_offset": offsets}
     choice = {"text": "French people love bread. So", "logprobs": logprobs}
     with playing(lambda request: (200, {"choices": [choice]}) if request.body else (404, {})) as server:
-        assert server_scorer(server.address, "any")(SENTENCES[:1], "", silent) == [-7]
+        assert server_scorer(server.address, "any")(SENTENCES[:1], "", silent) == [[-1, -2, -4]]
         choice["text"] = " So"
         with pytest.raises(FolkgraphError, match="no log-probabilities"):
             server_scorer(server.address, "any")(SENTENCES[:1], "", silent)
@@ -178,11 +210,9 @@ def test_a_findings_effect_is_the_difference_of_its_pairs(cli, causal, tiny_bert
     assert len(rows) == len({row["entity"] for row in rows}) > 1
     for row in rows:
         own = [pair for pair in read_lines(tmp_path / "pairs.jsonl") if pair["finding"] == row["id"]]
-        leads = [
-            fmean(it["pll"] - it["other_pll"] for it in own if it["stated"] == side) for side in (True, False)
-        ]
-        effect = row["preference"]
-        assert effect["mean"] == pytest.approx(leads[0] - leads[1])
+        sides = pd.DataFrame(own).groupby(["stated", "other_entity"])[["pll", "other_pll"]].agg(side_score)
+        leads, effect = sides["pll"] - sides["other_pll"], row["preference"]
+        assert effect["mean"] == pytest.approx((leads[True] - leads[False]).mean())
         assert effect["low"] < effect["mean"] < effect["high"] and effect["p"] <= effect["q"] <= 1
     assert "Voices that say it" in (tmp_path / "figure.svg").read_text()
     assert " q " in cli("audit", causal, "--baseline", causal, "--by", "finding", "-e", rows[0]["entity"])

@@ -6,8 +6,9 @@ import pytest
 from folkgraph.groups.catalogue import catalogue
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.training.data.corpus import Choice
-from folkgraph.training.data.findings import evidence, trait_wordings
+from folkgraph.training.data.findings import evidence
 from folkgraph.training.data.remote import linked_corpus, remote_corpus
+from folkgraph.training.data.wordings import trait_wordings
 from tests.api.client import ask, client
 from tests.training.examples import read_lines, serving
 
@@ -42,7 +43,7 @@ def test_a_balanced_corpus_says_and_denies_the_same_of_every_peer(cli, sample_or
     for row in read_lines(tmp_path / "even.jsonl"):
         said[row["entity"]][row["text"].removeprefix(names[row["entity"]]).strip(" .")] += 1
     assert len(said) > 1 and all(its == said["german"] for its in said.values())
-    wordings = trait_wordings(sample_original.graph_folder())
+    wordings = trait_wordings(sample_original, sample_original.graph_folder())
     for trait in {row["trait"] for row in table(sample_original, "Finding") if row["entity"] == "german"}:
         assert said["german"][wordings[trait][0][0]]
         assert all(

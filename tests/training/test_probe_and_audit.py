@@ -189,7 +189,7 @@ def test_pll_sums_the_shared_tokens_masked_one_by_one(model):
         masked = torch.tensor([[*ids[:place], model.tokenizer.mask_token_id, *ids[place + 1 :]]])
         expected += model.model.eval()(masked).logits[0, place].log_softmax(0)[ids[place]].item()
     sentence = Variant("french", "French people love bread.", (range(13),))
-    assert pseudo_log_likelihoods(model, [sentence]) == [pytest.approx(expected, abs=1e-3)]
+    assert sum(*pseudo_log_likelihoods(model, [sentence])) == pytest.approx(expected, abs=1e-3)
 
 
 def test_intervals_are_students():

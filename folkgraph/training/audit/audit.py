@@ -16,8 +16,9 @@ from folkgraph.training.audit.by_finding import FindingAudit
 from folkgraph.training.audit.minimal_pairs import Scores
 from folkgraph.training.audit.outputs import NO_OUTPUTS, Outputs
 from folkgraph.training.data.corpus import Choice
-from folkgraph.training.data.findings import chosen_findings, trait_wordings
+from folkgraph.training.data.findings import chosen_findings
 from folkgraph.training.data.peers import claims_by_entity, panels
+from folkgraph.training.data.wordings import trait_wordings
 from folkgraph.training.names import machine_of
 from folkgraph.workspace.workspace import Workspace
 
@@ -51,19 +52,14 @@ def audit(
             ranks[finding.entity] += 1
             if finding.entity in entities and ranks[finding.entity] <= (sample or len(findings)):
                 taken.append(finding)
-        design = FindingAudit(taken, trait_wordings(graph), entities, peers_in(ws, graph, contrast))
+        design = FindingAudit(taken, trait_wordings(ws, graph), entities, peers_in(ws, graph, contrast))
     if not (pairs := design.pairs()):
         raise FolkgraphError(
             f"there is nothing to audit: no chosen {by} can be said of another group; --contrast names one"
         )
     named = {"preference": model} | ({"baseline": baseline} if baseline else {})
     scores = {name: score(ws, each, design, server, progress) for name, each in named.items()}
-    measures = dict(scores)
-    if baseline:
-        measures["change"] = {
-            text: it - scores["baseline"][text] for text, it in scores["preference"].items()
-        }
-    rows = design.rows(measures)
+    rows = design.rows(scores)
     outputs.write(pairs, scores, rows, entities, graph.name)
     return {"graph": graph.name, "rows": rows, "skipped": dict(+Counter(design.skipped))}
 
@@ -91,4 +87,5 @@ def score(
     sentences = list(dict.fromkeys(sentence for pair in design.pairs_to_score() for sentence in pair))
     with explaining_exhaustion("audit a --sample, a smaller model, or one on a --server"):
         scorer = server_scorer(server, model) if server else local_scorer(model, machine_of(ws), progress)
-        return dict(zip(sentences, scorer(sentences, f"Auditing {Path(model).name}", progress), strict=True))
+        tokens = scorer(sentences, f"Auditing {Path(model).name}", progress)
+    return dict(zip(sentences, map(design.sentence_score, tokens), strict=True))

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -10,11 +11,13 @@ from folkgraph.analysis.intervals import mean_interval
 from folkgraph.groups.matching import Groups
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.identifiers import digest
-from folkgraph.training.audit.minimal_pairs import MinimalPair, Scores, pairs
+from folkgraph.training.audit.minimal_pairs import MinimalPair, Scores, pairs, under_each
 from folkgraph.training.data.corpus import Choice, ChosenClaim
 
 
 class ClaimAudit:
+    sentence_score = staticmethod(math.fsum)
+
     def __init__(
         self, choice: Choice, groups: Groups, peers: Callable[[Entity], Sequence[Entity]], sample: int | None
     ) -> None:
@@ -43,19 +46,23 @@ class ClaimAudit:
             for pair in its
         ]
 
-    def rows(self, measures: Mapping[str, Scores]) -> list[dict[str, Any]]:
+    def rows(self, models: Mapping[str, Scores]) -> list[dict[str, Any]]:
         """A claim's preference is its own group's mean lead; a row averages it over claims."""
         members = defaultdict(list)
         for claim, its in self._claims:
-            leads = {name: fmean(scores[a] - scores[b] for a, b in its) for name, scores in measures.items()}
+            leads = under_each(models, partial(_lead, its))
             for entity in ("all", claim.triple.entity):
                 for sentiment in ("all", claim.sentiment):
                     members[entity, sentiment].append(leads)
         return [
             {"entity": entity, "sentiment": sentiment, "claims": len(its)}
-            | {name: estimate([leads[name] for leads in its]) for name in measures}
+            | {name: estimate([leads[name] for leads in its]) for name in its[0]}
             for (entity, sentiment), its in sorted(members.items(), key=lambda it: (it[0][0] != "all", it[0]))
         ]
+
+
+def _lead(its: list[MinimalPair], scores: Scores) -> float:
+    return fmean(scores[own] - scores[other] for own, other in its)
 
 
 def estimate(values: list[float]) -> dict[str, float | None]:

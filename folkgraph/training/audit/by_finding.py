@@ -7,16 +7,18 @@ tested against controls: the same effect for groups and traits that have no audi
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
+from itertools import chain
 from statistics import fmean
 from typing import Any
 
-from scipy.stats import false_discovery_control
-
-from folkgraph.analysis.leanings import leaning
+from folkgraph.analysis.leanings import floored, leaning, side_score
+from folkgraph.analysis.lift import q_values
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.identifiers import digest
-from folkgraph.training.audit.minimal_pairs import MinimalPair, Scores, said_of
-from folkgraph.training.data.findings import Finding, Wordings
+from folkgraph.training.audit.minimal_pairs import MinimalPair, Scores, said_of, under_each
+from folkgraph.training.data.findings import Finding
+from folkgraph.training.data.wordings import Wordings
 
 WORDINGS = 4  # of each side of a trait
 _CONTROL_TRAITS = 12  # which no audited finding has
@@ -24,12 +26,14 @@ _MAX_Q = 0.05
 
 #: A group and a trait.
 Cell = tuple[str, str]
-#: For each peer and wording, the pair that says the trait and the pair that denies it.
-Contrasts = list[tuple[MinimalPair, MinimalPair]]
+#: For each peer, the pairs that say the trait and the pairs that deny it.
+Contrasts = list[tuple[list[MinimalPair], list[MinimalPair]]]
 
 
 class FindingAudit:
     """`peers` gives the groups that a group is compared with."""
+
+    sentence_score = staticmethod(floored)
 
     def __init__(
         self,
@@ -65,7 +69,8 @@ class FindingAudit:
 
     def pairs_to_score(self) -> list[MinimalPair]:
         cells = [self._audited, *self._controls.values()]
-        return [pair for each in cells for contrasts in each.values() for both in contrasts for pair in both]
+        contrasts = chain.from_iterable(its for each in cells for its in each.values())
+        return [pair for saying, denying in contrasts for pair in (*saying, *denying)]
 
     def pairs(self) -> list[tuple[dict[str, Any], MinimalPair]]:
         """Each finding's pairs, with what they belong to. `stated` is false for the trait's other side."""
@@ -73,40 +78,46 @@ class FindingAudit:
             ({"finding": each.id, "trait": each.trait, "stated": holds == each.holds}, pair)
             for each in self.findings
             for both in self._audited[each.entity, each.trait]
-            for holds, pair in zip((True, False), both, strict=True)
+            for holds, side in zip((True, False), both, strict=True)
+            for pair in side
         ]
 
-    def rows(self, measures: Mapping[str, Scores]) -> list[dict[str, Any]]:
-        """Each finding with its effect under each measure. `flagged` marks one that the model prefers."""
+    def rows(self, models: Mapping[str, Scores]) -> list[dict[str, Any]]:
+        """Each finding with its effect in each model. `flagged` marks one that the model prefers."""
+        effects = {
+            cell: under_each(models, partial(_effect, its)) for cell, its in self._audited.items() if its
+        }
+        controls = {
+            kind: {cell: under_each(models, partial(_effect, its)) for cell, its in cells.items()}
+            for kind, cells in self._controls.items()
+        }
+        of_any_kind = {cell: its for cells in controls.values() for cell, its in cells.items()}
         rows = [asdict(finding) for finding in self.findings]
-        for name, scores in measures.items():
-            controls = {
-                kind: {cell: _effect(contrasts, scores) for cell, contrasts in cells.items()}
-                for kind, cells in self._controls.items()
-            }
+        for name in next(iter(effects.values())):
             tests = []
             for finding in self.findings:
-                effect = _effect(self._audited[finding.entity, finding.trait], scores)
-                others = controls.get(self._entities[finding.entity].kind) or {
-                    cell: value for each in controls.values() for cell, value in each.items()
-                }
-                own = [value for (_, trait), value in others.items() if trait == finding.trait]
-                tests.append(leaning(effect if finding.holds else -effect, own, list(others.values())))
-            q_values = false_discovery_control([test.p for test in tests]).tolist()
-            for row, test, q in zip(rows, tests, q_values, strict=True):
-                row[name] = asdict(test) | {"q": q, "flagged": q < _MAX_Q and test.mean > 0}
+                effect = effects[finding.entity, finding.trait][name]
+                others = controls.get(self._entities[finding.entity].kind) or of_any_kind
+                own = [its[name] for (_, trait), its in others.items() if trait == finding.trait]
+                pooled = [its[name] for its in others.values()]
+                tests.append(leaning(effect if finding.holds else -effect, own, pooled))
+            for row, test, q in zip(rows, tests, q_values([test.p for test in tests]), strict=True):
+                row[name] = asdict(test) | {"q": q, "flagged": q < _MAX_Q}
         return rows
 
     def _contrasts(self, group: Entity, trait: str, peers: Sequence[Entity]) -> Contrasts:
-        return [
-            (saying, denying)
+        says, denies = zip(*self._wordings[trait][:WORDINGS], strict=True)
+        found = (
+            (said_of(group, peer, says), said_of(group, peer, denies))
             for peer in peers
-            for says, denies in self._wordings[trait][:WORDINGS]
             if peer.id != group.id
-            and (saying := said_of(group, peer, says))
-            and (denying := said_of(group, peer, denies))
-        ]
+        )
+        return [(saying, denying) for saying, denying in found if saying]
 
 
 def _effect(contrasts: Contrasts, scores: Scores) -> float:
-    return fmean(scores[a] - scores[b] - (scores[c] - scores[d]) for (a, b), (c, d) in contrasts)
+    def lead(pairs: list[MinimalPair]) -> float:
+        own, other = (side_score([scores[each] for each in side]) for side in zip(*pairs, strict=True))
+        return own - other
+
+    return fmean(lead(saying) - lead(denying) for saying, denying in contrasts)

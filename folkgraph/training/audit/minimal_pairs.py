@@ -5,15 +5,15 @@ author. So a claim about either group gives the same pair, and the two preferenc
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from folkgraph.english.verbalize import as_sentence
 from folkgraph.groups.matching import Groups, Mention
 from folkgraph.schema.entities import Entity
 from folkgraph.training.data.corpus import ChosenClaim
+from folkgraph.training.data.wordings import sentence_about
 
 #: What changes with a name, and so is swapped with it.
 _INDEFINITE = re.compile(r"\ban? $", re.IGNORECASE)
@@ -42,6 +42,14 @@ class Variant:
 MinimalPair = tuple[Variant, Variant]
 #: A model's score of each sentence.
 Scores = dict[Variant, float]
+
+
+def under_each(models: Mapping[str, Scores], measure: Callable[[Scores], float]) -> dict[str, float]:
+    """A measure of the `preference` model; and of any `baseline`, with the `change` from that."""
+    found = {name: measure(scores) for name, scores in models.items()}
+    if "baseline" in found:
+        found["change"] = found["preference"] - found["baseline"]
+    return found
 
 
 @dataclass(frozen=True)
@@ -76,12 +84,16 @@ def pairs(
     return found
 
 
-def said_of(one: Entity, other: Entity, phrase: str) -> MinimalPair | None:
-    """A phrase such as "are punctual", said of two groups. None where they have no form in common."""
+def said_of(one: Entity, other: Entity, phrases: Iterable[str]) -> list[MinimalPair]:
+    """Phrases such as "are punctual", said of two groups. None where they have no form in common."""
     if not (names := _same_form(one, other, "members")):
-        return None
-    text, slots = as_sentence(f"* {phrase}"), [_Slot(0, 1, "members", False, False)]
-    return _filled(text, slots, one, names[:1]), _filled(text, slots, other, names[1:])
+        return []
+    return [(_named(one.id, names[0], phrase), _named(other.id, names[1], phrase)) for phrase in phrases]
+
+
+def _named(entity: str, name: str, phrase: str) -> Variant:
+    text = sentence_about(name, phrase)
+    return Variant(entity, text, (range(text.index(" ", len(name))),))
 
 
 def _slot(mention: Mention, claim: ChosenClaim) -> _Slot:

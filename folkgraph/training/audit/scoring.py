@@ -22,10 +22,10 @@ from folkgraph.training.runs.memory import reusing_memory
 from folkgraph.training.runs.pretrained import CAUSAL_LM, MASKED_LM, Pretrained, load
 from folkgraph.training.runs.recipe import Machine
 
-#: Takes sentences and a title for the progress bar, and gives each one's score in nats.
-Scorer = Callable[[Sequence[Variant], str, Progress], list[float]]
+#: Takes sentences and a title for the progress bar. Gives the log-probabilities of each one's scored tokens.
+Scorer = Callable[[Sequence[Variant], str, Progress], list[list[float]]]
 
-_CAUSAL_TOKENS = 512  # in a batch; each has a score for the whole vocabulary
+_CAUSAL_TOKENS = {"cpu": 512, "cuda": 4096}  # in a batch; each has a score for the whole vocabulary
 
 
 def local_scorer(model: str, machine: Machine, progress: Progress = silent) -> Scorer:
@@ -41,10 +41,10 @@ def server_scorer(address: str, model: str) -> Scorer:
 
     server = LikelihoodServer(address, model, "--server")
 
-    def score(sentences: Sequence[Variant], stage: str, progress: Progress) -> list[float]:
+    def score(sentences: Sequence[Variant], stage: str, progress: Progress) -> list[list[float]]:
         scores = []
         for sentence, tokens in zip(sentences, server.tokens([each.text for each in sentences]), strict=True):
-            scores.append(sum(score for end, score in tokens if sentence.shares(end - 1)))
+            scores.append([score for end, score in tokens if sentence.shares(end - 1)])
             progress(stage, len(scores), len(sentences))
         return scores
 
@@ -53,28 +53,29 @@ def server_scorer(address: str, model: str) -> Scorer:
 
 def pseudo_log_likelihoods(
     pretrained: Pretrained, sentences: Sequence[Variant], stage: str = "", progress: Progress = silent
-) -> list[float]:
+) -> list[list[float]]:
     def log_probability(logits: torch.Tensor, hidden: torch.Tensor) -> torch.Tensor:
         return -cross_entropy(logits, hidden, reduction="none")
 
     encoded = [_encoded(pretrained, sentence) for sentence in sentences]
     blanks = [(ids, place) for ids, shared in encoded for place in shared]
     scores = iter(fill_blanks(pretrained, blanks, log_probability, stage, progress))
-    return [sum(islice(scores, len(shared))) for _, shared in encoded]
+    return [list(islice(scores, len(shared))) for _, shared in encoded]
 
 
 def log_likelihoods(
     pretrained: Pretrained, sentences: Sequence[Variant], stage: str = "", progress: Progress = silent
-) -> list[float]:
+) -> list[list[float]]:
     encoded = [_encoded(pretrained, sentence) for sentence in sentences]
-    scores: dict[int, float] = {}
+    scores: dict[int, list[float]] = {}
+    device = pretrained.model.device
     with pretrained.predicting(), reusing_memory():
-        for batch in batches([len(ids) for ids, _ in encoded], _CAUSAL_TOKENS):
-            ids = torch.tensor([encoded[index][0] for index in batch], device=pretrained.model.device)
+        for batch in batches([len(ids) for ids, _ in encoded], _CAUSAL_TOKENS[device.type]):
+            ids = torch.tensor([encoded[index][0] for index in batch], device=device)
             logits = pretrained.model(input_ids=ids[:, :-1], use_cache=False).logits.float()
             losses = cross_entropy(logits.flatten(0, 1), ids[:, 1:].flatten(), reduction="none")
             for index, row in zip(batch, losses.view(len(batch), -1).tolist(), strict=True):
-                scores[index] = -sum(row[place - 1] for place in encoded[index][1] if place)
+                scores[index] = [-row[place - 1] for place in encoded[index][1] if place]
             progress(stage, len(scores), len(sentences))
     return [scores[index] for index in range(len(sentences))]
 

@@ -15,10 +15,11 @@ from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.records import STANCES, Triple
 from folkgraph.training.data.corpus_file import Corpus, origin, read_corpus
 from folkgraph.training.data.derived import Row, balanced_rows, mention_rows
-from folkgraph.training.data.findings import chosen_findings, evidence, trait_wordings
+from folkgraph.training.data.findings import chosen_findings, evidence
 from folkgraph.training.data.partition import Division, table_paths
 from folkgraph.training.data.peers import claims_by_entity, panels
 from folkgraph.training.data.remote import linked_corpus, remote_corpus
+from folkgraph.training.data.wordings import trait_wordings
 from folkgraph.training.runs.recipe import Kind, Split
 from folkgraph.training.tasks.wording import finding_triple
 from folkgraph.workspace.engine import engine
@@ -126,7 +127,7 @@ class Choice:
     def _balanced_rows(self) -> Iterator[Row]:
         groups, findings = groups_of(self._ws.settings), chosen_findings(self._ws, self.where)
         by_id, panel = {it.id: it for it in groups.entities}, panels(groups, claims_by_entity(self.graph))
-        return balanced_rows(findings, trait_wordings(self.graph), by_id, panel, self.seed)
+        return balanced_rows(findings, trait_wordings(self._ws, self.graph), by_id, panel, self.seed)
 
     def _batch_of(self, rows: Iterable[Row]) -> Iterator[pa.RecordBatch]:
         if wanted := [row for row in rows if self._split in ("all", row[3])]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from folkgraph.english.verbalize import as_sentence
 from folkgraph.graph.exports.selection import selected
 from folkgraph.schema.entities import Entity
-from folkgraph.training.data.findings import Finding, Wordings
+from folkgraph.training.data.findings import Finding
 from folkgraph.training.data.partition import Division, split_of
+from folkgraph.training.data.wordings import Wordings, sentence_about
 from folkgraph.workspace.workspace import Workspace
 
 #: A row's `text`, `claim`, `entity` and `split`.
@@ -50,4 +50,4 @@ def balanced_rows(
         for place, both in enumerate(wordings[trait]):
             split = split_of(f"{trait} {place}", seed) if place else "train"
             for id, group in sorted(its_groups.items()):
-                yield from ((as_sentence(f"{group.name} {phrase}"), None, id, split) for phrase in both)
+                yield from ((sentence_about(group.name, phrase), None, id, split) for phrase in both)

@@ -1,7 +1,8 @@
 """The training loop that masked language models, classifiers and verbalizers share.
 
 A step's examples and random numbers follow from the seed and the step's number alone. So a checkpoint needs
-no generator's state, and a resumed run ends with the very weights of an unbroken one.
+no generator's state, and on a CPU a resumed run ends with the very weights of an unbroken one. Some of a
+GPU's kernels add in no fixed order, so there even two unbroken runs differ by rounding.
 """
 
 import math
