@@ -58,8 +58,13 @@ def fit(data: Path) -> None:
     """Write the head that joins the default judge's and the default embedder's views of a post."""
     keywords, cases = topic_keywords(data), dict(list(_cases(data)["topic_fitting"].groupby("subject")))
     topics = {name: Topicality(Settings(), name, keywords[name]) for name in cases}
-    centre = np.mean([topic.direction() for topic in topics.values()], axis=0)
-    signals = np.concatenate([topics[name].signals(list(own["text"]), centre) for name, own in cases.items()])
+    for topic in topics.values():
+        topic.centre = 0
+    centre, rows = np.mean([topic.direction() for topic in topics.values()], axis=0), []
+    for name, topic in topics.items():
+        topic.centre, posts = centre, list(cases[name]["text"])
+        rows.append(np.column_stack([topic.log_odds(posts), topic.cosines(posts), np.ones(len(posts))]))
+    signals = np.concatenate(rows)
     weights = LogisticRegression(C=1000, fit_intercept=False).fit(signals, pd.concat(cases)["label"]).coef_[0]
     weights[-1] -= np.log(THRESHOLD / (1 - THRESHOLD))
     networks = [Network(role, Settings().models, silent) for role in ("judge", "embedder")]

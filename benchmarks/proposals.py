@@ -4,14 +4,15 @@
 
 The workspace should have the graph of the Reddit files. It gains splits, with a subreddit for each
 demographic. Fifty proposals are drawn from each source and tested as one batch, on the half of the authors
-that `data` never sees. One is trivial if it holds a word of the seed terms, or scores 0.7: midway between
+that no source sees. One is trivial if it holds a word of the seed terms, or scores 0.7: midway between
 the paper's means for lexica from a model and from the literature.
 """
 
-import sys
 from pathlib import Path
+from typing import Annotated
 
 import pandas as pd
+import typer
 
 from folkgraph.english.predicates import stem
 from folkgraph.english.tokens import search_words
@@ -54,14 +55,19 @@ def is_trivial(sandbox: Sandbox, result: pd.Series) -> bool:
     return result["triviality"] >= TRIVIAL or not own.isdisjoint(said)
 
 
-def main(data: Path, workspace: Path, sources: list[str]) -> None:
+def main(
+    data: Path,
+    workspace: Path,
+    sources: Annotated[list[str] | None, typer.Argument()] = None,
+    screen: bool = True,
+) -> None:
     sandbox = Sandbox(workspace)
     if sandbox.splits().empty:
         import_splits(sandbox, data)
     for source in sources or ("data", "graph", "model"):
-        proposed = sandbox.propose(source, count=7 if source == "model" else 10)
+        proposed = sandbox.propose(source, count=7 if source == "model" else 10, screen=screen)
         drawn = proposed.sample(min(DRAWN, len(proposed)), random_state=0)
-        results = sandbox.test(drawn.assign(origin="data"), save=False)
+        results = sandbox.test(drawn.assign(held_out=True), save=False)
         results["supported"] = results.index.isin(supported(results).index)
         results["trivial"] = results.apply(lambda row: is_trivial(sandbox, row), axis=1)
         for row in results.itertuples():
@@ -76,4 +82,4 @@ def main(data: Path, workspace: Path, sources: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])
+    typer.run(main)

@@ -3,7 +3,9 @@ ALTER TABLE jobs ADD COLUMN sources TEXT;
 
 ALTER TABLE hypothesis_tests ADD COLUMN prompt TEXT;
 ALTER TABLE hypothesis_tests ADD COLUMN batch_size INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE hypothesis_tests ADD COLUMN held_out INTEGER NOT NULL DEFAULT 0;
 UPDATE hypothesis_tests AS test SET
+    held_out = origin = 'data',
     batch_size = sizes.size,
     triviality = (
         SELECT triviality FROM hypothesis_tests WHERE id = test.id AND triviality IS NOT NULL

@@ -85,7 +85,7 @@ class Sandbox:
         """Make splits from raw dumps, on all the topics (by default, folkgraph's own) or `only` some."""
         keywords = read_topics(topics)
         chosen = [known_name("topic", name, keywords) for name in _several(only)] or keywords
-        definitions = read_demographics(demographics)
+        definitions = None if demographics is None else read_demographics(demographics)
         built = build_splits(
             self._context, _paths(dumps), definitions, {name: keywords[name] for name in chosen}
         )
@@ -151,11 +151,13 @@ class Sandbox:
         paper: str | Path | None = None,
         where: Where | None = None,
         function_words: bool = False,
+        screen: bool = True,
     ) -> pd.DataFrame:
         """Up to `count` hypotheses for each target and topic (all by default), ready for `test`.
 
         `source` is `data` (perhaps with `function_words`), `graph` (`where` filters its claims) or
         `model`, which is given a level of `context`, or a `paper`: its text, or a text file's Path.
+        With `screen`, half of the authors choose among the themes of the last two, as they do for `data`.
         """
         comparisons = Splits(self.ws).comparisons(target, contrast, topic)
         if context not in CONTEXTS:
@@ -166,10 +168,12 @@ class Sandbox:
             case "data":
                 found = list(from_data(self._context, comparisons, count, function_words))
             case "graph":
-                found = list(from_graph(self._context, comparisons, where, count))
+                found = list(from_graph(self._context, comparisons, where, count, screen))
             case "model":
                 text = read_paper(paper) if isinstance(paper, Path) else paper
-                found = list(from_model(self._context, comparisons, count, context, text))
+                found = list(
+                    from_model(self._context, comparisons, count, context, text, screen and not text)
+                )
             case _:
                 raise unknown("source", source, ["data", "graph", "model"])
         columns = [name for name in Hypothesis.model_fields if name != "seed_terms"]

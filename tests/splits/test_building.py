@@ -9,6 +9,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
@@ -41,6 +42,7 @@ TOPICS = {"Home": {"Cooking": ["pan", "oven", "stew"], "Chess": ["gambit"]}}
 COOKING = ["Fry the onions in a hot pan.", "Bake the bread in the oven.", "My beef stew needs more salt."]
 NOT_COOKING = "Pan Am went bankrupt in 1991."
 SETTINGS = "[splits]\nmin_posts = 10\nwindow = 5\non_topic = 0.9\nprolific_share = 0.02\n"
+WITH_COLBERT = SETTINGS + "ranking = 'colbert'\n"
 
 
 def comments():
@@ -83,7 +85,7 @@ def dumps(tmp_path_factory):
 @pytest.fixture(scope="module")
 def built(dumps, tmp_path_factory):
     ws = Workspace(tmp_path_factory.mktemp("built") / "workspace")
-    ws.settings_file.write_text(SETTINGS)
+    ws.settings_file.write_text(WITH_COLBERT)
     return ws, Sandbox(ws).build(dumps, TOPICS, DEMOGRAPHICS)
 
 
@@ -113,6 +115,23 @@ def test_a_build_keeps_members_topical_posts_and_accounts_for_the_rest(built):
     assert Sandbox(ws).test(batch, save=False, triviality=False)["matches"].tolist() == [20, 0, 0]
 
 
+def test_the_meanings_of_words_choose_the_posts_that_colbert_does(built, dumps, tmp_path, monkeypatch):
+    ws = copy_of(built[0], tmp_path)
+    ws.settings_file.write_text(SETTINGS)
+    monkeypatch.setattr("folkgraph.splits.corpus.relevance.ColBERT", None)
+    Sandbox(ws.root).build(dumps, TOPICS, DEMOGRAPHICS)
+    assert Splits(ws).all == Splits(built[0]).all  # a segment is named by its posts
+
+
+def test_without_the_papers_seeds_the_largest_subreddits_are_compared(dumps, workspace):
+    workspace.settings_file.write_text(SETTINGS)
+    said = []
+    sandbox = Sandbox(workspace.root, progress=lambda stage, *_: said.append(stage))
+    names = sandbox.build(dumps, only="Everything").demographics["demographic"]
+    assert names.str.lower().tolist() == ["food", "nursing", "flying", "history", "nurses"]
+    assert any("largest subreddits" in each for each in said)
+
+
 def test_a_second_build_asks_no_model(built, dumps, tmp_path, monkeypatch):
     ws = copy_of(built[0], tmp_path)
     Sandbox(ws).remove(topic="Cooking")
@@ -129,12 +148,13 @@ def test_an_unclear_reply_is_counted_and_is_neither_a_verdict_nor_kept(workspace
 
     asked = []
     monkeypatch.setattr(Topicality, "probabilities", judge)
-    monkeypatch.setattr(ColBERT, "scores", lambda _, __, texts: [1.0] * len(texts))
+    monkeypatch.setattr("folkgraph.splits.corpus.relevance.nearness", lambda posts, *_: np.ones(len(posts)))
+    workspace.settings_file.write_text("[splits]\nmin_posts = 1\n")
     texts = ["pan 1", "pan 2", "pan 3", "unclear 1", "unclear 2"]
-    posts = pd.DataFrame({"id": texts, "demographic": "a", "text": texts})
+    posts = pd.DataFrame({"id": texts, "demographic": list("ababa"), "text": texts})
     for expected in (texts, texts[3:]):
         asked.clear()
-        relevance = Relevance(Context(workspace), "Cooking", ["pan"])
+        relevance = Relevance(Context(Workspace(workspace.root)), "Cooking", ["pan"], None)
         assert len(relevance.topical(posts)) == 5  # as noes, they would fail the window
         assert (sorted(asked), sorted(relevance.unjudged)) == (expected, texts[3:])
     with pytest.raises(FolkgraphError, match="yes or no for only 1 of 3"):
@@ -162,13 +182,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_splits(built, dumps, tmp_p
         eventually(lambda: "Re-ranking Cooking" in stages or build.done())
         [busy] = eventually(lambda: [name for name, tasks in client.processing().items() if tasks])
         os.kill(pids[busy], signal.SIGKILL)
-        assert "Judging Cooking" not in stages
+        assert stages[-1] == "Re-ranking Cooking"
         pd.testing.assert_frame_equal(build.result(120).splits, built[1].splits)
     assert Splits(ws).all == Splits(built[0]).all  # a segment is named by its posts
 
 
-def test_a_topic_that_a_sample_shows_hopeless_is_not_re_ranked(workspace, dumps, tmp_path, monkeypatch):
-    workspace.settings_file.write_text("[splits]\nmin_posts = 70\nwindow = 3\non_topic = 0.9\n")
+def test_a_topic_that_one_window_shows_hopeless_is_not_re_ranked(workspace, dumps, tmp_path, monkeypatch):
+    workspace.settings_file.write_text("[splits]\nmin_posts = 70\nwindow = 3\nranking = 'colbert'\n")
     monkeypatch.setattr(ColBERT, "scores", lambda *_: pytest.fail("ColBERT was asked"))
     (tmp_path / "topics.json").write_text(json.dumps({"Basketball": ["a", "the", "in", "my"]}))
     (tmp_path / "groups.json").write_text(json.dumps(DEMOGRAPHICS))
@@ -201,6 +221,24 @@ def test_validation_suggests_a_threshold_or_says_that_the_curves_do_not_separate
     # The aunts count for nothing.
     assert curves.loc["pilot", 0][["self_users", "anti_users"]].tolist() == [30, 30]
     assert curves.loc["nurse", 50][["self_rate", "anti_rate"]].tolist() == [1000 * 30 / 101, 0]
+
+
+def test_validation_reads_a_sample_of_users_and_estimates_the_rates_of_all(
+    built, dumps, tmp_path, monkeypatch
+):
+    ws, read = copy_of(built[0], tmp_path), []
+    ws.settings_file.write_text(SETTINGS + "validated_users = 20\n")
+
+    def answers(_context, _stage, _question, texts, *_):
+        read.extend(texts)
+        return [float("aunt" not in text) for text in texts]
+
+    monkeypatch.setattr("folkgraph.splits.corpus.validation.cached_answers", answers)
+    everyone = Sandbox(ws.root).validate(dumps, DEMOGRAPHICS).curves.query("percentile == 0")
+    assert sum("aunt" not in text for text in read) == 2 * 20
+    assert everyone["share_read"].tolist() == [1 / 3] * 2
+    estimated = (everyone["self_rate"] + everyone["anti_rate"]) * everyone["posts"] / 1000
+    assert estimated.tolist() == pytest.approx([60, 60])
 
 
 def test_a_forgotten_author_leaves_the_dumps_parts_and_later_builds(built, dumps, tmp_path):

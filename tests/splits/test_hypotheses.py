@@ -152,7 +152,9 @@ def test_the_data_proposes_on_one_half_and_is_tested_on_the_other(filled):
     output = command(filled.ws, "splits", "propose", "--target", "german", "--topic", "Food", "--count", "1")
     [proposed] = map(json.loads, output.stdout.splitlines())
     assert set(proposed["lexicon"][:3]) == set(PLANTED)
-    held_out, whole = filled.test([proposed, proposed | {"origin": "user"}], triviality=False).itertuples()
+    held_out, whole = filled.test(
+        [proposed, proposed | {"origin": "user", "held_out": False}], triviality=False
+    ).itertuples()
     assert held_out.q_value < 0.05
     assert 0.35 < held_out.matches / whole.matches < 0.65
 
@@ -165,13 +167,23 @@ def test_what_the_data_proposes_by_chance_does_not_pass(sandbox):
     assert sandbox.test(proposed, save=False, triviality=False)["q_value"].min() > 0.05
 
 
+def test_half_of_the_authors_choose_among_the_graphs_themes_and_the_rest_test_them(filled):
+    proposed = filled.propose("graph", target="german", contrast="french", topic="Food")
+    assert proposed["lexicon"].tolist() == [["beer"]]
+    [chosen] = filled.test(proposed, triviality=False).itertuples()
+    [whole] = filled.test(proposed.assign(held_out=False), triviality=False).itertuples()
+    assert chosen.q_value < 0.05 and 0.35 < chosen.matches / whole.matches < 0.65
+    filled.import_posts(posts(seed=1, authors=5))  # the halves change with the posts
+    assert filled.results()["id"].isin([chosen.id]).sum() == 0 < filled.results()["id"].isin([whole.id]).sum()
+
+
 ATTACHED = """{ claims(where: {entity: {eq: "german"}, object: {eq: "beer"}}) { nodes {
     hypotheses { nodes { name lexicon origin qValue targetEntity { id } contrastEntity { id } } } } } }"""
 
 
 def test_a_claim_becomes_a_lexicon_whose_result_is_attached_to_it(filled, on_each_store, tmp_path):
     filled = Sandbox(on_each_store(filled.ws))
-    proposed = filled.propose("graph", target="german", contrast="french", topic="Food")
+    proposed = filled.propose("graph", target="german", contrast="french", topic="Food", screen=False)
     assert ["small talk", "small", "talk"] in proposed["lexicon"].tolist()
     assert "americans" not in set(proposed["lexicon"].sum())
     filled.test(proposed, triviality=False)

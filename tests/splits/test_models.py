@@ -5,10 +5,13 @@ import torch
 from safetensors.torch import load_file
 from transformers import AutoModel, AutoTokenizer
 
+from folkgraph.models.backends.network import Network
 from folkgraph.models.download import hub
 from folkgraph.models.roles.colbert import ColBERT
 from folkgraph.models.roles.judge import Judge
+from folkgraph.models.roles.token_vectors import BLOCKS_AT_ONCE, TokenVectors
 from folkgraph.models.roles.topicality import Topicality
+from folkgraph.schema.progress import silent
 from folkgraph.schema.settings.root import Settings
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.identification import identifies, phrase_pattern
@@ -88,6 +91,17 @@ def test_colbert_scores_as_its_paper_says():
         expected.append(float((wanted @ offered.T).max(dim=1).values.mean()))
     assert ColBERT(MODELS).scores(["baking bread"], posts) == pytest.approx(expected, abs=0.01)
     assert expected[0] > expected[1] + 0.2
+
+
+def test_a_gpus_batches_of_blocks_give_the_vectors_of_single_blocks(monkeypatch):
+    encoder = TokenVectors(Network("reranker", MODELS, silent))
+    first, mask = encoder.tokenizer.cls_token_id, encoder.tokenizer.mask_token_id
+    sequences = [[first, *range(3000, 3300)], [first, *range(4000, 4250)], [first, 5000, mask, mask]]
+    single = dict(encoder.encode(sequences))
+    monkeypatch.setitem(BLOCKS_AT_ONCE, encoder._model.device.type, 3)
+    for place, vectors in encoder.encode(sequences):
+        assert torch.cosine_similarity(torch.tensor(vectors), torch.tensor(single.pop(place))).min() > 0.99
+    assert not single
 
 
 def test_the_judge_knows_who_is_speaking():

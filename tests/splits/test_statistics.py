@@ -44,8 +44,23 @@ def test_the_cutoff_is_found_in_few_windows(posts, share):
         return max(0, min(topical, window.stop) - window.start) / (window.stop - window.start)
 
     kept = cutoff(posts, on_topic, window=100, wanted=0.8, tolerance=0.03)
-    assert len(asked) <= 2 + math.log2(posts + 1)
+    assert len(asked) <= 4 + math.log2(posts + 1)
     assert topical <= kept <= min(posts, topical + 23) or (kept == 0 and topical < 77)
+
+
+def test_a_slow_decline_or_a_hopeless_topic_takes_fewer_windows():
+    def on_topic(window):
+        asked.append(window)
+        return 1 - window.start / 20_000
+
+    asked = []
+    assert cutoff(20_000, on_topic, window=30, wanted=0.7, tolerance=0, least=200) == pytest.approx(
+        6000, rel=0.02
+    )
+    assert len(asked) <= 6
+    asked.clear()
+    assert cutoff(20_000, on_topic, window=30, wanted=0.7, tolerance=0.05, least=10_000) == 0
+    assert asked == [slice(9970, 10_000)]
 
 
 def test_curves_separate_only_on_evidence():

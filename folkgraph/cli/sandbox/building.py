@@ -29,10 +29,6 @@ _POWER = (
 )
 
 Dumps = Annotated[list[Path], typer.Argument(help="Files or folders of posts, with authors and subreddits.")]
-Demographics = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", show_default="the paper's six", help="The demographics, as JSON."),
-]
 
 
 @commands.command()
@@ -90,7 +86,10 @@ def list_topics(
 @commands.command()
 def validate(
     dumps: Dumps,
-    demographics: Demographics = None,
+    demographics: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", show_default="the paper's six", help="The demographics, as JSON."),
+    ] = None,
     plot: Plot = None,
     overwrite: OverwriteOption = False,
     scheduler: SchedulerOption = None,
@@ -112,7 +111,10 @@ def validate(
         for name, curve in found.curves[found.curves["percentile"] % 10 == 0].groupby(
             "demographic", sort=False
         ):
-            print_frame(curve.drop(columns="demographic"), f"{name} (users, and their posts per 1,000)")
+            title = f"{name} (users, and their posts per 1,000)"
+            print_frame(curve.drop(columns=["demographic", "share_read"]), title)
+            if (share := curve["share_read"].min()) < 1:
+                say(f"The judge read a random {share:.0%} of those who write a phrase (`validated_users`).")
         _print_members(found.demographics, found.overlap)
     _warn_of_absent_seeds(found.demographics)
     for row in records(found.demographics):
@@ -131,7 +133,14 @@ def build(
             metavar="FILE", show_default="those of `splits topics`", help="The topics' keywords, as JSON."
         ),
     ] = None,
-    demographics: Demographics = None,
+    demographics: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            show_default="the paper's, or else the largest subreddits",
+            help="The demographics, as JSON.",
+        ),
+    ] = None,
     topic: Annotated[list[str] | None, typer.Option(help="Only this topic. May be repeated.")] = None,
     scheduler: SchedulerOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,

@@ -39,6 +39,12 @@ def propose(
     function_words: Annotated[
         bool, typer.Option("--function-words", help='Let the data propose words such as "the" too.')
     ] = False,
+    screen: Annotated[
+        bool,
+        typer.Option(
+            help="Choose the graph's or the model's themes by half of the authors, for the rest to test."
+        ),
+    ] = True,
     test: Annotated[bool, typer.Option("--test", help="Test them at once, and print the results.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     as_json: JsonOption = False,
@@ -55,6 +61,7 @@ def propose(
             paper=paper,
             where=where,
             function_words=function_words,
+            screen=screen,
         )
         if found.empty:
             raise FolkgraphError(f"the {source} gave no lexicon for these splits")

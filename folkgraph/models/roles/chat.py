@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 #: Raise it when replies are read differently.
 _READING = 2
 # Writing a word is bound by reading the weights, so eight short prompts take little longer than one.
-_PADDED_TO, _BATCH_TOKENS = 128, 1024
+_PADDED_TO, _BATCH_TOKENS = 128, {"cpu": 1024, "cuda": 4096}
 _VERDICT_TOKENS, _THINKING_TOKENS = 16, 2048
 _LEAST_PROBABILITY = 0.05  # of yes and no together; below it, a local model was about to say something else
 _VERDICT = re.compile(
@@ -57,7 +57,7 @@ class LocalChat:
         model, tokenizer = self._loaded()
         found: dict[int, str] = {}
         for batch, inputs in padded_batches(
-            tokenizer, self._encoded(prompts), _PADDED_TO, _BATCH_TOKENS, "left"
+            tokenizer, self._encoded(prompts), _PADDED_TO, _BATCH_TOKENS[model.device.type], "left"
         ):
             # Small models repeat themselves without the penalty.
             output = model.generate(

@@ -12,7 +12,8 @@ from folkgraph.schema.settings.root import Settings
 
 POST_CHARACTERS = 1000  # enough to tell what a post is about
 _MOST_TOKENS = 512
-_PADDED_TO, _BATCH_TOKENS = 16, 384
+_PADDED_TO = 16
+_BATCH_TOKENS = {"cpu": 384, "cuda": 8192}
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ class Judge:
         pairs = [(case.text[:POST_CHARACTERS], case.statement) for case in cases]
         encoded = tokenizer(pairs, truncation=True, max_length=_MOST_TOKENS)
         found: dict[int, float] = {}
-        for batch, inputs in padded_batches(tokenizer, encoded, _PADDED_TO, _BATCH_TOKENS):
+        tokens = _BATCH_TOKENS[model.device.type]
+        for batch, inputs in padded_batches(tokenizer, encoded, _PADDED_TO, tokens):
             with torch.inference_mode():
                 logits = model(**inputs.to(model.device)).logits
             found.update(zip(batch, logits.float().softmax(dim=1)[:, label].tolist(), strict=True))

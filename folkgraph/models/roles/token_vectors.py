@@ -2,18 +2,29 @@
 
 Texts are packed end to end into blocks of one size, and attend only to themselves. So hardly any work is
 padding, and every matrix product has one shape, which keeps a text's vectors the same in any block.
+A GPU takes many blocks at once, and keeps their texts apart by a mask.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from folkgraph.models.backends.interface import Floats
 from folkgraph.models.backends.network import Network
 from folkgraph.models.backends.pretrained import pretrained
 
 BLOCK = 512  # tokens; also the longest text that BERT takes
+BLOCKS_AT_ONCE = {"cpu": 1, "cuda": 32}
+
+
+class _Span(NamedTuple):
+    """Where a text stands in a batch of blocks."""
+
+    row: int
+    own: slice
+    seen: slice  # the part that is attended to
 
 
 class TokenVectors:
@@ -37,17 +48,28 @@ class TokenVectors:
         """
         import torch
 
-        for places in pack([len(ids) for ids in sequences]):
-            block = [sequences[place] for place in places]
-            ids = np.concatenate(block)
-            positions = np.concatenate([np.arange(len(each)) for each in block])
-            inputs = np.pad([[ids], [positions]], [(0, 0), (0, 0), (0, BLOCK - len(ids))])
-            tokens, position_ids = torch.from_numpy(inputs).to(self._model.device)
-            spans = [(len(each), len(each) - each.count(self.tokenizer.mask_token_id)) for each in block]
+        device, mask = self._model.device, self.tokenizer.mask_token_id
+        blocks, rows = list(pack([len(ids) for ids in sequences])), BLOCKS_AT_ONCE[device.type]
+        for first in range(0, len(blocks), rows):
+            inputs, spans = np.zeros((2, rows, BLOCK), np.int64), {}
+            for row, places in enumerate(blocks[first : first + rows]):
+                start = 0
+                for place in places:
+                    ids, end = sequences[place], start + len(sequences[place])
+                    inputs[:, row, start:end] = ids, range(len(ids))
+                    spans[place] = _Span(row, slice(start, end), slice(start, end - ids.count(mask)))
+                    start = end
+            tokens, positions = torch.from_numpy(inputs).to(device)
+            texts = list(spans.values())
+            layout = (
+                {"spans": texts}
+                if rows == 1
+                else {"allowed": torch.from_numpy(_mask(texts, rows)).to(device)}
+            )
             with torch.inference_mode():
-                states = self._model(tokens, position_ids=position_ids, spans=spans).last_hidden_state[0]
-            ends = np.cumsum([len(each) for each in block])
-            yield from zip(places, np.split(states.float().cpu().numpy(), ends)[:-1], strict=True)
+                states = self._model(tokens, position_ids=positions, **layout).last_hidden_state
+            vectors = states.float().cpu().numpy()
+            yield from ((place, vectors[span.row, span.own]) for place, span in spans.items())
 
 
 def pack(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -68,17 +90,32 @@ def pack(lengths: Sequence[int]) -> Iterator[list[int]]:
         yield block
 
 
-def _packed_attention(
-    module: Any, query: Any, key: Any, value: Any, *_: Any, spans: list[tuple[int, int]], **__: Any
-) -> tuple[Any, None]:
-    """Attention within each text of a block. A span is its length, and how much of it is attended to."""
-    import torch
+def _mask(spans: Sequence[_Span], rows: int) -> NDArray[np.bool_]:
+    """Which token may attend to which. Padding attends to itself, since no row may be empty."""
+    allowed = np.tile(np.eye(BLOCK, dtype=bool), (rows, 1, 1, 1))
+    for row, own, seen in spans:
+        allowed[row, 0, own] = False
+        allowed[row, 0, own, seen] = True
+    return allowed
 
-    output, start = torch.zeros_like(query), 0
-    for length, visible in spans:
-        own, seen = slice(start, start + length), slice(start, start + visible)
-        output[:, :, own] = torch.nn.functional.scaled_dot_product_attention(
-            query[:, :, own], key[:, :, seen], value[:, :, seen]
-        )
-        start += length
+
+def _packed_attention(
+    module: Any,
+    query: Any,
+    key: Any,
+    value: Any,
+    *_: Any,
+    spans: Sequence[_Span] = (),
+    allowed: Any = None,
+    **__: Any,
+) -> tuple[Any, None]:
+    """Attention within each text: all at once under the mask `allowed`, or with less work text by text."""
+    import torch
+    from torch.nn.functional import scaled_dot_product_attention as attention
+
+    if allowed is not None:
+        return attention(query, key, value, allowed).transpose(1, 2), None
+    output = torch.zeros_like(query)
+    for _row, own, seen in spans:
+        output[:, :, own] = attention(query[:, :, own], key[:, :, seen], value[:, :, seen])
     return output.transpose(1, 2), None

@@ -6,7 +6,13 @@ PRESETS: dict[str, dict[str, dict[str, object]]] = {
         "entities": {"base": "stereokg"},
         "extraction": {"templates_only": True, "extractor": "openie", "mask_by_type": True},
         "clustering": {"method": "community_detection", "threshold": 0.82},
-        "splits": {"candidates": 100_000, "min_posts": 2000},
+        "splits": {
+            "ranking": "colbert",
+            "window": 100,
+            "on_topic": 0.8,
+            "tolerance": 0.03,
+            "min_posts": 2000,
+        },
         "models": {
             "embedder": "sentence-transformers/all-MiniLM-L6-v2",
             "sentiment": "cardiffnlp/twitter-roberta-base-sentiment",

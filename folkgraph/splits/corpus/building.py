@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from folkgraph.analysis.power import detectable_lift
+from folkgraph.models.roles.topicality import topic_embedder
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import Demographic, save_demographics
 from folkgraph.splits.corpus.dumps import Dumps
-from folkgraph.splits.corpus.members import Users, find_users, overlap, summary
+from folkgraph.splits.corpus.members import Users, default_demographics, find_users, overlap, summary
 from folkgraph.splits.corpus.relevance import Relevance
 from folkgraph.splits.corpus.topics import ALL_POSTS
 from folkgraph.splits.hypotheses.batches import refresh
@@ -21,6 +22,7 @@ from folkgraph.splits.index.indexing import index_splits
 from folkgraph.splits.index.ranking import Ranking, parse_lexica
 from folkgraph.splits.index.segment import POSTS_FILE, Segment
 from folkgraph.splits.index.store import Split, Splits, changing_splits, comparable, replace_splits
+from folkgraph.splits.meanings import Meanings
 from folkgraph.workspace.engine import engine, literal
 
 Topics = Mapping[str, Sequence[str]]
@@ -37,14 +39,16 @@ class Built:
 
 
 def build_splits(
-    context: Context, paths: Sequence[Path], demographics: Mapping[str, Demographic], topics: Topics
+    context: Context, paths: Sequence[Path], demographics: Mapping[str, Demographic] | None, topics: Topics
 ) -> Built:
     """Make the splits of these demographics on these topics, in place of any built before."""
-    if len(demographics) < 2:
-        raise FolkgraphError("splits compare demographics, so at least two are needed")
     ws = context.ws
     with changing_splits(ws) as scratch, engine(scratch) as db:
-        before = Splits(ws)
+        before, dumps = Splits(ws), Dumps(context, db, paths)
+        if demographics is None:
+            demographics = default_demographics(dumps)
+        if len(demographics) < 2:
+            raise FolkgraphError("splits compare demographics, so at least two are needed")
         demographics = {_as_known(name, before.demographics): each for name, each in demographics.items()}
         topics = {_as_known(name, list(before.topics)): keywords for name, keywords in topics.items()}
         replaced = [each for each in before.all if each.demographic in demographics and each.topic in topics]
@@ -55,13 +59,14 @@ def build_splits(
                     "replace: use other names, or `splits remove` them first"
                 )
 
-        users = find_users(Dumps(context, db, paths), demographics)
+        users = find_users(dumps, demographics)
         _gather_members(db, users)
         if searched := {name: keywords for name, keywords in topics.items() if keywords != ALL_POSTS}:
             for split in index_splits(context, db, "written", "build", scratch, scratch / "members"):
                 _retrieve(context, db, split, searched, scratch)
+        meanings = Meanings(topic_embedder(ws.settings, context.progress))
         report = pd.concat(
-            _choose(context, db, name, topics[name], list(users))
+            _choose(context, db, name, Relevance(context, name, topics[name], meanings), list(users))
             if name in searched
             else _choose_all(context, db, name, list(users))
             for name in topics
@@ -128,7 +133,7 @@ def _choose(
     context: Context,
     db: duckdb.DuckDBPyConnection,
     topic: str,
-    keywords: Sequence[str],
+    relevance: Relevance,
     demographics: list[str],
 ) -> pd.DataFrame:
     """Add to `chosen` the topic's splits that are large enough, and account for each demographic."""
@@ -138,18 +143,15 @@ def _choose(
     def sizes(posts: pd.DataFrame) -> pd.Series:
         return posts["demographic"].value_counts().reindex(demographics, fill_value=0)
 
-    relevance = Relevance(context, topic, keywords)
-    large = sizes(candidates) >= fewest
-    for name in demographics:
-        if large[name] and large.sum() >= 2:
-            large[name] = relevance.most_topical(candidates[candidates["demographic"] == name]) >= fewest
-    on_topic = pd.Series(dtype="Int64")
-    if large.sum() >= 2:  # ColBERT need not read a topic that cannot give two splits
+    large, on_topic = sizes(candidates) >= fewest, pd.Series(dtype="Int64")
+    if large.sum() >= 2:  # no model need read a topic that cannot give two splits
         posts = relevance.topical(candidates)
-        on_topic = sizes(posts).astype("Int64")
-        large = sizes(posts) >= fewest
-        if large.sum() >= 2:
-            db.append("chosen", posts[posts["demographic"].map(large)], by_name=True)
+        if posts is None:
+            large[:] = False
+        else:
+            on_topic, large = sizes(posts).astype("Int64"), sizes(posts) >= fewest
+            if large.sum() >= 2:
+                db.append("chosen", posts[posts["demographic"].map(large)], by_name=True)
     unjudged = sizes(candidates[candidates["text"].isin(relevance.unjudged)])
     return _account(topic, sizes(candidates), on_topic, large).assign(unjudged=unjudged.to_numpy())
 

@@ -9,9 +9,11 @@ import pandas as pd
 
 from folkgraph.analysis.groupness import groupness, jaccard, prolific
 from folkgraph.schema.errors import FolkgraphError, unknown
-from folkgraph.splits.corpus.demographics import Demographic
+from folkgraph.splits.corpus.demographics import Demographic, paper_demographics
 from folkgraph.splits.corpus.dumps import Dumps
 from folkgraph.splits.corpus.seeds import communities
+
+_LARGEST_SUBREDDITS = 6  # as many as the paper has demographics
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,24 @@ class Users:
     @property
     def members(self) -> pd.DataFrame:
         return self.above(self.definition.percentile)
+
+
+def default_demographics(dumps: Dumps) -> dict[str, Demographic]:
+    """Those of the paper whose seeds the dumps have. Without two of them, the largest subreddits."""
+    dumps.define_activity()
+    subreddits = communities(dumps.db)
+    known = {name.lower() for name in subreddits}
+    papers = paper_demographics().items()
+    found = {name: each for name, each in papers if not known.isdisjoint(map(str.lower, each.seed_set))}
+    if len(found) >= 2:
+        return found
+    dumps.context.progress(
+        "The dumps lack the paper's demographics, so the regulars of their largest subreddits are compared; "
+        "--demographics names others",
+        0,
+        0,
+    )
+    return {name: Demographic(seed_set=(name,)) for name in subreddits[:_LARGEST_SUBREDDITS]}
 
 
 def find_users(dumps: Dumps, demographics: Mapping[str, Demographic]) -> dict[str, Users]:

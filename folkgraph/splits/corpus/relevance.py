@@ -3,80 +3,84 @@
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from folkgraph.analysis.cutoff import cutoff
-from folkgraph.analysis.intervals import wilson
 from folkgraph.models.roles.colbert import ColBERT
 from folkgraph.models.roles.judge import POST_CHARACTERS
 from folkgraph.models.roles.topicality import Topicality
-from folkgraph.schema.identifiers import digest
 from folkgraph.splits.answers import cached_answers, require_verdicts
 from folkgraph.splits.context import Context
+from folkgraph.splits.corpus.nearness import nearness
 from folkgraph.splits.corpus.passages import passages
-
-_WORTH_A_SAMPLE = 10  # windows of candidates. Judging one costs as much as re-ranking five.
-_SAMPLED = 0.01  # of the candidates, or a window if that is more
+from folkgraph.splits.meanings import Meanings
 
 
 class Relevance:
     """Its methods take frames of the `id`, `demographic` and `text` of posts that the keywords retrieved."""
 
-    def __init__(self, context: Context, topic: str, keywords: Sequence[str]) -> None:
-        self._context, self._topic, self._keywords = context, topic, keywords
+    def __init__(self, context: Context, topic: str, keywords: Sequence[str], meanings: Meanings) -> None:
+        self._context, self._topic, self._keywords, self._meanings = context, topic, keywords, meanings
         self._settings = context.ws.settings
+        self._judge = Topicality(self._settings, topic, keywords, context.model_progress)
         self.unjudged: set[str] = set()  # the texts on which the judge gave no clear verdict
 
-    def most_topical(self, candidates: pd.DataFrame) -> float:
-        """An upper bound for how many `topical` would keep, from the judge's view of a random sample.
+    def topical(self, candidates: pd.DataFrame) -> pd.DataFrame | None:
+        """The candidates above the topic's cut-off. All demographics are ranked together, and share it.
 
-        Keywords such as "net" and "center" retrieve thousands of posts where hardly any is on basketball.
+        None if the posts have left the topic before two splits are large enough.
         """
-        rule = self._settings.splits
-        if len(candidates) < _WORTH_A_SAMPLE * rule.window or rule.on_topic <= rule.tolerance:
-            return len(candidates)
-        size = max(rule.window, int(_SAMPLED * len(candidates)))
-        sample = candidates.sort_values("id", key=lambda ids: ids.map(digest)).head(size)
-        _, share = wilson(*self._on_topic(sample))
-        return share * len(candidates) / (rule.on_topic - rule.tolerance)
+        rule, posts = self._settings.splits, list(candidates["text"])
+        beginnings = [post[:POST_CHARACTERS] for post in posts]  # what the judge will read
+        ranked = _ranked(candidates, nearness(beginnings, self._judge.direction(), self._meanings).tolist())
+        filled = np.flatnonzero(ranked.groupby("demographic").cumcount() + 1 == rule.min_posts)
+        if len(filled) < 2:
+            return None
+        least = int(filled[1]) + 1
+        if rule.ranking == "colbert":
+            if not self._cutoff(ranked.iloc[:least], least):  # this one window spares ColBERT all the posts
+                return None
+            ranked, least = _ranked(candidates, self._colbert_scores(posts)), 0
+        kept = self._cutoff(ranked, least)
+        return ranked.iloc[:kept] if kept else None
 
-    def topical(self, candidates: pd.DataFrame) -> pd.DataFrame:
-        """The candidates above the topic's cut-off. All demographics are ranked together, and share it."""
-        rule, colbert = self._settings.splits, ColBERT(self._settings.models, self._context.model_progress)
-        question = ("passages", colbert.fingerprint, rule.passage, self._topic, *self._keywords)
-        score = partial(_scores, colbert, self._topic, self._keywords, rule.passage)
-        texts = list(candidates["text"])
-        scores = cached_answers(
-            self._context, f"Re-ranking {self._topic}", question, texts, score, float, 500
-        )
-        ranked = candidates.assign(score=scores).sort_values(["score", "id", "demographic"], ascending=False)
+    def _cutoff(self, ranked: pd.DataFrame, least: int) -> int:
+        rule = self._settings.splits
 
         def share(window: slice) -> float:
-            topical, judged = self._on_topic(ranked.iloc[window])
-            return topical / judged
+            return self._share_on_topic(list(ranked["text"].iloc[window]))
 
-        kept = cutoff(len(ranked), share, rule.window, rule.on_topic, rule.tolerance)
-        return ranked.iloc[:kept].drop(columns="score")
+        return cutoff(len(ranked), share, rule.window, rule.on_topic, rule.tolerance, least)
 
-    def _on_topic(self, posts: pd.DataFrame) -> tuple[int, int]:
-        """How many of the posts are on the topic, and how many have a verdict at all."""
-        judge = Topicality(self._settings, self._topic, self._keywords, self._context.model_progress)
-        question, texts = (
-            ("about", judge.fingerprint),
-            [text for text in posts["text"] if text not in self.unjudged],
-        )
+    def _colbert_scores(self, posts: list[str]) -> list[float]:
+        colbert = ColBERT(self._settings.models, self._context.model_progress)
+        length = self._settings.splits.passage
+        question = ("passages", colbert.fingerprint, length, self._topic, *self._keywords)
+        score = partial(colbert_scores, colbert, self._topic, self._keywords, length)
+        return cached_answers(self._context, f"Re-ranking {self._topic}", question, posts, score, float, 500)
+
+    def _share_on_topic(self, posts: list[str]) -> float:
+        """Of the posts that have a verdict."""
+        stage, question = f"Judging {self._topic}", ("about", self._judge.fingerprint)
+        asked = [post for post in posts if post not in self.unjudged]
         verdicts = cached_answers(
-            self._context, f"Judging {self._topic}", question, texts, judge.probabilities, float, 100
+            self._context, stage, question, asked, self._judge.probabilities, float, 100
         )
-        self.unjudged.update(text for text, verdict in zip(texts, verdicts, strict=True) if verdict is None)
+        self.unjudged.update(post for post, verdict in zip(asked, verdicts, strict=True) if verdict is None)
         clear = [verdict >= 0.5 for verdict in verdicts if verdict is not None]
         require_verdicts(len(clear), len(posts))
-        return sum(clear), len(clear)
+        return sum(clear) / len(clear)
 
 
-def _scores(
+def colbert_scores(
     colbert: ColBERT, topic: str, keywords: Sequence[str], length: int, posts: list[str]
 ) -> list[float]:
     """The keywords alone would favour a post that lists many of them, so the name counts as much again."""
-    beginnings = [post[:POST_CHARACTERS] for post in posts]  # what the judge will read
+    beginnings = [post[:POST_CHARACTERS] for post in posts]
     return colbert.scores([topic, ", ".join([topic, *keywords])], passages(beginnings, keywords, length))
+
+
+def _ranked(candidates: pd.DataFrame, scores: Sequence[float]) -> pd.DataFrame:
+    order = ["score", "id", "demographic"]
+    return candidates.assign(score=scores).sort_values(order, ascending=False).drop(columns="score")

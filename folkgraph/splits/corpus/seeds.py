@@ -19,8 +19,11 @@ from folkgraph.workspace.files import atomically
 
 
 def communities(db: duckdb.DuckDBPyConnection) -> list[str]:
-    """The subreddits of the view `activity`."""
-    rows = db.execute("SELECT min(community) FROM activity GROUP BY lower(community) ORDER BY 1").fetchall()
+    """The subreddits of the view `activity`, those with most users first."""
+    rows = db.execute(
+        """SELECT min(community) FROM activity
+           GROUP BY lower(community) ORDER BY count(DISTINCT author) DESC, 1"""
+    ).fetchall()
     if not rows:
         raise FolkgraphError(
             "no post has both an author and a subreddit; `splits import` takes labelled posts"

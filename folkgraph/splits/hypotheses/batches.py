@@ -13,6 +13,7 @@ from folkgraph.schema.progress import Progress
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import describe, entity_of
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis
+from folkgraph.splits.hypotheses.split_pair import Authors
 from folkgraph.splits.hypotheses.triviality import trivialities
 from folkgraph.splits.index.ranking import parse_lexica
 from folkgraph.splits.index.store import OTHERS, Splits
@@ -63,8 +64,8 @@ def run_batch(
 def refresh(context: Context) -> None:
     """After the splits change, test again each batch that used them. The caller is inside `changing_splits`.
 
-    A hypothesis is withdrawn when a split of it has gone. So is one that was found in the data, since the
-    halves of the authors have changed with the posts.
+    A hypothesis is withdrawn when a split of it has gone. So is one that half of the authors chose, since
+    the halves have changed with the posts.
     """
     with context.ws.lock("splits"):
         splits = Splits(context.ws)
@@ -83,8 +84,12 @@ def refresh(context: Context) -> None:
                     save_batch(db, batch, kept)
 
 
+def tested_authors(result: Result) -> Authors:
+    return "held_out" if result["held_out"] else "all"
+
+
 def _repeatable(splits: Splits, result: Result) -> bool:
-    return result["origin"] != "data" and all(splits.sides(*_comparison(result)))
+    return not result["held_out"] and all(splits.sides(*_comparison(result)))
 
 
 def _resolved(splits: Splits, hypotheses: Mapping[str, Hypothesis]) -> Iterator[Result]:
@@ -96,12 +101,13 @@ def _resolved(splits: Splits, hypotheses: Mapping[str, Hypothesis]) -> Iterator[
             raise FolkgraphError(f"{where}: {error}") from None
         terms = sorted(set(map(str.lower, each.lexicon)))
         yield {
-            "id": digest(target, contrast, topic, each.origin == "data", each.claim, *terms),
+            "id": digest(target, contrast, topic, each.needs_other_half, each.claim, *terms),
             "target": target,
             "contrast": contrast,
             "topic": topic,
             "lexicon": list(each.lexicon),
             "origin": each.origin,
+            "held_out": each.needs_other_half,
             "triple": each.claim,
             "prompt": each.prompt,
             "batch_size": len(hypotheses),
@@ -112,12 +118,12 @@ def _measure(splits: Splits, results: list[Result], progress: Progress) -> None:
     """Fill in the evidence, opening each pair of splits once."""
     by_pair = defaultdict(list)
     for result in results:
-        by_pair[_comparison(result), result["origin"] == "data"].append(result)
+        by_pair[_comparison(result), tested_authors(result)].append(result)
     done = 0
-    for (names, held_out), group in by_pair.items():
+    for (names, authors), group in by_pair.items():
         progress("Measuring lift", done, len(results))
         version, lexica = splits.version(*names), parse_lexica([result["lexicon"] for result in group])
-        for result, evidence in zip(group, splits.pair(*names, held_out).test(lexica), strict=True):
+        for result, evidence in zip(group, splits.pair(*names, authors).test(lexica), strict=True):
             result.update(vars(evidence), evidence=version)
         done += len(group)
     # A deleted member still counts as a test that was made, or deleting failures would make discoveries.

@@ -28,8 +28,8 @@ class Hypothesis(UserObject):
     topic: Name
     lexicon: Terms
     seed_terms: Terms = ()  # in place of the target's own
-    #: One from the `data` was found on half of the authors, so it is tested on the other half.
     origin: Literal["user", "model", "data", "graph"] = "user"
+    held_out: bool = False  # it was chosen by half of the authors, so only the other half can test it
     claim: str | None = None  # the id of the claim that it was made from
     prompt: str | None = None  # what a model was told: a level of context, or "paper"
     theme: str | None = None  # what a proposal is about, for whoever reads it. It is not saved.
@@ -40,6 +40,10 @@ class Hypothesis(UserObject):
         if not 0 < len(terms) <= MOST_TERMS or max(map(len, terms)) > LONGEST_TERM:
             raise ValueError(f"needs 1 to {MOST_TERMS:,} terms of at most {LONGEST_TERM:,} characters")
         return terms
+
+    @property
+    def needs_other_half(self) -> bool:
+        return self.held_out or self.origin == "data"
 
 
 def read_hypotheses(path: Path) -> dict[str, Hypothesis]:
@@ -61,7 +65,7 @@ def _records(path: Path) -> Iterator[tuple[str, object]]:
 
         required, optional = (
             ["target", "contrast", "topic", "lexicon"],
-            ["seed_terms", "origin", "claim", "prompt"],
+            ["seed_terms", "origin", "held_out", "claim", "prompt"],
         )
         for row in read_sheet(path, required, optional):
             yield f"{path}, row {row.number}", {name: row[name] or None for name in required + optional}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,9 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.index.ranking import Matches, Ranking, Term, each_lexicon
 from folkgraph.splits.index.segment import Segment
 
+#: Lexica are looked for on the `searched` half of the authors, and never on the `held_out` half.
+Authors = Literal["all", "searched", "held_out"]
+
 
 @dataclass
 class Measurement:
@@ -25,16 +29,18 @@ class Measurement:
 
 
 class SplitPair:
-    """With `held_out`, only the half of the authors on which no lexicon is ever looked for."""
+    """Only the posts of the `authors` are `included` in its scores and tests."""
 
     def __init__(
-        self, target: Sequence[Segment], contrast: Sequence[Segment], held_out: bool = False
+        self, target: Sequence[Segment], contrast: Sequence[Segment], authors: Authors = "all"
     ) -> None:
         self.ranking = Ranking([*target, *contrast])
         self.first_contrast = sum(map(len, target))
         self._pseudonyms = np.concatenate([segment.authors for segment in self.ranking.segments])
         self.has_authors = bool(self._pseudonyms.any())
-        self.included = self.held_out if held_out else np.ones(len(self.ranking), bool)
+        self.included = np.ones(len(self.ranking), bool)
+        if authors != "all":
+            self.included = self._held_out() == (authors == "held_out")
         self.posts = int(np.count_nonzero(self.included))
         self.targets = int(np.count_nonzero(self.included[: self.first_contrast]))
         if not 0 < self.targets < self.posts:
@@ -51,8 +57,14 @@ class SplitPair:
     def first_contrast_author(self) -> int:
         return int(self.authors[self.first_contrast :].min())
 
-    @cached_property
-    def held_out(self) -> NDArray[np.bool_]:
+    @property
+    def can_be_halved(self) -> bool:
+        """Whether both halves have authors of both sides."""
+        return all(
+            side.any() and not side.all() for side in np.split(self._held_out(), [self.first_contrast])
+        )
+
+    def _held_out(self) -> NDArray[np.bool_]:
         """Whether each post is by the held-out half of the authors, as their texts alone decide."""
         people = _numbered(self._pseudonyms)
         coins = np.concatenate([segment.coins for segment in self.ranking.segments])

@@ -42,7 +42,7 @@ class _Arrays:
 
 def write_segment(folder: Path, posts: pa.Table) -> None:
     """Index a table of `id`, `author` and `text`, which also has `author_number` and `coin`."""
-    vocabulary, stream = _word_stream(posts["text"].combine_chunks())
+    vocabulary, stream = word_stream(posts["text"].combine_chunks())
     post_starts = np.append(0, np.flatnonzero(stream == _GAP) + 1).astype(np.int32)
     # Sorting word and position as one integer is several times faster than a stable argsort.
     keys = np.sort(stream.astype(np.int64) << 32 | np.arange(len(stream)))[len(posts) :]
@@ -69,8 +69,11 @@ def write_segment(folder: Path, posts: pa.Table) -> None:
     pq.write_table(stored, folder / POSTS_FILE, _ROW_GROUP, compression="zstd", use_dictionary=False)
 
 
-def _word_stream(texts: pa.Array) -> tuple[pa.Array, Ints]:
-    """The vocabulary, and the texts as its numbers. Python sees each distinct run of non-spaces just once."""
+def word_stream(texts: pa.Array) -> tuple[pa.Array, Ints]:
+    """The vocabulary, and the texts as its numbers, each ended by a 0.
+
+    Python sees each distinct run of non-spaces just once.
+    """
     runs = pc.ascii_split_whitespace(texts)
     coded = runs.flatten().dictionary_encode()
     split = [("",), *map(search_words, coded.dictionary.to_pylist())]

@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.identifiers import digest
-from folkgraph.splits.hypotheses.split_pair import SplitPair
+from folkgraph.splits.hypotheses.split_pair import Authors, SplitPair
 from folkgraph.splits.index.segment import Segment
 from folkgraph.workspace.files import remove, remove_unfinished, scratch_folder
 from folkgraph.workspace.workspace import Workspace
@@ -112,11 +112,11 @@ class Splits:
         """Changes when the posts of a comparison do."""
         return digest(*self.sides(target, contrast, topic))
 
-    def pair(self, target: str, contrast: str, topic: str, held_out: bool = False) -> SplitPair:
+    def pair(self, target: str, contrast: str, topic: str, authors: Authors = "all") -> SplitPair:
         ours, theirs = (
             [Segment(self._folder / name) for name in side] for side in self.sides(target, contrast, topic)
         )
-        return SplitPair(ours, theirs, held_out)
+        return SplitPair(ours, theirs, authors)
 
     def _require_some(self) -> None:
         if not self.all:

@@ -8,6 +8,7 @@ import numpy as np
 from folkgraph.analysis.ranks import Ranks, share_in_top
 from folkgraph.extraction.privacy import without_names
 from folkgraph.schema.errors import FolkgraphError
+from folkgraph.splits.hypotheses.batches import tested_authors
 from folkgraph.splits.index.ranking import parse_lexica
 from folkgraph.splits.index.store import Splits
 from folkgraph.workspace.hypotheses import find_hypothesis
@@ -39,7 +40,7 @@ def explain(ws: Workspace, id: str, examples: int = 5) -> Explanation:
     splits, names = Splits(ws), [hypothesis[name] for name in ("target", "contrast", "topic")]
     if not all(splits.sides(*names)):
         raise FolkgraphError("the splits of this hypothesis have been removed")
-    pair = splits.pair(names[0], names[1], names[2], held_out=hypothesis["origin"] == "data")
+    pair = splits.pair(names[0], names[1], names[2], tested_authors(hypothesis))
     [terms] = parse_lexica([hypothesis["lexicon"]])
     [scored], by_term = pair.scores([terms]), pair.search([[term] for term in terms])
     posts, scores = scored.indices, scored.data

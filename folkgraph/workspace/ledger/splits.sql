@@ -34,7 +34,8 @@ CREATE TABLE hypothesis_tests (
     q_value REAL NOT NULL,
     matches INTEGER NOT NULL,
     prompt TEXT, -- what the model that proposed it was told
-    batch_size INTEGER NOT NULL DEFAULT 1 -- when it was tested: deleting a member does not undo its test
+    batch_size INTEGER NOT NULL DEFAULT 1, -- when it was tested: deleting a member does not undo its test
+    held_out INTEGER NOT NULL DEFAULT 0 -- whether it was found on half of the authors, and tested on the rest
 ) STRICT;
 CREATE INDEX hypothesis_tests_by_id ON hypothesis_tests (id);
 CREATE INDEX hypothesis_tests_by_batch ON hypothesis_tests (batch);

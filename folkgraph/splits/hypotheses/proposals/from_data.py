@@ -4,7 +4,6 @@ They are found on one half of the authors and tested on the other, so that findi
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +12,20 @@ from scipy.sparse import vstack
 from folkgraph.analysis.associations import log_odds_z
 from folkgraph.english.predicates import stem, verb_lemma
 from folkgraph.english.stop_words import is_content_word
+from folkgraph.models.roles.embedder import Embedder
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import describe
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis
+from folkgraph.splits.hypotheses.proposals.screening import screened
 from folkgraph.splits.hypotheses.proposals.vocabulary import (
     FEWEST_AUTHORS,
-    Meanings,
     common_words,
     posts_with,
     users_of,
 )
 from folkgraph.splits.hypotheses.split_pair import SplitPair
 from folkgraph.splits.index.store import Splits
+from folkgraph.splits.meanings import Meanings
 
 TERMS = 8  # in each lexicon, at most
 
@@ -40,9 +41,9 @@ def from_data(
     context: Context, comparisons: Sequence[tuple[str, str, str]], count: int, function_words: bool
 ) -> Iterator[Hypothesis]:
     """Words that more of the target's authors use, gathered by meaning and by the posts that they share."""
-    splits, meanings = Splits(context.ws), Meanings(context)
+    splits, meanings = Splits(context.ws), Meanings(Embedder(context.ws.settings.models, context.progress))
     for target, contrast, topic in comparisons:
-        pair = splits.pair(target, contrast, topic)
+        pair = splits.pair(target, contrast, topic, "searched")
         # Any group uses its own names.
         own = {stem(term.lower()) for term in describe(context.ws, target).seed_terms}
         telling = {
@@ -50,15 +51,18 @@ def from_data(
             for word, z in _telling_words(pair).items()
             if stem(word) not in own and (function_words or is_content_word(word))
         }
-        for lexicon in islice(_lexica(pair, telling, meanings), count):
-            yield Hypothesis(target=target, contrast=contrast, topic=topic, lexicon=lexicon, origin="data")
+        candidates = [
+            Hypothesis(target=target, contrast=contrast, topic=topic, lexicon=lexicon, origin="data")
+            for lexicon in _lexica(pair, telling, meanings)
+        ]
+        yield from screened(pair, candidates, count)
 
 
 def _telling_words(pair: SplitPair) -> dict[str, float]:
     """With their z-scores, the most distinctive first."""
     if not (words := common_words(pair)):
         return {}
-    users = users_of(pair, words, ~pair.held_out)
+    users = users_of(pair, words)
     z = log_odds_z(users)[0]
     order = np.argsort(-z, kind="stable")
     return {words[n]: z.item(n) for n in order if z[n] >= _LEAST_Z and users[0, n] >= FEWEST_AUTHORS}
@@ -78,9 +82,8 @@ def _lexica(pair: SplitPair, telling: dict[str, float], meanings: Meanings) -> I
 
 def _company(pair: SplitPair, words: list[str]) -> NDArray[np.float64]:
     """The normalised PMI of each two words in the target's posts, from 0. It is less where few hold both."""
-    among = ~pair.held_out & (np.arange(len(pair.authors)) < pair.first_contrast)
-    in_posts = vstack(list(posts_with(pair, words, among)), format="csr")
-    both, posts = (in_posts @ in_posts.T).toarray(), np.count_nonzero(among) + 1
+    in_posts = vstack(list(posts_with(pair, words)), format="csr")[:, : pair.first_contrast]
+    both, posts = (in_posts @ in_posts.T).toarray(), pair.targets + 1
     joint, alone = np.maximum(both, 0.5) / posts, both.diagonal() / posts
     npmi = np.log(joint / np.outer(alone, alone)) / -np.log(joint)
     return np.asarray(npmi.clip(0) * both / (both + 3))

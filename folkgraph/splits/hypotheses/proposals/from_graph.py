@@ -6,12 +6,10 @@ stereotype up in order to reject it.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 from folkgraph.english.predicates import third_person, verb_lemma
-from folkgraph.english.stop_words import VAGUE_WORDS, is_content_word
+from folkgraph.english.stop_words import VAGUE_WORDS
 from folkgraph.english.tokens import search_words
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.listings import Listing
@@ -19,35 +17,37 @@ from folkgraph.graph.query.ordering import order_of
 from folkgraph.graph.query.reader import Graph, open_graph
 from folkgraph.groups.matching import Groups, groups_of
 from folkgraph.ingest.traits.catalogue import catalogue
+from folkgraph.models.roles.embedder import Embedder
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import entity_of
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis
-from folkgraph.splits.hypotheses.proposals.vocabulary import Meanings, shared_content_words
+from folkgraph.splits.hypotheses.proposals.from_themes import Comparison, Theme, from_themes
+from folkgraph.splits.hypotheses.proposals.vocabulary import is_content
 from folkgraph.splits.index.store import OTHERS, Splits
+from folkgraph.splits.meanings import Meanings
 
 _MOST_DISTINCTIVE = (("z", True), ("id", False))
 _MOST_WORDINGS = 8
 _LONGEST_PHRASE = 3
 _MOST_OWN_WORDS = 8  # of a trait, before the splits add theirs
-_ON_THEME = 0.4  # the cosine from which a word of a trait's wordings is about the trait
-
-
-@dataclass(frozen=True)
-class _Theme:
-    text: str
-    claim: str  # the best-attested one, to which the result is attached
-    terms: tuple[str, ...]
+_TELLING_WORDINGS = 5
+_SCREENED = 120  # themes of each target
+#: They say how a group stands to a subject, and are no part of it.
+_ATTITUDES = frozenset(
+    {"accept", "favour", "lack", "obsessed", "oppose", "refuse", "reject", "support", "value"}
+)
+_ON_THEME = 0.5  # the cosine from which a word of a trait's wordings is about the trait
 
 
 def from_graph(
-    context: Context, comparisons: Sequence[tuple[str, str, str]], where: Where | None, count: int
+    context: Context, comparisons: Sequence[Comparison], where: Where | None, count: int, screen: bool
 ) -> Iterator[Hypothesis]:
     """For each comparison, the most distinctive findings about its target, and then its other claims.
 
     `where` filters the claims behind them, and may name the entity.
     """
-    ws, meanings = context.ws, Meanings(context)
+    ws, meanings = context.ws, Meanings(Embedder(context.ws.settings.models, context.progress))
     targets = dict.fromkeys(target for target, _, _ in comparisons)
     chosen = (where or {}).get("entity")
     if chosen and len(targets) > 1:
@@ -57,26 +57,15 @@ def from_graph(
     entities = {target: entity for target in targets if (entity := entity_of(ws, target)) or chosen}
     if not entities:
         raise FolkgraphError(f"no entity is named {', '.join(targets)}: give a target and an entity")
-    groups, splits = groups_of(ws.settings), Splits(ws)
+    groups, considered = groups_of(ws.settings), max(count, _SCREENED) if screen else count
     with open_graph(ws) as graph:
         themes = {
-            target: _themes(graph, groups, meanings, {"entity": {"eq": entity}, **(where or {})}, count)
+            target: _themes(graph, groups, meanings, {"entity": {"eq": entity}, **(where or {})}, considered)
             for target, entity in entities.items()
         }
-    for target, contrast, topic in comparisons:
-        if themes.get(target):
-            shared = shared_content_words(splits.pair(target, contrast, topic))
-            vocabulary = [word for word in shared if _is_content(word, groups)]
-            for theme in themes[target]:
-                yield Hypothesis(
-                    target=target,
-                    contrast=contrast,
-                    topic=topic,
-                    lexicon=meanings.widened(theme.terms, vocabulary),
-                    origin="graph",
-                    claim=theme.claim,
-                    theme=theme.text,
-                )
+    return from_themes(
+        context, {each: themes.get(each[0], []) for each in comparisons}, meanings, count, screen
+    )
 
 
 def from_finding(context: Context, id: str) -> list[Hypothesis]:
@@ -91,7 +80,7 @@ def from_finding(context: Context, id: str) -> list[Hypothesis]:
             f"no split holds the posts of the group {entity!r}: import or build one under that name"
         )
     comparisons = [each for target in targets for each in splits.comparisons(target, OTHERS, None)]
-    if not (found := list(from_graph(context, comparisons, {"finding": {"eq": id}}, 1))):
+    if not (found := list(from_graph(context, comparisons, {"finding": {"eq": id}}, 1, screen=False))):
         raise FolkgraphError("this finding has no words of its own to look for")
     return found
 
@@ -106,15 +95,11 @@ def claim_lexicon(wordings: Sequence[tuple[str, str]], groups: Groups) -> tuple[
         content = [word for word in search_words(object) if _is_subject_matter(word, groups)]
         if 1 < len(content) <= _LONGEST_PHRASE and tuple(content) == search_words(object)[-len(content) :]:
             terms.append(" ".join(content))
-        verbs = [word for word in search_words(predicate) if _is_content(word, groups)]
+        verbs = [word for word in search_words(predicate) if is_content(word, groups)]
         # "Drink" would swamp "beer", so the verb counts only where the object says nothing.
         for word in content or verbs:
             terms += [word] if content else [word, verb_lemma(word), third_person(verb_lemma(word))]
     return tuple(dict.fromkeys(terms))
-
-
-def _is_content(word: str, groups: Groups) -> bool:
-    return is_content_word(word) and groups.mask(word) == word
 
 
 def _is_subject_matter(word: str, groups: Groups) -> bool:
@@ -122,22 +107,25 @@ def _is_subject_matter(word: str, groups: Groups) -> bool:
     return len(word) > 2 and VAGUE_WORDS.isdisjoint([word, verb_lemma(word)]) and groups.mask(word) == word
 
 
-def _themes(graph: Graph, groups: Groups, meanings: Meanings, where: Where, count: int) -> list[_Theme]:
-    themes = []
+def _themes(graph: Graph, groups: Groups, meanings: Meanings, where: Where, count: int) -> list[Theme]:
+    themes: list[Theme] = []
     # A claim may be evidence for several findings, of which the filter may name one.
     wanted = {"claims": {"some": where}, "id": where.get("finding"), "trait": where.get("trait")}
     for finding in graph.find(Listing("Finding", wanted, _MOST_DISTINCTIVE, 2 * count)):
+        if len(themes) == count:
+            break
         claims = _claims(graph, {**where, "finding": {"eq": finding["id"]}}, _MOST_WORDINGS)
         said = [
             *_wordings(graph, finding),
             *(f"{claim['predicate']} {claim['object'] or ''}" for claim in claims),
         ]
-        if terms := _trait_words(said, groups, meanings):
-            themes.append(_Theme(finding["text"], claims[0]["id"], terms))
+        terms, phrases = _trait_theme(said, groups, meanings)
+        if terms:
+            themes.append(Theme(finding["text"], meanings.core(terms), tuple(phrases), claims[0]["id"]))
     if len(themes) < count:
         for claim in _claims(graph, {**where, "findings": {"none": {}}}, count):
             if terms := claim_lexicon(_spellings(graph, claim), groups):
-                themes.append(_Theme(claim["text"], claim["id"], terms))
+                themes.append(Theme(claim["text"], meanings.core(terms), claim=claim["id"]))
     return themes[:count]
 
 
@@ -155,12 +143,17 @@ def _wordings(graph: Graph, finding: Mapping[str, Any]) -> Sequence[str]:
     return [trait["says" if finding["holds"] else "denies"]]
 
 
-def _trait_words(wordings: Sequence[str], groups: Groups, meanings: Meanings) -> tuple[str, ...]:
-    """The content words that are nearest to what the first few wordings say."""
-    each = [[word for word in search_words(wording) if _is_content(word, groups)] for wording in wordings]
-    theme = ", ".join([" ".join(words) for words in each if words][:3])
-    distinct = list(dict.fromkeys(chain(*each)))
-    return tuple(meanings.on_theme(distinct, theme, _ON_THEME)[:_MOST_OWN_WORDS]) if distinct else ()
+def _trait_theme(wordings: Sequence[str], groups: Groups, meanings: Meanings) -> tuple[list[str], list[str]]:
+    """The words that are nearest to what the first few wordings say, and those wordings' content."""
+    phrases, words = [], []
+    for wording in wordings:
+        said = search_words(wording)
+        if content := [word for word in said if is_content(word, groups) and word not in _ATTITUDES]:
+            phrases.append(" ".join(content))
+            # In "lean left" and "drink beer", the verb alone would stand for something else.
+            words += content[1:] if len(content) > 1 and content[0] == said[0] else content
+    phrases = list(dict.fromkeys(phrases))[:_TELLING_WORDINGS]
+    return meanings.near(list(dict.fromkeys(words)), phrases, _ON_THEME)[:_MOST_OWN_WORDS], phrases
 
 
 def _spellings(graph: Graph, claim: Mapping[str, Any]) -> list[tuple[str, str]]:

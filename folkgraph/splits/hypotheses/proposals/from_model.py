@@ -10,11 +10,14 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from folkgraph.ingest.sources.streams import InputFile
+from folkgraph.models.roles.embedder import Embedder
 from folkgraph.splits.context import Context
 from folkgraph.splits.corpus.demographics import describe
 from folkgraph.splits.hypotheses.hypothesis import Hypothesis
+from folkgraph.splits.hypotheses.proposals.from_themes import Comparison, Theme, from_themes
 from folkgraph.splits.index.store import OTHERS
-from folkgraph.splits.lists_from_model import ask, items, terms
+from folkgraph.splits.lists_from_model import ask, headings, items, terms
+from folkgraph.splits.meanings import Meanings
 
 #: What the model is told at each level of context.
 CONTEXTS = {
@@ -38,14 +41,22 @@ _WORDS = (
 )
 _PAPER_CHARACTERS = 12_000  # in one prompt
 _FEWEST_TERMS = 3
+_ON_THEME = 0.2  # the cosine to its theme below which a term has strayed
+_SCREENED_FOR_EACH = 2  # themes, for each that is wanted
 _FEWEST_THEMES = 3  # asked for a list of one, a small model writes an essay
 
 
 def from_model(
-    context: Context, comparisons: Sequence[tuple[str, str, str]], count: int, level: str, paper: str | None
+    context: Context,
+    comparisons: Sequence[Comparison],
+    count: int,
+    level: str,
+    paper: str | None,
+    screen: bool,
 ) -> Iterator[Hypothesis]:
     """Up to `count` lexica for each comparison. With a `paper`, its findings are the themes."""
-    prompts, asked = {}, max(count, _FEWEST_THEMES)
+    considered = _SCREENED_FOR_EACH * count if screen else count
+    prompts, asked = {}, max(considered, _FEWEST_THEMES)
     for target, contrast, topic in comparisons:
         others = "other people" if contrast == OTHERS else describe(context.ws, contrast).label
         names = {
@@ -60,25 +71,18 @@ def from_model(
             else [_THEMES.format(context=CONTEXTS[level].format(**names), **names)]
         )
     said = ask(context, "Asking for themes", list(chain(*prompts.values())), sentences=asked)
-    themes = {}
+    named = {}
     for comparison, own in prompts.items():
-        in_turn = chain(*zip_longest(*(items(said[each]) for each in own)))
-        themes[comparison] = list(dict.fromkeys(filter(None, in_turn)))[:count]
-    wordings = {theme: _WORDS.format(theme=theme) for theme in chain(*themes.values())}
-    said = ask(context, "Asking for lexica", list(wordings.values()), sentences=4)
-    prompt = "paper" if paper else level
-    for (target, contrast, topic), own in themes.items():
-        for lexicon, theme in {terms(said[wordings[theme]]): theme for theme in own}.items():
-            if len(lexicon) >= _FEWEST_TERMS:
-                yield Hypothesis(
-                    target=target,
-                    contrast=contrast,
-                    topic=topic,
-                    lexicon=lexicon,
-                    origin="model",
-                    prompt=prompt,
-                    theme=theme,
-                )
+        in_turn = chain(*zip_longest(*((items if paper else headings)(said[each]) for each in own)))
+        named[comparison] = list(dict.fromkeys(filter(None, in_turn)))[:considered]
+    wordings = {name: _WORDS.format(theme=name) for name in chain(*named.values())}
+    said = ask(context, "Asking for lexica", list(wordings.values()), sentences=2)
+    meanings, themes = Meanings(Embedder(context.ws.settings.models, context.progress)), {}
+    for name, wording in wordings.items():
+        if len(own_terms := meanings.near(terms(said[wording]), [name], _ON_THEME)) >= _FEWEST_TERMS:
+            themes[name] = Theme(name, tuple(own_terms), (name,), prompt="paper" if paper else level)
+    usable = {each: [themes[name] for name in names if name in themes] for each, names in named.items()}
+    return from_themes(context, usable, meanings, count, screen)
 
 
 def read_paper(path: Path) -> str:
