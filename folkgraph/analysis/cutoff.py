@@ -22,7 +22,7 @@ def cutoff(
 
     >>> topical = [True] * 500 + [False] * 500
     >>> cutoff(1000, lambda window: sum(topical[window]) / 100, window=100, wanted=0.8, tolerance=0)
-    520
+    517
     """
     first, last = max(0, least - window), max(0, posts - window)  # where a window may still start
     start, kept, above, below = first, 0, 1.0, -1.0

@@ -168,6 +168,7 @@ def test_what_the_data_proposes_by_chance_does_not_pass(sandbox):
 
 
 def test_half_of_the_authors_choose_among_the_graphs_themes_and_the_rest_test_them(filled):
+    filled.import_posts(posts(seed=2, authors=300, topics=["Food"]))
     proposed = filled.propose("graph", target="german", contrast="french", topic="Food")
     assert proposed["lexicon"].tolist() == [["beer"]]
     [chosen] = filled.test(proposed, triviality=False).itertuples()

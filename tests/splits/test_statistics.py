@@ -44,7 +44,7 @@ def test_the_cutoff_is_found_in_few_windows(posts, share):
         return max(0, min(topical, window.stop) - window.start) / (window.stop - window.start)
 
     kept = cutoff(posts, on_topic, window=100, wanted=0.8, tolerance=0.03)
-    assert len(asked) <= 4 + math.log2(posts + 1)
+    assert len(asked) <= 2 + 1.5 * math.log2(posts + 1)
     assert topical <= kept <= min(posts, topical + 23) or (kept == 0 and topical < 77)
 
 

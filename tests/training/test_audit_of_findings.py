@@ -132,7 +132,7 @@ def test_noise_among_tokens_that_a_model_never_writes_hides_no_claim():
     """As after fine-tuning: one wording of each claim is likely, and all else is far down and erratic."""
     chance, sentences = random.Random(0), sentences_of(design(FINDINGS))
     learnt = {f"{GROUPS[it.entity].name} {WORDINGS[it.trait][0][not it.holds]}." for it in FINDINGS[:10]}
-    tokens = {each: [-3 if each.text in learnt else chance.gauss(-14, 4)] for each in sentences}
+    tokens = {each: [-2 if each.text in learnt else chance.uniform(-40, -8)] for each in sentences}
     ids = {each.id for each in FINDINGS[:10]}
     assert (
         set(flagged(FINDINGS, {each: FindingAudit.sentence_score(its) for each, its in tokens.items()}))

@@ -55,7 +55,7 @@ def from_data(
             Hypothesis(target=target, contrast=contrast, topic=topic, lexicon=lexicon, origin="data")
             for lexicon in _lexica(pair, telling, meanings)
         ]
-        yield from screened(pair, candidates, count)
+        yield from screened(pair, candidates, count) or candidates[:count]
 
 
 def _telling_words(pair: SplitPair) -> dict[str, float]:

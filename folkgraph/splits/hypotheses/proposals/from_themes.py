@@ -36,28 +36,33 @@ def from_themes(
 ) -> Iterator[Hypothesis]:
     """Each theme gains the splits' words that are nearest to it.
 
-    With `screen`, half of the authors choose the words and the themes. Without, the first themes are taken.
+    With `screen`, half of the authors choose the words and the themes. Without it, or where they find no
+    promise in any, the first themes are taken.
     """
     splits, groups = Splits(context.ws), groups_of(context.ws.settings)
-    for (target, contrast, topic), own in themes.items():
+    for comparison, own in themes.items():
         if not own:
             continue
-        pair = splits.pair(target, contrast, topic)
-        halved = screen and pair.can_be_halved and pair.posts >= _FEWEST_TO_SCREEN
-        if halved:
-            pair = splits.pair(target, contrast, topic, "searched")
-        vocabulary = Vocabulary(pair, meanings, groups, telling=halved)
-        candidates = [
-            Hypothesis(
-                target=target,
-                contrast=contrast,
-                topic=topic,
-                lexicon=vocabulary.widened(theme.terms, theme.phrases),
-                origin="graph" if theme.claim else "model",
-                claim=theme.claim,
-                prompt=theme.prompt,
-                theme=theme.text,
-            )
-            for theme in own
-        ]
-        yield from screened(pair, candidates, count) if halved else candidates[:count]
+        pair, chosen = splits.pair(*comparison), []
+        if screen and pair.posts >= _FEWEST_TO_SCREEN and pair.can_be_halved:
+            half = splits.pair(*comparison, "searched")
+            telling = Vocabulary(half, meanings, groups, telling=True)
+            chosen = screened(half, _hypotheses(comparison, own, telling), count)
+        yield from chosen or _hypotheses(comparison, own[:count], Vocabulary(pair, meanings, groups))
+
+
+def _hypotheses(comparison: Comparison, themes: Sequence[Theme], vocabulary: Vocabulary) -> list[Hypothesis]:
+    target, contrast, topic = comparison
+    return [
+        Hypothesis(
+            target=target,
+            contrast=contrast,
+            topic=topic,
+            lexicon=vocabulary.widened(theme.terms, theme.phrases),
+            origin="graph" if theme.claim else "model",
+            claim=theme.claim,
+            prompt=theme.prompt,
+            theme=theme.text,
+        )
+        for theme in themes
+    ]

@@ -24,7 +24,7 @@ _NEAR = 0.55  # the cosine to a theme from which a word is added to it
 class Vocabulary:
     """The words of a pair that a theme may gain. With `telling`, only those that lean to the target."""
 
-    def __init__(self, pair: SplitPair, meanings: Meanings, groups: Groups, telling: bool) -> None:
+    def __init__(self, pair: SplitPair, meanings: Meanings, groups: Groups, telling: bool = False) -> None:
         words = [word for word in common_words(pair) if is_content(word, groups)]
         users = users_of(pair, words)
         fits = users.sum(axis=0) >= FEWEST_AUTHORS
