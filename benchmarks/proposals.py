@@ -1,6 +1,6 @@
 """What the sandbox proposes on real posts, and how much of it holds on held-out authors.
 
-    python -m benchmarks.proposals DATA WORKSPACE [SOURCE...]
+    python -m benchmarks.proposals DATA WORKSPACE [SOURCE...] [--no-screen]
 
 The workspace should have the graph of the Reddit files. It gains splits, with a subreddit for each
 demographic. Fifty proposals are drawn from each source and tested as one batch, on the half of the authors
@@ -65,7 +65,9 @@ def main(
     if sandbox.splits().empty:
         import_splits(sandbox, data)
     for source in sources or ("data", "graph", "model"):
-        proposed = sandbox.propose(source, count=7 if source == "model" else 10, screen=screen)
+        # Unscreened, the model is asked for the very themes that screening chooses from.
+        count = (7 if screen else 14) if source == "model" else 10
+        proposed = sandbox.propose(source, count=count, screen=screen)
         drawn = proposed.sample(min(DRAWN, len(proposed)), random_state=0)
         results = sandbox.test(drawn.assign(held_out=True), save=False)
         results["supported"] = results.index.isin(supported(results).index)
