@@ -51,7 +51,7 @@ class Topicality:
         of_judge, of_cosine, constant = self._head.arrays["weights"]
         odds = of_cosine * self.cosines(posts) + constant
         unsure = np.flatnonzero(abs(odds) < of_judge * _STRONG_ODDS)
-        odds[unsure] += of_judge * self.log_odds([posts[place] for place in unsure])
+        odds[unsure] += of_judge * self.log_odds([posts[place] for place in unsure.tolist()])
         return list(expit(odds).tolist())
 
     def verdicts(self, posts: Sequence[str]) -> list[float | None]:

@@ -23,7 +23,7 @@ def results_frame(results: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
         return {name + suffix: np.array([each[cut] for each in column(f"{name}s")]) for name in figures}
 
     first, *later = CUTS
-    columns = {name: column(name) for name in _NAMES} | {"claim": column("triple")}
+    columns: dict[str, Any] = {name: column(name) for name in _NAMES} | {"claim": column("triple")}
     columns |= {"held_out": np.array(column("held_out"), bool)} | at(first, "")
     columns |= {name: np.array(column(name), int if name == "matches" else float) for name in _FIGURES}
     for cut in later:

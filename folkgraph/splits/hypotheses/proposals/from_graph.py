@@ -119,9 +119,9 @@ def _themes(graph: Graph, groups: Groups, meanings: Meanings, where: Where, coun
             *_wordings(graph, finding),
             *(f"{claim['predicate']} {claim['object'] or ''}" for claim in claims),
         ]
-        terms, phrases = _trait_theme(said, groups, meanings)
-        if terms:
-            themes.append(Theme(finding["text"], meanings.core(terms), tuple(phrases), claims[0]["id"]))
+        words, phrases = _trait_theme(said, groups, meanings)
+        if words:
+            themes.append(Theme(finding["text"], meanings.core(words), tuple(phrases), claims[0]["id"]))
     if len(themes) < count:
         for claim in _claims(graph, {**where, "findings": {"none": {}}}, count):
             if terms := claim_lexicon(_spellings(graph, claim), groups):
