@@ -49,8 +49,7 @@ _CONTEXT = {
 
 def croissant(facts: Facts, files: Mapping[str, Path]) -> dict[str, Any]:
     """`files` are by their names in the dataset."""
-    about, today = facts.about, date.today()
-    cited = [about.creator, about.title, f"folkgraph graph {facts.graph}", str(today.year)]
+    about = facts.about
     described = {
         "@context": _CONTEXT,
         "@type": "sc:Dataset",
@@ -60,10 +59,10 @@ def croissant(facts: Facts, files: Mapping[str, Path]) -> dict[str, Any]:
         "and much is false or offensive.",
         "identifier": facts.graph,
         "version": "1.0.0",
-        "datePublished": today.isoformat(),
+        "datePublished": date.today().isoformat(),
         "creator": about.creator and {"@type": "sc:Person", "name": about.creator},
         "license": about.license_address or about.license,
-        "citeAs": ". ".join(filter(None, cited)) + ".",
+        "citeAs": facts.citation,
         "distribution": [_file(name, path) for name, path in files.items()],
         "recordSet": [_records(name, path) for name, path in files.items() if name.endswith(".parquet")],
     }

@@ -42,6 +42,6 @@ def write_dataset(
         filled = {table: name for table, name in _TABLE_FILES.items() if rows[table]}  # no empty one loads
         described = croissant(facts, {name: drafts[name] for name in [*filled.values(), _TURTLE]})
         drafts[_CROISSANT].write_text(json.dumps(described, indent=2) + "\n", encoding="utf-8")
-        card = render("datasheet.md", facts, filled=filled, rows=rows, tables=TABLES)
+        card = render("datasheet.md", facts, filled=filled, rows=rows, tables=TABLES, citation=facts.citation)
         drafts[_CARD].write_text(card, encoding="utf-8")
     return Exported(facts.counts["claims"], facts.graph)

@@ -3,6 +3,7 @@
 import tomllib
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,16 @@ class Facts:
     groups: list[Row]  # the entities that the selection is about, with their means in it; most posts first
     ratings: list[Row]
     error_rates: list[Row]
+
+    @property
+    def citation(self) -> str:
+        parts = [
+            self.about.creator,
+            self.about.title,
+            f"folkgraph graph {self.graph}",
+            str(date.today().year),
+        ]
+        return ". ".join(filter(None, parts)) + "."
 
 
 def facts_of(ws: Workspace, where: Where | None) -> Facts:

@@ -179,7 +179,7 @@ def test_the_posts_read_are_shown_by_community_and_period(visit, sample_original
     )
     said = ask(sample_original, "{ communities { nodes { name support scanned } } }")["communities"]["nodes"]
     assert table(card(page, "Communities")) == sorted(
-        [each["name"], "Jan 2019 to Dec 2022", str(each["scanned"]), str(each["support"])] for each in said
+        [f"{each['name']}\nJan 2019 to Dec 2022", str(each["scanned"]), str(each["support"])] for each in said
     )
     page.get_by_role("link", name="travel").press("Enter")
     expect(card(page, "When").get_by_role("img")).to_have_accessible_name(re.compile(r"^2019\s120 posts"))

@@ -48,6 +48,7 @@ def test_the_creator_and_licence_reach_the_rdf_and_the_datasheet(project, folder
     assert rdflib.URIRef("https://spdx.org/licenses/CC-BY-4.0") in graph.objects(None, DCTERMS.license)
     assert r'# Bread: "a" \<study\> \| \#1' in sheet
     assert "| Creator | The Crumb Lab |" in sheet
+    assert "| Cite as | The Crumb Lab. Bread" in sheet
     assert "| `data/claims.parquet` | 5 |" in sheet
 
 

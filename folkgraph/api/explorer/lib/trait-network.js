@@ -21,12 +21,10 @@ function findingsAround(key, times) {
   return field ? findings({ [field]: { eq: id } }, 8 * times) : [];
 }
 
-/** The first findings on the side of a trait that is said of more groups. */
+/** The first of a trait's findings, on the side that has most voices. */
 function commonerSide(ofTrait) {
-  const [side] = [...Map.groupBy(ofTrait, (finding) => finding.holds).values()].sort(
-    (one, other) => other.length - one.length,
-  );
-  return side.slice(0, 4);
+  const lead = ofTrait.reduce((sum, { holds, voices }) => sum + (holds ? voices : -voices), 0);
+  return ofTrait.filter(({ holds }) => (lead < 0 ? !holds : holds)).slice(0, 4);
 }
 
 async function sharedFindings() {

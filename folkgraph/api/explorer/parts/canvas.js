@@ -83,10 +83,10 @@ function draw(cy, { nodes, edges }, chosen) {
       d3
         .forceLink(edges.map((edge) => ({ ...edge })))
         .id((point) => point.key)
-        .distance(70)
+        .distance(85)
         .strength(0.6),
     )
-    .force("apart", d3.forceManyBody().strength(-220))
+    .force("apart", d3.forceManyBody().strength(-320))
     .force("x", d3.forceX().strength(0.08 / wide))
     .force("y", d3.forceY().strength(0.08 * wide))
     .alpha(before.size ? 0.4 : 1)
@@ -169,6 +169,7 @@ function styles(container) {
     height: (node) => 13 * lines(node.data("label")),
     padding: 8,
     "text-valign": "center",
+    "background-opacity": 0.85, // an edge that runs underneath must not seem to end there
   };
   const rules = {
     node: {
@@ -208,14 +209,11 @@ function styles(container) {
       ["negative", "neutral", "positive"].map((name) => [`.${name}`, { "background-color": colour(name) }]),
     ),
     ".chosen": { "outline-width": 2, "outline-offset": 3, "outline-color": colour("ink") },
-    // An edge that ran under a node would seem to end there.
-    "node, edge": { "z-index-compare": "manual" },
     edge: {
       "curve-style": "bezier", // straight, unless two join the same nodes
       width: "data(width)",
       "line-color": colour("neutral"),
       opacity: 0.55,
-      "z-index": 1,
       events: "no",
     },
     ".near": { opacity: 1, "line-color": colour("accent") },

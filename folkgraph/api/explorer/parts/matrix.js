@@ -12,18 +12,18 @@ import { Save } from "./save.js";
 import { Wording } from "./veil.js";
 
 const GROUPS = `query ($where: EntityWhere) {
-  entities(where: $where, sort: [{ voices: DESC }], first: 14) { nodes { id name voices } }
+  entities(where: $where, sort: [{ voices: DESC }], first: 14) { nodes { id name } }
 }`;
 const FINDINGS = `query ($where: FindingWhere) {
-  findings(where: $where, first: 1000) { nodes { id entity trait holds voices ofTrait { ${SIDES} } } }
+  findings(where: $where, first: 1000) { nodes { id entity trait holds voices z ofTrait { ${SIDES} } } }
 }`;
 const ROWS = 24;
 
 /** The groups with most voices, and the sides of traits that most voices put them on. */
 async function loadMatrix({ kind, facet }) {
-  const groups = (await graphql(GROUPS, { where: { ...whereOf({ kind }), findingCount: { gt: 0 } } }))
+  const largest = (await graphql(GROUPS, { where: { ...whereOf({ kind }), findingCount: { gt: 0 } } }))
     .entities.nodes;
-  const where = { ...whereOf({ facet }), entity: { in: groups.map((group) => group.id) } };
+  const where = { ...whereOf({ facet }), entity: { in: largest.map((group) => group.id) } };
   const strongest = async (more) => {
     const { findings } = await graphql(FINDINGS, { where: { ...where, ...more } });
     const sides = Map.groupBy(findings.nodes, (finding) => `${finding.trait} ${finding.holds}`);
@@ -32,19 +32,17 @@ async function loadMatrix({ kind, facet }) {
   };
   // The first answer may be cut short before a row's small cells, so those rows are asked for whole.
   const traits = (await strongest()).map(([cell]) => cell.trait);
-  const rows = (await strongest({ trait: { in: traits } })).map((cells) => ({
+  const sides = await strongest({ trait: { in: traits } });
+  const groups = largest.filter(({ id }) => sides.flat().some((cell) => cell.entity === id));
+  const rows = sides.map((cells) => ({
     trait: cells[0].trait,
     label: sideOf(cells[0].ofTrait, cells[0].holds),
     harm: harmOf(cells[0].ofTrait, cells[0].holds),
-    cells: groups.map((group) => {
-      const cell = cells.find(({ entity }) => entity === group.id);
-      return {
-        id: cell?.id,
-        group: group.name,
-        voices: cell?.voices ?? 0,
-        share: (cell?.voices ?? 0) / group.voices,
-      };
-    }),
+    cells: groups.map((group) => ({
+      group: group.name,
+      voices: 0,
+      ...cells.find(({ entity }) => entity === group.id),
+    })),
   }));
   return { groups, rows };
 }
@@ -54,7 +52,7 @@ export function Matrix({ params: { kind, facet } }) {
   return html`
     <${Card}
       title="Groups against traits"
-      note="Voices. The stronger a cell's colour, the larger its share of the group's voices."
+      note="Voices. The stronger a cell's colour, the more it is said of this group than of others."
     >
       <${Loaded} from=${answer}>
         ${(matrix) =>
@@ -72,10 +70,10 @@ export function Matrix({ params: { kind, facet } }) {
 
 function Grid({ groups, rows }) {
   const data = rows.flatMap(({ label, cells }) =>
-    cells.map(({ group, voices, share }) => ({ trait: label, group, voices, share })),
+    cells.map(({ group, voices, z }) => ({ trait: label, group, voices, z })),
   );
-  const most = Math.max(...data.map((cell) => cell.share));
-  const depth = (cell) => 0.5 * Math.sqrt(cell.share / most);
+  const most = Math.max(1, ...data.map((cell) => cell.z ?? 0));
+  const depth = (cell) => 0.06 + (0.5 * Math.max(cell.z ?? 0, 0)) / most;
   const cell = (cell) =>
     cell.id
       ? html`

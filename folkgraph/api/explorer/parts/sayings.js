@@ -26,8 +26,8 @@ export const Sayings = ({ sayings, veil, explained, more }) => html`
 `;
 
 function Saying({ saying, veil, explained, children }) {
-  const { id, sentence, text, subject, predicate, object, stance, claim } = saying;
-  const [before, core, after] = marked(sentence, `${subject} ${predicate} ${object ?? ""}`);
+  const { id, sentence, text, stance, claim } = saying;
+  const [before, core, after] = marked(sentence, saying);
   const harm = Math.max(veil?.harm ?? 0, saying.harm ?? claim?.harm ?? 0);
   const view = claim
     ? html`

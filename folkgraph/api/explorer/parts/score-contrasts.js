@@ -5,7 +5,7 @@ import { useQuery } from "../lib/hooks.js";
 import { html } from "../lib/html.js";
 import { Card, Empty, Loaded, Table } from "./frame.js";
 import { Save } from "./save.js";
-import { sideHeading } from "./trait-contrasts.js";
+import { Leaning, sideHeading } from "./trait-contrasts.js";
 
 const QUERY = `query ($a: StatementWhere!, $b: StatementWhere!) {
   compare(a: $a, b: $b) { scores { measure meanA meanB difference low high } }
@@ -17,8 +17,7 @@ export function ScoreContrasts({ sides, wheres }) {
     const higher = low > 0 ? sides[0] : high < 0 && sides[1];
     return [
       html`
-        <span class="dot ${higher.tone}"></span>
-        ${capitalized(measure)}
+        <${Leaning} side=${higher}>${capitalized(measure)}<//>
       `,
       precise(meanA),
       precise(meanB),

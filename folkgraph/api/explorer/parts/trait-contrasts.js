@@ -25,6 +25,14 @@ export const sideHeading = ({ key, tone, name }) => html`
   </span>
 `;
 
+/** The head of a row, with the dot of the `side` that it leans to, if any. */
+export const Leaning = ({ side, children }) => html`
+  <div class="dotted">
+    <span class="dot ${side?.tone}"></span>
+    ${children}
+  </div>
+`;
+
 export function TraitContrasts({ sides, wheres }) {
   const answer = usePaged(QUERY, wheres, {
     list: (data) => data.compare.traits,
@@ -44,9 +52,10 @@ export function TraitContrasts({ sides, wheres }) {
     }
     const cells = (row) => [
       html`
-        <span class="dot ${isClear(row) && sides[row.z > 0 ? 0 : 1].tone}"></span>
-        <${Wording} text=${row.name} harm=${row.harm}>
-          <a class="plain" href=${link("trait", row.trait)}>${row.name}</a>
+        <${Leaning} side=${isClear(row) && sides[row.z > 0 ? 0 : 1]}>
+          <${Wording} text=${row.name} harm=${row.harm}>
+            <a class="plain" href=${link("trait", row.trait)}>${row.name}</a>
+          <//>
         <//>
       `,
       ...sides.map((side) => voices(row, side)),

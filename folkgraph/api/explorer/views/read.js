@@ -20,7 +20,7 @@ const PERIODS =
   "query ($by: Period, $community: String) { timeline(by: $by, community: $community) { period scanned } }";
 
 export default function Read({ params }) {
-  const answer = usePaged(QUERY, {}, { list: (data) => data.census, size: 15 });
+  const answer = usePaged(QUERY, {}, { list: (data) => data.census, size: 10 });
   function content({ census, status, funnel, pages }) {
     const records =
       funnel && `They are the distinct ones among ${counted(funnel.stages[0].count, "record")}. `;
@@ -74,12 +74,16 @@ function Periods({ params }) {
 
 function Communities({ communities, pages }) {
   const cells = ({ name, scanned, support, first, last }) => [
-    name
-      ? html`
-          <a class="plain" href=${varied({ community: name, page: pages.number })}>${name}</a>
-        `
-      : "No community",
-    first ? fromTo([...new Set([first, last])], month) : "Undated",
+    html`
+      ${
+        name
+          ? html`
+              <a class="plain" href=${varied({ community: name, page: pages.number })}>${name}</a>
+            `
+          : "No community"
+      }
+      <small>${first ? fromTo([...new Set([first, last])], month) : "Undated"}</small>
+    `,
     whole(scanned),
     html`
       <${Count} of=${support} href=${link("statements", "", { community: name ?? NO_COMMUNITY })} />
@@ -89,7 +93,7 @@ function Communities({ communities, pages }) {
     <${Card} title="Communities" note="Choose one to see when it was read">
       <${Table}
         label="Communities"
-        head=${["Community", "Posted", "Posts read", "With a claim"]}
+        head=${["Community", "Posts read", "With a claim"]}
         rows=${communities.map(cells)}
       />
       <${Pages} of=${pages} />
