@@ -33,11 +33,11 @@ def demo(
             raise FolkgraphError(f"{workspace} holds real posts: give the invented ones another --workspace")
         say("The demo's posts are invented: a language model wrote them. Models are downloaded on first use.")
         outcome = project.ingest(DEMO_POSTS)
-        best = project.list_claims("voices", ascending=False, limit=10, filters={}).rows
+        best = project.list_findings({}).slice(0, 10).to_pylist()
     print_outcome(outcome, as_json)
     if not as_json:
-        rows = ([claim["voices"], claim["text"], claim["sentiment"]] for claim in best)
-        print_table(["Voices", "Claim that", "Sentiment"], rows)
-    say(f"Try: folkgraph claims --entity german --workspace {shlex.quote(str(workspace))}")
+        rows = ([finding["voices"], finding["against"], finding["text"]] for finding in best)
+        print_table(["Voices", "Against", "Posts claim that"], rows)
+    say(f"Try: folkgraph findings --entity german --workspace {shlex.quote(str(workspace))}")
     if serve:
         run_server(project.workspace, port)

@@ -43,22 +43,28 @@ def is_fault(line):
     return line.type == "error" and not line.text.startswith("Failed to load resource")
 
 
+def watched_page(context, address, faults, veil=False):
+    """A page whose errors, dialogs and outside requests are added to `faults`."""
+    page = context.new_page()
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    page.on("console", lambda line: is_fault(line) and faults.append(line.text))
+    page.on("request", lambda request: address in request.url or faults.append(request.url))
+    if not veil:
+        page.add_init_script("if (location.host) localStorage.setItem('folkgraph-veil', 'off')")
+    return page
+
+
 @pytest.fixture
 def visit(browser):
-    """Opens a workspace's explorer. An error in the console or an outside request fails the test."""
+    """Opens a workspace's explorer in a new window. An error in the console fails the test."""
     faults, addresses = [], {}
 
     def open_page(ws, path="/", owner=False, private=False, veil=False, **options):
         if ws not in addresses:
             addresses[ws] = servers.enter_context(served(ws, "0.0.0.0" if private else "127.0.0.1"))
-        address = addresses[ws]
-        page = contexts.enter_context(browser.new_context(base_url=address, **options)).new_page()
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.on("console", lambda line: is_fault(line) and faults.append(line.text))
-        if not veil:
-            page.add_init_script("if (location.host) localStorage.setItem('folkgraph-veil', 'off')")
-        page.on("request", lambda request: address in request.url or faults.append(request.url))
+        context = contexts.enter_context(browser.new_context(base_url=addresses[ws], **options))
+        page = watched_page(context, addresses[ws], faults, veil)
         if owner:
             page.goto(f"/#code={issue_code(ws)}")
             expect(page.get_by_role("link", name="Sign out")).to_be_visible()
@@ -67,4 +73,22 @@ def visit(browser):
 
     with ExitStack() as servers, ExitStack() as contexts:
         yield open_page
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def sample_window(browser, sample_original):
+    faults = []
+    with served(sample_original, "127.0.0.1") as address, browser.new_context(base_url=address) as context:
+        page = watched_page(context, address, faults)
+        page.goto("/#/nowhere")
+        yield page, faults
+
+
+@pytest.fixture
+def page(sample_window):
+    """The sample graph's explorer, for tests that only read: a new window costs as much as five views."""
+    page, faults = sample_window
+    faults.clear()
+    yield page
     assert faults == []

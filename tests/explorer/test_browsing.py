@@ -24,8 +24,8 @@ VIEWS += [
 ]
 
 
-def test_from_the_overview_to_a_claims_source_by_keyboard(visit, sample_original):
-    page = visit(sample_original)
+def test_from_the_overview_to_a_claims_source_by_keyboard(page):
+    show(page, "")
     expect(page.get_by_text("claims found online, not facts")).to_be_visible()
     expect(card(page, "From posts to claims")).to_contain_text(re.compile(r"Records read\s*1,440"))
     expect(page.get_by_role("img", name="German: 44% positive (19%–73%)")).to_be_visible()
@@ -49,8 +49,8 @@ def test_from_the_overview_to_a_claims_source_by_keyboard(visit, sample_original
     expect(card(page, "Top claims")).to_be_visible()
 
 
-def test_search_filter_page_and_download(visit, sample_original):
-    page = visit(sample_original, "/#/search")
+def test_search_filter_page_and_download(page):
+    show(page, "search")
     page.get_by_role("button", name="Next").click()
     expect(page.get_by_text("21–24 of 24")).to_be_visible()
     expect(claims(page)).to_have_count(4)
@@ -68,8 +68,8 @@ def test_search_filter_page_and_download(visit, sample_original):
     expect(claims(page)).to_have_count(4)
 
 
-def test_a_click_on_a_term_shows_the_claims_behind_it(visit, sample_original):
-    page = visit(sample_original, "/#/compare?a.entity=german&b.entity=american")
+def test_a_click_on_a_term_shows_the_claims_behind_it(page):
+    show(page, "compare?a.entity=german&b.entity=american")
     label = card(page, "Terms").get_by_text("ice", exact=True)
     label.scroll_into_view_if_needed()
     box = label.bounding_box()
@@ -85,8 +85,8 @@ def test_a_click_on_a_term_shows_the_claims_behind_it(visit, sample_original):
     expect(card(page, "“bread”: German from 1 Jan 2021")).to_be_visible()
 
 
-def test_a_click_on_a_node_expands_the_graph(visit, sample_original):
-    page = visit(sample_original, "/#/graph?through=concepts&from=entity:french")
+def test_a_click_on_a_node_expands_the_graph(page):
+    show(page, "graph?through=concepts&from=entity:french")
     expect(card(page, "Nodes")).to_contain_text("Groups (1)")
     canvas = page.locator(".canvas")
     place = canvas.evaluate("""drawing => drawing._cyreg.cy.$('[name = "bread"]').renderedPosition()""")

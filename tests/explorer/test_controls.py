@@ -1,4 +1,4 @@
-"""Each menu, tab and field changes a view as it changes the API's answer. One page serves many, for speed."""
+"""Each menu, tab and field changes a view as it changes the API's answer."""
 
 import re
 
@@ -54,8 +54,7 @@ def orders(page):
     )
 
 
-def test_the_filters_and_orders_of_findings(visit, sample_original):
-    page = visit(sample_original)
+def test_the_filters_and_orders_of_findings(page, sample_original):
     filters = {
         "entity": ("french", {"entity": {"eq": "french"}}),
         "also": ("american", {"groups": {"includes": "american"}}),
@@ -112,8 +111,7 @@ def test_the_filters_and_orders_of_findings(visit, sample_original):
     expect(bars(card(page, "All traits"))).to_have_text(rows(customs[1:]))
 
 
-def test_the_filters_and_orders_of_claims(visit, sample_original):
-    page = visit(sample_original)
+def test_the_filters_and_orders_of_claims(page, sample_original):
     filters = {
         "predicate": ("love", {"eq": "love"}),
         "negated": ("yes", {"eq": True}),
@@ -134,11 +132,11 @@ def test_the_filters_and_orders_of_claims(visit, sample_original):
         expect(claims(page)).to_have_text(claim_texts(sample_original, order=order))
 
 
-def test_the_tabs_and_the_community_of_a_groups_page_and_its_report(visit, sample_original):
+def test_the_tabs_and_the_community_of_a_groups_page_and_its_report(page, sample_original):
     query = """query ($sort: [AssociationSort!]) { entity(id: "german") {
         warmth associations(sort: $sort, where: {voices: {gte: 2}}, first: 10) { nodes { term z alpha pmi } }
         timeline(community: "travel") { support scanned perThousand } } }"""
-    page = visit(sample_original, "/#/entity/german")
+    show(page, "entity/german")
     for tab, measure in {"α": "alpha", "PMI": "pmi", "z": "z"}.items():
         german = ask(sample_original, query, sort=[{measure: "DESC"}])["entity"]
         card(page, "Associated terms").get_by_role("link", name=tab, exact=True).click()
@@ -171,8 +169,8 @@ def test_the_tabs_and_the_community_of_a_groups_page_and_its_report(visit, sampl
     assert f"{sum(year['support'] for year in german['timeline'])} of the 480 posts read" in report
 
 
-def test_the_posts_read_are_shown_by_community_and_period(visit, sample_original):
-    page = visit(sample_original)
+def test_the_posts_read_are_shown_by_community_and_period(page, sample_original):
+    show(page, "")
     figure(page, "posts read").get_by_role("link").press("Enter")
     expect(card(page, "From posts to claims")).to_contain_text(
         re.compile(r"Posts that name no group\s*1,385")

@@ -46,7 +46,7 @@ def check_counts(page, views):
     return len(largest)
 
 
-def test_every_count_opens_the_rows_that_it_counted(visit, sample_original):
+def test_every_count_opens_the_rows_that_it_counted(page, sample_original):
     [finding] = ask(sample_original, "{ findings(first: 1) { nodes { id } } }")["findings"]["nodes"]
     views = [
         "",
@@ -56,11 +56,11 @@ def test_every_count_opens_the_rows_that_it_counted(visit, sample_original):
         f"finding/{finding['id']}?source=forum.csv",
     ]
     views += [f"claim/{TEASE}", "compare?a.entity=*&a.is:label=joke&b.entity=german&b.until=2020-12-31"]
-    assert check_counts(visit(sample_original), views) > 25
+    assert check_counts(page, views) > 25
 
 
-def test_months_replace_the_years(visit, sample_original):
-    page = visit(sample_original, "/#/entity/german")
+def test_months_replace_the_years(page, sample_original):
+    show(page, "entity/german")
     timeline = card(page, "Change over time")
     expect(timeline.locator("rect")).to_have_count(4)
     timeline.get_by_role("link", name="Months").click()
@@ -70,12 +70,12 @@ def test_months_replace_the_years(visit, sample_original):
     assert list(map(int, shown)) == [months.count(month) for month in sorted(set(months))]
 
 
-def test_each_side_of_a_comparison_counts_its_own_posts(visit, sample_original):
+def test_each_side_of_a_comparison_counts_its_own_posts(page, sample_original):
     bread = [month for object, month in german_posts(sample_original) if "bread" in object]
     before = sum(month < "2021" for month in bread)
     assert 0 < before < len(bread)
     sides = "a.entity=german&a.until=2020-12-31&b.entity=german&b.since=2021-01-01"
-    page = visit(sample_original, f"/#/compare?{sides}&term=bread")
+    show(page, f"compare?{sides}&term=bread")
     for name, posts in (("until 31 Dec 2020", before), ("from 1 Jan 2021", len(bread) - before)):
         behind = card(page, f"“bread”: German {name}")
         expect(behind).to_contain_text(f"Used by {posts} voice")
@@ -86,8 +86,8 @@ def test_each_side_of_a_comparison_counts_its_own_posts(visit, sample_original):
     expect(counts(page)).to_have_text(re.compile(f"^{len(bread) - before} voices?$"))
 
 
-def test_undated_posts_are_counted_where_they_are_left_out(visit, sample_original):
-    page = visit(sample_original, "/#/entity/german")
+def test_undated_posts_are_counted_where_they_are_left_out(page):
+    show(page, "entity/german")
     expect(card(page, "Change over time").get_by_role("note")).to_contain_text("1 post has no date")
     page.goto("/#/search?q=jaywalk")
     expect(claims(page)).to_have_count(1)
@@ -96,8 +96,8 @@ def test_undated_posts_are_counted_where_they_are_left_out(visit, sample_origina
     expect(card(page, "0 claims")).to_contain_text("1 post has no date")
 
 
-def test_an_associated_term_opens_the_statements_that_it_counted(visit, sample_original):
-    page = visit(sample_original, "/#/entity/german")
+def test_an_associated_term_opens_the_statements_that_it_counted(page):
+    show(page, "entity/german")
     term = card(page, "Associated terms").get_by_role("link", name="punctual")
     expect(page.get_by_title("Used 4 times, by 4 voices").filter(has_text="punctual")).to_be_visible()
     term.click()
@@ -116,16 +116,16 @@ def test_a_download_during_a_search_saves_that_search(visit, sample_original):
     assert len(saved) == 2
 
 
-def test_a_concept_opens_the_claims_that_it_counted(visit, sample_original):
-    page = visit(sample_original, f"/#/graph?from=claim:{TEASE}")
+def test_a_concept_opens_the_claims_that_it_counted(page):
+    show(page, f"graph?from=claim:{TEASE}")
     card(page, "Nodes").get_by_role("link", name="americans", exact=True).click()
     card(page, "Concept in 1 claim about 1 group").get_by_role("link").click()
     expect(card(page, "1 claim")).to_be_visible()  # seven more hold the word
     assert [row["text"] for row in downloaded(page)] == ["Germans tease Americans."]
 
 
-def test_a_value_that_is_not_used_does_not_stay_on_show(visit, sample_original):
-    page = visit(sample_original, "/#/search?since=2022-01-01")
+def test_a_value_that_is_not_used_does_not_stay_on_show(page):
+    show(page, "search?since=2022-01-01")
     since, title = (
         page.get_by_label("Posted from"),
         page.get_by_role("heading", name=re.compile(r"\d claims")),

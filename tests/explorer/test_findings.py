@@ -98,8 +98,8 @@ def test_the_map_follows_the_kind_and_saves_as_svg_and_csv(visit, sample_origina
         assert 'fill="rgb(59, 79, 168)"' in svg  # the colours for paper, though the page is dark
 
 
-def test_a_groups_findings_are_by_facet_and_follow_its_subgroup(visit, sample_original):
-    page = visit(sample_original, "/#/entity/german")
+def test_a_groups_findings_are_by_facet_and_follow_its_subgroup(page, sample_original):
+    show(page, "entity/german")
     for facet in ("character", "customs"):
         found = findings(sample_original, entity="german", facet=facet)
         shown = [each for each in found if each["text"] != "German are not punctual."]  # the weaker side
@@ -112,8 +112,8 @@ def test_a_groups_findings_are_by_facet_and_follow_its_subgroup(visit, sample_or
     expect(card(page, "Findings")).to_contain_text("None of its claims")
 
 
-def test_a_list_of_findings_counts_under_its_filter_and_its_links_keep_it(visit, sample_original):
-    page = visit(sample_original, "/#/findings")
+def test_a_list_of_findings_counts_under_its_filter_and_its_links_keep_it(page, sample_original):
+    show(page, "findings")
     page.get_by_label("Source").select_option("survey.csv")
     surveyed = findings(sample_original, source="survey.csv")
     expect(listed(page)).to_have_text(lines(surveyed))
@@ -122,9 +122,9 @@ def test_a_list_of_findings_counts_under_its_filter_and_its_links_keep_it(visit,
     expect(quotes).to_contain_text(["survey.csv"] * surveyed[0]["voices"])
 
 
-def test_the_matrix_a_traits_page_and_the_graph_agree(visit, sample_original):
+def test_the_matrix_a_traits_page_and_the_graph_agree(page, sample_original):
     rude = findings(sample_original, trait="polite", holds=False)
-    page = visit(sample_original, "/#/traits")
+    show(page, "traits")
     matrix = card(page, "Groups against traits")
     expected = {each["entity"].title(): each["voices"] for each in rude}
     cells = [row for row in saved_rows(matrix) if row["trait"] == "are rude"]
@@ -144,11 +144,11 @@ def test_the_matrix_a_traits_page_and_the_graph_agree(visit, sample_original):
     assert "are rude" in saved(drawing, "SVG")
 
 
-def test_a_comparison_shows_the_apis_findings_and_scores(visit, sample_original):
+def test_a_comparison_shows_the_apis_findings_and_scores(page, sample_original):
     query = """{ compare(a: {entity: {eq: "german"}}, b: {entity: {eq: "american"}}) {
         a { voices } traits { nodes { name voicesA } } scores { meanA meanB difference low high } } }"""
     compared = ask(sample_original, query)["compare"]
-    page = visit(sample_original, "/#/compare?a.entity=german&b.entity=american")
+    show(page, "compare?a.entity=german&b.entity=american")
     expect(card(page, "Findings").get_by_role("note")).to_contain_text("None of these is clear")
     settled(page)
     voices = compared["a"]["voices"]

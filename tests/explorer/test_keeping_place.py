@@ -4,11 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.explorer.pages import PHONE, card, claims, downloaded, settled
+from tests.explorer.pages import PHONE, card, claims, downloaded, settled, show
 
 
-def test_back_and_a_shared_link_keep_the_page_of_a_list(visit, sample_original):
-    page = visit(sample_original, "/#/search")
+def test_back_and_a_shared_link_keep_the_page_of_a_list(page):
+    show(page, "search")
     next_page = page.get_by_role("button", name="Next")
     next_page.press("Enter")
     expect(page.get_by_text("21–24 of 24")).to_be_visible()

@@ -1,17 +1,31 @@
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from folkgraph.graph.build.publish import publish
 from folkgraph.schema.records import Triple
+from folkgraph.splits.sandbox import Sandbox
+from tests.conftest import copy_of
 from tests.explorer.pages import card, claims, settled
 from tests.splits.corpus import fill, hypothesis
 
 BEER = Triple("german", "Germans", "love", "beer", False).id
 
 
+@pytest.fixture(scope="module")
+def filled_original(sample_original, tmp_path_factory):
+    fill(ws := copy_of(sample_original, tmp_path_factory.mktemp("filled")))
+    return ws
+
+
+@pytest.fixture
+def sample_workspace(filled_original, tmp_path):
+    return copy_of(filled_original, tmp_path)
+
+
 def test_from_the_ranking_to_the_evidence_and_its_claim(visit, sample_workspace):
     made = hypothesis(["beer", "stein"], origin="graph", claim=BEER)
-    fill(sample_workspace).test([made], triviality=False)
+    Sandbox(sample_workspace).test([made], triviality=False)
     publish(sample_workspace)
     page = visit(sample_workspace, "/#/sandbox", viewport={"width": 340, "height": 700})
     ranked = card(page, "Ranked hypotheses")
@@ -47,7 +61,7 @@ def test_from_the_ranking_to_the_evidence_and_its_claim(visit, sample_workspace)
 
 
 def test_the_owner_tests_a_lexicon_and_a_finding(visit, sample_workspace):
-    sandbox = fill(sample_workspace)
+    sandbox = Sandbox(sample_workspace)
     page = visit(sample_workspace, "/#/sandbox", owner=True)
     form = card(page, "Test a lexicon")
     form.get_by_label("Does").select_option("german")

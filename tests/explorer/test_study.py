@@ -15,8 +15,10 @@ def test_three_raters_complete_a_study_by_keyboard(visit, sample_workspace):
     run(sample_workspace, "rate", "sample", "--size", 6, "--entity", "american", "--repeats", 1)
     dice = random.Random(0)
     given = {}
+    page = visit(sample_workspace, "/health")
     for name, link in links(sample_workspace, "Ann", "Bo", "Cy").items():
-        page = visit(sample_workspace, link)
+        page.goto("about:blank")
+        page.goto(link)
         for number in range(1, 8):
             if number == 4:  # they stop, and come back later
                 expect(page.get_by_role("status")).to_contain_text("3 saved")

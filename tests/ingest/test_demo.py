@@ -1,6 +1,11 @@
 """The demo's posts show what its README says that they do."""
 
+import re
+
+from typer.testing import CliRunner
+
 import folkgraph
+from folkgraph.cli.app import app
 
 
 def test_the_demo_has_findings_a_dispute_a_trend_and_every_stance(demo_original):
@@ -13,3 +18,12 @@ def test_the_demo_has_findings_a_dispute_a_trend_and_every_stance(demo_original)
         "Grandparents are good with technology."
     ]
     assert set(stances) == {"asks", "prescribes", "rejects", "reports"}
+
+
+def test_the_demo_prints_its_funnel_and_strongest_findings(demo_workspace):
+    result = CliRunner().invoke(app, ["demo", "--no-serve", "--workspace", str(demo_workspace.root)])
+
+    assert result.exit_code == 0
+    assert "Candidate sentences" in result.stdout
+    assert re.search(r"\d+ +\d+ +Germans are punctual", result.stdout)
+    assert "invented" in result.stderr

@@ -222,15 +222,6 @@ def test_standard_input_is_kept_for_later_entities_without_its_authors(workspace
     ]
 
 
-def test_the_demo_prints_its_funnel_and_best_claims(demo_workspace):
-    result = CliRunner().invoke(app, ["demo", "--no-serve", "--workspace", str(demo_workspace.root)])
-
-    assert result.exit_code == 0
-    assert "Candidate sentences" in result.stdout
-    assert max(supports(demo_workspace).items(), key=lambda item: item[1])[0] in result.stdout
-    assert "invented" in result.stderr
-
-
 def test_a_folder_does_not_give_back_what_folkgraph_wrote_there(sample_workspace, tmp_path):
     (folder := tmp_path / "work").mkdir()
     for *command, name in (

@@ -20,7 +20,7 @@ export function Chart({ label, options, data, onPick }) {
     let drawn;
     function draw() {
       const width = element.clientWidth;
-      if (width === drawn) return;
+      if (!width || width === drawn) return; // it has none once its view is left
       drawn = width;
       element.replaceChildren(); // if drawing fails, the last chart must not pass for this one
       const { targets, ...rest } = options(width);
