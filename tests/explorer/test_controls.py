@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.api.client import ask
+from tests.explorer.answers import findings
 from tests.explorer.pages import (
     bars,
     card,
@@ -19,14 +20,8 @@ from tests.explorer.pages import (
     table,
 )
 
-FINDINGS = """query ($where: FindingWhere, $sort: [FindingSort!]) {
-    findings(where: $where, sort: $sort) { nodes { text voices against about { name } } } }"""
 CLAIMS = """query ($where: ClaimWhere, $sort: [ClaimSort!]) {
     claims(where: $where, sort: $sort, first: 20) { nodes { text } } }"""
-
-
-def findings(ws, where=None, order="voices"):
-    return ask(ws, FINDINGS, where=where, sort=[{order: "DESC"}])["findings"]["nodes"]
 
 
 def claim_texts(ws, where=None, order="matchingVoices"):
@@ -130,6 +125,30 @@ def test_the_filters_and_orders_of_claims(page, sample_original):
     for order in orders(page):
         set_field(page, "sort", order)
         expect(claims(page)).to_have_text(claim_texts(sample_original, order=order))
+
+
+def test_the_filters_of_statements_mentions_and_a_finding(page, sample_original):
+    for view, name, value, where in [
+        ("statements", "entity", "french", {"entity": {"eq": "french"}}),
+        ("statements", "scope", "culture", {"scope": {"eq": "culture"}}),
+        ("statements", "also", "american", {"groups": {"includes": "american"}}),
+        ("mentions", "entity", "american", {"entity": {"eq": "american"}}),
+        ("mentions", "words", "aunt", {"sentence": {"hasWords": "aunt"}}),
+    ]:
+        query = (
+            f"query ($where: {view[:-1].title()}Where) {{ {view}(where: $where) {{ nodes {{ sentence }} }} }}"
+        )
+        show(page, view)
+        set_field(page, name, value)
+        found = ask(sample_original, query, where=where)[view]["nodes"]
+        expect(page.locator("blockquote")).to_have_text([each["sentence"] for each in found])
+
+    later = findings(sample_original, {"created": {"gte": "2021-01-01"}})[0]
+    show(page, f"finding/{later['id']}")
+    page.get_by_text("Count only some posts").click()
+    set_field(page, "since", "2021-01-01")
+    for name, field in {"voices for": "voices", "voices against": "against", "posts for": "posts"}.items():
+        expect(figure(page, name)).to_have_text(str(later[field]))
 
 
 def test_the_tabs_and_the_community_of_a_groups_page_and_its_report(page, sample_original):

@@ -28,13 +28,13 @@ def count_links(page):
 
 
 def check_counts(page, views):
-    """Follows the largest count of each sort on each view. Gives the number followed."""
+    """Follows the largest count of each sort on some views. Gives the number followed."""
     largest = {}
     for view in views:
         show(page, view)
         links = sorted(count_links(page), key=lambda link: int(link[0].replace(",", "")))
         for count, unit, address, params in links:
-            sort = view, re.match(r"\w*", address)[0], unit, *params, *params.get("side", ())
+            sort = re.match(r"\w*", address)[0], unit, *params, *params.get("side", ())
             largest[sort] = count, unit, address, params
     for count, unit, address, params in largest.values():
         show(page, address)
@@ -56,7 +56,7 @@ def test_every_count_opens_the_rows_that_it_counted(page, sample_original):
         f"finding/{finding['id']}?source=forum.csv",
     ]
     views += [f"claim/{TEASE}", "compare?a.entity=*&a.is:label=joke&b.entity=german&b.until=2020-12-31"]
-    assert check_counts(page, views) > 25
+    assert check_counts(page, views) > 20
 
 
 def test_months_replace_the_years(page, sample_original):

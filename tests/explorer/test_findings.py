@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.client import ask
+from tests.explorer.answers import findings
 from tests.explorer.pages import (
     bars,
     card,
@@ -22,15 +23,6 @@ from tests.explorer.pages import (
 )
 from tests.processes import eventually
 from tests.trend_graph import publish_trends
-
-FINDINGS = """query ($where: FindingWhere) { findings(where: $where) { nodes {
-    id text entity facet trait holds voices against mentions posts
-    communities { nodes { name voices } } course { period voices } } } }"""
-
-
-def findings(ws, **equal):
-    where = {name: {"eq": value} for name, value in equal.items()}
-    return ask(ws, FINDINGS, where=where)["findings"]["nodes"]
 
 
 def in_turns(ordered):
@@ -107,7 +99,7 @@ def test_a_groups_findings_are_by_facet_and_follow_its_subgroup(page, sample_ori
     page.goto("/#/entity/atheist")
     page.get_by_label("Subgroup").select_option("american")
     where = {"entity": {"eq": "atheist"}, "groups": {"includes": "american"}}
-    expect(listed(page)).to_have_text(lines(ask(sample_original, FINDINGS, where=where)["findings"]["nodes"]))
+    expect(listed(page)).to_have_text(lines(findings(sample_original, where)))
     page.goto("/#/entity/german?also=french")
     expect(card(page, "Findings")).to_contain_text("None of its claims")
 
@@ -186,6 +178,9 @@ def test_rising_and_falling_show_the_apis_trends(visit, workspace):
         each["change"] for each in rising
     ]
     assert "Germans love cycling." in saved(card(page, "Trends"), "SVG")
+    page.get_by_label("Community").select_option("politics")
+    expect(card(page, "Trends")).not_to_contain_text("cycling")
+    page.go_back()
     page.get_by_role("link", name="Germans love cycling").click()
     course = card(page, "Course over time")
     expect(course).to_contain_text(f"It is rising: within communities, ×{rising[0]['change']:.2g} a year")

@@ -127,6 +127,7 @@ def test_similar_claims_are_ranked_filtered_and_never_hidden(on_each_store, samp
     sample_workspace = on_each_store(sample_workspace)
     ids = [Triple("german", "Germans", "love", object, False).id for object in ("bread", "beer", "rules")]
     vectors = sample_workspace.build_folder() / "vectors.parquet"
+    vectors.with_suffix(".float32").unlink(missing_ok=True)  # an earlier search may have unpacked them
     placed = f"[[1, 0, 0], [0.6, 0.8, 0], [0.8, 0.6, 0]][list_position({ids}, id)]"
     duckdb.sql(
         f"COPY (SELECT id, coalesce({placed}, [0, 0, 1])::FLOAT[] AS vector FROM '{vectors}') TO '{vectors}'"

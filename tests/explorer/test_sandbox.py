@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -42,6 +44,12 @@ def test_from_the_ranking_to_the_evidence_and_its_claim(visit, sample_workspace)
     assert strip["x"] < rightmost < strip["x"] + strip["width"]  # the one without a triviality
     ranked.get_by_role("link", name="All", exact=True).click()
     expect(ranked).to_contain_text("of 41")
+    for label, value, count in (("Proposed by", "graph", 1), ("Topic", "Travel", 0), ("Target", "french", 0)):
+        page.get_by_label(label).select_option(value)
+        expect(figure).to_contain_text(re.compile(rf"\D{count} hypothes"))
+        expect(ranked.locator("tbody tr")).to_have_count(count)
+        page.go_back()
+        expect(figure).to_contain_text("41 hypotheses")
     card(page, "Lift against triviality").locator("circle").last.click(force=True)
     expect(page.get_by_text("The data supports this.")).to_be_visible()
 

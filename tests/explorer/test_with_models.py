@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from folkgraph.jobs.worker import background_worker
 from tests.api.client import ask
 from tests.explorer.pages import bars, card, claims, quoted
+from tests.rating.sheets import run
 
 POSTS = b"""words,id,label
 Why do Germans collect old tractors?,1,farm
@@ -50,8 +51,8 @@ def test_an_upload_becomes_claims_that_get_a_new_trait_and_are_found_by_meaning(
     page.get_by_role("button", name="Remove").click()
     page.get_by_role("button", name="Yes, remove it").click()
     expect(card(page, "All traits")).to_contain_text("hoard farm machinery")
-    with background_worker(workspace):
-        expect(card(page, "All traits")).not_to_contain_text("hoard farm machinery", timeout=120_000)
+    run(workspace, "build")  # as the queued job would, but without a process of its own
+    expect(card(page, "All traits")).not_to_contain_text("hoard farm machinery")
     assert ask(workspace, OWN)["traits"]["nodes"] == []
 
     page.get_by_label("Search claims").fill("gastropods as food in France")

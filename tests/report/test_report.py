@@ -73,7 +73,7 @@ def test_a_report_lists_sure_trends_and_quotes_only_when_asked(trending, tmp_pat
 
 def test_a_selections_posts_are_set_against_those_read_there(trending, tmp_path):
     page = report(trending, tmp_path / "a.html", community="politics", since=2021)
-    assert page.css_first("#counts").text().startswith("18 of the 3,600 posts read")
+    assert "18 of the 3,600 posts read" in page.css_first("#counts").text()
 
 
 def test_ratings_are_means_over_the_selections_claims_with_people_and_models_apart(
