@@ -53,4 +53,5 @@ def _phrases(condition: tuple[str, Any]) -> Iterator[str]:
 
 
 def _value(value: object) -> str:
-    return str(value.date() if isinstance(value, datetime) and value.time() == time() else value)
+    is_whole_day = isinstance(value, datetime) and value.time() in (time.min, time.max)
+    return f"{value:%Y-%m-%d}" if is_whole_day else str(value)

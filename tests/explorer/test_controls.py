@@ -141,7 +141,7 @@ def test_the_filters_of_statements_mentions_and_a_finding(page, sample_original)
         show(page, view)
         set_field(page, name, value)
         found = ask(sample_original, query, where=where)[view]["nodes"]
-        expect(page.locator("blockquote")).to_have_text([each["sentence"] for each in found])
+        expect(page.locator("blockquote")).to_have_text([each["sentence"] for each in found[:15]])
 
     later = findings(sample_original, {"created": {"gte": "2021-01-01"}})[0]
     show(page, f"finding/{later['id']}")

@@ -18,17 +18,17 @@ const QUERY = `query ($first: Int, $after: String) {
 }`;
 const PERIODS =
   "query ($by: Period, $community: String) { timeline(by: $by, community: $community) { period scanned } }";
+const CAUTION =
+  "Findings tell of these posts alone, and a rate may move only because other communities were read.";
 
 export default function Read({ params }) {
   const answer = usePaged(QUERY, {}, { list: (data) => data.census, size: 10 });
   function content({ census, status, funnel, pages }) {
-    const records =
-      funnel && `They are the distinct ones among ${counted(funnel.stages[0].count, "record")}. `;
+    const lead = status.postsScanned
+      ? `They are the distinct ones among ${counted(funnel?.stages[0].count, "record")}. ${CAUTION}`
+      : "Claims that were imported come without the posts in which they were looked for.";
     return html`
-      <${Heading}
-        title="${counted(status.postsScanned, "post")} read"
-        lead="${records ?? ""}Findings tell of these posts alone, and a rate may move only because other communities were read."
-      />
+      <${Heading} title="${counted(status.postsScanned, "post")} read" lead=${lead} />
       <div class="columns">
         <div class="stack">
           <${Periods} params=${params} />
