@@ -1,13 +1,12 @@
 """Going on from the last build, where nothing has changed but what its last stages depend on."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from folkgraph.graph.build.builds import BUILT
 from folkgraph.ingest.stage import Run, Stage
 from folkgraph.workspace.engine import literal
-from folkgraph.workspace.files import atomically
 
 
 def crossing(stages: Sequence[Stage], place: int) -> set[str]:
@@ -16,17 +15,15 @@ def crossing(stages: Sequence[Stage], place: int) -> set[str]:
     return made & {name for stage in stages[place:] for name in stage.inputs.split()}
 
 
-def save(run: Run, folder: Path, tables: Mapping[str, str]) -> None:
-    """Keep tables in a folder of a build, except for the build's own."""
-    with atomically(folder) as draft:
-        draft.mkdir()
-        for name in tables.keys() - BUILT:
-            run.db.execute(f"COPY (FROM {tables[name]}) TO {literal(draft / f'{name}.parquet')}")
+def files(name: str, tables: set[str]) -> dict[str, str]:
+    """Where a build keeps each table: its own as always, and the others in the checkpoint's folder."""
+    return {table: BUILT.get(table, f"{name}/{table}.parquet") for table in tables}
 
 
-def restore(run: Run, folder: Path, names: set[str]) -> dict[str, str]:
-    """Where each of the saved tables is, in SQL."""
+def restore(run: Run, folder: Path, tables: set[str]) -> dict[str, str]:
+    """Each of the saved tables, in SQL."""
     build = folder.parent
     run.funnel = json.loads((build / "provenance.json").read_bytes())["funnel"]
-    files = {name: build / BUILT[name] if name in BUILT else folder / f"{name}.parquet" for name in names}
-    return {name: f"read_parquet({literal(file)})" for name, file in files.items()}
+    return {
+        table: f"read_parquet({literal(build / file)})" for table, file in files(folder.name, tables).items()
+    }

@@ -88,14 +88,12 @@ class Runner:
             self._tables = checkpoint.restore(run, saved, crossing)
         else:
             self._execute(run, range(self._first_locked, self._first_resumed))
-        tables = {name: self._tables[name] for name in crossing}
+        files = checkpoint.files(self._name(run.sources, self._first_resumed), crossing)
+        kept = {} if run.unfinished else {file: self._tables[table] for table, file in files.items()}
         self._execute(run, range(self._first_resumed, len(self._stages)))
         store_sources(self._ws, run.sources)
         name = token_hex(8) if run.unfinished else self._name(run.sources)
-        commit_build(self._ws, run.db, name, self._provenance() | {"funnel": run.funnel})
-        if not run.unfinished:
-            folder = self._ws.folder("builds") / name / self._name(run.sources, self._first_resumed)
-            checkpoint.save(run, folder, tables)
+        commit_build(self._ws, run.db, name, self._provenance() | {"funnel": run.funnel}, kept)
 
     @contextmanager
     def _started(self, sources: list[Source]) -> Iterator[Run]:

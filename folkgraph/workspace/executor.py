@@ -34,7 +34,6 @@ class Workers:
         return self
 
     def __exit__(self, *failure: Any) -> None:
-        self._pool = None
         self._running.__exit__(*failure)  # which puts a worker's death in plain words
 
     def run(
@@ -45,7 +44,7 @@ class Workers:
             return []
         progress(stage, 0, len(tasks))
         if not self.scheduler and (not parallel or min(len(tasks), self._processes) == 1):
-            self.__exit__(None, None, None)  # idle processes would keep their models in memory
+            self._running.close()  # idle processes would keep their models in memory
             results = []
             for task in tasks:
                 results.append(task())
@@ -67,6 +66,7 @@ class Workers:
         if not self._pool:
             pool = _cluster(self.scheduler) if self.scheduler else _local_pool(self._processes)
             self._pool = self._running.enter_context(pool)
+            self._running.callback(setattr, self, "_pool", None)
         return self._pool
 
 

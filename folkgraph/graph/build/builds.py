@@ -1,6 +1,7 @@
 """A build: what the pipeline hands over for publishing, as a folder of Parquet tables."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,8 @@ BUILD_TABLES: dict[str, dict[str, str]] = {
 }
 #: Each of them by its name in SQL, with its file.
 BUILT = {f"built_{table}": f"{table}.parquet" for table in BUILD_TABLES}
+#: DuckDB holds a whole group of rows while it writes them, and reads each with one thread.
+_ROWS_AT_ONCE = 8192
 
 
 def start_build(db: duckdb.DuckDBPyConnection) -> None:
@@ -35,11 +38,17 @@ def start_build(db: duckdb.DuckDBPyConnection) -> None:
         db.execute(f"CREATE TABLE built_{table} ({definition})")
 
 
-def commit_build(ws: Workspace, db: duckdb.DuckDBPyConnection, name: str, provenance: dict[str, Any]) -> None:
+def commit_build(
+    ws: Workspace,
+    db: duckdb.DuckDBPyConnection,
+    name: str,
+    provenance: dict[str, Any],
+    more: Mapping[str, str] = {},
+) -> None:
     """Store the filled tables as the workspace's present build, which is then pending."""
     # Under this lock no publisher can take the new folder for an old one and delete it.
     with ws.lock("publish"):
-        write_build(db, ws.folder("builds") / name, provenance)
+        write_build(db, ws.folder("builds") / name, provenance, more)
         with ws.ledger.write() as ledger:
             set_value(ledger, "build", name)
             mark_changed(ledger)
@@ -59,9 +68,12 @@ def open_build(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
         db.execute(f"CREATE VIEW {table} AS FROM read_parquet({literal(folder / file)})")
 
 
-def write_build(db: duckdb.DuckDBPyConnection, folder: Path, provenance: dict[str, Any]) -> None:
+def write_build(
+    db: duckdb.DuckDBPyConnection, folder: Path, provenance: dict[str, Any], more: Mapping[str, str] = {}
+) -> None:
+    """`more` are further files, each with the table that fills it."""
     with atomically(folder) as draft:
-        draft.mkdir()
-        for table, file in BUILT.items():
-            db.execute(f"COPY {table} TO {literal(draft / file)}")
+        for file, table in {**more, **{file: table for table, file in BUILT.items()}}.items():
+            (draft / file).parent.mkdir(parents=True, exist_ok=True)
+            db.execute(f"COPY (FROM {table}) TO {literal(draft / file)} (ROW_GROUP_SIZE {_ROWS_AT_ONCE})")
         (draft / "provenance.json").write_text(json.dumps(provenance, indent=2), encoding="utf-8")
