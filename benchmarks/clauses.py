@@ -30,7 +30,7 @@ class Found:
 
 
 def unscreened() -> RuleExtractor:
-    """An extractor that parses even unpromising words, since the head for promise learns from it."""
+    """An extractor that parses even unpromising sentences, since the screen learns from it."""
     extractor = RuleExtractor(SETTINGS)
     extractor.least_promise = 0
     return extractor

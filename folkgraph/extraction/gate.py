@@ -1,10 +1,11 @@
 """A cheap test of whether a post may hold a generalisation. It needs neither a parser nor an encoder."""
 
+from functools import partial
+
 from folkgraph.english.stop_words import STOP_WORDS
 from folkgraph.english.tokens import words
-from folkgraph.extraction.grammar.promise import promise
-from folkgraph.extraction.grammar.sites import Site, group_places
-from folkgraph.extraction.grammar.words import tokenize
+from folkgraph.extraction.candidates import sentence_passages
+from folkgraph.extraction.screen.promise import reasons_to_drop
 from folkgraph.extraction.sentences import post_sentences
 from folkgraph.groups.matching import Groups
 
@@ -14,14 +15,10 @@ _LEAST_ENGLISH = 0.15  # the share of stop words; English prose has about half
 
 def worth_reading(text: str, groups: Groups) -> bool:
     """The test knows English only, so a post in another language passes if it names a group."""
-    return groups.named_in(text) and (_is_foreign(text) or post_promise(text, groups) >= _LEAST_PROMISE)
-
-
-def post_promise(text: str, groups: Groups) -> float:
-    """That of the most promising of its words for a group."""
-    named = (sentence.text for sentence in post_sentences(text) if groups.named_in(sentence.text))
-    sentences = (tokenize(sentence, groups) for sentence in named)
-    return max((promise(Site(its, place)) for its in sentences for place in group_places(its)), default=0)
+    (passages,) = sentence_passages(
+        [text], groups, partial(reasons_to_drop, groups=groups, least=_LEAST_PROMISE)
+    )
+    return any(not passage.dropped for passage in passages) or (bool(passages) and _is_foreign(text))
 
 
 def _is_foreign(text: str) -> bool:

@@ -1,14 +1,17 @@
 """The way into extraction: the extractor that the settings choose, with the normaliser behind it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
 from pkgutil import resolve_name
+from threading import Thread
 
 from folkgraph.extraction.normalise import normalise
 from folkgraph.extraction.protocol import Extractor
 from folkgraph.groups.matching import groups_of
 from folkgraph.schema.entities import Entity
+from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Extraction, Passage, Reading
@@ -38,6 +41,22 @@ class Reader:
 
     def prepare(self) -> None:
         self._extractor.prepare()
+
+    def preload(self) -> None:
+        """Load the default extractor's models in a thread, while the caller does other work."""
+
+        def load() -> None:
+            with suppress(FolkgraphError, OSError):  # the first use will meet it again
+                self.read(
+                    [
+                        Passage(f"{group.members[0]} sing.")
+                        for group in self._groups.entities[:3]
+                        if group.members
+                    ]
+                )
+
+        if self._name == "rules":
+            Thread(target=load).start()
 
     def passages(self, texts: Sequence[str]) -> list[list[Passage]]:
         """The distinct parts of each post. Those worth reading have a digest of the groups that they name."""

@@ -32,6 +32,18 @@ class Alias:
     def needs_capitals(self) -> bool:
         return len(self.spelling) <= 2 and self.spelling.isupper()
 
+    @property
+    def is_place(self) -> bool:
+        return self.entity.kind in ("nationality", "region", "ethnicity")
+
+    @property
+    def takes_article(self) -> bool:
+        """Whether it is as general after "the": "the Germans" and "the poor", but not "the students"."""
+        if "members" not in self.roles:
+            return "names" in self.roles
+        is_label = self.entity.kind != "gender" and senses.is_identity(self.entity.kind)
+        return is_label or "adjectives" in self.roles or not self.spelling.islower()
+
 
 @dataclass(frozen=True, slots=True)
 class Mention:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO
 
 from folkgraph.extraction.llm.extractor import Estimate
+from folkgraph.extraction.reader import Reader
 from folkgraph.graph.build.publish import publish
 from folkgraph.ingest.cleanup import sweep
 from folkgraph.ingest.funnel import Outcome, SourceReport, published_funnel
@@ -16,14 +17,13 @@ from folkgraph.ingest.runner import Runner
 from folkgraph.ingest.sources.choice import ColumnChoice
 from folkgraph.ingest.sources.discover import source_files
 from folkgraph.ingest.stages import language_model
-from folkgraph.models.roles.parser import Parser
 from folkgraph.schema.errors import FolkgraphError, unknown
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.workspace.workspace import Workspace
 
 DEMO_POSTS = Path(__file__).parent / "demo" / "posts.ndjson"
 
-#: So few are parsed in this process, which can load the parser while DuckDB goes over the older posts.
+#: So few are parsed in this process, which can load the models while DuckDB goes over the older posts.
 _FEW_POSTS = 2000
 
 
@@ -110,7 +110,7 @@ def update(ws: Workspace, offer: Offer, progress: Progress = silent, scheduler: 
     with ws.using_parts(), workers_of(ws, scheduler) as workers:
         intake = take_in(ws, offer, progress, workers)
         if ws.build_folder() and 0 < intake.new_posts <= _FEW_POSTS and not scheduler:
-            Parser(ws.settings.models).preload()
+            Reader(ws.settings).preload()
         Runner(ws, progress, workers).build(lambda: intake.after(registered_sources(ws)))
         reports = [(source.path, read_report(ws, source)) for source in intake.offered]
     publish(ws, progress)

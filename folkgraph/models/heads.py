@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,6 @@ import numpy as np
 from folkgraph.models.backends.interface import Floats, apply_head
 from folkgraph.models.backends.network import Network
 from folkgraph.models.download.weights import weights_digest
-from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.models import ModelSettings
 
@@ -48,10 +48,10 @@ def load_head(path: Path) -> Head:
     with np.load(path) as file:
         arrays = dict(file)
     about = json.loads(str(arrays.pop("about")))
-    return Head(digest(path.read_bytes().hex()), arrays, **about)
+    return Head(sha256(path.read_bytes()).hexdigest(), arrays, **about)
 
 
 def save_head(path: Path, networks: Sequence[Network], data: str, **arrays: Any) -> None:
     fitted_on = {each.role: {"model": each.name, "weights": weights_digest(each.folder)} for each in networks}
-    np.savez(path, about=json.dumps({"fitted_on": fitted_on, "data": data}), **arrays)
+    np.savez_compressed(path, about=json.dumps({"fitted_on": fitted_on, "data": data}), **arrays)
     load_head.cache_clear()

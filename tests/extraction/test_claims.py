@@ -35,9 +35,16 @@ QUESTIONS = {
     "What makes Americans smile at strangers?": ["Americans | smile at | strangers"],
     "How do Germans stay calm in traffic?": ["Germans | stay | calm in traffic"],
     "If tea is cheaper, why do Americans drink coffee?": ["Americans | drink | coffee"],
+    "Why do people in India love cricket?": ["people in India | love | cricket"],
     "why do american love baseball": ["Americans | love | baseball"],
 }
 STATEMENTS = {
+    "French cheese stinks.": ["French cheese | stinks |"],
+    "Indian weddings last for days.": ["Indian weddings | last for | days"],
+    "Americans, on the whole, tip well.": ["Americans | tip | well"],
+    "Some Germans will complain about anything.": ["Germans | will complain about | anything"],
+    "A good Muslim is a kind neighbour.": ["a good Muslim | is | a kind neighbour"],
+    "muslims are peaceful people they did not start it": ["Muslims | are | peaceful people"],
     "In Denmark, Jews ride bicycles.": ["Jews in Denmark | ride | bicycles"],
     "Well, in the UK most Hindus drink tea.": ["Hindus in the UK | drink | tea"],
     "In Spain, Germans who retire love villas.": ["Germans who retire | love | villas"],
@@ -167,7 +174,7 @@ def test_a_long_object_loses_its_optional_end(read):
 
 
 def test_an_object_that_points_at_its_context_cannot_represent_a_cluster(read):
-    assert [claim.complete for claim in read("Germans love this song. Germans love songs.").claims] == [
+    assert [claim.complete for claim in read("Germans hate this weather. Germans love songs.").claims] == [
         False,
         True,
     ]

@@ -42,7 +42,7 @@ DROPS = {
     "imperative": ["Germans feel free to answer below."],
     "individual": [
         "My German friend loves bread.",
-        "Two Germans are at the door.",
+        "Why are two Germans at the door?",
         "The Indian guy is kind.",
     ],
     "not_general": [

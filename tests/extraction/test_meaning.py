@@ -2,9 +2,13 @@
 
 import pytest
 
+from folkgraph.extraction.candidates import Named
 from folkgraph.extraction.gate import worth_reading
 from folkgraph.extraction.reader import Reader
+from folkgraph.extraction.screen.promise import outcomes
 from folkgraph.groups.matching import groups_of
+from folkgraph.models.roles.meaning import Interpreter
+from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.schema.settings.root import Settings
 
 STANCES = {
@@ -66,6 +70,36 @@ def test_an_intersection_is_found_under_each_of_its_groups(read_all):
     assert {(claim.triple.entity, claim.groups) for claim in claims} == {
         (entity, ("black", "woman")) for entity in ("black", "woman")
     }
+
+
+def test_an_adjective_alone_stands_for_being_so(read_all):
+    (claim,) = read_all(["i think gay is not a choice"])[0].claims
+    assert (claim.triple.subject, claim.triple.negated) == ("being gay", True)
+
+
+def test_the_screen_judges_a_sentence_alike_in_any_batch_and_for_any_group():
+    groups = groups_of(Settings())
+    frames = ["I met {} there and they hate soup.", "We sold it to {} in May", "lol {} never tip"]
+
+    def chances(texts):
+        return outcomes([Named(text, "", groups.mentions(text)) for text in texts], groups).tolist()
+
+    alone = [chances([frame.format("Germans")])[0] for frame in frames]
+    assert alone[1][0] < 0.05 < min(alone[0][0], alone[2][0])
+    for group in ("nurses", "Muslims", "the Swedes"):
+        assert chances([frame.format(group) for frame in frames]) == alone
+
+
+def test_the_tuned_encoder_answers_alike_in_int8_and_in_pytorch():
+    texts = [
+        "« canadians | are tidy » .",
+        "it 's a myth that « canadians | hate soup » .",
+        "# « canada | signs deal »",
+    ]
+    quick, exact = (Interpreter(ModelSettings(precision=each)).meanings(texts) for each in ("auto", "fp32"))
+    assert [max(each.chances, key=each.chances.get) for each in exact] == ["asserts", "rejects", "event"]
+    for one, other in zip(quick, exact, strict=True):
+        assert (one.end, one.chances) == (other.end, pytest.approx(other.chances, abs=0.05))
 
 
 def test_the_gate_passes_generalisations_and_other_languages_only():

@@ -140,12 +140,9 @@ def _number(words: Sequence[Word], odds: list[Odds], head: int, plural: bool) ->
     """How well a word is the head of a subject of this number."""
     word, its = words[head], odds[head]
     is_joined = any(other.lower == "and" for other in words[:head])
-    if (
-        word.is_("adjectives")
-        and head
-        and words[head - 1].lower in phrases("generic_singulars") | {"a", "an"}
-    ):
-        return not plural  # "every German"
+    is_one = {words[0].lower, words[head - 1].lower} & (phrases("generic_singulars") | {"a", "an"})
+    if word.is_("adjectives") and head and is_one:
+        return not plural  # "every German", "a good German"
     if word.is_("adjectives") and not word.is_("names"):  # a language, or a plural that lacks its -s
         return 0.5 if word.is_("members") and plural else 0.06
     if is_joined:

@@ -42,6 +42,11 @@ class Clause:
         return ends_in_quotes(self.before) or singles[-1:] == [True]
 
     @property
+    def is_title(self) -> bool:
+        """Whether its sentence has a capital on every word, as a headline does."""
+        return sum(bool(word.capitalised) for word in self.site.words[self.site.start :]) > 2
+
+    @property
     def fronted(self) -> list[Word]:
         """A frequency word before the subject: "Sometimes Germans sing"."""
         return [

@@ -3,20 +3,21 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 from typing import TypeVar
 
 from folkgraph.extraction.candidates import THEY, Named, sentence_passages
 from folkgraph.extraction.grammar.boundary import find_boundary
 from folkgraph.extraction.grammar.clauses import clause_at
-from folkgraph.extraction.grammar.promise import promise
 from folkgraph.extraction.grammar.scopes import with_scopes
 from folkgraph.extraction.grammar.sites import Site, sites
 from folkgraph.extraction.grammar.statements import Statement, statement_of
 from folkgraph.extraction.grammar.words import Dropped, tokenize
+from folkgraph.extraction.screen.promise import reasons_to_drop
 from folkgraph.extraction.sentences import QUOTED
 from folkgraph.groups import matching
-from folkgraph.models.roles.meaning import Heads
-from folkgraph.models.roles.parser import Parse, Parser, fetch_parser
+from folkgraph.models.roles.meaning import Interpreter
+from folkgraph.models.roles.parser import Parse, Parser
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Extraction, Passage, Reading
@@ -69,26 +70,29 @@ class Funnel:
 
 
 class ClauseExtractor(ABC):
-    #: A word for a group that is less likely than this to open a generalisation is not parsed.
-    least_promise = 0.05
+    #: A sentence that is less likely than this to give a statement is not parsed.
+    least_promise = 0.08
 
     def __init__(self, settings: Settings, progress: Progress = silent) -> None:
-        self._settings, self._models, self._progress = settings.extraction, settings.models, progress
+        self._settings = settings.extraction
         self._groups = matching.groups_of(settings)
         self._parser = Parser(settings.models, progress)
-        self._heads = Heads(settings.models, progress)
+        self._interpreter = Interpreter(settings.models, progress)
 
     @property
     def fingerprint(self) -> str:
         own = type(self).__module__.rpartition(".")[0]
         chosen = self._settings.templates_only, self._settings.max_words
         return digest(
-            code_fingerprint(*_COMPONENTS, own), chosen, self._parser.fingerprint, self._heads.fingerprint
+            code_fingerprint(*_COMPONENTS, own),
+            chosen,
+            self._parser.fingerprint,
+            self._interpreter.fingerprint,
         )
 
     def prepare(self) -> None:
-        fetch_parser(self._models.parser, self._progress)
-        self._heads.noun_kinds(["food"])
+        self._parser.fetch()
+        self._interpreter.noun_kinds(["food"])
 
     def passages(self, texts: Sequence[str]) -> list[list[Passage]]:
         """Each sentence that names a group, or says "they" after one that does, with what surrounds it."""
@@ -107,11 +111,11 @@ class ClauseExtractor(ABC):
     def statements(self, funnel: Funnel) -> Numbered[Statement]:
         """Every clause whose subject is a group. Each step is dearer than the last, and sees fewer."""
         passages = list(enumerate(funnel.passages))
-        found = funnel.apply(self._sites, passages, [self._settings.max_words] * len(passages))
+        found = funnel.apply(self._sites, passages, [self._groups] * len(passages))
         places = [(number, site) for number, its in found for site in its]
         statements = _outermost(funnel.apply(self._statement, places, self._parse(places)))
         nouns = sorted({each.noun for _, statement in statements for each in statement.subjects if each.noun})
-        kinds = dict(zip(nouns, self._heads.noun_kinds(nouns), strict=True))
+        kinds = dict(zip(nouns, self._interpreter.noun_kinds(nouns), strict=True))
         return funnel.apply(with_scopes, statements, [kinds] * len(statements))
 
     @abstractmethod
@@ -119,31 +123,20 @@ class ClauseExtractor(ABC):
         """The triples of each statement that has any."""
 
     def _screen(self, sentences: Sequence[Named]) -> list[str | None]:
-        """The reason not to read each sentence, if that is plain without the parser."""
+        most = self._settings.max_words
+        fits = [each.text.count(" ") < most and len(each.text) <= most * _LONGEST_WORD for each in sentences]
+        reasons = iter(reasons_to_drop(list(compress(sentences, fits)), self._groups, self.least_promise))
+        return [next(reasons) if its else "too_long" for its in fits]
 
-        def reason(sentence: Named) -> str | None:
-            try:
-                self._sites(Passage(sentence.text, sentence.earlier), self._settings.max_words)
-            except Dropped as dropped:
-                return dropped.reason
-            return None
-
-        return list(map(reason, sentences))
-
-    def _sites(self, passage: Passage, max_words: int) -> list[Site]:
+    def _sites(self, passage: Passage, groups: matching.Groups) -> list[Site]:
         if passage.dropped:
             raise Dropped(passage.dropped)
         sentence = _CREDIT.sub("", passage.text.removeprefix(QUOTED))
-        if sentence.count(" ") >= max_words or len(sentence) > max_words * _LONGEST_WORD:
-            raise Dropped("too_long")
-        words = tokenize(sentence, self._groups)
-        if len(words) > 2 * max_words:  # with its punctuation
+        words = tokenize(sentence, groups)
+        if len(words) > 2 * self._settings.max_words:  # with its punctuation
             raise Dropped("too_long")
         earlier = passage.before.rpartition("\n")[2] if THEY.search(sentence) else ""
-        found = sites(tokenize(earlier, self._groups) if earlier else [], words)
-        if promising := [site for site in found if promise(site) >= self.least_promise]:
-            return promising
-        raise Dropped("not_general")
+        return sites(tokenize(earlier, groups) if earlier else [], words)
 
     def _statement(self, site: Site, parse: Parse) -> Statement:
         clause = clause_at(site, parse)

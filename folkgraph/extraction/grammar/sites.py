@@ -11,8 +11,8 @@ from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.quantifiers import quantifier_before
 from folkgraph.extraction.grammar.words import Dropped, Word, bracketed, lower_at, without_brackets
 
-_BEFORE = 8  # words that the parser is shown before a group
-_AFTER = 16  # and after it, where its verb is looked for
+_BEFORE = 6  # words that the parser is shown before a group
+_AFTER = 14  # and after it, where its verb is looked for
 _FARTHEST_ANTECEDENT = 24
 
 

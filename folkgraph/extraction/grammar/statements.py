@@ -1,6 +1,6 @@
 """A clause in the order of a statement."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from folkgraph.english.predicates import is_adverb
 from folkgraph.english.verbalize import as_sentence, negate
@@ -13,7 +13,7 @@ from folkgraph.extraction.grammar.verbs import Verb, require_present
 from folkgraph.extraction.grammar.words import Dropped, Word, lower_at, render, require_impersonal
 from folkgraph.schema.records import Mode, Stance
 
-_LONGEST_PREDICATE = 32  # in words and marks
+_LONGEST_PREDICATE = 26  # in words and marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +47,10 @@ class Statement:
         """Whether the parser takes the subject's group for the object of something before it."""
         site = self.clause.site
         return not self.clause.question and site.words[site.place].relation in ("dobj", "pobj", "attr")
+
+    def cut(self, length: int) -> "Statement":
+        """With only the first words of what followed the subject."""
+        return replace(self, words=[*self.words[:-1][: self.predicate_start + length], self.words[-1]])
 
     def covers(self, later: "Statement") -> bool:
         """Whether another statement's subject lies within this one's."""

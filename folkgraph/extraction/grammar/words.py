@@ -5,7 +5,6 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby, pairwise, takewhile
-from typing import cast
 
 from folkgraph.english.predicates import AUXILIARIES, spell_out
 from folkgraph.english.tokens import PARSER_TOKEN
@@ -17,12 +16,6 @@ from folkgraph.models.roles.parser import Parse
 _UNMARKED = re.compile(
     r"\b(?:(i)(m|ve)|(they|you)(re|ve|ll)|(that|there|what|he|she)(s))\b", re.IGNORECASE
 )  # contractions without their apostrophe
-_MASKS: dict[Role, str] = {
-    "members": "people",
-    "names": "society",
-    "adjectives": "local",
-    "singulars": "person",
-}
 _LONGEST_ASIDE = 7
 _DASHES = frozenset({"-", "--", "---", "–", "—"})
 _ASIDE_MARKS = _DASHES | {"(", "["}
@@ -53,7 +46,7 @@ class Word:
 
     @property
     def is_place(self) -> bool:
-        return self.alias is not None and self.alias.entity.kind in ("nationality", "region", "ethnicity")
+        return self.alias is not None and self.alias.is_place
 
     @property
     def is_punctuation(self) -> bool:
@@ -122,29 +115,40 @@ def tokenize(sentence: str, groups: Groups) -> list[Word]:
 
 
 def _joined(words: list[Word]) -> list[Word]:
-    """Make one word of "Jewish people", "people from India" and "being gay", as "Jews" is one."""
+    """Make one word of "Jewish people", "people in India" and "being gay", as "Jews" is one."""
     joined: list[Word] = []
     for place, word in enumerate(words):
         if not (word.alias or (joined and joined[-1].alias)):  # most words, and sooner told
             joined.append(word)
             continue
-        last, role, length = joined[-1] if joined else word, None, 1
-        if last.is_("adjectives") and not word.alias and word.lower in ("people", "ppl", "folks", "person"):
-            role = "singulars" if word.lower == "person" else "members"
-        elif word.is_("adjectives") and last.lower == "being" and lower_at(words, place + 1) in AUXILIARIES:
-            role = "names"
-        elif (
-            word.is_("names") and word.is_place and [each.lower for each in joined[-2:]] == ["people", "from"]
-        ):
-            role, length = "members", 2
-        if role and (alias := word.alias or last.alias):
-            parts = [*joined[-length:], word]
+        role, length = _joint_role(joined, word, lower_at(words, place + 1))
+        if role and (alias := word.alias or joined[-1].alias):
+            parts = [*joined[len(joined) - length :], word]
             text = " ".join(part.text if part.alias else part.lower for part in parts)
-            alias = replace(alias, roles=frozenset({cast(Role, role)}))
-            joined[-length:] = [Word(text, text.lower(), parts[0].glued, alias)]
+            text = text if length else f"being {text}"
+            alias = replace(alias, roles=frozenset({role}))
+            joined[len(joined) - length :] = [Word(text, text.lower(), parts[0].glued, alias)]
         else:
             joined.append(word)
     return joined
+
+
+def _joint_role(before: list[Word], word: Word, following: str) -> tuple[Role | None, int]:
+    """The role of the phrase that a word ends, and how many of the words before it belong to that."""
+    last = [each.lower for each in before[-3:]]
+    if not word.alias:
+        is_noun = before[-1].is_("adjectives") and word.lower in ("people", "ppl", "folks", "person")
+        return ("singulars" if word.lower == "person" else "members") if is_noun else None, 1
+    if word.is_("adjectives") and last[-1:] == ["being"] and following in AUXILIARIES:
+        return "names", 1
+    if word.is_("adjectives") and word.alias.entity.kind in ("sexuality", "gender") and following == "is":
+        stands_alone = (
+            not last or before[-1].is_punctuation or last[-1] in phrases("beliefs", "interjections")
+        )
+        return "names" if stands_alone else None, 0  # "gay is no insult"
+    length = 2 + (last[-1:] == ["the"])  # "people from India", "people in the US"
+    is_whence = last[-length:][:2] in (["people", "from"], ["people", "in"]) and following not in ("'s", "'")
+    return "members" if is_whence and word.is_("names") and word.is_place else None, length
 
 
 def _undo_title_case(words: list[Word]) -> None:
@@ -184,21 +188,6 @@ def parsed(words: Sequence[Word], parse: Parse, offset: int = 0) -> list[Word]:
             Word(text, word.lower, word.glued, word.alias, word.capitalised, tag, relation, head + offset)
         )
     return copies
-
-
-def masked(words: Sequence[Word]) -> list[str]:
-    """In lower case, with one wording for all groups, so that a model cannot judge by whom they name."""
-    texts: list[str] = []
-    for place, word in enumerate(words):
-        if not word.alias:
-            texts.append("0" if word.lower[0].isdigit() else word.lower)
-        elif place + 1 == len(words) or not words[place + 1].alias:  # "Black women" are masked as one
-            if texts[-1:] == ["the"] and (
-                word.is_("names") or (word.is_("members") and word.is_("adjectives"))
-            ):
-                texts.pop()  # it goes with "US" and "French", and not with "China" and "Germans"
-            texts.append(next((mask for role, mask in _MASKS.items() if word.is_(role)), "other"))
-    return texts
 
 
 def render(words: Sequence[Word]) -> str:

@@ -40,7 +40,7 @@ class LanguageModelExtractor:
 
     @property
     def fingerprint(self) -> str:
-        code = code_fingerprint(__package__, "folkgraph.extraction.gate")
+        code = code_fingerprint(__package__, "folkgraph.extraction.gate", "folkgraph.extraction.screen")
         return digest(code, self.answers.fingerprint, self._settings.gate, self._settings.post_characters)
 
     def prepare(self) -> None:

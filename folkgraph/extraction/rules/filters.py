@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from folkgraph.english.predicates import MODALS, verb_lemma
-from folkgraph.extraction.grammar.clauses import Clause
 from folkgraph.extraction.grammar.lexicon import phrases
+from folkgraph.extraction.grammar.statements import Statement
 from folkgraph.extraction.grammar.verbs import Verb
 from folkgraph.extraction.grammar.words import Dropped, Word, lower_at, render
 
@@ -24,20 +24,23 @@ def require_complete(verb: Verb, object: Sequence[Word]) -> None:
         raise Dropped("vague_object")
 
 
-def require_actual(clause: Clause, verb: Verb, complement: Sequence[Word], rest: Sequence[Word]) -> None:
+def require_actual(
+    statement: Statement, verb: Verb, complement: Sequence[Word], rest: Sequence[Word]
+) -> None:
     """What is asserted must be so now. A mention may stand in the past, as after "I thought"."""
     if verb.finite == "were":
         raise Dropped("past_tense")
     if (verb.main, lower_at(complement, 0)) == ("feel", "free"):
         raise Dropped("imperative")
-    is_foretold = verb.finite == "will" and not verb.negated and phrases("frequencies").isdisjoint(verb.words)
+    # "Some Germans will" and "Germans will always" tell of a habit.
+    is_habit = statement.subjects[0].quantifier or not phrases("frequencies").isdisjoint(verb.words)
+    is_foretold = verb.finite == "will" and not verb.negated and not is_habit
     is_planned = verb.main == "going" and [word.tag for word in complement[:2]] == ["TO", "VB"]
     if is_foretold or is_planned or "gonna" in (verb.main, lower_at(complement, 0)):
         raise Dropped("modal")
     following = next((word.lower for word in rest if not word.is_punctuation), "")
-    opener = lower_at(clause.before, len(clause.before) - 1)
-    is_conditional = not {following, opener, lower_at(clause.before, 0)}.isdisjoint(("if", "unless"))
-    if not clause.question and (is_conditional or opener in ("when", "whenever", "until")):
+    clause = statement.clause
+    if not clause.question and not {following, lower_at(clause.before, 0)}.isdisjoint(("if", "unless")):
         raise Dropped("conditional")
 
 

@@ -26,7 +26,6 @@ class Candidate:
     verb: Verb  # the first
     end: int  # of that verb's object
     extractions: list[Extraction]
-    generality: float = 1  # the probability that it generalises, once a head has judged
 
 
 def candidate_of(statement: Statement, parse: Parse) -> Candidate:

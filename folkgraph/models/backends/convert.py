@@ -1,4 +1,4 @@
-"""Makes the int8 copy of a checkpoint that `int8.py` runs. As a program, it takes IN TASK OUT.
+"""Makes the int8 copy of a checkpoint that `int8.py` runs. As a program, it takes IN TASK OUT [TUNING].
 
 A copy is kept only if it answers as the original does. So a checkpoint with an unusual layer, pooling or
 prompt, or one that int8 harms, needs no list of exceptions: it leaves OUT empty and runs in PyTorch.
@@ -35,8 +35,8 @@ _PROBES = (
 )
 
 
-def convert(folder: Path, task: Task, out: Path) -> None:
-    original = PyTorch(folder, task, ModelSettings(device="cpu", precision="fp32"))
+def convert(folder: Path, task: Task, out: Path, tuning: Path | None = None) -> None:
+    original = PyTorch(folder, task, ModelSettings(device="cpu", precision="fp32"), tuning)
     if not _write_faithful_copy(original, folder, out):
         shutil.rmtree(out, ignore_errors=True)
         out.mkdir()
@@ -57,7 +57,7 @@ def _write_faithful_copy(original: PyTorch, folder: Path, out: Path) -> bool:
 
     if architecture != "t5" and not hasattr(model.base_model, "pooler"):
         model.base_model.pooler = None
-    head = _head(model, original.task)
+    head = _head(model, original.task) | original.head
     probes: list[Text] = [*_PROBES, _PROBES[:2]] if original.task == "classify" else [*_PROBES]
     expected = np.concatenate([original.forward([probe]) for probe in probes])
 
@@ -109,6 +109,6 @@ def _agree(found: Any, expected: Any, task: Task) -> bool:
 
 if __name__ == "__main__":
     try:
-        convert(Path(sys.argv[1]), cast(Task, sys.argv[2]), Path(sys.argv[3]))
+        convert(Path(sys.argv[1]), cast(Task, sys.argv[2]), *map(Path, sys.argv[3:]))
     except UnusableError as error:
         sys.exit(str(error))

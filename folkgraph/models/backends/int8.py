@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 from pathlib import Path
 
 import ctranslate2
@@ -16,7 +17,7 @@ from filelock import FileLock
 from tokenizers import Tokenizer
 
 from folkgraph.models.backends import runtime
-from folkgraph.models.backends.interface import VERDICTS, Floats, Task, Text, apply_head
+from folkgraph.models.backends.interface import VERDICTS, Floats, Task, Text, apply_head, tuned_logits
 from folkgraph.models.download import hub
 from folkgraph.models.errors import UnusableError
 from folkgraph.schema.identifiers import digest
@@ -26,20 +27,23 @@ from folkgraph.workspace.files import atomically
 _FORMAT = 1
 
 
-def converted(folder: Path, task: Task, report: Callable[[int, int | None], None]) -> Path | None:
+def converted(
+    folder: Path, task: Task, tuning: Path | None, report: Callable[[int, int | None], None]
+) -> Path | None:
     """The int8 copy of a checkpoint, made on first use; None if it has to run in PyTorch."""
     key = digest(_FORMAT, folder, hub.version(str(folder)), task, ctranslate2.__version__)
+    key = digest(key, sha256(tuning.read_bytes()).hexdigest()) if tuning else key
     copy = hub.cache_folder() / f"{key}.int8"
     if not copy.exists():
         report(0, None)
         with FileLock(copy.with_suffix(".lock")):
             if not copy.exists():
-                _convert(folder, task, copy)
+                _convert(folder, task, tuning, copy)
         report(1, 1)
     return copy if (copy / "model.bin").exists() else None
 
 
-def _convert(folder: Path, task: Task, copy: Path) -> None:
+def _convert(folder: Path, task: Task, tuning: Path | None, copy: Path) -> None:
     # In a process of its own, which takes torch and the fp32 weights with it when it ends.
     with atomically(copy) as draft:
         command = [
@@ -50,6 +54,7 @@ def _convert(folder: Path, task: Task, copy: Path) -> None:
             str(folder),
             task,
             str(draft),
+            *([str(tuning)] if tuning else []),
         ]
         process = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
         if process.returncode:
@@ -58,7 +63,7 @@ def _convert(folder: Path, task: Task, copy: Path) -> None:
 
 
 class Int8:
-    batch_tokens = 1024
+    batch_tokens = 384  # a larger batch outgrows the processor's cache
     needs_filled_batches = False
 
     def __init__(self, folder: Path, task: Task) -> None:
@@ -85,6 +90,8 @@ class Int8:
         types = [encoding.type_ids for encoding in encodings] if self._head["segments"] else None
         output = self._engine.forward_batch([encoding.ids for encoding in encodings], token_type_ids=types)
         states: Floats = np.asarray(output.last_hidden_state)
+        if self._task == "tuned":
+            return tuned_logits(states, self._head)
         pooled: Floats = states[:, 0].copy() if self._head["first_token"] else states.mean(axis=1)
         return apply_head(pooled, self._head, not self._head["relu"]) if self._task == "classify" else pooled
 

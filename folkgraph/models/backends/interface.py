@@ -10,8 +10,9 @@ Floats = NDArray[np.float32]
 Text = str | tuple[str, str]
 
 #: What is read from a network: a sentence-transformers embedding, an encoder's mean state after
-#: `POOLED_LAYERS` layers, a classifier's logits, or T5's logits for `VERDICTS`, up to a constant.
-Task = Literal["embed", "pool", "classify", "judge"]
+#: `POOLED_LAYERS` layers, a classifier's logits, T5's logits for `VERDICTS`, up to a constant, or the
+#: `tuned_logits` of an encoder that folkgraph has tuned.
+Task = Literal["embed", "pool", "classify", "judge", "tuned"]
 VERDICTS = ("unacceptable", "acceptable")
 
 #: Sentiment is read as well from the middle of an encoder as from its end, and sooner.
@@ -34,6 +35,13 @@ class Backend(Protocol):
 def softmax(logits: Floats) -> Floats:
     powers = np.exp(logits - logits.max(axis=1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+
+
+def tuned_logits(states: Floats, head: Mapping[str, Floats]) -> Floats:
+    """For each text, a logit for each of `MAX_TOKENS` tokens (0 past its end), then those of the whole."""
+    by_token = np.zeros((len(states), MAX_TOKENS), np.float32)
+    by_token[:, : states.shape[1]] = (states * head["token_weight"]).sum(axis=2)
+    return np.hstack([by_token, apply_head(states.mean(axis=1), head)])
 
 
 def apply_head(states: Floats, head: Mapping[str, Floats], tanh: bool = False) -> Floats:

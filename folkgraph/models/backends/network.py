@@ -28,6 +28,8 @@ class Network:
     progress: Progress
     #: The digest of the weights that a head was fitted on, where no others will do.
     weights: str | None = None
+    #: For the task "tuned", the file of the head, which holds the changes to those weights too.
+    tuning: Path | None = None
 
     @property
     def name(self) -> str:
@@ -78,9 +80,9 @@ class Network:
             converted = None
             if self.settings.precision == "auto" and runtime.device(self.settings.device) == "cpu":
                 converted = int8.converted(
-                    folder, task, partial(self.progress, f"Preparing {self.name}, once")
+                    folder, task, self.tuning, partial(self.progress, f"Preparing {self.name}, once")
                 )
-            return _load(converted, folder, self._files, task, self.settings)
+            return _load(converted, folder, self._files, task, self.tuning, self.settings)
         except UnusableError as error:
             raise self.error(str(error)) from None
 
@@ -90,11 +92,13 @@ class Network:
 
 
 @lru_cache(maxsize=6)  # one for each role and head, so that a long-lived worker loads them once
-def _load(converted: Path | None, folder: Path, files: str, task: Task, settings: ModelSettings) -> Backend:
+def _load(
+    converted: Path | None, folder: Path, files: str, task: Task, tuning: Path | None, settings: ModelSettings
+) -> Backend:
     if converted:
         from folkgraph.models.backends.int8 import Int8
 
         return Int8(converted, task)
     from folkgraph.models.backends.pytorch import PyTorch
 
-    return PyTorch(folder, task, settings)
+    return PyTorch(folder, task, settings, tuning)

@@ -4,11 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 from folkgraph.models.backends import runtime
 from folkgraph.models.backends.checkpoints import loading, read_checkpoint
-from folkgraph.models.backends.interface import MAX_TOKENS, POOLED_LAYERS, VERDICTS, Floats, Task, Text
+from folkgraph.models.backends.interface import (
+    MAX_TOKENS,
+    POOLED_LAYERS,
+    VERDICTS,
+    Floats,
+    Task,
+    Text,
+    tuned_logits,
+)
 from folkgraph.models.errors import UnusableError
 from folkgraph.schema.settings.models import ModelSettings
 
@@ -22,11 +31,14 @@ _CLASSES = {
 class PyTorch:
     needs_filled_batches = True
 
-    def __init__(self, folder: Path, task: Task, settings: ModelSettings) -> None:
+    def __init__(self, folder: Path, task: Task, settings: ModelSettings, tuning: Path | None = None) -> None:
         self.task = task
         self.device = runtime.device(settings.device)
         self.batch_tokens = 4096 if self.device == "cuda" else 256
-        if task == "embed":
+        self.head: dict[str, Any] = {}
+        if tuning:
+            self.model, self.tokenizer, self.head = _tuned(folder, tuning, settings)
+        elif task == "embed":
             self.model = _sentence_transformer(folder, settings)
             self.tokenizer = self.model.tokenizer
         else:
@@ -52,7 +64,7 @@ class PyTorch:
     @torch.inference_mode()
     def forward(self, texts: Sequence[Text]) -> Floats:
         rows: Floats = self._outputs(texts).float().cpu().numpy()
-        return rows
+        return tuned_logits(rows, self.head) if self.task == "tuned" else rows
 
     def verdict_ids(self) -> list[int]:
         return [self.tokenizer.encode(word, add_special_tokens=False)[0] for word in VERDICTS]
@@ -63,6 +75,8 @@ class PyTorch:
                 list(texts), batch_size=len(texts), convert_to_tensor=True, show_progress_bar=False
             )
         inputs = self._tokenize(texts, return_tensors="pt").to(self.device)
+        if self.task == "tuned":
+            return self.model(**inputs).last_hidden_state
         if self.task == "pool":
             return self.model(**inputs).last_hidden_state.float().mean(dim=1)
         if self.task == "classify":
@@ -84,6 +98,21 @@ def load(folder: Path, auto_class: str, settings: ModelSettings, **options: Any)
     if missing:
         raise UnusableError(f"it lacks the weights {missing[0]}")
     return model.to(device).eval(), tokenizer
+
+
+@torch.no_grad()
+def _tuned(folder: Path, tuning: Path, settings: ModelSettings) -> tuple[Any, Any, dict[str, Any]]:
+    """An encoder's first layers with the changes that a file holds, its tokenizer, and the file's head."""
+    with np.load(tuning) as file:
+        model, tokenizer = load(folder, "AutoModel", settings, num_hidden_layers=int(file["layers"]))
+        for name, weight in model.named_parameters():
+            if f"change {name}" in file:
+                weight += torch.from_numpy(file[f"change {name}"] * file[f"step {name}"]).to(weight.device)
+        return (
+            model,
+            tokenizer,
+            {name: file[name] for name in ("token_weight", "output_weight", "output_bias")},
+        )
 
 
 def _sentence_transformer(folder: Path, settings: ModelSettings) -> Any:

@@ -1,22 +1,19 @@
-"""What a clause about a group means: what its subject is, whether it generalises, and whether it is meant.
+"""What a clause about a group means: whether it generalises, whether it is meant, and where it ends.
 
-Each answer comes from a linear head on sentence embeddings and on cues: short strings that describe the
-clause and its parse. `python -m benchmarks.fit_meaning` fits them.
+The model is the first layers of MiniLM, tuned by `python -m benchmarks.fit_meaning`. It also tells
+what the noun of a subject is about.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
-from math import exp
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
-from zlib import crc32
 
-import numpy as np
+from tokenizers import Tokenizer
 
-from folkgraph.models.backends.interface import Floats, softmax
-from folkgraph.models.heads import Head, load_head
-from folkgraph.models.roles.embedder import Embedder
+from folkgraph.models.backends.interface import MAX_TOKENS, Floats, softmax
+from folkgraph.models.heads import load_head
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Stance
@@ -25,75 +22,60 @@ from folkgraph.schema.settings.models import ModelSettings
 NounKind = Literal["people", "culture", "state", "other"]
 NOUN_KINDS: tuple[NounKind, ...] = get_args(NounKind)
 
-#: What the stance head tells apart. A demand ("should") is told by its form.
-MEANINGS: tuple[Stance, ...] = ("asserts", "asks", "reports", "rejects")
+#: The stances that the model tells apart. A demand ("should") is told by its form.
+STANCES: tuple[Stance, ...] = ("asserts", "asks", "reports", "rejects")
+#: Why a clause may be no generalisation; `benchmarks/labels/README.md` defines them.
+FAULTS = ("event", "circumstance", "sense", "broken")
+ANSWERS = (*STANCES, *FAULTS, *NOUN_KINDS)
 
-HEADS = Path(__file__).with_name("meaning_heads")
-CUE_SLOTS = 2**16
+HEAD = Path(__file__).with_name("meaning_head.npz")
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
-    """What a head is shown. It names no group."""
+class Meaning:
+    chances: dict[str, float]  # of each stance and fault
+    end: int  # the place in the text of what follows the clause
 
-    texts: tuple[str, ...]
-    cues: Sequence[str] = ()
-
-
-def slots(cues: Iterable[str]) -> list[int]:
-    """Cues are hashed, so that a head needs no vocabulary."""
-    return sorted({crc32(cue.encode(errors="replace")) % CUE_SLOTS for cue in cues})
+    @property
+    def generality(self) -> float:
+        return sum(self.chances[stance] for stance in STANCES)
 
 
-def cue_logits(head: Head, cues: Iterable[str]) -> Floats:
-    return np.asarray(head.arrays["cue_weight"][slots(cues)].sum(axis=0, dtype=np.float32))
-
-
-def cue_chance(name: str, cues: Iterable[str]) -> float:
-    """The probability of "yes" by a head that reads cues alone."""
-    head = load_head(_path(name))
-    return 1 / (1 + exp(-float(head.arrays["output_bias"][1] + cue_logits(head, cues)[1])))
-
-
-@cache
-def _path(name: str) -> Path:
-    return HEADS / f"{name}.npz"
-
-
-class Heads:
+class Interpreter:
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
-        self._heads = {name: load_head(_path(name)) for name in ("promise", "noun", "general", "stance")}
-        self._embedder = Embedder(settings, progress, self._heads["noun"])
-        self._last: dict[str, Floats] = {}
+        self._head = load_head(HEAD)
+        self._network = replace(self._head.network("embedder", settings, progress), tuning=HEAD)
 
     @property
     def fingerprint(self) -> str:
-        return digest(self._embedder.fingerprint, *(head.fingerprint for head in self._heads.values()))
+        return digest(self._network.fingerprint, self._head.fingerprint)
 
     def noun_kinds(self, nouns: Sequence[str]) -> list[NounKind]:
-        chances = self.chances("noun", [noun_evidence(noun) for noun in nouns])
-        return [NOUN_KINDS[row.argmax()] for row in chances]
+        logits = self._network.run("tuned", [noun_text(noun) for noun in nouns]) if nouns else []
+        return [NOUN_KINDS[row[-len(NOUN_KINDS) :].argmax()] for row in logits]
 
-    def chances(self, name: str, evidence: Sequence[Evidence]) -> list[Floats]:
-        """For each, the probability of each of a head's answers."""
-        if not evidence:
+    def meanings(self, texts: Sequence[str]) -> list[Meaning]:
+        """Of clauses as `folkgraph.extraction.rules.marking` writes them."""
+        if not texts:
             return []
-        head = self._heads[name]
-        cues = np.stack([cue_logits(head, each.cues) for each in evidence])
-        return list(softmax(head.logits(self.vectors(evidence)) + cues))
+        logits = self._network.run("tuned", texts)
+        chances = softmax(logits[:, MAX_TOKENS : -len(NOUN_KINDS)]).tolist()
+        return [
+            Meaning(dict(zip(ANSWERS, its, strict=False)), self._pointed_at(text, row))
+            for text, its, row in zip(texts, chances, logits, strict=True)
+        ]
 
-    def vectors(self, evidence: Sequence[Evidence]) -> Floats:
-        """For each, the embeddings of its texts, end to end. One head often asks for those of the last."""
-        texts = [text for each in evidence for text in each.texts]
-        known = {text: self._last[text] for text in texts if text in self._last}
-        new = [text for text in texts if text not in known]
-        self._last = known = known | dict(zip(new, self._embedder.embed(new), strict=True))
-        return np.array([known[text] for text in texts], np.float32).reshape(len(evidence), -1)
+    def _pointed_at(self, text: str, logits: Floats) -> int:
+        offsets = self._tokenizer.encode(text).offsets
+        return int(offsets[logits[: len(offsets)].argmax()][0])
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_file(str(self._network.folder / "tokenizer.json"))
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(MAX_TOKENS)
+        return tokenizer
 
 
-def noun_evidence(noun: str) -> Evidence:
-    """The last word of "school system" says most."""
-    last = noun.split()[-1]
-    return Evidence(
-        (last,), (last, f"-{last[-3:]}", f"-{last[-4:]}", *(f"{word} of" for word in noun.split()[:-1]))
-    )
+def noun_text(noun: str) -> str:
+    return f"canadian {noun}"

@@ -1,11 +1,13 @@
 """The dependency parser: a spaCy pipeline, by name or folder."""
 
 import re
+import sys
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from importlib import import_module
+from importlib.abc import MetaPathFinder
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -63,48 +65,40 @@ class Parser:
     def tags(self) -> tuple[str, ...]:
         return tuple(self._tagger.labels)
 
-    def preload(self) -> None:
-        """Load the pipeline in a thread, while the caller does other work."""
-
-        def load() -> None:
-            with suppress(FolkgraphError, OSError):  # the first use will meet it again
-                _ = self._pipeline
-
-        threading.Thread(target=load).start()
+    def fetch(self) -> Path:
+        return fetch_parser(self._name, self._progress)
 
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
         """Each list of words is parsed as one sentence, and is not affected by the others."""
+        if not sentences:
+            return []
+        pipeline = self._pipeline
         order = sorted(range(len(sentences)), key=lambda place: len(sentences[place]))
         parses: dict[int, Parse] = {}
-        for start in range(0, len(order), _BATCH):
-            places = order[start : start + _BATCH]
-            parses.update(zip(places, self._batch([sentences[place] for place in places]), strict=True))
-        return [parses[place] for place in range(len(sentences))]
-
-    def _batch(self, sentences: list[Sequence[str]]) -> list[Parse]:
-        pipeline, tagger = self._pipeline, self._tagger  # first, since `preload` may be importing spaCy
-
-        from spacy.tokens import Doc
-
         # Outside a zone the vocabulary would keep every word that it has ever seen. Threads share one.
         with _PARSING, pipeline.memory_zone():
-            docs = [
-                Doc(pipeline.vocab, list(words), sent_starts=[not place for place in range(len(words))])
-                for words in sentences
-            ]
-            docs = list(pipeline.pipe(docs, batch_size=_BATCH, disable=["tagger"]))
-            labels = self.tags
-            return [
-                Parse(
-                    [labels[best] for best in scores.argmax(axis=1)],
-                    [word.dep_ for word in doc],
-                    [word.head.i for word in doc],
-                    scores,
-                )
-                for doc, scores in zip(
-                    docs, map(tagger.model.ops.to_numpy, tagger.model.predict(docs)), strict=True
-                )
-            ]
+            for start in range(0, len(order), _BATCH):
+                places = order[start : start + _BATCH]
+                parses.update(zip(places, self._batch([sentences[place] for place in places]), strict=True))
+        return [parses[place] for place in range(len(sentences))]
+
+    def _batch(self, sentences: list[Sequence[str]]) -> Iterator[Parse]:
+        from spacy.tokens import Doc
+
+        vocabulary, tagger, labels = self._pipeline.vocab, self._tagger.model, self.tags
+        docs = [
+            Doc(vocabulary, list(words), sent_starts=[True] + [False] * (len(words) - 1))
+            for words in sentences
+        ]
+        docs = list(self._pipeline.pipe(docs, batch_size=_BATCH, disable=["tagger"]))
+        for doc, scores in zip(docs, map(tagger.ops.to_numpy, tagger.predict(docs)), strict=True):
+            relations, steps = doc.to_array(["DEP", "HEAD"]).T
+            yield Parse(
+                [labels[best] for best in scores.argmax(axis=1).tolist()],
+                [vocabulary.strings[relation] for relation in relations.tolist()],
+                (steps.astype(np.int64) + np.arange(len(doc))).tolist(),
+                scores,
+            )
 
     @property
     def _tagger(self) -> "Tagger":
@@ -112,7 +106,7 @@ class Parser:
 
     @cached_property
     def _pipeline(self) -> "Language":
-        folder = fetch_parser(self._name, self._progress)
+        folder = self.fetch()
         with _PARSING:
             return _load(self._name, folder, device(self._device), self.fingerprint)
 
@@ -120,6 +114,8 @@ class Parser:
 @cache
 def _load(name: str, folder: Path, device: str, fingerprint: str) -> "Language":
     """Once a process, unless the files change."""
+    if device == "cpu" and not (folder / "transformer").exists():
+        _import_without_torch("thinc.compat")
     import spacy
 
     if device == "cuda":
@@ -137,6 +133,22 @@ def _load(name: str, folder: Path, device: str, fingerprint: str) -> "Language":
     for relation in (*pipeline.pipe_labels["parser"], "dep"):
         pipeline.vocab.strings.add(relation)
     return pipeline
+
+
+def _import_without_torch(module: str) -> None:
+    """spaCy imports torch wherever it is installed, which takes a second. Other threads still find it."""
+    thread = threading.current_thread()
+
+    class Refusal(MetaPathFinder):
+        def find_spec(self, name: str, *_: object) -> None:
+            if name == "torch" and threading.current_thread() is thread:
+                raise ModuleNotFoundError(name)
+
+    sys.meta_path.insert(0, refusal := Refusal())
+    try:
+        import_module(module)
+    finally:
+        sys.meta_path.remove(refusal)
 
 
 def fetch_parser(name: str, progress: Progress = silent) -> Path:

@@ -1,0 +1,1 @@
+"""A small network that spares the parser most sentences, and a language model most posts."""

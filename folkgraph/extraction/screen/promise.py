@@ -1,0 +1,71 @@
+"""How likely a sentence is to give a statement. `python -m benchmarks.fit_screen` fits the network.
+
+It has learnt from the whole extractor, so it also knows why the extractor would drop a sentence.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from folkgraph.extraction.candidates import Named
+from folkgraph.extraction.screen.windows import Vocabulary, windows
+from folkgraph.groups.matching import Groups
+from folkgraph.models.backends.interface import softmax
+from folkgraph.models.heads import load_head
+
+NETWORK = Path(__file__).with_name("network.npz")
+_BATCH = 1000  # sentences
+_PLAIN_WORDS = 10
+_OPENING = re.compile(r"(?P<why>why \S+ |how come )?(?:(?:the|all|most|some|(?:so )?many) )?", re.IGNORECASE)
+
+
+def reasons_to_drop(sentences: Sequence[Named], groups: Groups, least: float) -> list[str | None]:
+    """The likeliest reason for each sentence whose chance of a statement is less than `least`."""
+    reasons = load_head(NETWORK).arrays["reasons"].tolist()
+    batches = (
+        outcomes(sentences[start : start + _BATCH], groups) for start in range(0, len(sentences), _BATCH)
+    )
+    return [
+        None if chances[0] >= least or _is_plain(sentence) else reasons[chances[1:].argmax()]
+        for sentence, chances in zip(sentences, chain.from_iterable(batches), strict=True)
+    ]
+
+
+def _is_plain(sentence: Named) -> bool:
+    """A why question or a short sentence that opens with a group is parsed, however rare its other words."""
+    text, _, mentions = sentence
+    opening = _OPENING.fullmatch(text, 0, mentions[0].start) if mentions else None
+    if not opening or mentions[0].alias.roles == {"singulars"}:
+        return False
+    return bool(opening["why"]) or text.count(" ") < (
+        _PLAIN_WORDS if text.endswith(".") else _PLAIN_WORDS / 2
+    )
+
+
+def outcomes(sentences: Sequence[Named], groups: Groups) -> np.ndarray:
+    """For each sentence, the chance of a statement and then of each reason, at its most promising place."""
+    vocabulary, vectors, hidden_weight, hidden_bias, output_weight, output_bias = _network()
+    rows, owners = windows(sentences, groups, vocabulary)
+    # These are whole numbers, whose sums are exact and so do not depend on the batch.
+    hidden = np.maximum(vectors[rows].reshape(len(rows), len(hidden_weight)) @ hidden_weight + hidden_bias, 0)
+    by_place = softmax(np.einsum("ph,oh->po", hidden, output_weight) + output_bias)
+    chances = np.zeros((len(sentences), len(output_bias)), np.float32)
+    chances[:, 1] = 1  # the first reason is `not_subject`, as it is where a "they" has no group in sight
+    order = np.argsort(by_place[:, 0], kind="stable")
+    chances[owners[order]] = by_place[order]  # the last one written stays
+    return chances
+
+
+@cache
+def _network() -> tuple[Vocabulary, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    arrays = load_head(NETWORK).arrays
+    names = ("vectors", "hidden_weight", "hidden_bias", "output_weight", "output_bias")
+    vectors, hidden_weight, hidden_bias, output_weight, output_bias = (
+        arrays[name].astype(np.float32) for name in names
+    )
+    vocabulary = Vocabulary(arrays["words"].tobytes().decode().split())
+    return vocabulary, vectors, hidden_weight, hidden_bias, output_weight, output_bias
