@@ -127,7 +127,7 @@ class _Reader:
             with time_limit(connection, timeout):
                 result = cast(ladybug.QueryResult, connection.execute(cypher, dict(parameters or {})))
             with result:
-                names, rows = result.get_column_names(), result.get_all()
+                names, rows = result.get_column_names(), cast(list[list[Any]], result.get_all())
                 is_plain = _PLAIN.issuperset(result.get_column_data_types())
         except (RuntimeError, TypeError, ValueError) as error:  # the last two from its Python binding
             raise QueryError(_cause(str(error))) from None
