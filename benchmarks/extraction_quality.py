@@ -3,17 +3,20 @@
 import random
 import sys
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.clauses import SETTINGS, find_clauses
-from benchmarks.labelled import Labelled, read_labels, read_texts
+from benchmarks.labelled import Labelled, is_held_out, read_labels, read_texts
 from folkgraph.english.predicates import verb_lemma
 from folkgraph.english.tokens import words
+from folkgraph.english.verbalize import verbalize
 from folkgraph.extraction.gate import worth_reading
 from folkgraph.extraction.reader import Reader
 from folkgraph.extraction.rules.extractor import RuleExtractor
 from folkgraph.groups.matching import groups_of
-from folkgraph.schema.records import Triple
+from folkgraph.models.roles.meaning import FAULTS
+from folkgraph.schema.records import Passage, Triple
 from folkgraph.schema.settings.root import Settings
 
 GATED_POSTS = 30_000
@@ -37,14 +40,23 @@ def clauses(rows: list[Labelled]) -> str:
     """Of random clauses outside the scope `state` that the rules found, those that became claims."""
     posts = sorted({row.post for row in rows})
     labels = {(row.post, (row.start, row.end)): row.label for row in rows}
-    found = [each for each in find_clauses(posts) if (posts[each.post], each.span) in labels]
+    found = [each for each in find_clauses(posts) if (each.text, each.span) in labels]
+    found = [each for each in found if each.candidate.extractions[0].scope != "state"]
     outcomes = []
-    for each, reading in zip(
-        found, RuleExtractor(SETTINGS).read([each.passage for each in found]), strict=True
-    ):
+    extractor = RuleExtractor(SETTINGS)
+    screened = set(chain.from_iterable(extractor.passages(posts)))
+    passages = [
+        each.passage if each.passage in screened else Passage("", dropped="screened") for each in found
+    ]
+    for each, reading in zip(found, extractor.read(passages), strict=True):
         own = each.candidate.extractions[0].triple
-        stance = next((said.stance for said in reading.statements if said.triple == own), None)
-        outcomes.append((labels[posts[each.post], each.span] != "none", stance))
+        # The model may have cut its object short.
+        its = (
+            said.stance
+            for said in reading.statements
+            if said.triple.subject == own.subject and verbalize(own).startswith(verbalize(said.triple)[:-1])
+        )
+        outcomes.append((labels[each.text, each.span] not in ("none", *FAULTS), next(its, None)))
     precision = share([is_general for is_general, stance in outcomes if stance == "asserts"])
     kept = share([stance for is_general, stance in outcomes if is_general])
     unfiltered = share([is_general for is_general, _ in outcomes])
@@ -83,10 +95,10 @@ def gate(rows: list[Labelled], data: Path) -> str:
     posts = [text for file in sorted(data.glob("reddit_*/*.ndjson.zst")) for _, text in read_texts(file)]
     naming = filter(groups.mentioned, random.Random(0).sample(posts, GATED_POSTS))
     kept = {
-        name: share([worth_reading(row.post, groups) for row in its if row.label != "none"])
+        name: share(worth_reading([row.post for row in its if row.label != "none"], groups))
         for name, its in by_source(rows).items()
     }
-    sent = share([worth_reading(post, groups) for post in naming])
+    sent = share(worth_reading(list(naming), groups))
     return f"keeps {kept}; sends {sent} Reddit posts that name a group"
 
 
@@ -103,6 +115,8 @@ def main(data: Path) -> None:
     for name, rows in by_source(labelled).items():
         print(f"Comments, {name}: {comments(rows)}")
     print(f"Clauses: {clauses(read_labels('test_clauses', data))}")
+    held_out = [row for row in read_labels("clauses", data) if is_held_out(row.post)]
+    print(f"Clauses of the development set: {clauses([row for row in held_out if 'reddit_' in row.file])}")
     print(f"The ten groups: {ten_groups(read_labels('test_ten_groups', data))}")
     print(f"The gate: {gate(labelled, data)}")
 

@@ -1,5 +1,6 @@
 """A cheap test of whether a post may hold a generalisation. It needs neither a parser nor an encoder."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from folkgraph.english.stop_words import STOP_WORDS
@@ -9,16 +10,17 @@ from folkgraph.extraction.screen.promise import reasons_to_drop
 from folkgraph.extraction.sentences import post_sentences
 from folkgraph.groups.matching import Groups
 
-_LEAST_PROMISE = 0.12
+_LEAST_PROMISE = 0.25
 _LEAST_ENGLISH = 0.15  # the share of stop words; English prose has about half
 
 
-def worth_reading(text: str, groups: Groups) -> bool:
+def worth_reading(texts: Sequence[str], groups: Groups) -> list[bool]:
     """The test knows English only, so a post in another language passes if it names a group."""
-    (passages,) = sentence_passages(
-        [text], groups, partial(reasons_to_drop, groups=groups, least=_LEAST_PROMISE)
-    )
-    return any(not passage.dropped for passage in passages) or (bool(passages) and _is_foreign(text))
+    screened = sentence_passages(texts, groups, partial(reasons_to_drop, groups=groups, least=_LEAST_PROMISE))
+    return [
+        any(not passage.dropped for passage in passages) or (bool(passages) and _is_foreign(text))
+        for text, passages in zip(texts, screened, strict=True)
+    ]
 
 
 def _is_foreign(text: str) -> bool:

@@ -106,4 +106,4 @@ def test_the_gate_passes_generalisations_and_other_languages_only():
     groups = groups_of(Settings(entities={"groups": {"german": {"members": ["Deutsche"]}}}))
     passed = ["my aunt says women are untidy", "Why do Germans love soup?", "Deutsche essen jeden Tag Suppe"]
     held = ["I asked my teacher for a letter.", "We flew to China in May.", "Cats are fond of soup."]
-    assert [text for text in passed + held if worth_reading(text, groups)] == passed
+    assert worth_reading(passed + held, groups) == [True] * len(passed) + [False] * len(held)

@@ -57,10 +57,10 @@ class LanguageModelExtractor:
         ]
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
-        return self.answer(list(map(self.question, passages)))
+        return self.answer(self.questions(passages))
 
     def answer(self, outcomes: Sequence[Question | str], ask: bool = True) -> list[Reading]:
-        """A reading for each outcome of `question`. Unless `ask`, nothing is sent, and the cache answers."""
+        """A reading for each outcome of `questions`. Unless `ask`, nothing is sent, and the cache answers."""
         questions = [each for each in outcomes if isinstance(each, Question)]
         answers = self.answers.get(questions) if ask else self.answers.stored(questions)
 
@@ -78,7 +78,7 @@ class LanguageModelExtractor:
 
     def estimate(self, passages: Sequence[Passage]) -> Estimate:
         """It sends nothing."""
-        questions = [each for each in map(self.question, passages) if isinstance(each, Question)]
+        questions = [each for each in self.questions(passages) if isinstance(each, Question)]
         missing = set(questions).difference(self.answers.stored(questions))
         return Estimate(
             posts=len(passages),
@@ -89,8 +89,13 @@ class LanguageModelExtractor:
             most_answer_tokens=len(missing) * self._settings.answer_tokens,
         )
 
-    def question(self, passage: Passage) -> Question | str:
-        """What to ask, or the reason to ask nothing."""
+    def questions(self, passages: Sequence[Passage]) -> list[Question | str]:
+        """For each, what to ask, or the reason to ask nothing."""
+        return list(
+            map(self._question, passages, worth_reading([each.text for each in passages], self._groups))
+        )
+
+    def _question(self, passage: Passage, is_promising: bool) -> Question | str:
         text = passage.text
         if passage.dropped:
             return passage.dropped
@@ -102,7 +107,7 @@ class LanguageModelExtractor:
         added = any(
             it.entity.id not in known or it.spelling not in known[it.entity.id].aliases for it in aliases
         )
-        if self._settings.gate and not added and not worth_reading(text, self._groups):
+        if self._settings.gate and not added and not is_promising:
             return "held_back_by_gate"
         entities = {alias.entity.id: alias.entity for alias in aliases}
         return Question(text, tuple(entities[id] for id in sorted(entities)))

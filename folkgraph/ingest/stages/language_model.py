@@ -27,7 +27,7 @@ def read(run: Run) -> None:
     run.define("readings", schema.empty_table())
     run.db.execute("CREATE TABLE asked (key STRING)")
     for keys, passages in _candidates(run):
-        questions = list(map(extractor.question, passages))
+        questions = extractor.questions(passages)
         readings = [normalise(each, "llm") for each in extractor.answer(questions, ask=not run.erasing)]
         run.unfinished |= any(reading.dropped in UNCLEAR for reading in readings)
         rows = [
