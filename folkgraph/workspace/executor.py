@@ -82,8 +82,10 @@ def _local_pool(processes: int) -> Iterator[tuple[Executor, Callable[[], None]]]
     from loky import ProcessPoolExecutor  # unlike Python's own, it does not run the caller's script again
 
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # the pool fills the cores
+    # Loky restarts a worker that grows by 300 MB after its first task, as one that loads its models does.
+    leak = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1.5e9"}
     size = min(processes, os.cpu_count() or 1)
-    pool = ProcessPoolExecutor(size, initializer=_start_worker, env=one_thread)
+    pool = ProcessPoolExecutor(size, initializer=_start_worker, env=one_thread | leak)
     try:
         yield pool, lambda: None
     except BrokenExecutor:
