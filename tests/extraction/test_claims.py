@@ -39,6 +39,7 @@ QUESTIONS = {
     "why do american love baseball": ["Americans | love | baseball"],
 }
 STATEMENTS = {
+    'Germans treat rain as "quite cosy."': ['Germans | treat | rain as "quite cosy"'],
     "French cheese stinks.": ["French cheese | stinks |"],
     "Indian weddings last for days.": ["Indian weddings | last for | days"],
     "Americans, on the whole, tip well.": ["Americans | tip | well"],

@@ -70,8 +70,8 @@ def _intensifies(object: list[Word], place: int, verb: Verb) -> bool:
 def _with_paired_quotes(object: list[Word]) -> list[Word]:
     quotes = [word for word in object if word.lower == '"']
     if len(quotes) % 2 == 0:
-        ends_in_comma = [word.lower for word in object[-2:]] == [",", '"']
-        return [*object[:-2], object[-1]] if ends_in_comma else object
+        ends_in_mark = [word.lower for word in object[-2:]] in ([",", '"'], [".", '"'])
+        return [*object[:-2], object[-1]] if ends_in_mark else object
     if not quotes[-1].glued:
         raise Dropped("incomplete")  # the quotation goes on
     return [word for word in object if word is not quotes[-1]]

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from folkgraph.models.backends.runtime import device
 from folkgraph.schema.errors import FolkgraphError
@@ -76,7 +77,8 @@ class Parser:
         order = sorted(range(len(sentences)), key=lambda place: len(sentences[place]))
         parses: dict[int, Parse] = {}
         # Outside a zone the vocabulary would keep every word that it has ever seen. Threads share one.
-        with _PARSING, pipeline.memory_zone():
+        # The products are small, and BLAS's threads would spend longer waiting for each other.
+        with _PARSING, pipeline.memory_zone(), _thread_pools().limit(limits=1, user_api="blas"):
             for start in range(0, len(order), _BATCH):
                 places = order[start : start + _BATCH]
                 parses.update(zip(places, self._batch([sentences[place] for place in places]), strict=True))
@@ -111,15 +113,22 @@ class Parser:
             return _load(self._name, folder, device(self._device), self.fingerprint)
 
 
+_thread_pools = cache(ThreadpoolController)
+
+
 @cache
 def _load(name: str, folder: Path, device: str, fingerprint: str) -> "Language":
     """Once a process, unless the files change."""
     if device == "cpu" and not (folder / "transformer").exists():
         _import_without_torch("thinc.compat")
     import spacy
+    from thinc.api import get_current_ops, set_current_ops
 
-    if device == "cuda":
-        spacy.prefer_gpu()  # type: ignore[attr-defined]
+    from folkgraph.models.backends.exact_products import ExactOps
+
+    usual = get_current_ops()
+    if not (device == "cuda" and spacy.prefer_gpu()):  # type: ignore[attr-defined]
+        set_current_ops(ExactOps())  # the layers keep what is current when they are made
     # Sentences come as words, and the English tokenizer takes a tenth of a second to compile.
     spacy.util.registry.tokenizers.register(_NO_TOKENIZER, func=lambda: lambda nlp: None)
     config = {"nlp": {"tokenizer": {"@tokenizers": _NO_TOKENIZER}}}
@@ -128,6 +137,9 @@ def _load(name: str, folder: Path, device: str, fingerprint: str) -> "Language":
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise FolkgraphError(f"the parser {name} does not load ({cause}); {_SETTING}") from None
+    finally:
+        if isinstance(get_current_ops(), ExactOps):
+            set_current_ops(usual)
     if pipeline.lang != "en" or not {"tagger", "parser"} <= set(pipeline.pipe_names):
         raise FolkgraphError(f"the parser {name} has no English tagger and parser; {_SETTING}")
     for relation in (*pipeline.pipe_labels["parser"], "dep"):
