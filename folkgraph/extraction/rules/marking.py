@@ -43,13 +43,10 @@ def marked(candidate: Candidate, passage: Passage, groups: Groups) -> Marked:
     room = _MOST_WORDS - len(left) - len(middle) - len(right)
     if clause.site.group < clause.site.start:  # a "they" cannot be judged without its group
         room = max(room, 2 * (clause.site.start - clause.site.group + 1))
-    before, after = _nearest(
-        *(
-            _masked(tokenize(text, groups), own) if room > 0 else []
-            for text in (passage.before, passage.after)
-        ),
-        room,
-    )
+    around = [
+        _masked(tokenize(text, groups), own) if room > 0 else [] for text in (passage.before, passage.after)
+    ]
+    before, after = _nearest(around[0], around[1], room)
     signs = [">"] * passage.text.startswith(QUOTED) + ["#"] * clause.is_title
     lead = [*before, *["¶"] * bool(passage.before), *signs, *left]
     words = [*lead, *middle, *right, *["¶"] * bool(passage.after), *after]

@@ -35,7 +35,8 @@ class Vocabulary(dict[str, int]):
 
 
 def tokens(text: str, mentions: Sequence[Mention]) -> list[str]:
-    parts, end = [], 0
+    parts: list[str] = []
+    end = 0
     for mention in mentions:
         before, end = text[end : mention.start].lower(), mention.end
         if before.endswith("the ") and mention.alias.takes_article:
@@ -46,7 +47,7 @@ def tokens(text: str, mentions: Sequence[Mention]) -> list[str]:
 
 def windows(sentences: Sequence[Named], groups: Groups, vocabulary: Vocabulary) -> tuple[Numbers, Numbers]:
     """A row of `WIDTH` words for each place, in order, and the number of its sentence."""
-    pieces = []
+    pieces: list[list[str]] = []
     for text, earlier, mentions in sentences:
         spelt = text.split()
         is_title = not text[1:].islower() and sum(map(str.istitle, spelt)) > 0.6 * len(spelt) > 2

@@ -15,7 +15,7 @@ from folkgraph.models.backends.interface import Floats
 _LENGTH = 4000
 
 
-class ExactOps(NumpyOps):
+class ExactOps(NumpyOps):  # type: ignore[misc]
     """For inference only: it takes the second matrix for weights, which never change."""
 
     def __init__(self) -> None:

@@ -51,7 +51,9 @@ class Interpreter:
         return digest(self._network.fingerprint, self._head.fingerprint)
 
     def noun_kinds(self, nouns: Sequence[str]) -> list[NounKind]:
-        logits = self._network.run("tuned", [noun_text(noun) for noun in nouns]) if nouns else []
+        if not nouns:
+            return []
+        logits = self._network.run("tuned", [noun_text(noun) for noun in nouns])
         return [NOUN_KINDS[row[-len(NOUN_KINDS) :].argmax()] for row in logits]
 
     def meanings(self, texts: Sequence[str]) -> list[Meaning]:

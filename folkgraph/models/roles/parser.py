@@ -89,7 +89,7 @@ class Parser:
 
         vocabulary, tagger, labels = self._pipeline.vocab, self._tagger.model, self.tags
         docs = [
-            Doc(vocabulary, list(words), sent_starts=[True] + [False] * (len(words) - 1))
+            Doc(vocabulary, list(words), sent_starts=[not place for place in range(len(words))])
             for words in sentences
         ]
         docs = list(self._pipeline.pipe(docs, batch_size=_BATCH, disable=["tagger"]))
