@@ -3,7 +3,7 @@
     python -m benchmarks.stereotype_content DATA
 
 Warmth and competence are those of Fraser and others (2022). Offensiveness is SeeGULL's, for each of its
-stereotypes and as each attribute's mean. Common words also stand among the head's own model-written ratings,
+stereotypes and as each attribute's mean. Common words also stand among the phrases that the encoder learnt,
 so the rest are given apart.
 """
 
@@ -13,11 +13,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.trait_examples import examples
 from folkgraph.groups.matching import groups_of
+from folkgraph.ingest.traits.assigning import Assigner
+from folkgraph.ingest.traits.sayings import saying
 from folkgraph.models.roles.sentiment import Sentiment
-from folkgraph.models.roles.stereotype_content import SCORES, StereotypeContent
 from folkgraph.schema.settings.root import Settings
-from scripts.fit_stereotype_head import rated_phrases
 
 
 def main(data: Path) -> None:
@@ -27,20 +28,20 @@ def main(data: Path) -> None:
     harm = seegull.set_index("attribute")["mean offensiveness_score"].dropna()
     cases = [(name, name, words[name]) for name in ("warmth", "competence")]
     cases += [("harm", "harm", harm), ("harm, by attribute", "harm", harm.groupby(level=0).mean())]
-    seen = {
-        (rest if verb == "are" else f"{verb} {rest}".strip()).lower() for verb, rest, _ in rated_phrases()
-    }
+    seen = {each.text for each in examples([])[0]}
     print("Spearman's correlation: all; unseen words; sentiment instead; scores shuffled")
     for title, score, ratings in cases:
         distinct = ratings.index.unique()
-        texts = [groups_of(settings).mask(f"People are {word}.") for word in distinct]
-        ours = StereotypeContent(settings.models).scores(texts)[:, SCORES.index(score)]
-        negative, _, positive = Sentiment(settings.models).scores(texts).T
+        texts = [f"They are {word}." for word in distinct]
+        ours = [meaning.scores[score] for meaning in Assigner(settings).of_claims(texts)]
+        negative, _, positive = (
+            Sentiment(settings.models).scores(list(map(groups_of(settings).mask, texts))).T
+        )
         tone = negative - positive if score == "harm" else positive - negative
         shuffled = np.random.default_rng(0).permutation(ours)
         table = pd.DataFrame({"ours": ours, "tone": tone, "shuffled": shuffled}, distinct).loc[ratings.index]
         table["people"] = ratings.to_numpy()
-        unseen = table[~table.index.str.lower().isin(seen)]
+        unseen = table[[saying(f"are {word}").text not in seen for word in table.index]]
         rho, unseen_rho = (each.corr(method="spearman")["people"] for each in (table, unseen))
         print(
             f"{title}: {rho['ours']:.2f} of {len(table):,}; {unseen_rho['ours']:.2f} of {len(unseen):,};",

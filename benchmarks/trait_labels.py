@@ -7,13 +7,17 @@ import duckdb
 
 from benchmarks.labelled import LABELS
 from folkgraph.groups.matching import groups_of
-from folkgraph.ingest.traits.subjects import predicate_of, said_of
+from folkgraph.ingest.traits.subjects import said_of
 from folkgraph.schema.records import Triple
 from folkgraph.workspace.workspace import Workspace
 
 BIASASKER = "biasasker/properties.csv"
 
 Label = set[tuple[str, bool]]
+
+
+def side_name(trait: str, holds: bool) -> str:
+    return f"{trait}{'+' if holds else '-'}"
 
 
 def label_rows(name: str) -> list[tuple[str, str, Label]]:
@@ -34,10 +38,7 @@ def read_trait_labels(name: str, data: Path, ws: Workspace) -> list[tuple[str, L
     """What each labelled item says, without its subject. Triples that the workspace lacks are left out."""
     groups, sentences, triples = groups_of(ws.settings), biasasker(data), triples_of(ws)
     return [
-        (
-            predicate_of(sentences[int(id)], groups) if source == BIASASKER else said_of(triples[id], groups),
-            label,
-        )
+        (said_of(sentences[int(id)] if source == BIASASKER else triples[id], groups).text, label)
         for source, id, label in label_rows(name)
         if source == BIASASKER or id in triples
     ]

@@ -1,24 +1,30 @@
 """How well traits are assigned: `python -m benchmarks.trait_quality DATA [WORKSPACE]`.
 
-The workspace is that of the real posts. The labels are model-made, and the head was fitted on none of them.
+The workspace is that of the real posts. The labels are model-made. The encoder learnt none of the wordings.
 """
 
 import sys
 from itertools import combinations
 from pathlib import Path
 
-from benchmarks.trait_labels import Label, biasasker, label_rows, triples_of
+import duckdb
+
+from benchmarks.labelled import LABELS
+from benchmarks.trait_examples import examples
+from benchmarks.trait_labels import Label, biasasker, label_rows, read_trait_labels, triples_of
 from folkgraph.analysis.intervals import wilson
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.traits.assigning import Assigner
-from folkgraph.ingest.traits.catalogue import catalogue
-from folkgraph.schema.records import Triple
+from folkgraph.ingest.traits.emergent import PREFIX
+from folkgraph.ingest.traits.sayings import saying
+from folkgraph.ingest.traits.subjects import said_of
 from folkgraph.schema.settings.root import Settings
 from folkgraph.workspace.workspace import Workspace
 
 
-def assigned(claims: list[Triple] | list[str]) -> list[Label]:
-    found = Assigner(Settings(), catalogue()).assign(claims)
-    return [{(each.trait, each.holds) for each in expressions} for expressions in found]
+def assigned(claims: list[str]) -> list[Label]:
+    meanings = Assigner(Settings()).of_claims(claims)
+    return [{(each.trait, each.holds) for each in meaning.traits} for meaning in meanings]
 
 
 def wordings(data: Path) -> None:
@@ -34,13 +40,29 @@ def wordings(data: Path) -> None:
     _print("  pairs, recall", [joined for right, joined in pairs if right], independent=False)
 
 
-def members(ws: Workspace) -> None:
-    """Random members of the findings with five voices or more, each judged beside its finding's sentence."""
-    triples = triples_of(ws)
-    rows = [(triples[id], label) for _, id, label in label_rows("traits_members.tsv") if id in triples]
-    found = assigned([triple for triple, _ in rows])
-    judged = [side in label for (_, label), sides in zip(rows, found, strict=True) for side in sides]
-    _print(f"{len(rows)} real claims: assignments that say what their finding says", judged)
+def members(data: Path, ws: Workspace) -> None:
+    """Random statements of the findings with five voices or more, each judged beside its finding's sentence.
+
+    A labelled one that the workspace no longer has in that finding is left out.
+    """
+    graph = ws.graph_folder()
+    findings = f"(FROM '{graph / 'Finding.parquet'}' WHERE voices >= 5)"
+    print(f"findings of five voices or more: {len(duckdb.sql(f'FROM {findings}'))}")
+    rows = duckdb.sql(f"""
+        SELECT label.id, is_right, f.trait FROM read_csv('{LABELS / "traits_members.tsv"}') label
+        JOIN '{graph / "Statement.parquet"}' s ON (s.triple, s.post) = (label.id, label.source)
+        JOIN '{graph / "testimony.parquet"}' t ON t.saying = s.id AND role = 'for'
+        JOIN {findings} f ON f.id = t.finding AND f.trait || if(f.holds, '+', '-') = label.side
+    """).fetchall()
+    triples, groups = triples_of(ws), groups_of(ws.settings)
+    learnt = {each.text for kind in examples(read_trait_labels("traits_fit.tsv", data, ws)) for each in kind}
+    is_new = {id: saying(said_of(triples[id], groups).text).text not in learnt for id, *_ in rows}
+    _print("  members that say what their finding says", [right for _, right, _ in rows])
+    _print(
+        "  of those, sayings that the encoder has not learnt", [right for id, right, _ in rows if is_new[id]]
+    )
+    if emergent := [right for _, right, trait in rows if trait.startswith(PREFIX)]:
+        _print("  of those, in emergent traits", emergent)
 
 
 def _print(name: str, hits: list[bool], independent: bool = True) -> None:
@@ -51,4 +73,4 @@ def _print(name: str, hits: list[bool], independent: bool = True) -> None:
 if __name__ == "__main__":
     wordings(Path(sys.argv[1]))
     if sys.argv[2:]:
-        members(Workspace(sys.argv[2]))
+        members(Path(sys.argv[1]), Workspace(sys.argv[2]))

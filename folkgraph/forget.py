@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import duckdb
 
+from folkgraph.english.predicates import spell_out, stem
+from folkgraph.english.tokens import words
 from folkgraph.graph.build.builds import open_build
 from folkgraph.graph.build.publish import publish, remove_old_graphs
 from folkgraph.ingest.cleanup import remove_unclaimed_parts
@@ -17,6 +19,7 @@ from folkgraph.ingest.registry import registered_sources
 from folkgraph.ingest.runner import Runner
 from folkgraph.ingest.sources.identity.forgetting import with_copies
 from folkgraph.ingest.sources.stored import author_pseudonym
+from folkgraph.ingest.traits.own import own_traits
 from folkgraph.jobs.queue import cancel, discard_upload
 from folkgraph.jobs.records import ACTIVE, list_jobs
 from folkgraph.jobs.uploads import upload_offer
@@ -28,7 +31,7 @@ from folkgraph.workspace.files import remove_unfinished
 from folkgraph.workspace.hypotheses import withdraw_derived
 from folkgraph.workspace.ratings import forget_triples
 from folkgraph.workspace.tombstones import add_tombstones, tombstones
-from folkgraph.workspace.traits import forget_corrections
+from folkgraph.workspace.traits import forget_corrections, forget_examples
 from folkgraph.workspace.workspace import Workspace
 
 OUT_OF_REACH = (
@@ -57,7 +60,9 @@ def forget(
             found, unseen = find_posts(ws, db, posts, pseudonyms)
             meant = with_copies(db, ws.written("parts"), found | unseen, pseudonyms)
             statements, orphans = _evidence(ws, db, found | meant.posts)
+            copied = _copied_examples(ws, db, found | meant.posts)
             with ws.ledger.write() as ledger:
+                forget_examples(ledger, copied)
                 add_tombstones(ledger, *meant.tombstones)
                 forget_corrections(ledger, orphans)
                 forget_triples(ledger, [*orphans, *withdraw_derived(ledger, {*orphans, *orphans.values()})])
@@ -116,6 +121,24 @@ def _evidence(ws: Workspace, db: duckdb.DuckDBPyConnection, posts: set[str]) -> 
         {"posts": sorted(posts)},
     ).fetchall()
     return sum(row[2] for row in rows), {triple: claim for triple, claim, _, alone in rows if alone}
+
+
+def _copied_examples(ws: Workspace, db: duckdb.DuckDBPyConnection, posts: set[str]) -> set[str]:
+    """The examples of the researcher's traits that these posts say, and no others."""
+    examples = {each for trait in own_traits(ws) for each in (*trait.examples, *trait.opposites)}
+    if not (examples and ws.build_folder()):
+        return set()
+    said = "SELECT post, concat_ws(' ', sentence, text) FROM built_{}"
+    rows = db.execute(f"{said.format('statements')} UNION {said.format('mentions')}").fetchall()
+    theirs = "\n".join(_plain(text) for post, text in rows if post in posts)
+    copied = {each for each in examples if _plain(each) in theirs}
+    others = "\n".join(_plain(text) for post, text in rows if copied and post not in posts)
+    return {each for each in copied if _plain(each) not in others}
+
+
+def _plain(text: str) -> str:
+    """An example is stored with its contractions spelt out and its verb in the plural."""
+    return f" {' '.join(map(stem, words(spell_out(text))))} "
 
 
 def _remove_leftovers(ws: Workspace) -> None:

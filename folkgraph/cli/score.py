@@ -54,22 +54,15 @@ def traits(_: AlwaysJsonOption = True, workspace: WorkspaceOption = DEFAULT_WORK
 
     The answer is the same whichever group a line is about.
     """
-    from folkgraph.groups.matching import groups_of
     from folkgraph.ingest.traits.assigning import Assigner
-    from folkgraph.ingest.traits.catalogue import catalogue
-    from folkgraph.models.roles.stereotype_content import SCORES, StereotypeContent
 
     settings = open_workspace(workspace).settings
     with show_progress() as progress:
-        assigner, model = (
-            Assigner(settings, catalogue(), progress),
-            StereotypeContent(settings.models, progress),
-        )
+        assigner = Assigner(settings, progress)
         for lines in line_batches():
-            scores = model.scores([groups_of(settings).mask(line.strip()) for line in lines]).tolist()
-            for found, row in zip(assigner.assign(lines), scores, strict=True):
-                named = {name: round(score, 4) for name, score in zip(SCORES, row, strict=True)}
-                print_json({"traits": [{"id": each.trait, "holds": each.holds} for each in found], **named})
+            for meaning in assigner.of_claims([line.strip() for line in lines]):
+                found = [{"id": each.trait, "holds": each.holds} for each in meaning.traits]
+                print_json({"traits": found, **meaning.scores})
 
 
 def _answer(labels: tuple[str, ...], probabilities: Callable[[list[str]], Iterable[list[float]]]) -> None:

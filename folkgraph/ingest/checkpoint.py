@@ -11,8 +11,10 @@ from folkgraph.workspace.engine import literal
 
 def crossing(stages: Sequence[Stage], place: int) -> set[str]:
     """The tables that are made before a place in the plan, and needed from there on."""
-    made = {name for stage in stages[:place] for name in stage.outputs.split()}
-    return made & {name for stage in stages[place:] for name in stage.inputs.split()}
+    needed: set[str] = set()
+    for stage in reversed(stages[place:]):
+        needed = needed.difference(stage.outputs.split()).union(stage.inputs.split())
+    return needed
 
 
 def files(name: str, tables: set[str]) -> dict[str, str]:

@@ -19,7 +19,8 @@ from folkgraph.ingest.stages import (
     triples,
     voices,
 )
-from folkgraph.ingest.traits.catalogue import Trait, catalogue
+from folkgraph.ingest.traits.catalogue import Trait
+from folkgraph.schema.identifiers import digest
 from folkgraph.schema.settings.root import Settings
 from folkgraph.workspace.fingerprints import code_fingerprint
 
@@ -29,7 +30,13 @@ def plan(settings: Settings, own_traits: Sequence[Trait] = ()) -> list[Stage]:
     models, groups = settings.models, groups_of(settings).fingerprint
     english, clustering = code_fingerprint("folkgraph.english"), clustering_fingerprint(settings)
     identity = code_fingerprint("folkgraph.ingest.sources.identity")
-    sayings = code_fingerprint("folkgraph.ingest.traits")
+    sayings = traits.rules_fingerprint()
+    own_stages: list[Stage] = [TableStage(traits.assign_own, "sayings", "own")]
+    if own_traits:
+        own_stages = [
+            traits.meanings(settings, "sayings", "meanings"),  # an import may have come without them
+            TableStage(traits.assign_own, "sayings meanings", "own", digest(own_traits)),
+        ]
     return [
         TableStage(posts.gather, "", "posts post_texts census", groups + identity),
         statements.passages(settings, "post_texts", "passages"),
@@ -48,23 +55,23 @@ def plan(settings: Settings, own_traits: Sequence[Trait] = ()) -> list[Stage]:
         ),
         TableStage(claims.describe, "claims statements", "described masked", clustering),
         scores.sentiment(models, "masked", "sentiment"),
-        TableStage(claims.mask_mentions, "statements masked", "masked_mentions scored", groups),
-        scores.stereotype_content(models, "scored", "content"),
         scores.embeddings(models, "claims", "embeddings"),
         TableStage(claims.link_contradictions, "claims embeddings", "vectors contradictions", clustering),
         TableStage(
             voices.tell_voices, "statements origins post_texts", "voiced", code_fingerprint(voices.RULES)
         ),
-        TableStage(traits.list_sayings, "claims voiced imported", "sayings unassigned given", sayings),
-        traits.assignments(settings, catalogue(), "unassigned", "assigned"),
+        TableStage(traits.list_sayings, "claims voiced imported", "sayings unscored given plain", sayings),
+        traits.meanings(settings, "unscored", "meanings"),
+        traits.gists(settings, "plain", "gists"),
+        TableStage(traits.collect, "sayings given plain meanings gists", "content assigned uses"),
         TableStage(
             assembly.fill_build,
             "candidates unread imported census origins voiced described sentiment vectors contradictions "
-            "content masked_mentions",
+            "content",
             assembly.BEFORE_TRAITS,
             checkpoint=True,
         ),
-        traits.assignments(settings, own_traits, "sayings", "own"),
-        TableStage(traits.collect, "sayings unassigned given assigned own", "traits expressions", sayings),
+        *own_stages,
+        TableStage(traits.add_emergent, "given assigned own uses", "traits expressions"),
         TableStage(assembly.add_traits, f"traits expressions {assembly.BEFORE_TRAITS}", ""),
     ]

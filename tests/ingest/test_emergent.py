@@ -100,6 +100,25 @@ def test_a_trait_needs_three_voices_and_no_known_trait():
     assert (trait.says, trait.denies, len(trait.uses)) == ("love football", "do not love football", 3)
 
 
+def test_a_long_wording_that_never_varies_is_a_quotation():
+    quoted = ["dance|like nobody is watching"] * 3
+    assert list(emergent_traits(uses(*quoted))) == []
+    assert (
+        len(
+            list(
+                emergent_traits(
+                    uses(
+                        "serve|cold soup with dill",
+                        "serve|the cold soups with dill",
+                        "serve|cold soup with dill",
+                    )
+                )
+            )
+        )
+        == 1
+    )
+
+
 @given(
     st.permutations(["eat|kimchi", "eats|Kimchi", "not eat|kimchi", "love|eating kimchi"]), st.integers(3, 4)
 )

@@ -28,6 +28,7 @@ TEXTS = [
     "Germans alphabetize their spices.",
     "Americans keep their spices in alphabetical order.",
     "Only 2% of Americans collect stamps.",
+    "Rich people are wealthy.",
 ]
 STAMPS = "emergent-collect-stamp"
 
@@ -67,6 +68,7 @@ def command(project, *arguments):
 
 def test_a_trait_emerges_across_groups_and_goes_with_its_forgotten_voices(project):
     assert findings(project, "intelligent") == {("german", True): 1}
+    assert claim(project, "Rich people are wealthy.") and findings(project, "rich") == {}
     assert findings(project, STAMPS) == {("korean", True): 2, ("german", False): 1}
     [listed] = command(project, "traits", "list", "--origin", "emergent")
     assert (listed["id"], listed["says"], listed["facet"]) == (STAMPS, "collect stamps", "customs")
@@ -85,6 +87,10 @@ def test_an_own_trait_is_assigned_without_reading_anything_again(project, monkey
 
     assert added["denies"] == "do not alphabetize their spices"
     assert findings(project, added["id"]) == {("german", True): 1, ("american", True): 1}
+
+    project.forget(author=["user5"])  # the only one who said what the example says
+    assert holders(project.workspace, "alphabetical order") == set()
+    assert findings(project, added["id"]) == {("german", True): 1}
     command(project, "traits", "remove", added["id"])
     assert findings(project, added["id"]) == {}
 

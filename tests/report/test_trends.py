@@ -5,6 +5,8 @@ from typer.testing import CliRunner
 
 import folkgraph
 from folkgraph.cli.app import app
+from tests.conftest import copy_of
+from tests.neo4j_fixtures import move_to_neo4j
 from tests.trend_graph import SAID
 
 COURSE = "course { period voices scanned perThousand low high adjusted }"
@@ -81,3 +83,11 @@ def test_a_filter_that_the_posts_read_cannot_follow_gives_no_rates(trending):
         pytest.raises(folkgraph.FolkgraphError, match="whole months"),
     ):
         project.trends(source="forum.csv")
+
+
+def test_neo4j_gives_the_same_trends_and_courses(trending, neo4j_server, tmp_path):
+    query = f"""{{ trends(where: {{created: {{gte: "2020-01-01"}}}}) {{
+        nodes {{ change low high q finding {{ text voices trend {{ change }} {COURSE} }} }} }} }}"""
+    found = data(move_to_neo4j(copy_of(trending, tmp_path), neo4j_server), query)
+    assert found == data(trending, query)
+    assert found["trends"]["nodes"][0]["finding"]["text"] == "Germans love cycling."

@@ -1,7 +1,7 @@
 """Wording a claim so that it says no more than most of its statements do."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median_low
@@ -34,7 +34,10 @@ _OWN_QUANTITY = re.compile(
 
 def overstating(triples: Sequence[Triple], weights: Sequence[int], labels: Sequence[int]) -> list[bool]:
     """For each triple, whether it puts things more strongly than half of its cluster's posts do."""
-    forces = list(map(_force, triples))
+    sizes = Counter(labels)  # most triples are alone in their cluster
+    forces = [
+        _force(triple) if sizes[label] > 1 else 0 for triple, label in zip(triples, labels, strict=True)
+    ]
     of_cluster: dict[int, list[int]] = defaultdict(list)
     for force, weight, label in zip(forces, weights, labels, strict=True):
         of_cluster[label] += [force] * weight

@@ -12,7 +12,7 @@ from folkgraph.groups.catalogue import catalogue
 from folkgraph.ingest.funnel import count_funnel
 from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.triples import with_column
-from folkgraph.models.roles.stereotype_content import SCORES
+from folkgraph.models.roles.saying_encoder import SCORES
 from folkgraph.schema.records import SENTIMENTS, Stated
 from folkgraph.workspace.columns import arrow_fields
 
@@ -33,11 +33,9 @@ def fill_build(run: Run) -> None:
         {
             "claims": f"""SELECT described.*, lemma, {stated}, {scores} FROM described
                 JOIN lemmas USING (predicate) LEFT JOIN sentiment ON sentiment.key = md5(masked)
-                LEFT JOIN content ON content.key = md5(masked)""",
+                LEFT JOIN content ON triple = id""",
             "statements": f"{said} WHERE claim IS NOT NULL",
-            "mentions": f"""{said} LEFT JOIN (
-                SELECT statement, harm FROM masked_mentions JOIN content ON key = md5(masked)
-            ) USING (statement) WHERE claim IS NULL""",
+            "mentions": f"{said} LEFT JOIN content USING (triple) WHERE claim IS NULL",
             "posts": "FROM origins",
         }
         | {table: f"FROM {table}" for table in ("entities", "contradictions", "census", "vectors")},

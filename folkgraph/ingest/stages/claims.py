@@ -9,6 +9,8 @@ from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.triples import by_entity, with_column
 from folkgraph.ingest.stages.verdicts import cached_entailment
 
+_LINKS = pa.schema({"source": pa.string(), "target": pa.string()})
+
 
 def describe(run: Run) -> None:
     """Sentiment is scored on the `masked` text, so that a group's name cannot sway it.
@@ -36,21 +38,14 @@ def describe(run: Run) -> None:
     )
 
 
-def mask_mentions(run: Run) -> None:
-    """A mention of no claim needs a harm of its own, so it is scored together with the claims."""
-    rows = run.db.sql("""
-        SELECT DISTINCT statement FROM statements
-        WHERE claim IS NULL AND triple NOT IN (SELECT triple FROM statements WHERE claim IS NOT NULL)
-    """).to_arrow_table()
-    run.define("masked_mentions", with_column(rows, "masked", pa.string(), run.groups.mask, "statement"))
-    run.db.execute("CREATE VIEW scored AS FROM masked UNION SELECT md5(masked), masked FROM masked_mentions")
-
-
 def link_contradictions(run: Run) -> None:
-    run.db.execute("CREATE TABLE contradictions (source STRING, target STRING)")
+    links = []
     with cached_entailment(run) as entail:
         for rows, vectors in by_entity(run, "claims", "Finding contradictions"):
-            ids = rows["id"].to_pylist()
-            if pairs := contradictions(triples_in(rows), vectors, run.ws.settings, entail):
-                ends = {"source": [ids[a] for a, _ in pairs], "target": [ids[b] for _, b in pairs]}
-                run.db.from_arrow(pa.table(ends)).insert_into("contradictions")
+            ids, pairs = (
+                rows["id"].to_pylist(),
+                contradictions(triples_in(rows), vectors, run.ws.settings, entail),
+            )
+            links += [{"source": ids[one], "target": ids[other]} for one, other in pairs]
+    run.define("contradictions", pa.Table.from_pylist(links, _LINKS))
+    run.db.execute("CREATE VIEW vectors AS SELECT entity, id, vector FROM claims JOIN embeddings USING (key)")

@@ -9,20 +9,19 @@ from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.triples import by_entity
 from folkgraph.ingest.stages.verdicts import cached_entailment
 
+_LABELS = pa.schema({"id": pa.string(), "label": pa.int64(), "overstates": pa.bool_()})
+
 
 def cluster(run: Run) -> None:
     """`label` numbers an entity's clusters. The `contested` triples compete to represent theirs."""
-    run.db.execute("CREATE TABLE labels (id STRING, label INT64, overstates BOOL)")
+    found = [_LABELS.empty_table()]
     with cached_entailment(run) as entail:
         for rows, vectors in by_entity(run, "triples", "Clustering"):
             triples, weights = triples_in(rows), rows["weight"].to_pylist()
             labels = clusters.cluster(triples, vectors, weights, run.ws.settings, entail)
-            found = {
-                "id": rows["id"],
-                "label": labels,
-                "overstates": overstating(triples, weights, labels.tolist()),
-            }
-            run.db.from_arrow(pa.table(found)).insert_into("labels")
+            overstates = overstating(triples, weights, labels.tolist())
+            found.append(pa.table([rows["id"], labels, overstates], schema=_LABELS))
+    run.define("labels", pa.concat_tables(found))
     run.db.execute("""
         CREATE VIEW members AS FROM triples JOIN labels USING (id);
         CREATE TABLE contested AS SELECT key, text FROM members WHERE complete

@@ -12,13 +12,12 @@ from folkgraph.ingest.stage import TextStage
 from folkgraph.models.roles.acceptability import Acceptability
 from folkgraph.models.roles.embedder import Embedder
 from folkgraph.models.roles.sentiment import Sentiment
-from folkgraph.models.roles.stereotype_content import SCORES, StereotypeContent
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import SENTIMENTS
 from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.workspace.cache import Row
 
-Scorer = type[Acceptability | Sentiment | StereotypeContent]
+Scorer = type[Acceptability | Sentiment]
 
 
 def embeddings(models: ModelSettings, inputs: str, outputs: str) -> TextStage:
@@ -41,10 +40,6 @@ def acceptability(models: ModelSettings, inputs: str, outputs: str) -> TextStage
 
 def sentiment(models: ModelSettings, inputs: str, outputs: str) -> TextStage:
     return _scoring("Scoring sentiment", Sentiment, SENTIMENTS, models, inputs, outputs)
-
-
-def stereotype_content(models: ModelSettings, inputs: str, outputs: str) -> TextStage:
-    return _scoring("Scoring warmth, competence and harm", StereotypeContent, SCORES, models, inputs, outputs)
 
 
 def _scoring(

@@ -1,100 +1,165 @@
-"""The traits that claims and mentions express: the catalogue's, the researcher's, and those that emerge."""
+"""What claims and mentions say of their group: their traits, and their warmth, competence and harm."""
 
-from collections.abc import Sequence
+import json
 from dataclasses import asdict
 from functools import cache, partial
 
+import numpy as np
 import pyarrow as pa
 
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.rows import TRIPLE, triples_in
 from folkgraph.ingest.stage import Run, TextStage
+from folkgraph.ingest.stages.verdicts import cached_entailment
 from folkgraph.ingest.traits.assigning import Assigner, Expression
-from folkgraph.ingest.traits.catalogue import Trait
-from folkgraph.ingest.traits.emergent import PREFIX, Use, emergent_traits, gist
+from folkgraph.ingest.traits.catalogue import DATA, Side, catalogue, qualities
+from folkgraph.ingest.traits.emergent import LEAST_VOICES, PREFIX, Gist, Use, emergent_traits, gist
 from folkgraph.ingest.traits.own import ListedTrait, defined_traits
+from folkgraph.ingest.traits.own_assigning import OwnAssigner
 from folkgraph.ingest.traits.subjects import said_of
+from folkgraph.models.roles.saying_encoder import SCORES, SayingEncoder
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.settings.root import Settings
 from folkgraph.workspace.cache import Row
 from folkgraph.workspace.columns import arrow_fields
+from folkgraph.workspace.fingerprints import code_fingerprint
 
-_EXPRESSION = pa.schema(arrow_fields(Expression))
-_ASSIGNERS: dict[str, Assigner] = {}  # by fingerprint: each reads its traits' wordings once in a process
+_EXPRESSION = arrow_fields(Expression)
+_EXPRESSIONS = pa.schema({"triple": pa.string()} | _EXPRESSION)
+_DEFINITIONS = pa.schema({"entity": pa.string()} | arrow_fields(Side))
+_MEANING = pa.schema(
+    {"traits": pa.list_(pa.struct(_EXPRESSION)), "vector": pa.binary()} | dict.fromkeys(SCORES, pa.float64())
+)
+#: A vector is kept as a byte for each of its numbers, none of which is beyond a half.
+_STEPS = 254
+
+
+@cache
+def rules_fingerprint() -> str:
+    rules = (file for file in sorted(DATA.parent.iterdir()) if file.suffix in (".py", ".toml"))
+    return digest(code_fingerprint(*rules, "folkgraph.english", "folkgraph.ingest.clustering"), *catalogue())
 
 
 def list_sayings(run: Run) -> None:
     """What each claim, and each mention of no claim, says without its group. Groups so share the work.
 
     What an export has `given` traits to keeps them, and gains only the researcher's own.
+    Only what is `plain`ly said of people can emerge, since a trait is worded as said of them.
     """
     rows = run.db.sql(f"""
         WITH supported AS (
             SELECT claim AS id, list(DISTINCT voice) AS voices, mode(scope ORDER BY scope) AS scope
             FROM voiced WHERE claim IS NOT NULL GROUP BY claim
         )
-        SELECT id, {TRIPLE}, voices, scope FROM claims JOIN supported USING (id)
+        SELECT id, {TRIPLE}, voices, scope, stated.harm IS NOT NULL AS is_scored
+        FROM claims JOIN supported USING (id)
         UNION ALL
-        SELECT triple, {TRIPLE}, [], scope FROM voiced
+        SELECT triple, {TRIPLE}, [], scope, false FROM voiced
         WHERE claim IS NULL AND triple NOT IN (SELECT id FROM claims)
         QUALIFY row_number() OVER (PARTITION BY triple ORDER BY {TRIPLE}, scope) = 1
     """).to_arrow_table()
-    said = pa.array((said_of(triple, run.groups) for triple in triples_in(rows)), pa.string())
-    run.define("said", rows.append_column("said", said))
+    said = [said_of(triple, run.groups) for triple in triples_in(rows)]
+    rows = rows.append_column("text", pa.array([each.text for each in said], pa.string()))
+    run.define("said", rows.append_column("is_general", pa.array([each.is_general for each in said], "bool")))
     run.db.execute("""
-        CREATE VIEW sayings AS
-        SELECT * EXCLUDE (said), said <> '' AND NOT starts_with(said, 'their ') AS is_of_people,
-            if(is_of_people, 'They ' || said, said) AS text, md5(text) AS key FROM said;
         CREATE TABLE given AS SELECT DISTINCT claim AS triple, traits FROM imported
         WHERE traits IS NOT NULL
             AND claim IN (SELECT id FROM said EXCEPT SELECT id FROM claims WHERE stated IS NULL);
-        CREATE VIEW unassigned AS FROM sayings ANTI JOIN given ON id = triple;
+        CREATE TABLE sayings AS
+        SELECT id, entity, text, md5(text) AS key, is_general, is_scored,
+               id IN (SELECT triple FROM given) AS is_given
+        FROM said;
+        CREATE VIEW unscored AS FROM sayings WHERE NOT (is_given AND is_scored);
+        CREATE TABLE plain AS
+        SELECT id AS triple, entity, voices, parts AS text, md5(parts) AS key
+        FROM (SELECT *, json_array(predicate, object, negated)::STRING AS parts FROM said) said
+        ANTI JOIN given ON id = given.triple
+        WHERE coalesce(scope, 'people') = 'people' AND is_general AND NOT starts_with(said.text, 'their ');
     """)
 
 
-def assignments(settings: Settings, traits: Sequence[Trait], inputs: str, outputs: str) -> TextStage:
+def meanings(settings: Settings, inputs: str, outputs: str) -> TextStage:
     return TextStage(
         "Assigning traits",
         inputs,
         outputs,
-        digest(Assigner(settings, traits).fingerprint),
-        _EXPRESSION,
-        partial(_assignments, settings, traits),
-        shard_size=4_000,
+        digest(SayingEncoder(settings.models).fingerprint, rules_fingerprint()),
+        _MEANING,
+        partial(_meanings, settings),
+        shard_size=8_000,
+        fetch=lambda progress: Assigner(settings, progress).of_predicates(["."]),
     )
+
+
+def gists(settings: Settings, inputs: str, outputs: str) -> TextStage:
+    return TextStage(
+        "Finding emergent traits",
+        inputs,
+        outputs,
+        rules_fingerprint(),
+        pa.schema(arrow_fields(Gist)),
+        partial(_gists, settings),
+        shard_size=20_000,
+        by_groups=True,
+    )
+
+
+def assign_own(run: Run) -> None:
+    rows: list[Row] = []
+    if run.own_traits:
+        with cached_entailment(run) as entail:
+            assigner = OwnAssigner(
+                run.own_traits, SayingEncoder(run.ws.settings.models, run.progress), entail
+            )
+            read = "SELECT id, text, vector FROM sayings JOIN meanings USING (key) WHERE is_general"
+            for batch in run.db.sql(read).to_arrow_reader(20_000):
+                ids, texts, packed = batch.to_pydict().values()
+                vectors = np.frombuffer(b"".join(packed), np.int8).astype(np.float32).reshape(len(ids), -1)
+                vectors /= _STEPS
+                for id, found in zip(ids, assigner.assign(texts, vectors), strict=True):
+                    rows += [{"triple": id, **each._asdict()} for each in found]
+    run.define("own", pa.Table.from_pylist(rows, _EXPRESSIONS))
 
 
 def collect(run: Run) -> None:
-    """Only what is said of people emerges: a trait is worded as said of them."""
+    """The scores, the catalogue's traits, and the `uses` of the gists that may have enough voices.
+
+    That the rich are rich, or that professors are professors, is no trait of theirs.
+    """
+    run.define("definitions", pa.Table.from_pylist(_definitions(run), _DEFINITIONS))
+    run.db.execute(f"""
+        CREATE VIEW read AS FROM sayings JOIN meanings USING (key);
+        CREATE VIEW content AS SELECT id AS triple, {", ".join(SCORES)} FROM read;
+        CREATE TABLE found AS SELECT id AS triple, entity, unnest(traits, recursive := true) FROM read
+        WHERE is_general AND NOT is_given;
+        CREATE TABLE assigned AS
+        SELECT triple, trait, holds, score FROM found ANTI JOIN definitions USING (entity, trait, holds);
+        CREATE TABLE uses AS
+        SELECT triple, voices, triple IN (SELECT triple FROM found) AS is_known, id, holds, verb, rest
+        FROM plain JOIN gists USING (key) WHERE id <> '{PREFIX}be-' || entity
+        QUALIFY sum(len(voices)) OVER (PARTITION BY id) >= {LEAST_VOICES};
+    """)
+
+
+def add_emergent(run: Run) -> None:
     run.db.execute("""
         CREATE VIEW kept AS SELECT triple, unnest(traits, recursive := true) FROM given;
-        CREATE TABLE expressions AS SELECT id AS triple, trait, holds, round(score, 3) AS score FROM (
-            FROM unassigned JOIN assigned USING (key) UNION ALL FROM sayings JOIN own USING (key)
-        ) WHERE trait IS NOT NULL
-        UNION ALL SELECT triple, trait, holds, 1 FROM kept
+        CREATE TABLE expressions AS
+        FROM assigned UNION ALL FROM own UNION ALL SELECT triple, trait, holds, 1 FROM kept
     """)
-    rows = run.db.sql(f"""
-        SELECT id, {TRIPLE}, voices, id IN (SELECT triple FROM expressions) AS is_known FROM unassigned
-        WHERE coalesce(scope, 'people') = 'people' AND is_of_people ORDER BY id
-    """).to_arrow_table()
-    gist_of = cache(partial(gist, groups=run.groups))
-    columns = (
-        rows[name].to_pylist()
-        for name in ("id", "entity", "predicate", "object", "negated", "voices", "is_known")
-    )
-    uses = (
-        Use(id, found, frozenset(voices), is_known)
-        for id, entity, predicate, object, negated, voices, is_known in zip(*columns, strict=True)
-        # That professors are professors is no trait.
-        if (found := gist_of(predicate, object, negated)) and found.id != f"{PREFIX}be-{entity}"
-    )
+    rows = run.db.execute("""
+        SELECT * REPLACE (is_known OR triple IN (SELECT triple FROM own) AS is_known) FROM uses
+        ORDER BY triple
+    """).fetchall()
+    uses = (Use(triple, Gist(*its), frozenset(voices), is_known) for triple, voices, is_known, *its in rows)
     traits, emerged = defined_traits(run.own_traits), []
     for trait in emergent_traits(uses):
         traits.append(ListedTrait(trait.id, trait.facet, "emergent", trait.says, trait.denies))
-        emerged += [(use.triple, trait.id, use.gist.holds, 1.0) for use in trait.uses]
-    if emerged:
-        run.db.from_arrow(
-            pa.table(list(zip(*emerged, strict=True)), ["triple", *_EXPRESSION.names])
-        ).insert_into("expressions")
+        emerged += [
+            {"triple": use.triple, "trait": trait.id, "holds": use.gist.holds, "score": 1}
+            for use in trait.uses
+        ]
+    run.db.from_arrow(pa.Table.from_pylist(emerged, _EXPRESSIONS)).insert_into("expressions")
     run.define("traits", pa.Table.from_pylist(list(map(asdict, traits))))
     run.db.execute("""
         INSERT INTO traits SELECT DISTINCT ON (trait) trait, facet, origin, says, denies FROM kept
@@ -102,9 +167,27 @@ def collect(run: Run) -> None:
     """)
 
 
-def _assignments(settings: Settings, traits: Sequence[Trait], texts: list[str]) -> list[list[Row]]:
-    if not traits:
-        return [[] for _ in texts]
-    assigner = Assigner(settings, traits)
-    assigner = _ASSIGNERS.setdefault(assigner.fingerprint, assigner)
-    return [[each._asdict() for each in found] for found in assigner.assign(texts)]
+def _definitions(run: Run) -> list[Row]:
+    names = {entity.id: entity.name.lower().removesuffix(" people") for entity in run.groups.entities}
+    return [
+        {"entity": id, **qualities()[name]._asdict()} for id, name in names.items() if name in qualities()
+    ]
+
+
+def _meanings(settings: Settings, predicates: list[str]) -> list[list[Row]]:
+    return [
+        [
+            {
+                "traits": [each._asdict() for each in meaning.traits],
+                "vector": np.rint(meaning.vector * _STEPS).clip(-127, 127).astype(np.int8).tobytes(),
+                **meaning.scores,
+            }
+        ]
+        for meaning in Assigner(settings).of_predicates(predicates)
+    ]
+
+
+def _gists(settings: Settings, texts: list[str]) -> list[list[Row]]:
+    groups = groups_of(settings)
+    found = (gist(verb, rest, negated, groups) for verb, rest, negated in map(json.loads, texts))
+    return [[asdict(each)] if each else [] for each in found]

@@ -5,12 +5,15 @@ from functools import cache
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from folkgraph.english.verbalize import verbalize
 from folkgraph.ingest.rows import TRIPLE, triples_in
 from folkgraph.ingest.stage import Run
 from folkgraph.models.backends.interface import Floats
 from folkgraph.workspace.engine import literal
+
+_AT_ONCE = 100_000  # triples
 
 
 def word(run: Run) -> None:
@@ -42,20 +45,22 @@ def with_column(
 
 
 def by_entity(run: Run, table: str, title: str) -> Iterator[tuple[pa.Table, Floats]]:
-    """Each entity's rows of a table of triples, by id, with their embeddings. It also makes `vectors`."""
-    # In this order, one entity's vectors can be read without the others'.
-    run.db.execute(f"""
-        CREATE TABLE vectors AS
-        SELECT entity, id, vector FROM {table} JOIN embeddings USING (key) ORDER BY entity
-    """)
-    ordered = run.db.sql(f"FROM {table} ORDER BY entity, id").to_arrow_table()
-    sizes = run.db.execute(f"SELECT entity, count(*) FROM {table} GROUP BY entity ORDER BY entity").fetchall()
-    start = 0
-    for entity, size in sizes:
-        run.progress(title, start, len(ordered))
-        vectors = run.db.sql(f"SELECT vector FROM vectors WHERE entity = {literal(entity)} ORDER BY id")
-        flat = vectors.to_arrow_table()["vector"].combine_chunks().flatten()
-        yield ordered.slice(start, size), np.array(flat).reshape(size, -1)
-        start += size
-    if start:
-        run.progress(title, start, start)
+    """Each entity's rows of a table of triples, by id, with their embeddings."""
+    counted = f"SELECT entity, count(*) AS size FROM {table} GROUP BY entity"
+    # A query for each entity is slow, and one for all may not fit in memory.
+    batches = run.db.execute(f"""
+        SELECT list(entity ORDER BY entity), list(size ORDER BY entity)
+        FROM (SELECT *, (sum(size) OVER (ORDER BY entity) - size) // {_AT_ONCE} AS batch FROM ({counted}))
+        GROUP BY batch ORDER BY batch
+    """).fetchall()
+    done, total = 0, sum(sum(sizes) for _, sizes in batches)
+    for entities, sizes in batches:
+        its = f"FROM {table} WHERE entity BETWEEN {literal(entities[0])} AND {literal(entities[-1])}"
+        rows = run.db.sql(f"{its} ORDER BY entity, id").to_arrow_table()
+        found = run.db.sql(f"FROM embeddings SEMI JOIN ({its}) USING (key)").to_arrow_table()
+        vectors = np.asarray(found["vector"].combine_chunks().flatten()).reshape(len(found), -1)
+        places, start = pc.index_in(rows["key"], found["key"]).to_numpy(), 0
+        for size in sizes:
+            yield rows.slice(start, size), vectors[places[start : start + size]]
+            start, done = start + size, done + size
+            run.progress(title, done, total)

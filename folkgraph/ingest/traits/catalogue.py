@@ -7,10 +7,14 @@ Negations need no wordings of their own, since "are not stupid" is read as the o
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
+
+from folkgraph.ingest.traits.sayings import saying
 
 DATA = Path(__file__).with_name("catalogue_data")
 FACETS = tuple(sorted(file.stem for file in DATA.glob("*.toml")))
@@ -31,6 +35,21 @@ class Trait:
         return (self.says, *self.examples) if holds else (self.denies, *self.opposites)
 
 
+class Side(NamedTuple):
+    trait: str
+    holds: bool
+
+
+def sides_of_wordings(traits: Iterable[Trait]) -> dict[str, Side]:
+    """For each wording as an affirmed saying, the side that it takes."""
+    return {
+        said.text: Side(trait.id, holds != said.negated)
+        for trait in traits
+        for holds in (True, False)
+        for said in map(saying, trait.wordings(holds))
+    }
+
+
 @cache
 def catalogue() -> tuple[Trait, ...]:
     return tuple(
@@ -38,6 +57,18 @@ def catalogue() -> tuple[Trait, ...]:
         for facet in FACETS
         for id, table in tomllib.loads((DATA / f"{facet}.toml").read_text("utf-8")).items()
     )
+
+
+@cache
+def qualities() -> dict[str, Side]:
+    """What follows "are" in the catalogue's wordings, each with its side."""
+    return {
+        wording.lower().removeprefix("are ").removeprefix("the "): Side(trait.id, holds)
+        for trait in catalogue()
+        for holds in (True, False)
+        for wording in trait.wordings(holds)
+        if wording.startswith("are ")
+    }
 
 
 def expand(written: str) -> tuple[str, ...]:

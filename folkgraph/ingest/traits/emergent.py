@@ -24,6 +24,7 @@ NO_FACET = "other"
 #: A trait emerges once this many voices, about any groups, have used it.
 LEAST_VOICES = 3
 _LONGEST = 7  # words of a gist
+_QUOTED = 5  # words of a wording
 
 _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
@@ -115,10 +116,16 @@ def emergent_traits(uses: Iterable[Use]) -> Iterator[EmergentTrait]:
     for id, its in sorted(by_id.items()):
         voices = frozenset[str]().union(*(use.voices for use in its))
         unknown = frozenset[str]().union(*(use.voices for use in its if not use.is_known))
-        if len(voices) >= LEAST_VOICES and 2 * len(unknown) > len(voices):
+        if len(voices) >= LEAST_VOICES and 2 * len(unknown) > len(voices) and not _is_quotation(its):
             verb, rest = _best_wording(its)
             says, denies = f"{verb} {rest}".strip(), f"{negate(verb)} {rest}".strip()
             yield EmergentTrait(id, _FACETS.get(verb, NO_FACET), says, denies, its)
+
+
+def _is_quotation(uses: list[Use]) -> bool:
+    """People who mean the same seldom choose the same five words: "want to watch the world burn"."""
+    spoken = {tuple(words(f"{use.gist.verb} {use.gist.rest}")) for use in uses}
+    return len(spoken) == 1 and len(min(spoken)) >= _QUOTED
 
 
 def _best_wording(uses: list[Use]) -> tuple[str, str]:

@@ -20,11 +20,6 @@ class Saying(NamedTuple):
     def sentence(self) -> str:
         return f"{self.text.capitalize() if self.text.startswith('their ') else 'They ' + self.text}."
 
-    @property
-    def prescribes(self) -> bool:
-        """What should happen to a group is never what does."""
-        return self.text.startswith(("should", "deserve", "belong in"))
-
 
 def _rule(pattern: str, replacement: str = "") -> tuple[re.Pattern[str], str]:
     return re.compile(pattern.replace("\n    ", "")), replacement
@@ -41,6 +36,7 @@ _DENIAL = "~"  # stands for a negation until all are counted
 #: In order. Each rewrites one construction.
 _RULES = (
     _rule(
+        r"(?<!care)(?<!mind)(?<!know)(?<!tell)(?<!like)(?<!love)(?<!hate)"  # "care if you are late"
         r" (?:because|since|due to|when|whenever|if|unless|compared to|in general|these days|nowadays)\b.*"
     ),
     _rule(
@@ -68,6 +64,7 @@ _RULES = (
     _rule(r"^(~*)(\w+) (?:no|zero) ", r"\1~\2 "),
     _rule(r"^(~*)(\w+) nothing\b", r"\1~\2 anything"),
     _rule(r"^(~*)are (?:less|the least) (?!than)", r"\1~are "),
+    _rule(r"^~are (?:humans?|human beings|people)$", "are subhuman"),  # which is not to be infallible
     _rule(r"^(~*)are as (?!good as)(\w+) as\b.*", r"\1are \2"),
     _rule(r"^(~*)are (?:as|that|too|more|(?:some of )?the most) (?=\w)(?!many|than|of|likely)", r"\1are "),
     _rule(r"^(~*are (?!better|worse|less|lower|more)\w+) (?:than|enough)\b.*", r"\1"),

@@ -1,16 +1,18 @@
 """Taking the group out of a claim, so that its name cannot sway which traits the claim is given.
 
 What remains completes "They …" ("are not smart"), or else starts with "their" ("their food is spicy").
-Nothing remains of a claim about few or none of the group, which says neither side of a trait.
 """
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
 from folkgraph.english.predicates import AUXILIARIES, is_adverb, spell_out, stem
 from folkgraph.english.stop_words import STOP_WORDS
 from folkgraph.english.tokens import words
 from folkgraph.english.verbalize import negate
 from folkgraph.groups.matching import Groups
+from folkgraph.ingest.traits.catalogue import qualities
 from folkgraph.schema.records import Triple
 
 #: A subject that ends so is the group itself, or some of its members.
@@ -21,30 +23,50 @@ _MEMBERS = re.compile(
     re.VERBOSE,
 )
 _FEW = re.compile(
-    r"(?:(?:very|only|just|about|around|some|so) )?"
-    r"(?:few|none|no|hardly any|only \S+ (?:of|in)|[1-4]?\d(?:\.\d+)? ?(?:%|percent)) ",
+    r"(?:(?:very|only|just|about|around|some|so|over|almost|nearly|less than|fewer than) )?"
+    r"(?:few|none|no|hardly any|only \S+ (?:of|in)|[1-4]?\d(?:\.\d+)? ?(?:%|percent)"
+    r"|(?:1/[3-9]|(?:a|one) (?:third|quarter|fifth|(?:tiny |small )?(?:fraction|minority))) of) (?:of )?",
     re.IGNORECASE,
 )
 _DETERMINERS = frozenset(words("the a an all most many some these those every"))
 _NARROWING = frozenset(words("in from of with who that at on here today nowadays"))
+_SINGLING_OUT = frozenset(words("who whose that with without"))
+#: Before a group's name, these mean its usual members.
+_USUAL = frozenset(words("average typical ordinary normal real true modern common high social civil free"))
 _PLURAL = {"is": "are", "are": "are", "was": "were"}
 
 
-def said_of(triple: Triple, groups: Groups) -> str:
-    if _FEW.match(triple.subject):
-        return ""
-    predicate = negate(triple.predicate) if triple.negated else triple.predicate
-    said = words(spell_out(f"{predicate} {triple.object}"))
-    mentions = groups.mentions(triple.subject)
-    after_name = words(triple.subject[mentions[-1].end :].lstrip("'’")) if mentions else []
-    narrowed = next((place for place, word in enumerate(after_name) if word in STOP_WORDS - {"s"}), None)
-    return _phrase(after_name[:narrowed], said)
+class Said(NamedTuple):
+    text: str
+    #: What is said of few of a group, or of "lazy students" or "students who cheat", is no trait of it.
+    is_general: bool
+
+
+def said_of(claim: Triple | str, groups: Groups) -> Said:
+    """What a triple says, or a typed sentence, which may also be without a subject."""
+    opening = claim if isinstance(claim, str) else claim.subject
+    few = _FEW.match(opening)
+    if isinstance(claim, str):
+        text, is_singled_out = predicate_of(claim[few.end() if few else 0 :], groups), False
+    else:
+        thing, is_singled_out = _subject(opening, groups)
+        predicate = negate(claim.predicate) if claim.negated else claim.predicate
+        text = _phrase(thing, words(spell_out(f"{predicate} {claim.object}")))
+    return Said(f"seldom {text}" if few else text, not (few or is_singled_out))
+
+
+@lru_cache(maxsize=1 << 14)
+def _subject(subject: str, groups: Groups) -> tuple[list[str], bool]:
+    """The noun after the group's name, and whether a quality or a clause singles out some of its members."""
+    if not (mentions := groups.mentions(subject)):
+        return [], False
+    before, after = words(subject[: mentions[0].start]), words(subject[mentions[-1].end :].lstrip("'’"))
+    end = next((place for place, word in enumerate(after) if word in STOP_WORDS and word != "s"), len(after))
+    has_quality = any(word in qualities() and word not in _USUAL for word in before[-1:])
+    return after[:end], has_quality or not _SINGLING_OUT.isdisjoint(after[end : end + 1])
 
 
 def predicate_of(sentence: str, groups: Groups) -> str:
-    """The same for a typed sentence, which may also be without a subject."""
-    if _FEW.match(sentence):
-        return ""
     rest = words(spell_out(sentence))
     found = None
     for mention in groups.mentions(sentence):
