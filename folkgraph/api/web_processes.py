@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 #: How long work under way may take to finish when the server stops.
 STOP_SECONDS = 5
 #: Commands import these only when they need them. A server does it before a visitor has to wait.
-_SLOW_TO_IMPORT = ("duckdb", "pandas", "pyarrow.parquet", "scipy.sparse", "statsmodels.stats.multitest")
+_SLOW_TO_IMPORT = ("duckdb", "pandas", "statsmodels.stats.multitest", "folkgraph.graph.query.similarity")
 
 
 @contextmanager
