@@ -37,6 +37,7 @@ def test_a_change_of_groups_reads_only_what_names_them(tmp_path, monkeypatch):
     split, read, passages, readings = [], [], Reader.passages, Reader.read
     monkeypatch.setattr(Reader, "passages", lambda self, some: split.extend(some) or passages(self, some))
     monkeypatch.setattr(Reader, "read", lambda self, asked: read.extend(asked) or readings(self, asked))
+    monkeypatch.setattr(Reader, "preload", lambda self: None)  # it reads sentences of its own
 
     def with_groups(name="workspace", **entities):
         split.clear(), read.clear()
