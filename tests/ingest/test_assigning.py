@@ -106,6 +106,7 @@ def test_what_is_said_of_a_groups_things_is_not_said_of_the_group(assigner):
 def test_what_few_or_only_a_sort_of_a_group_do_is_no_trait_of_it(assigner):
     some = ["Very few Danes", "No Danes", "Only 2% of Danes", "16.3% of Danes", "a third of Danes"]
     some += ["old professors", "the worst teachers", "students who cheat", "students with jobs"]
+    some += ["Harvard kids", "teachers who ignore their students"]
     all = ["80% of Danes", "the average Dane", "college students", "professors at my school", "old people"]
     found = assigned(assigner, [Triple("danish", subject, "are", "lazy", False) for subject in some + all])
     assert found == [""] * len(some) + ["hard_working-"] * len(all)

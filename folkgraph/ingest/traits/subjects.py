@@ -62,8 +62,13 @@ def _subject(subject: str, groups: Groups) -> tuple[list[str], bool]:
         return [], False
     before, after = words(subject[: mentions[0].start]), words(subject[mentions[-1].end :].lstrip("'’"))
     end = next((place for place, word in enumerate(after) if word in STOP_WORDS and word != "s"), len(after))
-    has_quality = any(word in qualities() and word not in _USUAL for word in before[-1:])
-    return after[:end], has_quality or not _SINGLING_OUT.isdisjoint(after[end : end + 1])
+    modifier, rest = "".join(before[-1:]), words(subject[mentions[0].end :])
+    has_quality = modifier in qualities() and modifier not in _USUAL
+    # "Harvard kids" and "kids at Yale" are not children.
+    is_slang = subject[mentions[0].start : mentions[0].end].lower() == "kids" and (
+        (bool(modifier) and modifier not in STOP_WORDS) or rest[:1] == ["at"]
+    )
+    return after[:end], has_quality or is_slang or not _SINGLING_OUT.isdisjoint(rest)
 
 
 def predicate_of(sentence: str, groups: Groups) -> str:
