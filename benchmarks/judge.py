@@ -1,4 +1,4 @@
-"""The sandbox's judge: `python -m benchmarks.judge score|fit DATA`."""
+"""The sandbox's judge: `python -m benchmarks.judge score|rank|fit DATA`."""
 
 import json
 from collections.abc import Callable
@@ -8,16 +8,21 @@ import numpy as np
 import pandas as pd
 import typer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 
 from benchmarks.sandbox_posts import reddit_posts, topic_keywords
 from folkgraph.models.backends.network import Network
 from folkgraph.models.heads import save_head
-from folkgraph.models.roles.judge import Judge
-from folkgraph.models.roles.topicality import HEAD, Topicality
+from folkgraph.models.roles.colbert import ColBERT
+from folkgraph.models.roles.judge import POST_CHARACTERS, Judge
+from folkgraph.models.roles.topicality import HEAD, Topicality, topic_embedder
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import silent
 from folkgraph.schema.settings.root import Settings
 from folkgraph.splits.corpus.identification import identifies, phrase_pattern
+from folkgraph.splits.corpus.nearness import nearness
+from folkgraph.splits.corpus.relevance import colbert_scores
+from folkgraph.splits.meanings import Meanings
 
 #: Model-labelled. A case is the hash of a post's id, the phrase or topic asked about, and the answer.
 #: The cases of `topic_fitting` share no topic with those of `topic`.
@@ -51,6 +56,25 @@ def score(data: Path, model: str = Settings().models.judge) -> None:
         _report(f"{task}, {name}", said, cases[task]["label"])
     for task in ("identification", "topic"):
         _report(f"{task}, always yes", cases[task]["label"] | True, cases[task]["label"])
+
+
+@app.command()
+def rank(data: Path) -> None:
+    """How well each `splits.ranking` puts the posts on a topic above those that only hold a keyword."""
+    settings, keywords, cases = Settings(), topic_keywords(data), _cases(data)["topic_fitting"]
+    meanings, posts = Meanings(topic_embedder(settings)), list(cases["text"].str[:POST_CHARACTERS])
+    colbert, passage = ColBERT(settings.models), settings.splits.passage
+
+    def by_words(own: pd.Series) -> np.ndarray:
+        direction = Topicality(settings, own.name, keywords[own.name]).direction()
+        return nearness(posts, direction, meanings)[own.index]
+
+    def by_colbert(own: pd.Series) -> list[float]:
+        return colbert_scores(colbert, own.name, keywords[own.name], passage, list(own))
+
+    for name, ranking in (("words", by_words), ("colbert", by_colbert)):
+        scores = cases.groupby("subject")["text"].transform(ranking)
+        print(f"{name}, {len(cases)} cases: AUC {roc_auc_score(cases['label'], scores):.3f}", flush=True)
 
 
 @app.command()

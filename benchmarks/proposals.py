@@ -66,7 +66,7 @@ def main(
         import_splits(sandbox, data)
     for source in sources or ("data", "graph", "model"):
         # Unscreened, the model is asked for the very themes that screening chooses from.
-        count = (7 if screen else 14) if source == "model" else 10
+        count = 20 if source == "model" and not screen else 10
         proposed = sandbox.propose(source, count=count, screen=screen)
         drawn = proposed.sample(min(DRAWN, len(proposed)), random_state=0)
         results = sandbox.test(drawn.assign(held_out=True), save=False)
