@@ -101,6 +101,7 @@ class HypothesisInput(graphene.InputObjectType):
     topic = graphene.String(required=True)
     lexicon = graphene.List(graphene.NonNull(graphene.String), required=True)
     seed_terms = graphene.List(graphene.NonNull(graphene.String), description="In place of the target's own.")
+    held_out = graphene.Boolean(description="Test on the held-out half of the authors, as a proposal asks.")
 
 
 class Query(graphene.ObjectType):
