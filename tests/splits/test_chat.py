@@ -54,7 +54,7 @@ def test_a_model_proposes_lexica_and_is_not_asked_twice(filled, server, monkeypa
     output = command(filled.ws, *arguments).stdout
     [proposed] = map(json.loads, output.splitlines())
     assert proposed["origin"] == "model"
-    assert len(proposed["lexicon"]) >= 3
+    assert "food" in " ".join(proposed["lexicon"])
     monkeypatch.setattr(ServerChat, "replies", lambda *_, **__: pytest.fail("it was asked again"))
     assert command(filled.ws, *arguments).stdout == output
 

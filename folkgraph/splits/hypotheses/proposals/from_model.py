@@ -40,7 +40,6 @@ _WORDS = (
     "Write a numbered list, with one to three words in each item and no explanations."
 )
 _PAPER_CHARACTERS = 12_000  # in one prompt
-_FEWEST_TERMS = 3
 _ON_THEME = 0.2  # the cosine to its theme below which a term has strayed
 _SCREENED_FOR_EACH = 2  # themes, for each that is wanted
 _FEWEST_THEMES = 3  # asked for a list of one, a small model writes an essay
@@ -79,7 +78,7 @@ def from_model(
     said = ask(context, "Asking for lexica", list(wordings.values()), sentences=2)
     meanings, themes = Meanings(Embedder(context.ws.settings.models, context.progress)), {}
     for name, wording in wordings.items():
-        if len(own_terms := meanings.near(terms(said[wording]), [name], _ON_THEME)) >= _FEWEST_TERMS:
+        if own_terms := meanings.near(terms(said[wording]), [name], _ON_THEME):
             themes[name] = Theme(name, tuple(own_terms), (name,), prompt="paper" if paper else level)
     usable = {each: [themes[name] for name in names if name in themes] for each, names in named.items()}
     return from_themes(context, usable, meanings, count, screen)
