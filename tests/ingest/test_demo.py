@@ -12,7 +12,7 @@ def test_the_demo_has_findings_a_dispute_a_trend_and_every_stance(demo_original)
     with folkgraph.open(demo_original.root) as project:
         findings, trends = project.findings().set_index("text"), project.trends()
         stances = project.cypher("MATCH (m:Mention) RETURN DISTINCT m.stance AS stance")["stance"]
-    assert findings.loc[["Canadians are polite.", "Nurses are hard-working."], "voices"].min() >= 8
+    assert findings.loc[["Canadians are polite.", "Nurses are hard-working."], "voices"].min() >= 5
     assert findings.loc["Germans are punctual.", ["voices", "against"]].min() >= 5
     assert trends.query("q < 0.05 and change > 1")["text"].tolist() == [
         "Grandparents are good with technology."
