@@ -134,6 +134,7 @@ function Follower() {
   }
   useEffect(() => void look(), []);
   useInterval(look, 2000);
+  useListener("hashchange", look); // a new view may already show a graph that is gone again by the next look
 }
 
 /** The link that `folkgraph serve` prints ends in #code=…, which buys the token once. */
