@@ -19,6 +19,7 @@ from folkgraph.schema.settings.models import ModelSettings
 
 @dataclass(frozen=True)
 class Head:
+    path: Path
     fingerprint: str
     arrays: dict[str, Any]
     fitted_on: dict[str, dict[str, str]]  # for each role, its `model` and the digest of its `weights`
@@ -32,11 +33,15 @@ class Head:
         return replace(network, weights=self.fitted_on[network.role]["weights"])
 
     def network(self, role: str, settings: ModelSettings, progress: Progress = silent) -> Network:
-        """The model that the head was fitted on, whatever the role's is. A copy in a folder is used."""
+        """The model that the head was fitted on, with the head's changes if it has any.
+
+        The role's own model is ignored, but a copy in a folder is used.
+        """
         chosen = Network(role, settings, progress)
         if not (Path(chosen.name).expanduser().is_dir() and self.fits(chosen)):
             settings = settings.model_copy(update={role: self.fitted_on[role]["model"]})
-        return self.checked(Network(role, settings, progress))
+        is_tuned = any(name.startswith("change ") or name.endswith(".up") for name in self.arrays)
+        return self.checked(Network(role, settings, progress, tuning=self.path if is_tuned else None))
 
     def logits(self, states: Floats) -> Floats:
         """From `output_weight` and `output_bias`, after `hidden_weight` and `hidden_bias` if it has them."""
@@ -48,7 +53,7 @@ def load_head(path: Path) -> Head:
     with np.load(path) as file:
         arrays = dict(file)
     about = json.loads(str(arrays.pop("about")))
-    return Head(sha256(path.read_bytes()).hexdigest(), arrays, **about)
+    return Head(path, sha256(path.read_bytes()).hexdigest(), arrays, **about)
 
 
 def save_head(path: Path, networks: Sequence[Network], data: str, **arrays: Any) -> None:

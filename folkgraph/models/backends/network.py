@@ -28,7 +28,7 @@ class Network:
     progress: Progress
     #: The digest of the weights that a head was fitted on, where no others will do.
     weights: str | None = None
-    #: For the task "tuned", the file of the head, which holds the changes to those weights too.
+    #: The file of a head that holds changes to those weights too.
     tuning: Path | None = None
 
     @property

@@ -36,16 +36,22 @@ class PyTorch:
         self.device = runtime.device(settings.device)
         self.batch_tokens = 4096 if self.device == "cuda" else 256
         self.head: dict[str, Any] = {}
-        if tuning:
-            self.model, self.tokenizer, self.head = _tuned(folder, tuning, settings)
-        elif task == "embed":
+        arrays = dict(np.load(tuning)) if tuning else {}
+        if task == "embed":
             self.model = _sentence_transformer(folder, settings)
             self.tokenizer = self.model.tokenizer
+        elif task == "tuned":
+            self.model, self.tokenizer = load(
+                folder, "AutoModel", settings, num_hidden_layers=int(arrays["layers"])
+            )
+            self.head = {name: arrays[name] for name in ("token_weight", "output_weight", "output_bias")}
         else:
             options = (
                 {"num_hidden_layers": POOLED_LAYERS, "add_pooling_layer": False} if task == "pool" else {}
             )
             self.model, self.tokenizer = load(folder, _CLASSES[task], settings, **options)
+        if tuning:
+            _tune(self.model[0].auto_model if task == "embed" else self.model, arrays)
 
     @property
     def max_tokens(self) -> int:
@@ -101,18 +107,17 @@ def load(folder: Path, auto_class: str, settings: ModelSettings, **options: Any)
 
 
 @torch.no_grad()
-def _tuned(folder: Path, tuning: Path, settings: ModelSettings) -> tuple[Any, Any, dict[str, Any]]:
-    """An encoder's first layers with the changes that a file holds, its tokenizer, and the file's head."""
-    with np.load(tuning) as file:
-        model, tokenizer = load(folder, "AutoModel", settings, num_hidden_layers=int(file["layers"]))
-        for name, weight in model.named_parameters():
-            if f"change {name}" in file:
-                weight += torch.from_numpy(file[f"change {name}"] * file[f"step {name}"]).to(weight.device)
-        return (
-            model,
-            tokenizer,
-            {name: file[name] for name in ("token_weight", "output_weight", "output_bias")},
-        )
+def _tune(encoder: Any, arrays: dict[str, Any]) -> None:
+    """A change to a weight is stored in whole steps, or as the product of two thin matrices."""
+    for name, weight in encoder.named_parameters():
+        layer = name.removesuffix(".weight")
+        if f"change {name}" in arrays:
+            change = arrays[f"change {name}"] * arrays[f"step {name}"]
+        elif f"{layer}.up" in arrays:
+            change = arrays[f"{layer}.up"].astype(float) @ arrays[f"{layer}.down"].astype(float)
+        else:
+            continue
+        weight += torch.from_numpy(change).to(weight.device)
 
 
 def _sentence_transformer(folder: Path, settings: ModelSettings) -> Any:

@@ -5,7 +5,7 @@ what the noun of a subject is about.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
@@ -44,7 +44,7 @@ class Meaning:
 class Interpreter:
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
         self._head = load_head(HEAD)
-        self._network = replace(self._head.network("embedder", settings, progress), tuning=HEAD)
+        self._network = self._head.network("embedder", settings, progress)
 
     @property
     def fingerprint(self) -> str:
