@@ -72,6 +72,13 @@ def test_an_intersection_is_found_under_each_of_its_groups(read_all):
     }
 
 
+def test_people_who_are_pointed_at_are_not_their_group(read_all):
+    readings = read_all(
+        ["These guys are really good.", "You guys are always kind.", "Why are these Germans so tidy?"]
+    )
+    assert [len(reading.claims) for reading in readings] == [0, 0, 1]
+
+
 def test_an_adjective_alone_stands_for_being_so(read_all):
     (claim,) = read_all(["i think gay is not a choice"])[0].claims
     assert (claim.triple.subject, claim.triple.negated) == ("being gay", True)

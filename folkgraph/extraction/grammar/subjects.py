@@ -127,6 +127,10 @@ def _is_plural(head: Word) -> bool:
 def _subjects(
     quantifier: Sequence[Word], core: list[Word], modifier: list[Word], plural: bool
 ) -> Iterator[Subject]:
+    # "These Germans" may be all of them, but "these students" and "you guys" are the ones at hand.
+    points = lower_at(core, 0) in ("these", "those") or [word.lower for word in core] == ["you", "guys"]
+    if points and not modifier and not any(word.alias and word.alias.takes_article for word in core):
+        raise Dropped("individual")
     core = core[lower_at(core, 0) in phrases("addresses") :]
     entities = _entities(core)
     _require_generic([*quantifier, *core], plural)
