@@ -14,6 +14,7 @@ def test_many_vectors_find_what_a_plain_product_finds_whatever_is_asked_with_the
     ids = [f"claim{number}" for number in range(len(matrix))]
     table = pa.table({"id": ids, "vector": list(matrix)})
     pq.write_table(table, sample_workspace.build_folder() / "vectors.parquet", row_group_size=700)
+    (sample_workspace.build_folder() / "vectors.float32").unlink(missing_ok=True)  # of an earlier test
 
     vectors = vectors_of(sample_workspace)
     asked = vectors.of([*ids[::-37], "missing"])
