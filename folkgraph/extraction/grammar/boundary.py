@@ -15,7 +15,7 @@ from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.quantifiers import quantifier_length
 from folkgraph.extraction.grammar.word_classes import Odds, odds_of
 from folkgraph.extraction.grammar.words import Dropped, Word, aside_at, function_words, lower_at, phrase_at
-from folkgraph.models.roles.parser import Parse
+from folkgraph.models.parsing.parse import Parse
 
 # A question is sure to have a predicate somewhere; anything else may be a title or a list.
 _LEAST_FIT_OF_QUESTION = 0.002

@@ -13,7 +13,7 @@ from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.quantifiers import quantifier_before
 from folkgraph.extraction.grammar.sites import Site, group_end, obstacle_before
 from folkgraph.extraction.grammar.words import Dropped, Word, ends_in_quotes, lower_at, parsed, phrase_at
-from folkgraph.models.roles.parser import Parse
+from folkgraph.models.parsing.parse import Parse
 
 Question = Literal["why", "how", "what makes", "whether"]
 

@@ -16,8 +16,9 @@ from folkgraph.extraction.grammar.words import Dropped, tokenize
 from folkgraph.extraction.screen.promise import reasons_to_drop
 from folkgraph.extraction.sentences import QUOTED
 from folkgraph.groups import matching
+from folkgraph.models.parsing.parse import Parse
 from folkgraph.models.roles.meaning import Interpreter
-from folkgraph.models.roles.parser import Parse, Parser
+from folkgraph.models.roles.parser import Parser
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Extraction, Passage, Reading

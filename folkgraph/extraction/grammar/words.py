@@ -11,7 +11,7 @@ from folkgraph.english.tokens import PARSER_TOKEN
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.privacy import LINK, PHONE, USER
 from folkgraph.groups.matching import Alias, Groups, Role
-from folkgraph.models.roles.parser import Parse
+from folkgraph.models.parsing.parse import Parse
 
 _UNMARKED = re.compile(
     r"\b(?:(i)(m|ve)|(they|you)(re|ve|ll)|(that|there|what|he|she)(s))\b", re.IGNORECASE

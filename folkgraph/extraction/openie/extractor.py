@@ -14,7 +14,7 @@ from folkgraph.extraction.grammar.words import Dropped, parsed
 from folkgraph.extraction.openie.client import OpenIE, RawTriple
 from folkgraph.extraction.privacy import USER
 from folkgraph.groups.matching import Groups
-from folkgraph.models.roles.parser import Parse
+from folkgraph.models.parsing.parse import Parse
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Extraction, Stance, Triple
 from folkgraph.schema.settings.root import Settings

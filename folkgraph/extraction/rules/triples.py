@@ -13,7 +13,7 @@ from folkgraph.extraction.grammar.words import Dropped, Word, holds, parsed, ren
 from folkgraph.extraction.rules import filters
 from folkgraph.extraction.rules.fillers import without_fillers
 from folkgraph.extraction.rules.objects import alternatives, contrast, read_complement
-from folkgraph.models.roles.parser import Parse
+from folkgraph.models.parsing.parse import Parse
 from folkgraph.schema.records import Extraction, Triple
 
 

@@ -1,0 +1,1 @@
+"""Running a spaCy pipeline's tagger and parser."""

@@ -1,0 +1,157 @@
+"""spaCy's convolutional pipelines, such as en_core_web_md, run on whole batches at once.
+
+The weights and the parses are spaCy's. It is several times faster, since a word is embedded once, the layers
+run in ONNX Runtime, and all sentences take each step of the parse together.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from folkgraph.models.backends.computation import Computation, Program
+from folkgraph.models.backends.interface import Floats
+from folkgraph.models.parsing.parse import Parse
+from folkgraph.models.parsing.transitions import Numbers, best_trees, lower_lifted_arcs
+
+_ARCHITECTURE = {
+    "tok2vec.model.embed": {"@architectures": "spacy.MultiHashEmbed.v2"},
+    "tok2vec.model.encode": {"@architectures": "spacy.MaxoutWindowEncoder.v2", "window_size": 1},
+    "tagger.model": {"@architectures": "spacy.Tagger.v2", "normalize": False},
+    "tagger.model.tok2vec": {"@architectures": "spacy.Tok2VecListener.v1"},
+    "parser": {"learn_tokens": False},
+    "parser.model": {
+        "@architectures": "spacy.TransitionBasedParser.v2",
+        "extra_state_tokens": False,
+        "use_upper": True,
+        "maxout_pieces": 2,
+    },
+    "parser.model.tok2vec": {"@architectures": "spacy.Tok2VecListener.v1"},
+}
+_MOST_WORDS = 100_000  # whose vectors are kept
+_ROWS_AT_ONCE = 600  # more outgrow the processor's cache
+
+
+def is_convolutional(pipeline: Language) -> bool:
+    """Whether `BatchedParser` knows all of it."""
+
+    def has(path: str, wanted: dict[str, Any]) -> bool:
+        section = pipeline.config["components"]
+        for name in path.split("."):
+            section = section.get(name, {})
+        return wanted.items() <= section.items()
+
+    return pipeline.pipe_names == ["tok2vec", "tagger", "parser"] and all(
+        map(has, _ARCHITECTURE, _ARCHITECTURE.values())
+    )
+
+
+class BatchedParser:
+    batch = 256  # sentences
+
+    def __init__(self, pipeline: Language) -> None:
+        pipes: dict[str, Any] = dict(pipeline.pipeline)
+        self.tags = tuple(pipes["tagger"].labels)
+        self._pipeline, self._embed = pipeline, pipes["tok2vec"].model.get_ref("embed")
+        self._gap = pipeline.config["components"]["tok2vec"]["model"]["encode"]["depth"]
+        self._moves = pipes["parser"].move_names
+        self._read, self._score = _reading(pipes), _scoring(pipes["parser"].model)
+        self._absent = pipes["parser"].model.get_ref("lower").get_param("pad").swapaxes(2, 3)
+        self._rows: dict[str, int] = {}  # of `_vectors`, whose first is that of no word
+        self._vectors = np.zeros((1, self._embed.get_dim("nO")), np.float32)
+
+    def parse(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
+        words = list(chain.from_iterable(sentences))
+        bounds = list(accumulate(map(len, sentences), initial=0))
+        scores, features = self._states(self._embedded(words), bounds)
+        heads, moves = best_trees(
+            features, np.array(bounds), self._moves, lambda sums: self._score(sums=sums)[0]
+        )
+        names = [*(move.partition("-")[2] for move in self._moves), "ROOT"]
+        tags = [self.tags[best] for best in scores.argmax(axis=1).tolist()]
+        relations, own_heads = [names[move] for move in moves.tolist()], heads.tolist()
+        parses = [
+            Parse(tags[start:end], relations[start:end], own_heads[start:end], scores[start:end])
+            for start, end in pairwise(bounds)
+        ]
+        for parse in parses:
+            lower_lifted_arcs(parse.heads, parse.relations)
+        return parses
+
+    def _embedded(self, words: list[str]) -> Numbers:
+        """The row of each word in `_vectors`."""
+        if len(self._rows) > _MOST_WORDS:
+            self._rows.clear()
+        if new := list(set(words).difference(self._rows)):
+            with self._pipeline.memory_zone():  # or the vocabulary would keep every word that it has seen
+                (vectors,) = self._embed.predict([Doc(self._pipeline.vocab, new)])
+            start, end = len(self._rows) + 1, len(self._rows) + 1 + len(new)
+            if end > len(self._vectors):
+                self._vectors = np.resize(self._vectors, (2 * end, vectors.shape[1]))
+            self._vectors[start:end] = vectors
+            self._rows.update(zip(new, range(start, end), strict=True))
+        return np.fromiter(map(self._rows.__getitem__, words), np.intp, len(words))
+
+    def _states(self, rows: Numbers, bounds: list[int]) -> tuple[Floats, Floats]:
+        """For each word, the logits of its tags, and its features as `best_trees` takes them."""
+        lengths = np.diff(bounds)
+        # As in spaCy, empty rows keep the convolutions of one sentence from reaching the next.
+        places = np.arange(len(rows)) + np.repeat(np.arange(1, len(lengths) + 1) * self._gap, lengths)
+        spaced = np.zeros(len(rows) + len(bounds) * self._gap, np.intp)
+        spaced[places] = rows
+        scores = np.empty((len(rows), len(self.tags)), np.float32)
+        features = np.empty((len(rows) + 1, *self._absent.shape[1:]), np.float32)
+        features[-1] = self._absent
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            own = slice(start, min(start + _ROWS_AT_ONCE, len(rows)))
+            first, last = places[own][0] - self._gap, places[own][-1] + self._gap
+            # A product of one row is summed in another order, so each has a second.
+            wanted = np.append(places[own] - first, 0)
+            its = self._read(vectors=self._vectors[spaced[first : last + 1]], wanted=wanted)
+            scores[own], features[own] = its[0][:-1], its[1][:-1].reshape(-1, *features.shape[1:])
+        return scores, features.reshape(*features.shape[:2], -1)
+
+
+def _layers(model: Any, name: str) -> list[Any]:
+    return [layer for layer in model.walk(order="dfs_pre") if layer.name == name]
+
+
+def _affine(add: Computation, rows: str, weight: Floats, bias: Floats) -> str:
+    return add("Add", add("MatMul", rows, weight.reshape(bias.size, -1).T), bias.ravel())
+
+
+def _reading(pipes: dict[str, Any]) -> Program:
+    """From the `vectors` of a run of words to the tags' logits and the features of the `wanted` ones."""
+    add, states = Computation(vectors=np.float32, wanted=np.int64), "vectors"
+    encoder, parser = pipes["tok2vec"].model.get_ref("encode"), pipes["parser"].model
+    for maxout, norm in zip(_layers(encoder, "maxout"), _layers(encoder, "layernorm"), strict=True):
+        padded = add("Pad", states, np.array([1, 0, 1, 0]))
+        before, after = (
+            add("Slice", padded, np.array([start]), np.array([end])) for start, end in ((0, -2), (2, 2**31))
+        )
+        weight, bias = (maxout.get_param(name).swapaxes(0, 1) for name in "Wb")
+        pieces = _affine(add, add("Concat", before, states, after, axis=1), weight, bias)
+        largest = add("Max", *add.results(len(bias), "Split", pieces, axis=1, num_outputs=len(bias)))
+        normal = add("LayerNormalization", largest, norm.get_param("G"), norm.get_param("b"), epsilon=1e-8)
+        states = add("Add", states, normal)
+    states = add("Gather", states, "wanted")
+    (softmax,), (linear,) = (
+        _layers(pipes["tagger"].model, "softmax"),
+        _layers(parser.get_ref("tok2vec"), "linear"),
+    )
+    tags, narrowed = (_affine(add, states, *map(layer.get_param, "Wb")) for layer in (softmax, linear))
+    roles = parser.get_ref("lower").get_param("W").swapaxes(1, 2)
+    return Program(add.program(tags, add("MatMul", narrowed, roles.reshape(-1, roles.shape[-1]).T)))
+
+
+def _scoring(parser: Any) -> Program:
+    """From the `sums` of states' features to the score of each move."""
+    add, upper = Computation(sums=np.float32), parser.get_ref("upper")
+    pieces = add("Add", "sums", parser.get_ref("lower").get_param("b").T.ravel())
+    hidden = add("Max", *add.results(2, "Split", pieces, axis=1, num_outputs=2))
+    bias = upper.get_param("b").copy()
+    bias[list(parser.attrs["unseen_classes"])] = -1e9
+    return Program(add.program(_affine(add, hidden, upper.get_param("W"), bias)))
