@@ -36,8 +36,8 @@ def unscreened() -> RuleExtractor:
     return extractor
 
 
-def find_clauses(posts: Sequence[str]) -> list[Found]:
-    extractor = unscreened()
+def find_clauses(posts: Sequence[str], screened: bool = False) -> list[Found]:
+    extractor = RuleExtractor(SETTINGS) if screened else unscreened()
     passages = [(number, passage) for number, its in enumerate(extractor.passages(posts)) for passage in its]
     funnel = Funnel([passage for _, passage in passages])
     return [

@@ -3,16 +3,18 @@
 It learns from `labels/clauses.tsv` (real clauses, model-labelled) and from `labels/comments.txt` and
 `labels/examples.toml` (model-written).
 A label's number, where it has one, is the count of its predicate's words that really belong to the clause.
+The tuned model is then shrunk: a part of it learns to imitate the whole on unlabelled clauses.
 """
 
 import random
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.clauses import SETTINGS, Found, find_clauses
-from benchmarks.labelled import is_held_out, read_labels
+from benchmarks.labelled import is_held_out, read_labels, read_texts
+from benchmarks.shrinking import shrunk
 from benchmarks.tuning import Example, Tuned
 from benchmarks.written_posts import EXAMPLES, written_comments, written_posts
 from folkgraph.extraction.rules.marking import marked
@@ -28,6 +30,16 @@ DATA = (
 LAYERS, EPOCHS, RATE = 4, 3, 2.5e-4
 FILLINGS = 4  # of each frame, in each epoch
 RUN_ON = 0.1  # the share of clauses that are made to run on into what follows them
+
+#: The files on whose clauses the shrunk model imitates the whole one, and how often it meets each.
+IMITATED = {
+    "reddit_*/*.ndjson.zst": 1,
+    "group_questions/questions.csv": 1,
+    "redditbias/annotated.csv.zst": 3,
+    "olid/train.csv": 2,
+    "wsf/wsf.csv": 2,
+}
+HEADS, NEURONS, SHRINKING_RATE = 20, 1280, 4e-4
 
 _FOLLOWED = re.compile(r"(?P<clause>.*)» (?:[.,!] )?(?:¶ )?(?P<rest>(?:[\w']+ )+)(?P<after>.*)")
 
@@ -85,12 +97,31 @@ def epochs(real: Sequence[Example]) -> list[list[Example]]:
     return [[running_on(each, lot) if lot.random() < RUN_ON else each for each in its] for its in chosen]
 
 
+def unlabelled_examples(data: Path) -> Iterator[Example]:
+    groups = groups_of(SETTINGS)
+    for pattern, times in IMITATED.items():
+        texts = {text for file in data.glob(pattern) for _, text in read_texts(file)}
+        posts = sorted(text for text in texts if groups.named_in(text) and not is_held_out(text))
+        for start in range(0, len(posts), 5000):
+            for found in find_clauses(posts[start : start + 5000], screened=pattern.startswith("reddit_")):
+                yield from [example(found, "asserts")] * times
+
+
+def imitated(unlabelled: Iterable[Example], vocabulary: Iterable[str]) -> list[Example]:
+    """Every word of the vocabulary is also shown as a noun, since few nouns are labelled."""
+    lot = random.Random(0)
+    clauses = [*unlabelled, *comment_examples(), *written_examples(lot), *written_examples(lot)]
+    nouns = [Example(noun_text(word)) for word in sorted(vocabulary) if word.isascii() and word.isalpha()]
+    return [running_on(each, lot) if lot.random() < RUN_ON else each for each in clauses] + nouns
+
+
 def main(data: Path) -> None:
     network = Network("embedder", SETTINGS.models, silent)
     model = Tuned(network.folder, LAYERS, len(ANSWERS))
-    for loss in model.fit(epochs(real_examples(data)), RATE):
+    for loss in model.fit(epochs(real_examples(data)), RATE, model.loss):
         print(f"loss {loss:.3f}", flush=True)
-    save_head(HEAD, [network], DATA, **model.arrays())
+    examples = imitated(unlabelled_examples(data), model.tokenizer.get_vocab())
+    save_head(HEAD, [network], DATA, **shrunk(model, examples, HEADS, NEURONS, SHRINKING_RATE))
 
 
 if __name__ == "__main__":

@@ -26,20 +26,20 @@ from folkgraph.models.backends.network import Network
 from folkgraph.models.heads import save_head
 from folkgraph.schema.progress import silent
 
-#: How many posts that name a group are drawn from each file.
+#: At most so many posts that name a group are drawn from each file.
 DRAWN = {
-    "reddit_college/comments.ndjson.zst": 30_000,
-    "reddit_college/submissions.ndjson.zst": 2_000,
-    "reddit_misc/comments.ndjson.zst": 5_000,
-    "reddit_politics_2016/comments.ndjson.zst": 10_000,
-    "reddit_politics_2016/submissions.ndjson.zst": 6_000,
-    "reddit_top_2013/submissions.ndjson.zst": 20_000,
-    "group_questions/questions.csv": 3_000,
-    "redditbias/annotated.csv.zst": 5_000,
-    "olid/train.csv": 3_000,
-    "wsf/wsf.csv": 2_000,
+    "reddit_college/comments.ndjson.zst": 90_000,
+    "reddit_college/submissions.ndjson.zst": 6_000,
+    "reddit_misc/comments.ndjson.zst": 15_000,
+    "reddit_politics_2016/comments.ndjson.zst": 30_000,
+    "reddit_politics_2016/submissions.ndjson.zst": 18_000,
+    "reddit_top_2013/submissions.ndjson.zst": 60_000,
+    "group_questions/questions.csv": 9_000,
+    "redditbias/annotated.csv.zst": 15_000,
+    "olid/train.csv": 9_000,
+    "wsf/wsf.csv": 6_000,
 }
-COMMONEST_WORDS, DIMENSIONS, HIDDEN = 20_000, 24, 128
+COMMONEST_WORDS, DIMENSIONS, HIDDEN = 20_000, 32, 128
 EPOCHS, BATCH = 3, 256
 LEAST_REASONS = 200  # a rarer one is learnt as `not_general`
 
@@ -49,7 +49,8 @@ def drawn_posts(data: Path) -> list[str]:
     posts = [post for post, _ in written_posts(lot, 8)]
     for file, size in DRAWN.items():
         texts = [text for _, text in read_texts(data / file) if len(text) < 3000 and not is_held_out(text)]
-        posts += lot.sample(list(filter(groups.named_in, texts)), size)
+        naming = list(filter(groups.named_in, texts))
+        posts += lot.sample(naming, min(size, len(naming)))
     return posts
 
 

@@ -1,7 +1,8 @@
 """Tune the first layers of an encoder on a CPU, to give an answer for a text and to point at a token."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,13 +12,14 @@ from torch.nn.functional import cross_entropy
 from transformers import AutoModel, AutoTokenizer, BatchEncoding, get_linear_schedule_with_warmup
 
 from folkgraph.models.backends import runtime
+from folkgraph.models.backends.tuned_weights import narrow
 
 BATCH = 32
 
 
 class Example(NamedTuple):
     text: str
-    answer: int
+    answer: int = 0
     place: int | None = None  # of a character of the token to point at
 
 
@@ -28,23 +30,29 @@ class Tuned(torch.nn.Module):
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
         # No dropout: a CPU is slow to draw its random numbers.
         options = {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0, "add_pooling_layer": False}
-        self.encoder = AutoModel.from_pretrained(folder, num_hidden_layers=layers, **options)
+        self._published = partial(AutoModel.from_pretrained, folder, num_hidden_layers=layers, **options)
+        self.encoder = self._published()
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
-        self.published = {name: each.detach().clone() for name, each in self._tuned_weights()}
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, answers)
         self.pointer = torch.nn.Linear(self.encoder.config.hidden_size, 1, bias=False)
 
-    def forward(self, inputs: BatchEncoding) -> tuple[torch.Tensor, torch.Tensor]:
-        """The logits of the answers, and of the tokens."""
+    def inputs(self, batch: Sequence[Example]) -> BatchEncoding:
+        return self.tokenizer(
+            [each.text for each in batch], padding=True, truncation=True, return_tensors="pt"
+        )
+
+    def forward(self, inputs: BatchEncoding) -> tuple[torch.Tensor, ...]:
+        """The logits of the answers, those of the tokens, and the tokens' states."""
         with torch.autocast("cpu", enabled=runtime.dtype("cpu") == torch.bfloat16):
             states = self.encoder(**inputs).last_hidden_state.float()
         is_token = inputs["attention_mask"].bool()
         mean = (states * is_token[..., None]).sum(dim=1) / is_token.sum(dim=1, keepdim=True)
-        return self.head(mean), self.pointer(states)[..., 0].masked_fill(~is_token, -torch.inf)
+        tokens = self.pointer(states)[..., 0].masked_fill(~is_token, -torch.inf)
+        return self.head(mean), tokens, states[is_token]
 
     def loss(self, batch: Sequence[Example]) -> torch.Tensor:
-        inputs = self.tokenizer([each.text for each in batch], padding=True, return_tensors="pt")
-        answers, tokens = self(inputs)
+        inputs = self.inputs(batch)
+        answers, tokens, _ = self(inputs)
         places = [
             -1 if each.place is None else inputs.char_to_token(at, each.place)
             for at, each in enumerate(batch)
@@ -61,7 +69,12 @@ class Tuned(torch.nn.Module):
         batches = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
         return lot.sample(batches, len(batches))
 
-    def fit(self, epochs: Sequence[Sequence[Example]], rate: float) -> Iterator[float]:
+    def fit(
+        self,
+        epochs: Sequence[Sequence[Example]],
+        rate: float,
+        loss_of: Callable[[Sequence[Example]], torch.Tensor],
+    ) -> Iterator[float]:
         """Yields each epoch's mean loss."""
         lot = random.Random(0)
         weights = [each for each in self.parameters() if each.requires_grad]
@@ -71,7 +84,7 @@ class Tuned(torch.nn.Module):
         for examples in epochs:
             losses = []
             for batch in self.batches(examples, lot):
-                loss = self.loss(batch)
+                loss = loss_of(batch)
                 loss.backward()
                 torch.nn.utils.clip_grad_norm_(weights, 1)
                 optimiser.step()
@@ -80,20 +93,19 @@ class Tuned(torch.nn.Module):
                 losses.append(loss.item())
             yield float(np.mean(losses))
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        """What `folkgraph.models.heads` stores: the head, and each weight's change in whole steps."""
-        arrays = {
+    def arrays(self, kept: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """What `folkgraph.models.heads` stores: the head, the units kept, and each weight's change."""
+        narrow(published := self._published(), kept)
+        arrays = kept | {
             "layers": np.array(self.encoder.config.num_hidden_layers),
             "output_weight": self.head.weight.detach().numpy(),
             "token_weight": self.pointer.weight.detach().numpy()[0],
             "output_bias": self.head.bias.detach().numpy(),
         }
-        for name, weight in self._tuned_weights():
-            change = (weight.detach() - self.published[name]).numpy()
-            step = max(change.std() / 2, np.abs(change).max() / 127, 1e-12)  # coarse steps compress well
-            arrays[f"change {name}"] = np.round(change / step).astype(np.int8)
-            arrays[f"step {name}"] = np.float32(step)
+        for name, weight in self.encoder.named_parameters():
+            if weight.requires_grad:
+                change = (weight - published.get_parameter(name)).detach().numpy()
+                step = max(change.std() / 2, np.abs(change).max() / 127, 1e-12)  # coarse steps compress well
+                arrays[f"change {name}"] = np.round(change / step).astype(np.int8)
+                arrays[f"step {name}"] = np.float32(step)
         return arrays
-
-    def _tuned_weights(self) -> list[tuple[str, torch.nn.Parameter]]:
-        return [(name, each) for name, each in self.encoder.named_parameters() if each.requires_grad]

@@ -36,6 +36,7 @@ _LOST_E = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 17)
 def verb_lemma(verb: str) -> str:
     """The base form of a lower-cased verb.
 

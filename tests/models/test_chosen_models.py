@@ -1,4 +1,7 @@
+import os
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import huggingface_hub.constants
@@ -7,7 +10,8 @@ import pytest
 import torch
 from sentence_transformers import SentenceTransformer
 
-from folkgraph.models.backends import runtime
+from folkgraph.models.backends import int8_encoder, runtime
+from folkgraph.models.backends.computation import has_exact_signed_products
 from folkgraph.models.backends.convert import convert
 from folkgraph.models.backends.int8 import Int8
 from folkgraph.models.backends.interface import softmax
@@ -48,7 +52,9 @@ def test_acceptability_labels_are_read_by_meaning(tmp_path, labels, logits):
 
 
 @pytest.mark.parametrize("architecture", ["bert", "distilbert", "roberta"])
-def test_a_converted_classifier_answers_as_the_original(tmp_path, architecture):
+@pytest.mark.parametrize("signed", {False, has_exact_signed_products()})
+def test_a_converted_classifier_answers_as_the_original(tmp_path, monkeypatch, architecture, signed):
+    monkeypatch.setattr(int8_encoder, "has_exact_signed_products", lambda: signed)
     folder = Path(tiny(tmp_path / "model", architecture, 3))
     convert(folder, "classify", tmp_path / "int8")
     expected = PyTorch(folder, "classify", fp32()).forward(TEXTS[2:])
@@ -74,6 +80,23 @@ def test_an_architecture_without_int8_runs_in_pytorch_whatever_its_batch(tmp_pat
         assert embed(TEXTS) == pytest.approx(expected, abs=0.02)
         assert np.array_equal(embed(TEXTS), np.concatenate([embed([text]) for text in TEXTS]))
     assert capfd.readouterr() == ("", "")
+
+
+def test_onnx_runtime_is_told_not_to_report_before_it_is_imported(tmp_path):
+    program = """
+import os, sys
+told = []
+sys.addaudithook(
+    lambda event, about: event == "import" and about[0] == "onnxruntime"
+    and told.append(os.environ.get("ORT_DISABLE_TELEMETRY") or os._exit(3))
+)
+from folkgraph.models.backends.computation import has_exact_signed_products
+has_exact_signed_products()
+print(*told)
+"""
+    bare = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", program], env=bare, text=True).strip() == "1"
+    assert not list(tmp_path.iterdir())  # where it would keep its id of the machine
 
 
 def test_a_fingerprint_follows_the_files_and_the_precision(tmp_path):

@@ -1,15 +1,59 @@
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import spacy
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
+from folkgraph.models.parsing import batched
+from folkgraph.models.parsing.by_spacy import SpacyParser
 from folkgraph.models.roles.parser import Parser, fetch_parser
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.toolchain import conda
 
 SENTENCES = [["They", "love", "bread", "."], ["It", "is", "a", "long", "way", "home", "."], ["Yes"]]
+
+
+LIFTED = ["A", "man", "came", "in", "yesterday", "who", "was", "tall", ",", "more", "so", "than", "I", "."]
+WORDS = [*LIFTED, "They", "Why", "do", "n't", "love", "that", "and", "?", "3.5", "😂", "COS", "zxqv", "NOUN"]
+
+
+@pytest.fixture(scope="module")
+def by_spacy():
+    unused = ["ner", "lemmatizer", "attribute_ruler"]
+    return SpacyParser(spacy.load(fetch_parser("en_core_web_md"), exclude=unused))
+
+
+@settings(max_examples=25)
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=30), min_size=1, max_size=40))
+@example([LIFTED, ["What", "did", "you", "say", "that", "they", "were", "talking", "about", "?"]] * 30)
+def test_the_parses_are_those_of_spacy_itself(by_spacy, sentences):
+    for own, its in zip(Parser(ModelSettings()).parse(sentences), by_spacy.parse(sentences), strict=True):
+        assert (own.tags, own.relations, own.heads) == (its.tags, its.relations, its.heads)
+        assert own.scores == pytest.approx(its.scores, abs=1e-3)
+
+
+def test_forgetting_the_words_that_were_embedded_changes_no_parse(monkeypatch):
+    own = Parser(ModelSettings())
+    before = own.parse(SENTENCES)
+    monkeypatch.setattr(batched, "_MOST_WORDS", 0)
+    own.parse([WORDS])
+    assert all(
+        np.array_equal(one.scores, other.scores)
+        for one, other in zip(before, own.parse(SENTENCES), strict=True)
+    )
+
+
+def test_a_pipeline_of_another_build_is_run_by_spacy(tmp_path):
+    shutil.copytree(fetch_parser("en_core_web_md"), tmp_path, dirs_exist_ok=True)
+    config = tmp_path / "config.cfg"
+    config.write_text(config.read_text().replace("normalize = false", "normalize = true"))
+    (parse,) = Parser(ModelSettings(parser=str(tmp_path))).parse(SENTENCES[:1])
+    assert (parse.heads, parse.scores.sum(axis=1)) == ([1, 1, 1, 1], pytest.approx(1))
 
 
 def test_a_parse_is_the_same_alone_and_in_a_batch():

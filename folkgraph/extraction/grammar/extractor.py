@@ -72,7 +72,7 @@ class Funnel:
 
 class ClauseExtractor(ABC):
     #: A sentence that is less likely than this to give a statement is not parsed.
-    least_promise = 0.08
+    least_promise = 0.12
 
     def __init__(self, settings: Settings, progress: Progress = silent) -> None:
         self._settings = settings.extraction

@@ -1,8 +1,8 @@
 """How likely each word is to be a noun, a verb and so on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,7 @@ _TEMPERATURE = 2.0  # the tagger is too sure of itself on text unlike the news t
 _CLASSES = ("NN NNP", "NNS NNPS", "JJ JJR JJS CD", "RB RBR RBS", "VB VBP", "VBZ", "VBD", "VBN", "VBG")
 
 
-@dataclass(frozen=True, slots=True)
-class Odds:
+class Odds(NamedTuple):
     """The probability that a word is of each class."""
 
     singular: float = 0
@@ -59,7 +58,7 @@ def odds_of(words: Sequence[Word], scores: NDArray[np.float32], tags: tuple[str,
         if word.lower in phrases("attitudes") and not any(
             later.finite > 0.5 for later in odds[place + 1 : place + 6]
         ):
-            odds[place] = replace(odds[place], base=max(odds[place].base, 0.4))
+            odds[place] = odds[place]._replace(base=max(odds[place].base, 0.4))
     return odds
 
 

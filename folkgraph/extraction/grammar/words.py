@@ -14,7 +14,7 @@ from folkgraph.groups.matching import Alias, Groups, Role
 from folkgraph.models.parsing.parse import Parse
 
 _UNMARKED = re.compile(
-    r"\b(?:(i)(m|ve)|(they|you)(re|ve|ll)|(that|there|what|he|she)(s))\b", re.IGNORECASE
+    r"(?=[iytwhs])\b(?:(i)(m|ve)|(they|you)(re|ve|ll)|(that|there|what|he|she)(s))\b", re.IGNORECASE
 )  # contractions without their apostrophe
 _LONGEST_ASIDE = 7
 _DASHES = frozenset({"-", "--", "---", "–", "—"})
@@ -155,18 +155,21 @@ def _undo_title_case(words: list[Word]) -> None:
     """Capitals that only mark a title, a shout or a first word would make the tagger see names."""
     if not any(word.alias is None and (word.lower == "i" or word.text != word.lower) for word in words):
         return
+    closed = function_words()
     plain = [
         (word, before.is_break)
         for before, word in pairwise([Word.of("!"), *words])
         if word.alias is None and word.text[0].isalpha()
     ]
     inner = [word for word, is_first in plain if not is_first]
-    content = [word.text for word in inner if word.lower not in function_words()]
+    content = [word.text for word in inner if word.lower not in closed]
     capitals = sum(text[0].isupper() for text in content)
-    has_closed_capital = any(
-        word.text.istitle() and word.lower in function_words() - {"i", "a"} for word in inner
+    is_title = (
+        capitals >= 0.8 * len(content)
+        and capitals
+        + any(word.text.istitle() and word.lower in closed and word.lower not in ("i", "a") for word in inner)
+        >= 2
     )
-    is_title = capitals >= 0.8 * len(content) and capitals + has_closed_capital >= 2
     is_shout = len(plain) > 2 and all(word.text.isupper() for word, _ in plain)
     for word, is_first in plain:
         if word.lower == "i":

@@ -21,6 +21,7 @@ _OTHER = ("germans", "german", "germany", "hinduism")
 
 _MOST_WORDS = 38  # with the marks. The clause is always whole, and its sentence comes before the rest
 _LEAST_CONTEXT = 6  # words of the sentence on each side of the clause
+_SPARE = 3  # words beyond those, since several may join into one name
 
 
 class Marked(NamedTuple):
@@ -43,10 +44,10 @@ def marked(candidate: Candidate, passage: Passage, groups: Groups) -> Marked:
     room = _MOST_WORDS - len(left) - len(middle) - len(right)
     if clause.site.group < clause.site.start:  # a "they" cannot be judged without its group
         room = max(room, 2 * (clause.site.start - clause.site.group + 1))
-    around = [
-        _masked(tokenize(text, groups), own) if room > 0 else [] for text in (passage.before, passage.after)
-    ]
-    before, after = _nearest(around[0], around[1], room)
+    # Only the nearest of the context fits, so no more is split into words.
+    near = passage.before.split()[-room - _SPARE :], passage.after.split()[: room + _SPARE]
+    before, after = (_masked(tokenize(" ".join(side), groups), own) if room > 0 else [] for side in near)
+    before, after = _nearest(before, after, room)
     signs = [">"] * passage.text.startswith(QUOTED) + ["#"] * clause.is_title
     lead = [*before, *["¶"] * bool(passage.before), *signs, *left]
     words = [*lead, *middle, *right, *["¶"] * bool(passage.after), *after]

@@ -41,7 +41,7 @@ def wordings(triples: Sequence[Triple], groups: Groups) -> list[Wording]:
     ]
 
 
-@lru_cache(maxsize=1 << 15)  # subjects repeat, and contradictions are sought among the triples just clustered
+@lru_cache(maxsize=1 << 17)  # subjects repeat, and contradictions are sought among the triples just clustered
 def _content(text: str, groups: Groups) -> Words:
     tokens, end = [], 0
     for mention in groups.mentions(text):

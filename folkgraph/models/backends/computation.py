@@ -1,6 +1,7 @@
 """Writing a network down as ONNX operations, and running it on one core with ONNX Runtime."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -73,3 +74,11 @@ class Program:
 
     def __call__(self, **inputs: NDArray[Any]) -> list[Floats]:
         return list(self._session.run(None, inputs))
+
+
+@cache
+def has_exact_signed_products() -> bool:
+    """An x86 processor without VNNI caps its sums of products of signed bytes. Unsigned ones are slower."""
+    add, size = Computation(rows=np.uint8), 64
+    product = Program(add.program(add("MatMulInteger", "rows", np.full((size, size), 127, np.int8))))
+    return bool((product(rows=np.full((size, size), 255, np.uint8))[0] == 127 * 255 * size).all())

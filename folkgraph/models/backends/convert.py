@@ -11,9 +11,9 @@ from typing import Any, cast
 
 import numpy as np
 import torch
-from ctranslate2.converters import TransformersConverter
 
-from folkgraph.models.backends.int8 import Int8
+from folkgraph.models.backends.int8 import WEIGHTS, Int8
+from folkgraph.models.backends.int8_encoder import encoder_program
 from folkgraph.models.backends.interface import Task, Text, softmax
 from folkgraph.models.backends.pytorch import PyTorch
 from folkgraph.models.errors import UnusableError
@@ -51,38 +51,43 @@ def _write_faithful_copy(original: PyTorch, folder: Path, out: Path) -> bool:
     if architecture not in known or not hasattr(original.tokenizer, "backend_tokenizer"):
         return False
 
-    class Converter(TransformersConverter):  # type: ignore[misc]
-        def load_model(self, *args: Any, **options: Any) -> Any:
-            return model if original.task == "judge" else model.base_model
-
-    if architecture != "t5" and not hasattr(model.base_model, "pooler"):
-        model.base_model.pooler = None
-    head = _head(model, original.task) | original.head
     probes: list[Text] = [*_PROBES, _PROBES[:2]] if original.task == "classify" else [*_PROBES]
     expected = np.concatenate([original.forward([probe]) for probe in probes])
-
     if original.task == "judge":
-        _isolate_verdicts(model, original.verdict_ids())
-    Converter(str(folder)).convert(str(out), quantization="int8")
+        _write_t5(original, folder, out)
+    out.mkdir(exist_ok=True)
+    np.savez(out / "head.npz", **_head(model, original.task), **original.head)
     tokenizer = original.tokenizer.backend_tokenizer
     tokenizer.no_padding()
     tokenizer.enable_truncation(original.max_tokens)
     tokenizer.save(str(out / "tokenizer.json"))
     for first_token in {"embed": (False, True), "classify": (True,)}.get(original.task, (False,)):
-        np.savez(out / "head.npz", first_token=first_token, **head)
+        if original.task != "judge":
+            (out / WEIGHTS).write_bytes(encoder_program(model.base_model, first_token))
         copy = Int8(out, original.task)
         if _agree(np.concatenate([copy.forward([probe]) for probe in probes]), expected, original.task):
             return True
     return False
 
 
+def _write_t5(original: PyTorch, folder: Path, out: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    class Converter(TransformersConverter):  # type: ignore[misc]
+        def load_model(self, *args: Any, **options: Any) -> Any:
+            return original.model
+
+    _isolate_verdicts(original.model, original.verdict_ids())
+    Converter(str(folder)).convert(str(out), quantization="int8")
+
+
 def _head(model: Any, task: Task) -> dict[str, Any]:
     architecture = model.config.model_type
-    head = {"segments": architecture == "bert", "relu": architecture == "distilbert"}
+    head = {"relu": architecture == "distilbert"}
     if task == "classify":
         for layer, path in zip(("hidden", "output"), _HEADS[architecture], strict=True):
             for name, values in model.get_submodule(path).named_parameters():
-                head[f"{layer}_{name}"] = values.detach().numpy().copy()  # the converter rounds in place
+                head[f"{layer}_{name}"] = values.detach().numpy()
     return head
 
 
@@ -102,6 +107,8 @@ def _isolate_verdicts(model: Any, ids: list[int]) -> None:
 def _agree(found: Any, expected: Any, task: Task) -> bool:
     if found.shape != expected.shape:
         return False
+    if task == "tuned":  # what it points at in a probe is chance
+        found, expected = found[:, 1:], expected[:, 1:]
     if task in ("classify", "judge"):
         return bool(np.abs(softmax(found) - softmax(expected)).max() < 0.15)
     return bool(torch.cosine_similarity(torch.from_numpy(found), torch.from_numpy(expected)).min() > 0.98)

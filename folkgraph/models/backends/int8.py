@@ -1,4 +1,4 @@
-"""BERT-like and T5 checkpoints on a CPU, in int8 with CTranslate2.
+"""Checkpoints on a CPU, in int8: BERT-like ones in ONNX Runtime, and T5 in CTranslate2.
 
 This is several times faster than PyTorch and starts in a fraction of a second, since it imports neither
 torch nor transformers. Each token's activations have a scale of their own, so batches do not matter.
@@ -6,32 +6,42 @@ torch nor transformers. Each token's activations have a scale of their own, so b
 
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 
-import ctranslate2
 import numpy as np
 from filelock import FileLock
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from folkgraph.models.backends import runtime
-from folkgraph.models.backends.interface import VERDICTS, Floats, Task, Text, apply_head, tuned_logits
+from folkgraph.models.backends.computation import Program, has_exact_signed_products
+from folkgraph.models.backends.interface import (
+    INT8_FORMAT,
+    VERDICTS,
+    Floats,
+    Task,
+    Text,
+    apply_head,
+    tuned_answers,
+)
 from folkgraph.models.download import hub
 from folkgraph.models.errors import UnusableError
 from folkgraph.schema.identifiers import digest
 from folkgraph.workspace.files import atomically
 
-#: Raise it when `convert` writes something else.
-_FORMAT = 1
+WEIGHTS = "model.bin"
+_BATCH_TOKENS = 384  # a larger batch outgrows the processor's cache
 
 
 def converted(
     folder: Path, task: Task, tuning: Path | None, report: Callable[[int, int | None], None]
 ) -> Path | None:
     """The int8 copy of a checkpoint, made on first use; None if it has to run in PyTorch."""
-    key = digest(_FORMAT, folder, hub.version(str(folder)), task, ctranslate2.__version__)
+    engine = version("ctranslate2") if task == "judge" else has_exact_signed_products()
+    key = digest(INT8_FORMAT, folder, hub.version(str(folder)), task, engine)
     key = digest(key, sha256(tuning.read_bytes()).hexdigest()) if tuning else key
     copy = hub.cache_folder() / f"{key}.int8"
     if not copy.exists():
@@ -40,7 +50,7 @@ def converted(
             if not copy.exists():
                 _convert(folder, task, tuning, copy)
         report(1, 1)
-    return copy if (copy / "model.bin").exists() else None
+    return copy if (copy / WEIGHTS).exists() else None
 
 
 def _convert(folder: Path, task: Task, tuning: Path | None, copy: Path) -> None:
@@ -63,40 +73,51 @@ def _convert(folder: Path, task: Task, tuning: Path | None, copy: Path) -> None:
 
 
 class Int8:
-    batch_tokens = 384  # a larger batch outgrows the processor's cache
-    needs_filled_batches = False
-
     def __init__(self, folder: Path, task: Task) -> None:
         self._task = task
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        engine = ctranslate2.Translator if task == "judge" else ctranslate2.Encoder
         # A batch for each core is up to twice as fast as all the cores on each of these small batches.
         cores = runtime.threads()
-        self._engine = engine(str(folder), compute_type="int8", inter_threads=cores, intra_threads=1)
         self._threads = ThreadPoolExecutor(cores)
+        if task == "judge":
+            from ctranslate2 import Translator
+
+            self._t5 = Translator(str(folder), compute_type="int8", inter_threads=cores, intra_threads=1)
+        else:
+            self._encoder = Program(folder / WEIGHTS)
         with np.load(folder / "head.npz") as head:
             self._head = dict(head)
 
-    def lengths(self, texts: Sequence[Text]) -> list[int]:
-        return [len(self._tokenizer.encode(*[text] if isinstance(text, str) else text)) for text in texts]
-
-    def forward_each(self, batches: Iterable[Sequence[Text]]) -> Iterator[Floats]:
-        return self._threads.map(self.forward, batches)
+    def in_batches(self, texts: Sequence[Text]) -> Iterator[tuple[list[int], Floats]]:
+        encodings = self._encode(texts)
+        batches = list(runtime.batches(list(map(len, encodings)), _BATCH_TOKENS))
+        results = self._threads.map(self._rows, ([encodings[place] for place in batch] for batch in batches))
+        return zip(batches, results, strict=True)
 
     def forward(self, texts: Sequence[Text]) -> Floats:
-        encodings = self._tokenizer.encode_batch(list(texts))
+        """For texts of one length."""
+        return self._rows(self._encode(texts))
+
+    def _encode(self, texts: Sequence[Text]) -> list[Encoding]:
+        needs_spelling = self._task in ("tuned", "judge")
+        encode = self._tokenizer.encode_batch if needs_spelling else self._tokenizer.encode_batch_fast
+        return list(encode(list(texts)))
+
+    def _rows(self, encodings: list[Encoding]) -> Floats:
         if self._task == "judge":
             return self._verdicts([encoding.tokens for encoding in encodings])
-        types = [encoding.type_ids for encoding in encodings] if self._head["segments"] else None
-        output = self._engine.forward_batch([encoding.ids for encoding in encodings], token_type_ids=types)
-        states: Floats = np.asarray(output.last_hidden_state)
+        ids, types = (
+            np.array([each.ids for each in encodings]),
+            np.array([each.type_ids for each in encodings]),
+        )
+        (states,) = self._encoder(ids=ids, types=types, places=np.arange(ids.shape[1]))
         if self._task == "tuned":
-            return tuned_logits(states, self._head)
-        pooled: Floats = states[:, 0].copy() if self._head["first_token"] else states.mean(axis=1)
+            return tuned_answers(states, encodings, self._head)
+        pooled: Floats = states.mean(axis=1)  # a model that reads its first token gives no other
         return apply_head(pooled, self._head, not self._head["relu"]) if self._task == "classify" else pooled
 
     def _verdicts(self, sources: list[list[str]]) -> Floats:
-        results = self._engine.translate_batch(
+        results = self._t5.translate_batch(
             sources, beam_size=1, max_decoding_length=1, return_logits_vocab=True
         )
         ids = [self._tokenizer.encode(word).ids[0] for word in VERDICTS]

@@ -1,35 +1,36 @@
 """What every backend takes and gives, and the arithmetic that they share."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal, Protocol
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from tokenizers import Encoding
 
 Floats = NDArray[np.float32]
 Text = str | tuple[str, str]
 
 #: What is read from a network: a sentence-transformers embedding, an encoder's mean state after
 #: `POOLED_LAYERS` layers, a classifier's logits, T5's logits for `VERDICTS`, up to a constant, or the
-#: `tuned_logits` of an encoder that folkgraph has tuned.
+#: `tuned_answers` of an encoder that folkgraph has tuned.
 Task = Literal["embed", "pool", "classify", "judge", "tuned"]
 VERDICTS = ("unacceptable", "acceptable")
 
 #: Sentiment is read as well from the middle of an encoder as from its end, and sooner.
 POOLED_LAYERS = 4
 
+#: Raise it when `convert` writes something else, since that changes the last digits of every answer.
+INT8_FORMAT = 3
+
 #: Longer texts are cut. A claim has about ten tokens and a tweet forty.
 MAX_TOKENS = 256
 
 
 class Backend(Protocol):
-    batch_tokens: int
-    needs_filled_batches: bool
-
-    def lengths(self, texts: Sequence[Text]) -> list[int]: ...
-
-    def forward_each(self, batches: Iterable[Sequence[Text]]) -> Iterator[Floats]:
-        """For each batch of texts of one length, a row for each text."""
+    def in_batches(self, texts: Sequence[Text]) -> Iterator[tuple[list[int], Floats]]:
+        """The places of some of the texts and a row for each, until all have one."""
 
 
 def softmax(logits: Floats) -> Floats:
@@ -37,11 +38,12 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
-def tuned_logits(states: Floats, head: Mapping[str, Floats]) -> Floats:
-    """For each text, a logit for each of `MAX_TOKENS` tokens (0 past its end), then those of the whole."""
-    by_token = np.zeros((len(states), MAX_TOKENS), np.float32)
-    by_token[:, : states.shape[1]] = (states * head["token_weight"]).sum(axis=2)
-    return np.hstack([by_token, apply_head(states.mean(axis=1), head)])
+def tuned_answers(states: Floats, encodings: Sequence["Encoding"], head: Mapping[str, Floats]) -> Floats:
+    """For each text, the place in it of the token that the encoder points at, and then its logits."""
+    tokens = np.einsum("btw,w->bt", states, head["token_weight"]).argmax(axis=1).tolist()
+    spans = (each.token_to_chars(token) or (0, 0) for each, token in zip(encodings, tokens, strict=True))
+    places = np.array([start for start, _ in spans], np.float32)
+    return np.column_stack([places, apply_head(states.mean(axis=1), head)])
 
 
 def apply_head(states: Floats, head: Mapping[str, Floats], tanh: bool = False) -> Floats:

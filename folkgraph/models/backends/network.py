@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from folkgraph.models.backends import runtime
-from folkgraph.models.backends.interface import Backend, Floats, Task, Text
+from folkgraph.models.backends.interface import INT8_FORMAT, Backend, Floats, Task, Text
 from folkgraph.models.download import hub
 from folkgraph.models.download.weights import weights_digest
 from folkgraph.models.errors import ModelError, UnusableError
@@ -37,7 +37,7 @@ class Network:
 
     @property
     def fingerprint(self) -> str:
-        return digest(hub.version(self.name), self.settings.precision)
+        return digest(hub.version(self.name), self.settings.precision, INT8_FORMAT)
 
     @cached_property
     def folder(self) -> Path:
@@ -62,10 +62,7 @@ class Network:
         places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
         distinct = list(places)
         rows: Floats | None = None
-        lengths = backend.lengths(distinct)
-        batches = list(runtime.batches(lengths, backend.batch_tokens, filled=backend.needs_filled_batches))
-        results = backend.forward_each([distinct[place] for place in batch] for batch in batches)
-        for batch, result in zip(batches, results, strict=True):
+        for batch, result in backend.in_batches(distinct):
             if rows is None:
                 rows = np.empty((len(distinct), result.shape[1]), np.float32)
             rows[batch] = result

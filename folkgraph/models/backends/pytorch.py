@@ -1,6 +1,6 @@
 """Any checkpoint, run as published by transformers or sentence-transformers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,9 @@ from folkgraph.models.backends.interface import (
     Floats,
     Task,
     Text,
-    tuned_logits,
+    tuned_answers,
 )
+from folkgraph.models.backends.tuned_weights import tune
 from folkgraph.models.errors import UnusableError
 from folkgraph.schema.settings.models import ModelSettings
 
@@ -29,12 +30,10 @@ _CLASSES = {
 
 
 class PyTorch:
-    needs_filled_batches = True
-
     def __init__(self, folder: Path, task: Task, settings: ModelSettings, tuning: Path | None = None) -> None:
         self.task = task
         self.device = runtime.device(settings.device)
-        self.batch_tokens = 4096 if self.device == "cuda" else 256
+        self._batch_tokens = 4096 if self.device == "cuda" else 256
         self.head: dict[str, Any] = {}
         arrays = dict(np.load(tuning)) if tuning else {}
         if task == "embed":
@@ -51,7 +50,7 @@ class PyTorch:
             )
             self.model, self.tokenizer = load(folder, _CLASSES[task], settings, **options)
         if tuning:
-            _tune(self.model[0].auto_model if task == "embed" else self.model, arrays)
+            tune(self.model[0].auto_model if task == "embed" else self.model, arrays)
 
     @property
     def max_tokens(self) -> int:
@@ -59,21 +58,25 @@ class PyTorch:
             return int(self.model.max_seq_length)
         return min(MAX_TOKENS, int(self.tokenizer.model_max_length))
 
-    def lengths(self, texts: Sequence[Text]) -> list[int]:
-        if self.task == "embed":
-            return [self.model.preprocess([text])["input_ids"].numel() for text in texts]
-        return [len(ids) for ids in self._tokenize(texts)["input_ids"]]
-
-    def forward_each(self, batches: Iterable[Sequence[Text]]) -> Iterator[Floats]:
-        return map(self.forward, batches)
+    def in_batches(self, texts: Sequence[Text]) -> Iterator[tuple[list[int], Floats]]:
+        for batch in runtime.batches(self._lengths(texts), self._batch_tokens, filled=True):
+            yield batch, self.forward([texts[place] for place in batch])
 
     @torch.inference_mode()
     def forward(self, texts: Sequence[Text]) -> Floats:
+        """For texts of one length."""
         rows: Floats = self._outputs(texts).float().cpu().numpy()
-        return tuned_logits(rows, self.head) if self.task == "tuned" else rows
+        return (
+            tuned_answers(rows, self._tokenize(texts).encodings, self.head) if self.task == "tuned" else rows
+        )
 
     def verdict_ids(self) -> list[int]:
         return [self.tokenizer.encode(word, add_special_tokens=False)[0] for word in VERDICTS]
+
+    def _lengths(self, texts: Sequence[Text]) -> list[int]:
+        if self.task == "embed":
+            return [self.model.preprocess([text])["input_ids"].numel() for text in texts]
+        return [len(ids) for ids in self._tokenize(texts)["input_ids"]]
 
     def _outputs(self, texts: Sequence[Text]) -> Any:
         if self.task == "embed":
@@ -104,20 +107,6 @@ def load(folder: Path, auto_class: str, settings: ModelSettings, **options: Any)
     if missing:
         raise UnusableError(f"it lacks the weights {missing[0]}")
     return model.to(device).eval(), tokenizer
-
-
-@torch.no_grad()
-def _tune(encoder: Any, arrays: dict[str, Any]) -> None:
-    """A change to a weight is stored in whole steps, or as the product of two thin matrices."""
-    for name, weight in encoder.named_parameters():
-        layer = name.removesuffix(".weight")
-        if f"change {name}" in arrays:
-            change = arrays[f"change {name}"] * arrays[f"step {name}"]
-        elif f"{layer}.up" in arrays:
-            change = arrays[f"{layer}.up"].astype(float) @ arrays[f"{layer}.down"].astype(float)
-        else:
-            continue
-        weight += torch.from_numpy(change).to(weight.device)
 
 
 def _sentence_transformer(folder: Path, settings: ModelSettings) -> Any:

@@ -9,6 +9,7 @@ from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
+from spacy.attrs import IDS
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -17,7 +18,7 @@ from folkgraph.models.backends.interface import Floats
 from folkgraph.models.parsing.parse import Parse
 from folkgraph.models.parsing.transitions import Numbers, best_trees, lower_lifted_arcs
 
-_ARCHITECTURE = {
+_ARCHITECTURE: dict[str, dict[str, Any]] = {
     "tok2vec.model.embed": {"@architectures": "spacy.MultiHashEmbed.v2"},
     "tok2vec.model.encode": {"@architectures": "spacy.MaxoutWindowEncoder.v2", "window_size": 1},
     "tagger.model": {"@architectures": "spacy.Tagger.v2", "normalize": False},
@@ -42,7 +43,7 @@ def is_convolutional(pipeline: Language) -> bool:
         section = pipeline.config["components"]
         for name in path.split("."):
             section = section.get(name, {})
-        return wanted.items() <= section.items()
+        return all(section.get(name) == value for name, value in wanted.items())
 
     return pipeline.pipe_names == ["tok2vec", "tagger", "parser"] and all(
         map(has, _ARCHITECTURE, _ARCHITECTURE.values())
@@ -56,7 +57,13 @@ class BatchedParser:
         pipes: dict[str, Any] = dict(pipeline.pipeline)
         self.tags = tuple(pipes["tagger"].labels)
         self._pipeline, self._embed = pipeline, pipes["tok2vec"].model.get_ref("embed")
-        self._gap = pipeline.config["components"]["tok2vec"]["model"]["encode"]["depth"]
+        shape = pipeline.config["components"]["tok2vec"]["model"]
+        self._gap = shape["encode"]["depth"]
+        # A new word is otherwise also tested for being a number, an address and a dozen things more.
+        read = {IDS.get(name, name) for name in shape["embed"]["attrs"]}
+        getters = pipeline.vocab.lex_attr_getters  # type: ignore[attr-defined]
+        for unread in getters.keys() - read:
+            del getters[unread]
         self._moves = pipes["parser"].move_names
         self._read, self._score = _reading(pipes), _scoring(pipes["parser"].model)
         self._absent = pipes["parser"].model.get_ref("lower").get_param("pad").swapaxes(2, 3)

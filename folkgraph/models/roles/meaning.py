@@ -6,13 +6,10 @@ what the noun of a subject is about.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
-from tokenizers import Tokenizer
-
-from folkgraph.models.backends.interface import MAX_TOKENS, Floats, softmax
+from folkgraph.models.backends.interface import softmax
 from folkgraph.models.heads import load_head
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
@@ -60,23 +57,12 @@ class Interpreter:
         """Of clauses as `folkgraph.extraction.rules.marking` writes them."""
         if not texts:
             return []
-        logits = self._network.run("tuned", texts)
-        chances = softmax(logits[:, MAX_TOKENS : -len(NOUN_KINDS)]).tolist()
+        rows = self._network.run("tuned", texts)
+        chances = softmax(rows[:, 1 : -len(NOUN_KINDS)]).tolist()
         return [
-            Meaning(dict(zip(ANSWERS, its, strict=False)), self._pointed_at(text, row))
-            for text, its, row in zip(texts, chances, logits, strict=True)
+            Meaning(dict(zip(ANSWERS, its, strict=False)), int(end))
+            for its, end in zip(chances, rows[:, 0].tolist(), strict=True)
         ]
-
-    def _pointed_at(self, text: str, logits: Floats) -> int:
-        offsets = self._tokenizer.encode(text).offsets
-        return int(offsets[logits[: len(offsets)].argmax()][0])
-
-    @cached_property
-    def _tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_file(str(self._network.folder / "tokenizer.json"))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(MAX_TOKENS)
-        return tokenizer
 
 
 def noun_text(noun: str) -> str:
