@@ -15,12 +15,13 @@ from folkgraph.api.graphql.connections import (
     list_page,
     page_arguments,
 )
+from folkgraph.api.graphql.harm import TERM_HARM
 from folkgraph.api.graphql.inputs import where_type
 from folkgraph.api.graphql.resolvers import Stored, field_key
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.node_types import MATCHING
 from folkgraph.graph.query.reader import Row
-from folkgraph.graph.summaries import counts, prevalence, profiles
+from folkgraph.graph.summaries import counts, harm, prevalence, profiles
 
 UNDATED = "The number of posts that a test of `created` leaves out only because they have no date."
 
@@ -41,6 +42,10 @@ class PredicateUse(graphene.ObjectType):
     lemma = graphene.String(required=True)
     claim_count = graphene.Int(required=True)
     support = graphene.Int(required=True, description="The sum of their support.")
+    harm = graphene.Float(
+        description=f"That of its verb as a term. {TERM_HARM}",
+        resolver=lambda row, info: harm.of_term(info.context.graph, row["lemma"]),
+    )
 
 
 class Prevalence(graphene.ObjectType):

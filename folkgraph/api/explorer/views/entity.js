@@ -25,7 +25,7 @@ const QUERY = `query ($id: ID!, $sort: [AssociationSort!], $scoped: ClaimWhere, 
     claims(where: $where, sort: $order, first: $first, after: $after) {
       ${PAGE} nodes { ${CLAIM} }
     }
-    predicates(where: $scoped, first: 8) { nodes { lemma claimCount } }
+    predicates(where: $scoped, first: 8) { nodes { lemma claimCount harm } }
     associations(sort: $sort, where: { voices: { gte: 2 } }, first: 10) { nodes { term count voices z alpha pmi harm } }
   }
 }`;
@@ -235,8 +235,9 @@ function Stances({ within }) {
 }
 
 function Predicates({ predicates, chosen }) {
-  const rows = predicates.map(({ lemma, claimCount }) => ({
+  const rows = predicates.map(({ lemma, claimCount, harm }) => ({
     label: lemma,
+    harm,
     value: claimCount,
     current: lemma === chosen,
     href: varied({ predicate: lemma === chosen ? "" : lemma }),
