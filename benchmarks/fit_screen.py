@@ -17,7 +17,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.clauses import SETTINGS, unscreened
 from benchmarks.labelled import is_held_out, read_texts
-from benchmarks.written_posts import written_posts
+from benchmarks.written_posts import written_comments, written_posts
 from folkgraph.extraction.candidates import Named, sentence_passages
 from folkgraph.extraction.screen.promise import NETWORK
 from folkgraph.extraction.screen.windows import FIRST_WORDS, WIDTH, Vocabulary, tokens, windows
@@ -46,7 +46,7 @@ LEAST_REASONS = 200  # a rarer one is learnt as `not_general`
 
 def drawn_posts(data: Path) -> list[str]:
     lot, groups = random.Random(0), groups_of(SETTINGS)
-    posts = [post for post, _ in written_posts(lot, 8)]
+    posts = [post for post, _ in chain(written_posts(lot, 24), written_comments())]
     for file, size in DRAWN.items():
         texts = [text for _, text in read_texts(data / file) if len(text) < 3000 and not is_held_out(text)]
         naming = list(filter(groups.named_in, texts))

@@ -46,7 +46,8 @@ class Reader:
         """Load the default extractor's models in a thread, while the caller does other work."""
 
         def load() -> None:
-            with suppress(FolkgraphError, OSError):  # the first use will meet it again
+            # The first use will meet such an error again. A program that is ending starts no more threads.
+            with suppress(FolkgraphError, OSError, RuntimeError):
                 self.read(
                     [
                         Passage(f"{group.members[0]} sing.")

@@ -209,6 +209,10 @@ def test_harmful_wording_is_veiled_until_asked_for_and_the_browser_remembers(vis
     card(page, "Most distinctive").get_by_role("button", name="Show harmful wording").first.press("Enter")
     expect(card(page, "Most distinctive")).to_contain_text("loud")
 
+    show(page, "entity/american")
+    expect(card(page, "Claims by predicate")).to_contain_text("love")
+    expect(card(page, "Claims by predicate")).not_to_contain_text("hate")
+
     page.goto("/#/search?q=loud")
     expect(card(page, "1 claim")).to_be_visible()
     page.get_by_role("button", name="Show harmful wording").press("Enter")

@@ -7,6 +7,7 @@ import pytest
 
 from folkgraph import extraction
 from folkgraph.extraction.reader import Reader
+from folkgraph.schema.records import Passage
 from folkgraph.schema.settings.root import Settings
 
 DROPS = {
@@ -35,7 +36,6 @@ DROPS = {
     "past_tense": [
         "Why did Germans love bread?",
         "Germans loved bread.",
-        "Sadly China let the plan fail.",
     ],
     "modal": ["Germans might love rye.", "Germans are going to love rye."],
     "conditional": ["If it rains, Germans stay home.", "Germans stay home if it rains."],
@@ -66,6 +66,11 @@ DROPS = {
 def test_reason(read, reason, text):
     reading = read(text)
     assert (reading.claims, reading.dropped) == ((), reason)
+
+
+def test_a_verb_that_does_not_agree_with_its_subject_is_in_the_past():
+    (reading,) = Reader(Settings()).read([Passage("Sadly China let the plan fail.")])  # past the screen
+    assert reading.dropped == "past_tense"
 
 
 @pytest.mark.parametrize(

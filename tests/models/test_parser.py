@@ -51,9 +51,10 @@ def test_forgetting_the_words_that_were_embedded_changes_no_parse(monkeypatch):
 def test_a_pipeline_of_another_build_is_run_by_spacy(tmp_path):
     shutil.copytree(fetch_parser("en_core_web_md"), tmp_path, dirs_exist_ok=True)
     config = tmp_path / "config.cfg"
-    config.write_text(config.read_text().replace("normalize = false", "normalize = true"))
-    (parse,) = Parser(ModelSettings(parser=str(tmp_path))).parse(SENTENCES[:1])
-    assert (parse.heads, parse.scores.sum(axis=1)) == ([1, 1, 1, 1], pytest.approx(1))
+    config.write_text(config.read_text().replace("learn_tokens = false", "learn_tokens = true"))
+    own = Parser(ModelSettings(parser=str(tmp_path)))
+    assert own.parse(SENTENCES)[0].heads == [1, 1, 1, 1]
+    assert isinstance(own._loaded, SpacyParser)
 
 
 def test_a_parse_is_the_same_alone_and_in_a_batch():

@@ -43,6 +43,7 @@ _COMPONENTS = (
 #: Tagging an account at the end passes its words on with credit, and does not disown them.
 _CREDIT = re.compile(r",? (?:says|via|per|h/t|cc) \[user\](?=\W*$)")
 _LONGEST_WORD = 30  # on average, in characters
+_USUAL_LENGTH = 20  # words
 
 
 class Funnel:
@@ -72,7 +73,7 @@ class Funnel:
 
 class ClauseExtractor(ABC):
     #: A sentence that is less likely than this to give a statement is not parsed.
-    least_promise = 0.12
+    least_promise = 0.13
 
     def __init__(self, settings: Settings, progress: Progress = silent) -> None:
         self._settings = settings.extraction
@@ -126,7 +127,9 @@ class ClauseExtractor(ABC):
     def _screen(self, sentences: Sequence[Named]) -> list[str | None]:
         most = self._settings.max_words
         fits = [each.text.count(" ") < most and len(each.text) <= most * _LONGEST_WORD for each in sentences]
-        reasons = iter(reasons_to_drop(list(compress(sentences, fits)), self._groups, self.least_promise))
+        reasons = iter(
+            reasons_to_drop(list(compress(sentences, fits)), self._groups, self.least_promise, _USUAL_LENGTH)
+        )
         return [next(reasons) if its else "too_long" for its in fits]
 
     def _sites(self, passage: Passage, groups: matching.Groups) -> list[Site]:

@@ -23,14 +23,21 @@ _PLAIN_WORDS = 10
 _OPENING = re.compile(r"(?P<why>why \S+ |how come )?(?:(?:the|all|most|some|(?:so )?many) )?", re.IGNORECASE)
 
 
-def reasons_to_drop(sentences: Sequence[Named], groups: Groups, least: float) -> list[str | None]:
-    """The likeliest reason for each sentence whose chance of a statement is less than `least`."""
+def reasons_to_drop(
+    sentences: Sequence[Named], groups: Groups, least: float, full_length: int = 1
+) -> list[str | None]:
+    """The likeliest reason for each sentence whose chance of a statement is less than `least`.
+
+    One of fewer words than `full_length` is cheaper to read, and needs that much less of a chance.
+    """
     reasons = load_head(NETWORK).arrays["reasons"].tolist()
     batches = (
         outcomes(sentences[start : start + _BATCH], groups) for start in range(0, len(sentences), _BATCH)
     )
     return [
-        None if chances[0] >= least or _is_plain(sentence) else reasons[chances[1:].argmax()]
+        None
+        if chances[0] >= least * min(1, (sentence.text.count(" ") + 1) / full_length) or _is_plain(sentence)
+        else reasons[chances[1:].argmax()]
         for sentence, chances in zip(sentences, chain.from_iterable(batches), strict=True)
     ]
 
