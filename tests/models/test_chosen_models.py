@@ -96,7 +96,9 @@ print(*told)
 """
     bare = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
     assert subprocess.check_output([sys.executable, "-c", program], env=bare, text=True).strip() == "1"
-    assert not list(tmp_path.iterdir())  # where it would keep its id of the machine
+    assert {file.suffix for file in tmp_path.rglob("*") if file.is_file()} == {
+        ".onnx"
+    }  # and no id of the machine
 
 
 def test_a_fingerprint_follows_the_files_and_the_precision(tmp_path):

@@ -1,6 +1,7 @@
 """Writing a network down as ONNX operations, and running it on one core with ONNX Runtime."""
 
 import os
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from folkgraph.models.backends.interface import Floats
+from folkgraph.models.download.hub import cache_folder
+from folkgraph.schema.identifiers import digest
+from folkgraph.workspace.files import atomically
+from folkgraph.workspace.fingerprints import code_fingerprint
 
 #: A value in a computation, by its name, or a constant.
 Operand = str | NDArray[Any] | np.generic
@@ -59,7 +64,7 @@ class Computation:
 class Program:
     """Any number of threads may run it at once."""
 
-    def __init__(self, source: bytes | Path) -> None:
+    def __init__(self, file: Path) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports to its maker, from the moment of its import
         import onnxruntime
 
@@ -69,16 +74,30 @@ class Program:
         options.enable_mem_pattern = False  # it keeps a plan for every shape of batch
         # That fusion is ten times slower than the two operations that it replaces.
         self._session = onnxruntime.InferenceSession(
-            source, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+            file, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
         )
 
     def __call__(self, **inputs: NDArray[Any]) -> list[Floats]:
         return list(self._session.run(None, inputs))
 
 
+def stored(write: Callable[[], bytes], *depends_on: object) -> Program:
+    """A program that is written once for each user, since importing `onnx` takes longer than most uses."""
+    file = cache_folder() / f"{digest(code_fingerprint(__name__), *depends_on)}.onnx"
+    if not file.exists():
+        with atomically(file) as draft:
+            draft.write_bytes(write())
+    return Program(file)
+
+
 @cache
 def has_exact_signed_products() -> bool:
     """An x86 processor without VNNI caps its sums of products of signed bytes. Unsigned ones are slower."""
-    add, size = Computation(rows=np.uint8), 64
-    product = Program(add.program(add("MatMulInteger", "rows", np.full((size, size), 127, np.int8))))
-    return bool((product(rows=np.full((size, size), 255, np.uint8))[0] == 127 * 255 * size).all())
+    size = 64
+
+    def product() -> bytes:
+        add = Computation(rows=np.uint8)
+        return add.program(add("MatMulInteger", "rows", np.full((size, size), 127, np.int8)))
+
+    (sums,) = stored(product)(rows=np.full((size, size), 255, np.uint8))
+    return bool((sums == 127 * 255 * size).all())

@@ -5,6 +5,7 @@ run in ONNX Runtime, and all sentences take each step of the parse together.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate, chain, pairwise
 from typing import Any
 
@@ -13,10 +14,11 @@ from spacy.attrs import IDS
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from folkgraph.models.backends.computation import Computation, Program
+from folkgraph.models.backends.computation import Computation, stored
 from folkgraph.models.backends.interface import Floats
 from folkgraph.models.parsing.parse import Parse
 from folkgraph.models.parsing.transitions import Numbers, best_trees, lower_lifted_arcs
+from folkgraph.workspace.fingerprints import code_fingerprint
 
 _ARCHITECTURE: dict[str, dict[str, Any]] = {
     "tok2vec.model.embed": {"@architectures": "spacy.MultiHashEmbed.v2"},
@@ -53,7 +55,7 @@ def is_convolutional(pipeline: Language) -> bool:
 class BatchedParser:
     batch = 256  # sentences
 
-    def __init__(self, pipeline: Language) -> None:
+    def __init__(self, pipeline: Language, fingerprint: str) -> None:
         pipes: dict[str, Any] = dict(pipeline.pipeline)
         self.tags = tuple(pipes["tagger"].labels)
         self._pipeline, self._embed = pipeline, pipes["tok2vec"].model.get_ref("embed")
@@ -65,7 +67,9 @@ class BatchedParser:
         for unread in getters.keys() - read:
             del getters[unread]
         self._moves = pipes["parser"].move_names
-        self._read, self._score = _reading(pipes), _scoring(pipes["parser"].model)
+        made_from = fingerprint, code_fingerprint(__name__)
+        self._read = stored(partial(_reading, pipes), "reading", *made_from)
+        self._score = stored(partial(_scoring, pipes["parser"].model), "scoring", *made_from)
         self._absent = pipes["parser"].model.get_ref("lower").get_param("pad").swapaxes(2, 3)
         self._rows: dict[str, int] = {}  # of `_vectors`, whose first is that of no word
         self._vectors = np.zeros((1, self._embed.get_dim("nO")), np.float32)
@@ -130,7 +134,7 @@ def _affine(add: Computation, rows: str, weight: Floats, bias: Floats) -> str:
     return add("Add", add("MatMul", rows, weight.reshape(bias.size, -1).T), bias.ravel())
 
 
-def _reading(pipes: dict[str, Any]) -> Program:
+def _reading(pipes: dict[str, Any]) -> bytes:
     """From the `vectors` of a run of words to the tags' logits and the features of the `wanted` ones."""
     add, states = Computation(vectors=np.float32, wanted=np.int64), "vectors"
     encoder, parser = pipes["tok2vec"].model.get_ref("encode"), pipes["parser"].model
@@ -151,14 +155,14 @@ def _reading(pipes: dict[str, Any]) -> Program:
     )
     tags, narrowed = (_affine(add, states, *map(layer.get_param, "Wb")) for layer in (softmax, linear))
     roles = parser.get_ref("lower").get_param("W").swapaxes(1, 2)
-    return Program(add.program(tags, add("MatMul", narrowed, roles.reshape(-1, roles.shape[-1]).T)))
+    return add.program(tags, add("MatMul", narrowed, roles.reshape(-1, roles.shape[-1]).T))
 
 
-def _scoring(parser: Any) -> Program:
+def _scoring(parser: Any) -> bytes:
     """From the `sums` of states' features to the score of each move."""
     add, upper = Computation(sums=np.float32), parser.get_ref("upper")
     pieces = add("Add", "sums", parser.get_ref("lower").get_param("b").T.ravel())
     hidden = add("Max", *add.results(2, "Split", pieces, axis=1, num_outputs=2))
     bias = upper.get_param("b").copy()
     bias[list(parser.attrs["unseen_classes"])] = -1e9
-    return Program(add.program(_affine(add, hidden, upper.get_param("W"), bias)))
+    return add.program(_affine(add, hidden, upper.get_param("W"), bias))

@@ -97,7 +97,11 @@ def _load(name: str, folder: Path, choice: str, fingerprint: str) -> "BatchedPar
         raise FolkgraphError(f"the parser {name} does not load ({cause}); {_SETTING}") from None
     if pipeline.lang != "en" or not {"tagger", "parser"} <= set(pipeline.pipe_names):
         raise FolkgraphError(f"the parser {name} has no English tagger and parser; {_SETTING}")
-    return BatchedParser(pipeline) if is_convolutional(pipeline) else SpacyParser(pipeline)
+    return (
+        BatchedParser(pipeline, digest(folder.resolve(), fingerprint))
+        if is_convolutional(pipeline)
+        else SpacyParser(pipeline)
+    )
 
 
 def _import_without_torch(module: str) -> None:
