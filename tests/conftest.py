@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -11,6 +12,8 @@ pytest_plugins = ["tests.neo4j_fixtures"]
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.register_profile("long", max_examples=400, deadline=None, database=None)  # --hypothesis-profile long
 settings.load_profile("seeded")
+
+gc.set_threshold(50_000)  # as the commands have it; torch and spaCy make a million lasting objects
 
 for name in [name for name in os.environ if name.startswith(("FOLKGRAPH_", "NEO4J_"))]:
     del os.environ[name]

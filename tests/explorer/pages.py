@@ -104,7 +104,8 @@ def show(page, view):
 
 
 def table(part):
-    """The texts of each row's cells, without the head."""
+    """The texts of each row's cells, without the head, once there is a row."""
+    part.locator("tbody tr").first.wait_for()
     return part.locator("tbody tr").evaluate_all(
         "rows => rows.map((row) => [...row.cells].map((cell) => cell.innerText.trim()))"
     )

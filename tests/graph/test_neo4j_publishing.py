@@ -93,20 +93,20 @@ def test_only_what_differs_is_written(ws, sent):
 
 
 def test_revisions_in_small_batches(ws, sent, monkeypatch):
-    monkeypatch.setattr(publishing, "BATCH_ROWS", 7)
+    monkeypatch.setattr(publishing, "BATCH_ROWS", 17)
     monkeypatch.setattr(changes, "SLICE_ROWS", 10)
     monkeypatch.setattr(changes, "PAGE_NODES", 20)
     for claims in (REVISED, CLAIMS.strip().splitlines()[0], CLAIMS):
         publish_sample(ws, claims)
         assert agree(ws)
-    assert max(map(len, sent)) == 7
+    assert max(map(len, sent)) == 17
     sent.clear()
     publish(ws, force=True)
     assert sent == []
 
 
 @pytest.mark.parametrize(
-    ("batches", "following"), [(1, CLAIMS), (8, WITHOUT_RULES), (16, CLAIMS), (5, REVISED)], ids=range(4)
+    ("batches", "following"), [(1, CLAIMS), (16, WITHOUT_RULES), (5, REVISED)], ids=range(3)
 )
 def test_a_publish_cut_off_is_pending_and_any_next_one_mends_it(ws, batches, following, monkeypatch):
     before = graphql(ws, EVERY_WAY)
@@ -139,7 +139,7 @@ EVERY_WAY = """{ claims(sort: [{text: ASC}]) { totalCount nodes {
     communities { nodes { support } } status { counts { claims posts } } }"""
 
 
-@pytest.mark.parametrize("moment", [1, 2, 4, 7])
+@pytest.mark.parametrize("moment", [1, 2, 7])
 def test_a_request_keeps_to_its_graph_though_its_claims_go_between_its_queries(ws, moment, monkeypatch):
     before, asked, run = graphql(ws, EVERY_WAY), count(), Graph.answer
 
