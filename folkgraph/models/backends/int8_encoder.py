@@ -47,7 +47,7 @@ def _product(add: Computation, states: str, *linears: Any) -> str:
     """Without the biases. Each token has a scale of its own, so that no text affects another."""
     weights, steps = _whole_rows(_joined(linears, "weight"))
     largest = add("ReduceMax", add("Abs", states), np.array([-1]))
-    rounded = add("QuantizeLinear", add("Mul", states, add("Reciprocal", largest)), _STEP, _ZERO)
+    rounded = add("QuantizeLinear", add("Mul", states, add("Div", np.float32(1), largest)), _STEP, _ZERO)
     if not has_exact_signed_products():
         weights = (weights.astype(int) + _ZERO).astype(np.uint8)
     zero = np.int8(0) if weights.dtype == np.int8 else _ZERO
