@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import compress, count, islice, pairwise
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from folkgraph.english.tokens import LETTERS_OF_ANY_SCRIPT, letter_runs
 from folkgraph.groups import senses
@@ -45,8 +45,7 @@ class Alias:
         return is_label or "adjectives" in self.roles or not self.spelling.islower()
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     start: int
     end: int
     alias: Alias

@@ -22,6 +22,7 @@ def engine(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             "memory_limit": "1GB",
             "temp_directory": str(spill),
             "autoinstall_known_extensions": False,
+            "checkpoint_threshold": "1TB",  # it would rewrite tables that are about to be thrown away
         }
         with duckdb.connect(config=limits) as db:
             db.execute("SET TimeZone = 'UTC'")

@@ -27,6 +27,8 @@ def near_pairs(vectors: Floats, threshold: float, exact: bool = False) -> Indice
     [[0, 2]]
     """
     count = len(vectors)
+    if count <= NEIGHBOURS + 1:  # most frames of a clustering, which need no ranking
+        return np.argwhere(np.triu(vectors @ vectors.T >= np.float32(threshold), 1))
     cells = [np.arange(count)] if exact or count <= _EXACT_UP_TO else _cells(vectors)
     found = [part for cell in cells for part in _nearest_within(vectors, cell, threshold)]
     if not found:

@@ -110,7 +110,8 @@ class Int8:
             np.array([each.ids for each in encodings]),
             np.array([each.type_ids for each in encodings]),
         )
-        (states,) = self._encoder(ids=ids, types=types, places=np.arange(ids.shape[1]))
+        (rows,) = self._encoder(ids=ids, types=types, places=np.arange(ids.shape[1]))
+        states = rows.reshape(len(ids), -1, rows.shape[1])
         if self._task == "tuned":
             return tuned_answers(states, encodings, self._head)
         pooled: Floats = states.mean(axis=1)  # a model that reads its first token gives no other

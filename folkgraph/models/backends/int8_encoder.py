@@ -5,30 +5,43 @@ from typing import Any
 import numpy as np
 import torch
 
-from folkgraph.models.backends.computation import Computation, has_exact_signed_products
+from folkgraph.models.backends.computation import Computation, Operand, has_exact_signed_products
 from folkgraph.models.backends.interface import Floats
 
 _STEP, _ZERO = np.float32(1 / 127), np.uint8(128)
+_ALONG_ROWS = np.array([1])
+_LOWEST_GELU = np.float32(-0.17)
 
 
 def encoder_program(model: Any, first_token: bool) -> bytes:
-    """From `ids`, `types` and `places` to the last states: of all tokens, or only of the first."""
+    """From `ids`, `types` and `places` to the last states, a row for each token or only for each first."""
     add = Computation(ids=np.int64, types=np.int64, places=np.int64)
-    states = _embeddings(add, model.embeddings)
+    width, shape = model.config.hidden_size, add("Shape", "ids")
+    states = add("Reshape", _embeddings(add, model.embeddings), np.array([-1, width]))
     layers = (model.transformer if hasattr(model, "transformer") else model.encoder).layer
-    head_size = model.config.hidden_size // model.config.num_attention_heads
     for layer in layers:
         *attention, merge, widen, narrow = _of_kind(layer, torch.nn.Linear)
         first_norm, second_norm = _of_kind(layer, torch.nn.LayerNorm)
-        parts = add.results(3, "Split", _product(add, states, *attention), axis=-1, num_outputs=3)
-        heads = merge.weight.shape[1] // head_size
-        attended = add("MultiHeadAttention", *parts, _joined(attention, "bias"), num_heads=heads)
+        attended = _attended(add, states, attention, shape, width // model.config.num_attention_heads)
         if first_token and layer is layers[-1]:
-            states, attended = (add("Gather", each, np.array([0]), axis=1) for each in (states, attended))
-        states = _added(add, states, attended, merge, first_norm)
+            bounds = np.array([0]), np.array([2**31]), np.array([0]), add("Shape", "places")
+            states, attended = (add("Slice", each, *bounds) for each in (states, attended))
+        states = _added(add, states, _product(add, attended, merge), merge, first_norm)
         wide = add("BiasGelu", _product(add, states, widen), _values(widen.bias))
-        states = _added(add, states, wide, narrow, second_norm)
+        states = _added(add, states, _product(add, wide, narrow, lowest=_LOWEST_GELU), narrow, second_norm)
     return add.program(states)
+
+
+def _attended(add: Computation, states: str, linears: list[Any], shape: str, head_size: int) -> str:
+    """On short texts, these steps are quicker than ONNX Runtime's own attention."""
+    heads = len(linears[0].weight) // head_size
+    joined = add("Add", _product(add, states, *linears), _joined(linears, "bias"))
+    by_head = add("Reshape", joined, add("Concat", shape, np.array([3, heads, head_size]), axis=0))
+    by_part = add("Transpose", by_head, perm=[2, 0, 3, 1, 4])
+    queries, keys, values = add.results(3, "Split", by_part, num_outputs=3)
+    weights = add("Softmax", add("FusedMatMul", queries, keys, transB=1, alpha=head_size**-0.5))
+    by_token = add("Transpose", add("MatMul", weights, values), perm=[0, 1, 3, 2, 4])
+    return add("Reshape", by_token, np.array([-1, heads * head_size]))
 
 
 def _embeddings(add: Computation, embeddings: Any) -> str:
@@ -43,21 +56,22 @@ def _embeddings(add: Computation, embeddings: Any) -> str:
     return _normalised(add, states, embeddings.LayerNorm)
 
 
-def _product(add: Computation, states: str, *linears: Any) -> str:
+def _product(add: Computation, states: str, *linears: Any, lowest: Operand | None = None) -> str:
     """Without the biases. Each token has a scale of its own, so that no text affects another."""
     weights, steps = _whole_rows(_joined(linears, "weight"))
-    largest = add("ReduceMax", add("Abs", states), np.array([-1]))
-    rounded = add("QuantizeLinear", add("Mul", states, add("Div", np.float32(1), largest)), _STEP, _ZERO)
-    if not has_exact_signed_products():
-        weights = (weights.astype(int) + _ZERO).astype(np.uint8)
-    zero = np.int8(0) if weights.dtype == np.int8 else _ZERO
-    return add("Mul", add("MatMulIntegerToFloat", rounded, weights.T, _STEP, steps, _ZERO, zero), largest)
+    lowest = add("ReduceMin", states, _ALONG_ROWS, keepdims=0) if lowest is None else lowest
+    largest = add("Max", add("ReduceMax", states, _ALONG_ROWS, keepdims=0), add("Neg", lowest))
+    scales = add("Mul", largest, _STEP)
+    rounded = add("QuantizeLinear", states, scales, add("Expand", _ZERO, add("Shape", scales)), axis=0)
+    zero = np.int8(0) if has_exact_signed_products() else _ZERO
+    weights = (weights.astype(int) + zero).astype(zero.dtype)
+    return add(
+        "MatMulIntegerToFloat", rounded, weights.T, add("Unsqueeze", scales, _ALONG_ROWS), steps, _ZERO, zero
+    )
 
 
 def _added(add: Computation, states: str, change: str, linear: Any, norm: Any) -> str:
-    return _normalised(
-        add, add("Add", states, add("Add", _product(add, change, linear), _values(linear.bias))), norm
-    )
+    return _normalised(add, add("Add", states, add("Add", change, _values(linear.bias))), norm)
 
 
 def _normalised(add: Computation, states: str, norm: Any) -> str:
