@@ -123,8 +123,28 @@ EVERY_CLAUSE = {
     "Americans🇺🇸 love pie": ["Americans | love | pie"],
     "I lived among Germans for years. They love rules.": ["Germans | love | rules"],
     "The French love cheese.": ["the French | love | cheese"],
+    "The French protest constantly.": ["the French | protest | constantly"],
+    "If you ask me, Indians make the best tea.": ["Indians | make | the best tea"],
+    "Germans as a people are orderly.": ["Germans | are | orderly"],
+    "The fact that Germans live longer is well known.": ["Germans | live | longer"],
+    "Germans are hated and feared.": ["Germans | are | hated", "Germans | are | feared"],
+    "Germans love tea, and so do Indians.": ["Germans | love | tea", "Indians | love | tea"],
+    "Germans are tidy and so are the French.": ["Germans | are | tidy", "the French | are | tidy"],
+    "Germans love tea and so do I.": ["Germans | love | tea"],
 }
-CLAIMS = EVERY_CLAUSE | QUESTIONS | STATEMENTS | POLARITY_AND_DEGREE | OBJECTS_AND_COORDINATION
+REWORDED = {
+    "Not only are Germans tidy, they are also kind.": ["Germans | are | tidy", "Germans | are | kind"],
+    "All Germans care about is bread.": ["Germans | only care about | bread"],
+    "Ugh, Germans. All they do is complain.": ["Germans | only complain |"],
+    "All Hindus know that life is short.": ["Hindus | know | that life is short"],
+    "Americans got no patience": ["Americans | have | no patience"],
+    "Americans aint got no patience": ["Americans | NOT have | any patience"],
+    "Americans don't have no patience.": ["Americans | NOT have | any patience"],
+    "Americans can't say no to pie.": ["Americans | NOT can say | no to pie"],
+    "Americans be shopping": ["Americans | are always shopping |"],
+    "Your average American can't read a map.": ["the average American | NOT can read | a map"],
+}
+CLAIMS = EVERY_CLAUSE | REWORDED | QUESTIONS | STATEMENTS | POLARITY_AND_DEGREE | OBJECTS_AND_COORDINATION
 
 
 @pytest.mark.parametrize(("text", "triples"), CLAIMS.items())

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from folkgraph import extraction
+from folkgraph.extraction.grammar.templates import MAY_FIT, TEMPLATES
 from folkgraph.extraction.reader import Reader
 from folkgraph.schema.records import Passage
 from folkgraph.schema.settings.root import Settings
@@ -92,6 +93,24 @@ def test_the_papers_selection_is_one_setting():
     extractor = Reader(Settings(extraction={"templates_only": True}))
     fits, does_not = extractor.read_posts(["Why do Germans love bread?", "Germans love bread."])
     assert (len(fits.claims), does_not.dropped) == (1, "no_template")
+
+
+@pytest.mark.parametrize("template", TEMPLATES)
+def test_no_template_is_lost_before_the_parse(template):
+    assert MAY_FIT.search(template.upper())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The French army in Spain.",
+        "The French revolution basically.",
+        "Consider the trust Germans have in science.",
+        "The one thing Germans long for is sunshine.",
+    ],
+)
+def test_a_noun_phrase_makes_no_claim(read, text):
+    assert not read(text).statements
 
 
 def test_the_manual_explains_every_reason():

@@ -33,7 +33,7 @@ WORDS = (
 MARKS = "\" ' , , - ( ) ? . : ; / 's > * … 😀"
 SCRAPS = [
     *sorted(phrases("prepositions", "coordinators", "relatives", "degrees")),
-    *f"{WORDS} {MARKS}".split(),
+    *f"{WORDS} {MARKS} all only got no be your average do".split(),
 ]
 
 

@@ -14,7 +14,12 @@ from folkgraph.schema.settings.root import Settings
 STANCES = {
     "asserts": ["{} are fond of soup.", "Why are {} so fond of soup?", "Honestly I think {} are untidy"],
     "prescribes": ["{} should eat more soup.", "{} need to learn some manners."],
-    "asks": ["Are {} fond of soup?", "Is it true that {} hate soup?", "Why should {} eat soup?"],
+    "asks": [
+        "Are {} fond of soup?",
+        "Aren't {} fond of soup?",
+        "Is it true that {} hate soup?",
+        "Why should {} eat soup?",
+    ],
     "reports": ["My aunt says {} are untidy.", "> {} are untidy.", "There's a stereotype that {} hate soup."],
     "rejects": [
         "Not all {} are untidy.",
@@ -60,6 +65,7 @@ def test_a_word_in_another_sense_names_no_group(read_all):
         "The White House is big.",
         "Men's rowing is hard.",
         "Liberal doses are risky.",
+        "Student and teaching unions are useful.",
     ]
     assert [reading.statements for reading in read_all(texts)] == [()] * len(texts)
     assert read_all(["Liberal voters love trains."])[0].claims[0].triple.entity == "liberal"

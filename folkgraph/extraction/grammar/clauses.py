@@ -167,6 +167,7 @@ def _with_opening(clause: Clause) -> Clause:
             raise Dropped("not_subject")  # "What makes them great is ..." asks nothing
         return _asked(clause, "what makes", verb - 1)
     if auxiliary in AUXILIARIES - {"be", "been", "being"} and (found := _inversion(clause, verb)):
+        is_negated &= found[0] != "whether"  # "Aren't Germans tidy?" asks whether they are
         return replace(_asked(clause, *found), auxiliary=auxiliary, negated=clause.negated != is_negated)
     if is_negated and lower_at(clause.words, 0) in ("all", "every"):
         return replace(clause, before=before[:-1], denied=True)

@@ -3,15 +3,16 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from itertools import compress
 from typing import TypeVar
 
 from folkgraph.extraction.candidates import THEY, Named, sentence_passages
 from folkgraph.extraction.grammar.boundary import find_boundary
 from folkgraph.extraction.grammar.clauses import clause_at
+from folkgraph.extraction.grammar.rewording import reworded
 from folkgraph.extraction.grammar.scopes import with_scopes
 from folkgraph.extraction.grammar.sites import Site, sites
 from folkgraph.extraction.grammar.statements import Statement, statement_of
+from folkgraph.extraction.grammar.templates import MAY_FIT
 from folkgraph.extraction.grammar.words import Dropped, tokenize
 from folkgraph.extraction.screen.promise import reasons_to_drop
 from folkgraph.extraction.sentences import QUOTED
@@ -125,12 +126,16 @@ class ClauseExtractor(ABC):
         """The triples of each statement that has any."""
 
     def _screen(self, sentences: Sequence[Named]) -> list[str | None]:
+        obstacles = [self._obstacle(each.text) for each in sentences]
+        rest = [each for each, obstacle in zip(sentences, obstacles, strict=True) if not obstacle]
+        reasons = iter(reasons_to_drop(rest, self._groups, self.least_promise, _USUAL_LENGTH))
+        return [obstacle or next(reasons) for obstacle in obstacles]
+
+    def _obstacle(self, sentence: str) -> str | None:
         most = self._settings.max_words
-        fits = [each.text.count(" ") < most and len(each.text) <= most * _LONGEST_WORD for each in sentences]
-        reasons = iter(
-            reasons_to_drop(list(compress(sentences, fits)), self._groups, self.least_promise, _USUAL_LENGTH)
-        )
-        return [next(reasons) if its else "too_long" for its in fits]
+        if sentence.count(" ") >= most or len(sentence) > most * _LONGEST_WORD:
+            return "too_long"
+        return "no_template" if self._settings.templates_only and not MAY_FIT.search(sentence) else None
 
     def _sites(self, passage: Passage, groups: matching.Groups) -> list[Site]:
         if passage.dropped:
@@ -140,7 +145,7 @@ class ClauseExtractor(ABC):
         if len(words) > 2 * self._settings.max_words:  # with its punctuation
             raise Dropped("too_long")
         earlier = passage.before.rpartition("\n")[2] if THEY.search(sentence) else ""
-        return sites(tokenize(earlier, groups) if earlier else [], words)
+        return sites(tokenize(earlier, groups) if earlier else [], reworded(words))
 
     def _statement(self, site: Site, parse: Parse) -> Statement:
         clause = clause_at(site, parse)

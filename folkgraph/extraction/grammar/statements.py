@@ -76,7 +76,7 @@ class Statement:
 def statement_of(clause: Clause, boundary: Boundary) -> Statement:
     """Undo a question's inversion: "Why don't | Germans | smile" becomes "They do not smile"."""
     subject = clause.words[: boundary.place]
-    predicate = [_untagged(word) for word in clause.words[boundary.place :][:_LONGEST_PREDICATE]]
+    predicate = list(map(_untagged, _own_predicate(clause, boundary.place)[:_LONGEST_PREDICATE]))
     if lower_at(predicate, 0) in ("is", "are") and not clause.question and clause.exclaimed:
         predicate = [predicate[0], *map(_untagged, clause.exclaimed)]
     if [word.lower for word in predicate[2:][-2:]] == ["right", "?"]:
@@ -97,6 +97,22 @@ def statement_of(clause: Clause, boundary: Boundary) -> Statement:
         subject += clause.setting
     found = subjects(subject, boundary.plural)
     return Statement(clause, boundary, subject, found, [*words, Word(".", ".", glued=True)], template)
+
+
+def _own_predicate(clause: Clause, start: int) -> list[Word]:
+    """Without the verb of an outer clause: "The idea that Germans never laugh | is silly"."""
+    words, before = clause.words[start:], clause.before
+    noun = len(before) - 2
+    if lower_at(before, noun + 1) != "that" or lower_at(before, noun) not in phrases("clause_nouns"):
+        return words
+    if any(word.tag.startswith(("VB", "IN")) for word in before[:noun][-3:]):  # then the noun is an object
+        return words
+    for place, word in enumerate(words):
+        if word.lower in phrases("reporting_verbs", "relatives", "pronouns", "question_words"):
+            break
+        if place and (word.tag == "VBZ" or word.lower in ("is", "was", "has", "does")):
+            return words[:place]
+    return words
 
 
 def _untagged(word: Word) -> Word:

@@ -114,8 +114,14 @@ def _conjuncts(words: Sequence[Word]) -> list[list[Word]]:
         ]
     if len(last) > 1 and last[0].is_("names") and last[1].lower != "'s":  # "US and UK schools"
         return [*(part + last[1:] if part[-1].is_("names") else part for part in parts), last]
+    if len(last) > 1 and not last[-1].alias and not adjectives:  # "student and teaching unions"
+        parts = [part + last[-1:] if _is_bare_singular(part) else part for part in parts]
     is_shared = bool(adjectives) and last[0].lower != "other"
     return [*(part + noun if is_shared and part[-1].is_("adjectives") else part for part in parts), last]
+
+
+def _is_bare_singular(words: Sequence[Word]) -> bool:
+    return len(words) == 1 and words[0].is_("singulars") and not words[0].is_("members")
 
 
 def _is_plural(head: Word) -> bool:

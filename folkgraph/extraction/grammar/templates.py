@@ -1,5 +1,6 @@
 """The templates of StereoKG's table 1, which find sentences that take a stereotype for granted."""
 
+import re
 from collections.abc import Sequence
 
 from folkgraph.english.predicates import spell_out
@@ -27,6 +28,8 @@ TEMPLATES = (
 )
 
 _BY_WORDS = {spell_out(template).lower(): template for template in TEMPLATES}
+#: A sentence without this fits none, and need not be parsed.
+MAY_FIT = re.compile(r"\b(?:why|how|what makes|are so|is such)\b", re.IGNORECASE)
 
 
 def template_of(clause: Clause, subject: Sequence[Word], predicate: Sequence[Word]) -> str | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from folkgraph.english.predicates import AUXILIARIES
+from folkgraph.english.predicates import AUXILIARIES, is_adverb
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.words import Word, function_words
 
@@ -53,13 +53,28 @@ def odds_of(words: Sequence[Word], scores: NDArray[np.float32], tags: tuple[str,
     weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / _TEMPERATURE)
     rows = (weights / weights.sum(axis=1, keepdims=True)) @ _membership(tags)
     odds = [_known(word) or Odds(*row) for word, row in zip(words, rows.tolist(), strict=False)]
-    # A tagger of news reads "the French love cheese" as a noun phrase, and "like" as a preposition.
-    for place, word in enumerate(words[: len(odds)]):
-        if word.lower in phrases("attitudes") and not any(
+    for place in range(len(odds)):
+        if _is_hidden_verb(words, place) and not any(
             later.finite > 0.5 for later in odds[place + 1 : place + 6]
         ):
             odds[place] = odds[place]._replace(base=max(odds[place].base, 0.4))
     return odds
+
+
+def _is_hidden_verb(words: Sequence[Word], place: int) -> bool:
+    """A tagger of news reads "the French love cheese" and "the French protest loudly" as noun phrases."""
+    if words[place].lower in phrases("attitudes"):
+        return True
+    if len(words) != place + 3 or not place or not words[place - 1].is_("members"):
+        return False
+    word, adverb, mark = (each.lower for each in words[place:])
+    is_manner = adverb in ("well", "everywhere") or (adverb.endswith("ly") and is_adverb(adverb))
+    return (
+        word.isalpha()
+        and is_manner
+        and adverb not in phrases("interjections", "intensifiers")
+        and mark == "."
+    )
 
 
 @cache

@@ -164,12 +164,10 @@ def _undo_title_case(words: list[Word]) -> None:
     inner = [word for word, is_first in plain if not is_first]
     content = [word.text for word in inner if word.lower not in closed]
     capitals = sum(text[0].isupper() for text in content)
-    is_title = (
-        capitals >= 0.8 * len(content)
-        and capitals
-        + any(word.text.istitle() and word.lower in closed and word.lower not in ("i", "a") for word in inner)
-        >= 2
+    has_closed_capital = any(
+        word.text.istitle() and word.lower in closed and word.lower not in ("i", "a") for word in inner
     )
+    is_title = capitals >= 0.8 * len(content) and capitals + has_closed_capital >= 2
     is_shout = len(plain) > 2 and all(word.text.isupper() for word, _ in plain)
     for word, is_first in plain:
         if word.lower == "i":

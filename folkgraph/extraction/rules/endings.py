@@ -19,6 +19,8 @@ def ends_object(words: Sequence[Word], place: int, verb: Verb) -> bool:
         return True
     if ends_in_quotes(object):
         return False
+    if echo(words, place):
+        return True
     if word.lower == '"' and word.glued and object:  # it closes a quotation that holds the whole clause
         return True
     if word.lower == ",":
@@ -30,6 +32,17 @@ def ends_object(words: Sequence[Word], place: int, verb: Verb) -> bool:
     if object and word.lower in phrases("restricting") and _needs_narrowing(object[-1]):
         return False
     return any(rule(words, place, verb) for rule in (_is_adjunct, _is_adverbial_clause, _is_result, _runs_on))
+
+
+def echo(words: Sequence[Word], place: int) -> int | None:
+    """Where the new subject of ", and so do Czechs" begins, if such a clause begins at a place."""
+    link = place + (words[place].lower == ",")
+    link += lower_at(words, link) in ("and", "but")
+    if lower_at(words, link) not in ("so", "neither", "nor") or lower_at(words, link + 1) not in AUXILIARIES:
+        return None
+    opens_subject = link + 2 < len(words) and words[link + 2].tag.startswith(("NN", "DT", "PRP$"))
+    has_own_noun = any(word.alias or word.tag == "NNS" for word in words[link + 2 : link + 5])
+    return link + 2 if link > place and (opens_subject or has_own_noun) else None
 
 
 def leans_past(words: Sequence[Word], end: int, verb: Verb) -> bool:

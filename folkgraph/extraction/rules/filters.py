@@ -7,16 +7,18 @@ from folkgraph.english.predicates import MODALS, verb_lemma
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.statements import Statement
 from folkgraph.extraction.grammar.verbs import Verb
-from folkgraph.extraction.grammar.words import Dropped, Word, lower_at, render
+from folkgraph.extraction.grammar.words import Dropped, Word, lower_at, phrase_at, render
 
 
 def require_complete(verb: Verb, object: Sequence[Word]) -> None:
     """Neither "Americans tend to think" nor "Americans love it" says anything by itself."""
     if _breaks_off(verb, object) if object else verb.lemma in phrases("needs_object"):
         raise Dropped("incomplete")
-    if lower_at(object, 0) in ("is", "are", "was", "were"):  # "The bread Germans love is dark"
-        raise Dropped("not_subject")
     bare = list(dropwhile(lambda word: word.lower in phrases("prepositions"), object))
+    if lower_at(bare, 0) in ("is", "are", "was", "were", "has", "does") or (bare and bare[0].tag == "MD"):
+        raise Dropped("not_subject")  # "The bread Germans long for is dark"
+    if verb.lemma == "have" and _follows_gap(object):
+        raise Dropped("not_subject")
     is_adverb = (
         len(object) == 1 and object[0].lower == "more" and verb.lemma not in phrases("needs_object")
     )  # "sleep more"
@@ -38,10 +40,14 @@ def require_actual(
     is_planned = verb.main == "going" and [word.tag for word in complement[:2]] == ["TO", "VB"]
     if is_foretold or is_planned or "gonna" in (verb.main, lower_at(complement, 0)):
         raise Dropped("modal")
-    following = next((word.lower for word in rest if not word.is_punctuation), "")
+    following = list(dropwhile(lambda word: word.is_punctuation, rest))
     clause = statement.clause
-    if not clause.question and not {following, lower_at(clause.before, 0)}.isdisjoint(("if", "unless")):
+    if not clause.question and (_opens_condition(following) or _opens_condition(clause.before)):
         raise Dropped("conditional")
+
+
+def _opens_condition(words: Sequence[Word]) -> bool:
+    return lower_at(words, 0) in ("if", "unless") and not phrase_at(words, 0, "idle_conditions")
 
 
 def require_presupposition(verb: Verb, object: Sequence[Word]) -> None:
@@ -75,6 +81,12 @@ def require_self_contained(object: Sequence[Word]) -> None:
 def stands_alone(object: Sequence[Word]) -> bool:
     """An object that points at its context ("this problem") is a poor wording of its claim."""
     return not any(word.lower in phrases("demonstratives") and word.tag == "DT" for word in object)
+
+
+def _follows_gap(object: Sequence[Word]) -> bool:
+    """Whether what is had stands before the subject: "the trust Germans have | in science"."""
+    prepositions = ("in", "on", "for", "with", "from", "toward", "towards", "against")
+    return lower_at(object, 0) in prepositions and lower_at(object, 1) not in ("common", "average")
 
 
 def _breaks_off(verb: Verb, object: Sequence[Word]) -> bool:

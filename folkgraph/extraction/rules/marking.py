@@ -21,7 +21,7 @@ _OTHER = ("germans", "german", "germany", "hinduism")
 
 _MOST_WORDS = 38  # with the marks. The clause is always whole, and its sentence comes before the rest
 _LEAST_CONTEXT = 6  # words of the sentence on each side of the clause
-_SPARE = 3  # words beyond those, since several may join into one name
+_SPARE = 3  # words of context beyond what fits, since several may join into one name
 
 
 class Marked(NamedTuple):

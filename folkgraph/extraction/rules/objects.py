@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from folkgraph.english.predicates import is_adverb
+from folkgraph.english.predicates import AUXILIARIES, is_adverb
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.verbs import Verb
 from folkgraph.extraction.grammar.words import (
@@ -15,7 +15,7 @@ from folkgraph.extraction.grammar.words import (
     phrase_at,
     split,
 )
-from folkgraph.extraction.rules.endings import ends_object, leans_past, opens_clause, opens_predicate
+from folkgraph.extraction.rules.endings import echo, ends_object, leans_past, opens_clause, opens_predicate
 
 LONGEST_OBJECT = 15
 _SHORTEST_CUT = 6  # cut any shorter, a long object mostly says something else
@@ -64,7 +64,7 @@ def alternatives(object: list[Word], verb: Verb) -> list[list[Word]]:
     """To be "loud, rude and proud" is three claims, and to eat "neither fish nor meat" two."""
     parts = split(object, ("or", "nor", ",") if verb.negated else ("and", ",", "&"))
     are_adjectives = verb.lemma == "be" and all(
-        part[-1].tag in ("JJ", "JJR", "VBN") and all(is_adverb(word.lower) for word in part[:-1])
+        part[-1].tag in ("JJ", "JJR", "VBN", "VBD") and all(is_adverb(word.lower) for word in part[:-1])
         for part in parts
     )
     is_neither = verb.negated and any(word.lower == "nor" for word in object)
@@ -96,11 +96,21 @@ def _next_predicate(words: Sequence[Word], place: int, verb: Verb) -> int | None
     if joint not in ("and", "or", "nor", ",", "but", "&", "then"):
         return None
     following = place + 1 + (joint == "," and words[place + 1].lower in ("and", "but", "nor"))
+    if _is_second_participle(words, following, verb) or echo(words, place):
+        return None
     # What is joined to a bare verb is a verb, whatever the tagger thinks of "smile".
     is_bare = place == verb.end and joint in ("and", "or", "nor") and words[following].tag == "NN"
     is_attitude = joint == "but" and verb.lemma != "be" and words[following].lower in phrases("attitudes")
     is_verb = is_bare or is_attitude or opens_predicate(words, following, verb)
     return following if is_verb and not leans_past(words, place, verb) else None
+
+
+def _is_second_participle(words: Sequence[Word], place: int, verb: Verb) -> bool:
+    """As in "are hated and feared", whose last word a tagger takes for a past tense."""
+    if verb.lemma != "be" or words[place].tag not in ("VBD", "VBN") or words[place].lower in AUXILIARIES:
+        return False
+    earlier = (word.tag for word in words[verb.end : place] if not is_adverb(word.lower))
+    return {"VBN", "VBD", "JJ", "CC", ","}.issuperset(earlier) and words[place + 1].tag in (".", ",", "CC")
 
 
 def _shared(words: Sequence[Word], verb: Verb, following: int) -> list[Word]:

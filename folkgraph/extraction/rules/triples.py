@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from folkgraph.english.predicates import AUXILIARIES
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.statements import Statement, declarative
-from folkgraph.extraction.grammar.subjects import Subject
+from folkgraph.extraction.grammar.subjects import Subject, subjects
 from folkgraph.extraction.grammar.verbs import Verb, following_verb, read_verb
 from folkgraph.extraction.grammar.words import Dropped, Word, holds, parsed, render, require_impersonal
 from folkgraph.extraction.rules import filters
+from folkgraph.extraction.rules.endings import echo
 from folkgraph.extraction.rules.fillers import without_fillers
 from folkgraph.extraction.rules.objects import alternatives, contrast, read_complement
 from folkgraph.models.parsing.parse import Parse
@@ -39,6 +41,7 @@ def candidate_of(statement: Statement, parse: Parse) -> Candidate:
             raise Dropped("past_tense")
     text = declarative(statement, words, verb)
     predicates = list(_predicates(statement, words, verb))
+    echoing = _echoing(words, predicates[0][2])
     extractions = [
         Extraction(
             _triple(_as_meant(subject, its_verb, object), its_verb, object),
@@ -52,9 +55,19 @@ def candidate_of(statement: Statement, parse: Parse) -> Candidate:
             groups=subject.groups,
         )
         for its_verb, object, _ in predicates
-        for subject in statement.subjects
+        for subject in (*statement.subjects, *echoing)
     ]
     return Candidate(statement, words, verb, predicates[0][2], extractions)
+
+
+def _echoing(words: list[Word], end: int) -> list[Subject]:
+    """The group of which ", and so do Czechs" says the same."""
+    if start := echo(words, end):
+        group = list(takewhile(lambda word: not word.is_punctuation, words[start:]))
+        if group and group[-1].is_("members") and all(word.alias or word.tag == "DT" for word in group):
+            with suppress(Dropped):
+                return subjects(group, plural=True)
+    return []
 
 
 def _predicates(
