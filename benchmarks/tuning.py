@@ -37,11 +37,9 @@ class Tuned(torch.nn.Module):
         self.pointer = torch.nn.Linear(self.encoder.config.hidden_size, 1, bias=False)
 
     def inputs(self, batch: Sequence[Example]) -> BatchEncoding:
-        return self.tokenizer(
-            [each.text for each in batch], padding=True, truncation=True, return_tensors="pt"
-        )
+        return self.tokenizer([each.text for each in batch], padding=True, return_tensors="pt")
 
-    def forward(self, inputs: BatchEncoding) -> tuple[torch.Tensor, ...]:
+    def forward(self, inputs: BatchEncoding) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """The logits of the answers, those of the tokens, and the tokens' states."""
         with torch.autocast("cpu", enabled=runtime.dtype("cpu") == torch.bfloat16):
             states = self.encoder(**inputs).last_hidden_state.float()

@@ -23,7 +23,7 @@ class SpacyParser:
             return list(self._parses(sentences))
 
     def _parses(self, sentences: Sequence[Sequence[str]]) -> Iterator[Parse]:
-        vocabulary, tagger = self._pipeline.vocab, dict(self._pipeline.pipeline)["tagger"].model  # type: ignore[attr-defined]
+        vocabulary, tagger = self._pipeline.vocab, self._pipeline.get_pipe("tagger").model  # type: ignore[attr-defined]
         docs = [
             Doc(vocabulary, list(words), sent_starts=[not place for place in range(len(words))])
             for words in sentences

@@ -28,9 +28,8 @@ class _States:
         self.after = np.arange(1, size + 1)
         self.after[bounds[1:] - 1] = self.after[_NONE] = _NONE
         self.below, self.head, self.move = np.full((3, size), _NONE)
-        self.left_child, self.right_child, self.older_sibling = np.full(
-            (3, size), _NONE
-        )  # the latest of each
+        # Of a word's children on each side, the latest.
+        self.left_child, self.right_child, self.older_sibling = np.full((3, size), _NONE)
         self.returned = np.zeros(size, bool)  # to the buffer, and so not to be shifted again
 
     def context(self) -> list[Numbers]:
