@@ -2,10 +2,13 @@
 
 Each is opened twice, in a new window with an empty cache, and timed from the request for the page until no
 part is loading. The first visit is to a server that has just started, and has shown only the views before.
+The server's own start is timed apart.
 """
 
 import sys
+import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 import httpx2
 from playwright.sync_api import Browser
@@ -42,8 +45,11 @@ def seconds_to_show(browser: Browser, address: str) -> float:
 
 if __name__ == "__main__":
     server = [sys.executable, "-m", "folkgraph", "serve", "--port", "0", "-w", sys.argv[1]]
-    with serving(server) as port, chromium() as browser:
-        address = f"http://127.0.0.1:{port}"
+    with chromium() as browser, ExitStack() as running:
+        start = time.perf_counter()
+        address = f"http://127.0.0.1:{running.enter_context(serving(server))}"
+        httpx2.get(f"{address}/health", trust_env=False, timeout=60).raise_for_status()
+        print(f"the server answers after {time.perf_counter() - start:.2f} s")
         for view in views(address):
             first, second = (seconds_to_show(browser, f"{address}/#/{view}") for _ in range(2))
             print(f"view #/{view:26} {second:5.2f} s (at first {first:.2f} s)", flush=True)
