@@ -131,6 +131,8 @@ EVERY_CLAUSE = {
     "Germans love tea, and so do Indians.": ["Germans | love | tea", "Indians | love | tea"],
     "Germans are tidy and so are the French.": ["Germans | are | tidy", "the French | are | tidy"],
     "Germans love tea and so do I.": ["Germans | love | tea"],
+    "Germans love tea, and so did the French.": ["Germans | love | tea"],
+    "Hindus have settled and have big homes.": ["Hindus | have settled |", "Hindus | have | big homes"],
 }
 REWORDED = {
     "Not only are Germans tidy, they are also kind.": ["Germans | are | tidy", "Germans | are | kind"],
@@ -141,6 +143,7 @@ REWORDED = {
     "Americans aint got no patience": ["Americans | NOT have | any patience"],
     "Americans don't have no patience.": ["Americans | NOT have | any patience"],
     "Americans can't say no to pie.": ["Americans | NOT can say | no to pie"],
+    "Germans care about your average speed.": ["Germans | care about | your average speed"],
     "Americans be shopping": ["Americans | are always shopping |"],
     "Your average American can't read a map.": ["the average American | NOT can read | a map"],
 }

@@ -81,7 +81,8 @@ def _habit(words: list[Word], place: int) -> list[Word] | None:
 
 def _typical(words: list[Word], place: int) -> list[Word] | None:
     # "Your average German" is nobody's.
-    if lower_at(words, place + 1) not in ("average", "typical", "ordinary"):
+    is_group = any(word.alias for word in words[place + 2 : place + 4])
+    if not is_group or lower_at(words, place + 1) not in ("average", "typical", "ordinary"):
         return None
     return [*words[:place], replace(words[place], text="the", lower="the"), *words[place + 1 :]]
 

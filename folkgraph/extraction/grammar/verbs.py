@@ -108,7 +108,8 @@ def following_verb(first: Verb, words: Sequence[Word], place: int) -> Verb:
     """The verb after "and". It shares the auxiliaries of the first unless it has its own."""
     second = read_verb(words, place)
     joint = words[place - 1].lower
-    if second.negated or second.finite in MODALS | BE - {"be"}:
+    is_repeated = second.finite == first.finite and first.finite in HAVE and not first.negated
+    if second.negated or is_repeated or second.finite in MODALS | BE - {"be"}:
         return second
     is_alike = first.main.endswith("ing") == second.main.endswith("ing") and (
         second.lemma == second.main or words[second.place].tag in ("VBZ", words[first.place].tag)

@@ -62,7 +62,7 @@ def candidate_of(statement: Statement, parse: Parse) -> Candidate:
 
 def _echoing(words: list[Word], end: int) -> list[Subject]:
     """The group of which ", and so do Czechs" says the same."""
-    if start := echo(words, end):
+    if (start := echo(words, end)) and words[start - 1].lower in ("do", "are", "have", "can"):
         group = list(takewhile(lambda word: not word.is_punctuation, words[start:]))
         if group and group[-1].is_("members") and all(word.alias or word.tag == "DT" for word in group):
             with suppress(Dropped):
