@@ -118,6 +118,7 @@ def _shared(words: Sequence[Word], verb: Verb, following: int) -> list[Word]:
     if (
         following != verb.end + 1
         or not words[following].tag.startswith("VB")
+        or words[following].lower in AUXILIARIES
         or verb.lemma in phrases("intransitives")
     ):
         return []
