@@ -24,16 +24,16 @@ def is_listening(port):
 
 @pytest.fixture(scope="module")
 def server():
-    """The [splits] settings for transformers' own server."""
+    """The [splits] settings for transformers' own server. It avoids bf16, whose rounding varies by CPU."""
     port, model = free_port(), str(hub.fetch(SMALL_CHAT))
     serve = [sys.executable, "-m", "transformers.cli.transformers", "serve", model]
-    with running(*serve, "--host", "127.0.0.1", "--port", port):
+    with running(*serve, "--host", "127.0.0.1", "--port", port, "--dtype", "float32"):
         eventually(lambda: is_listening(port))
         yield {"server": f"http://127.0.0.1:{port}/v1", "server_judge": model, "server_generator": model}
 
 
 def test_a_chat_model_answers_alike_here_and_on_a_server(server):
-    here = Settings(models={"judge": SMALL_CHAT, "generator": SMALL_CHAT})
+    here = Settings(models={"judge": SMALL_CHAT, "generator": SMALL_CHAT, "precision": "fp32"})
     there = Settings(splits=server)
     for settings in (here, there):
         assert "Paris" in generator(settings).replies(["What is the capital of France?"], 12)[0]
