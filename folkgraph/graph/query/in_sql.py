@@ -10,6 +10,8 @@ from folkgraph.workspace.engine import literal
 
 #: What a connection needs for these conditions.
 MACROS = "CREATE TEMP MACRO toLower(text) AS lower(text)"
+#: A type for scores and shares. Its sums do not depend on the order in which threads give the rows.
+EXACT = "DECIMAL(18, 15)"
 
 _SEARCHES = {
     "contains": "contains",

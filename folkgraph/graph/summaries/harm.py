@@ -1,5 +1,7 @@
 """How harmful a term or a side of a trait is. No model scores those, so they take after what uses them."""
 
+from statistics import fmean
+
 from folkgraph.graph.query.memory import Memory
 from folkgraph.graph.query.reader import Graph
 
@@ -9,7 +11,8 @@ _OF_TERMS = Memory[dict[str, float | None]](2)
 
 def of_side(graph: Graph, trait: str, holds: bool) -> float | None:
     findings = f"MATCH (f:Finding) WHERE f.holds = {str(holds).lower()}"
-    return graph.remembered(f"{findings} RETURN f.trait AS key, avg(f.harm) AS value").get(trait)
+    harms = graph.remembered(f"{findings} RETURN f.trait AS key, collect(f.harm) AS value").get(trait)
+    return fmean(harms) if harms else None  # a store's own mean depends on the order of its rows
 
 
 def of_term(graph: Graph, term: str) -> float | None:

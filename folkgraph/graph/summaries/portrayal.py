@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from folkgraph.analysis.intervals import difference_interval
 from folkgraph.graph.query.filters import Where
+from folkgraph.graph.query.in_sql import EXACT
 from folkgraph.graph.query.reader import Graph
 from folkgraph.graph.query.tables import open_tables
 from folkgraph.schema.graph import MEASURES
@@ -25,8 +28,9 @@ def scored_voices(table: Callable[[str], str], chosen: str, by: str = "sayer") -
 
     `table` gives the SQL for a table of the graph, and `chosen` is a condition on the statement `s`.
     """
+    means = ", ".join(f"avg({name}::{EXACT}) AS {name}" for name in MEASURES)
     return f"""
-        SELECT {by}, {", ".join(f"avg({name}) AS {name}" for name in MEASURES)} FROM (
+        SELECT {by}, {means} FROM (
             SELECT DISTINCT made.target AS id, coalesce(sayer, s.id) AS sayer
             FROM (FROM {table("Statement")} s WHERE {chosen}) s
             JOIN {table("SUPPORTS")} made ON made.source = s.id
@@ -48,7 +52,8 @@ def contrast_scores(graph: Graph, a: Where, b: Where) -> list[ScoreContrast]:
         return []
     contrasts = []
     for name in MEASURES:
-        mean_a, mean_b = float(first[name].mean()), float(second[name].mean())
-        interval = difference_interval(first[name], second[name])
+        scores_a, scores_b = np.sort(first[name]), np.sort(second[name])  # DuckDB's order varies
+        mean_a, mean_b = float(scores_a.mean()), float(scores_b.mean())
+        interval = difference_interval(scores_a, scores_b)
         contrasts.append(ScoreContrast(name, mean_a, mean_b, mean_a - mean_b, *interval))
     return contrasts

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from folkgraph.analysis.intervals import Interval, wilson
 from folkgraph.graph.query.filters import Where
+from folkgraph.graph.query.in_sql import EXACT
 from folkgraph.graph.query.memory import Memory
 from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.errors import FolkgraphError, unknown
@@ -32,7 +33,8 @@ _CELLS = """
             AND month = date_trunc('month', t.created)
         WHERE role = 'for' AND finding IN (SELECT id FROM {findings} WHERE voices >= {fewest})
     )
-    SELECT finding, dense_rank() OVER (ORDER BY finding) - 1 AS series, row, step, fsum(share) AS voices
+    SELECT finding, dense_rank() OVER (ORDER BY finding) - 1 AS series, row, step,
+        sum(share::{exact})::DOUBLE AS voices
     FROM (SELECT *, 1 / count(*) OVER (PARTITION BY finding, sayer) AS share FROM heard)
     GROUP BY finding, row, step ORDER BY series, row, step
 """
@@ -50,7 +52,7 @@ _COURSES = """
         SELECT finding, community, count(DISTINCT (sayer, period)) AS voices FROM said GROUP BY ALL
     ),
     expectations AS (
-        SELECT finding, period, sum(voices * share) AS expected FROM levels
+        SELECT finding, period, sum(voices * share ORDER BY voices * share) AS expected FROM levels
         JOIN (SELECT *, posts / sum(posts) OVER (PARTITION BY community) AS share FROM read) shares
             ON shares.community IS NOT DISTINCT FROM levels.community
         GROUP BY ALL
@@ -59,7 +61,7 @@ _COURSES = """
         SELECT unnest($ids) AS finding, period, sum(posts)::INT64 AS scanned FROM read GROUP BY period
     )
     SELECT finding, period, coalesce(voices, 0), scanned, coalesce(voices, 0) / nullif(expected, 0)
-        * 1000 * sum(expected) OVER whole / sum(scanned) OVER whole
+        * 1000 * sum(expected ORDER BY period) OVER whole / sum(scanned) OVER whole
     FROM (SELECT finding, period, count(DISTINCT sayer) AS voices FROM said GROUP BY ALL)
     FULL JOIN periods USING (finding, period) LEFT JOIN expectations USING (finding, period)
     WINDOW whole AS (PARTITION BY finding) ORDER BY period
@@ -155,9 +157,8 @@ def _fit(findings: "Findings") -> dict[str, tuple[float, ...]]:
     from folkgraph.analysis.trends import FEWEST_VOICES, Voices, fit_trends
 
     db = findings.db
-    db.execute(
-        _CELLS.format(census=findings.census, findings=findings.table("Finding"), fewest=FEWEST_VOICES)
-    )
+    tables = {"census": findings.census, "findings": findings.table("Finding")}
+    db.execute(_CELLS.format(**tables, fewest=FEWEST_VOICES, exact=EXACT))
     ids = [id for (id,) in db.execute("SELECT DISTINCT finding FROM cells ORDER BY finding").fetchall()]
     if not ids:
         return {}
