@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from folkgraph.analysis.intervals import Interval, wilson
 from folkgraph.graph.query.filters import Where
-from folkgraph.graph.query.in_sql import EXACT
 from folkgraph.graph.query.memory import Memory
 from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.errors import FolkgraphError, unknown
@@ -155,6 +154,7 @@ def _fit(findings: "Findings") -> dict[str, tuple[float, ...]]:
     from scipy.sparse import csr_array  # slow to import
 
     from folkgraph.analysis.trends import FEWEST_VOICES, Voices, fit_trends
+    from folkgraph.graph.query.in_sql import EXACT
 
     db = findings.db
     tables = {"census": findings.census, "findings": findings.table("Finding")}
