@@ -11,7 +11,7 @@ import torch
 from sentence_transformers import SentenceTransformer
 
 from folkgraph.models.backends import int8_encoder, runtime
-from folkgraph.models.backends.computation import Computation, Program
+from folkgraph.models.backends.computation import has_exact_signed_products
 from folkgraph.models.backends.convert import convert
 from folkgraph.models.backends.int8 import Int8
 from folkgraph.models.backends.interface import softmax
@@ -52,21 +52,13 @@ def test_acceptability_labels_are_read_by_meaning(tmp_path, labels, logits):
 
 
 @pytest.mark.parametrize("architecture", ["bert", "distilbert", "roberta"])
-def test_a_converted_classifier_answers_as_the_original(tmp_path, architecture):
+@pytest.mark.parametrize("signed", {False, has_exact_signed_products()})
+def test_a_converted_classifier_answers_as_the_original(tmp_path, monkeypatch, architecture, signed):
+    monkeypatch.setattr(int8_encoder, "has_exact_signed_products", lambda: signed)
     folder = Path(tiny(tmp_path / "model", architecture, 3))
     convert(folder, "classify", tmp_path / "int8")
     expected = PyTorch(folder, "classify", fp32()).forward(TEXTS[2:])
     assert Int8(tmp_path / "int8", "classify").forward(TEXTS[2:]) == pytest.approx(expected, abs=0.1)
-
-
-@pytest.mark.parametrize("width", [64, 383, 1536])
-@pytest.mark.parametrize("rows", [1, 7, 100])
-def test_the_largest_activations_give_exact_sums_on_this_processor(tmp_path, width, rows):
-    weights, _ = int8_encoder._whole_rows(np.random.default_rng(0).uniform(-1, 1, (48, width)))
-    add = Computation(rows=np.uint8)
-    (tmp_path / "product").write_bytes(add.program(add("MatMulInteger", "rows", weights.T)))
-    (sums,) = Program(tmp_path / "product")(rows=np.full((rows, width), 255, np.uint8))
-    assert (sums == 255 * weights.sum(axis=1)).all()
 
 
 @pytest.mark.parametrize(("pooling", "kept"), [("mean", True), ("cls", True), ("max", False)])
@@ -98,10 +90,8 @@ sys.addaudithook(
     lambda event, about: event == "import" and about[0] == "onnxruntime"
     and told.append(os.environ.get("ORT_DISABLE_TELEMETRY") or os._exit(3))
 )
-import numpy
-from folkgraph.models.backends.computation import Computation, stored
-add = Computation(rows=numpy.float32)
-stored(lambda: add.program(add("Neg", "rows")))
+from folkgraph.models.backends.computation import has_exact_signed_products
+has_exact_signed_products()
 print(*told)
 """
     bare = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -87,3 +88,16 @@ def stored(write: Callable[[], bytes], *depends_on: object) -> Program:
         with atomically(file) as draft:
             draft.write_bytes(write())
     return Program(file)
+
+
+@cache
+def has_exact_signed_products() -> bool:
+    """An x86 processor without VNNI caps its sums of products of signed bytes. Unsigned ones are slower."""
+    size = 64
+
+    def product() -> bytes:
+        add = Computation(rows=np.uint8)
+        return add.program(add("MatMulInteger", "rows", np.full((size, size), 127, np.int8)))
+
+    (sums,) = stored(product)(rows=np.full((size, size), 255, np.uint8))
+    return bool((sums == 127 * 255 * size).all())

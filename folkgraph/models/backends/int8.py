@@ -17,7 +17,7 @@ from filelock import FileLock
 from tokenizers import Encoding, Tokenizer
 
 from folkgraph.models.backends import runtime
-from folkgraph.models.backends.computation import Program
+from folkgraph.models.backends.computation import Program, has_exact_signed_products
 from folkgraph.models.backends.interface import (
     INT8_FORMAT,
     VERDICTS,
@@ -40,7 +40,7 @@ def converted(
     folder: Path, task: Task, tuning: Path | None, report: Callable[[int, int | None], None]
 ) -> Path | None:
     """The int8 copy of a checkpoint, made on first use; None if it has to run in PyTorch."""
-    engine = version("ctranslate2") if task == "judge" else None
+    engine = version("ctranslate2") if task == "judge" else has_exact_signed_products()
     key = digest(INT8_FORMAT, folder, hub.version(str(folder)), task, engine)
     key = digest(key, sha256(tuning.read_bytes()).hexdigest()) if tuning else key
     copy = hub.cache_folder() / f"{key}.int8"

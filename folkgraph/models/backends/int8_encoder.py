@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from folkgraph.models.backends.computation import Computation, Operand
+from folkgraph.models.backends.computation import Computation, Operand, has_exact_signed_products
 from folkgraph.models.backends.interface import Floats
 
 _STEP, _ZERO = np.float32(1 / 127), np.uint8(128)
@@ -63,8 +63,10 @@ def _product(add: Computation, states: str, *linears: Any, lowest: Operand | Non
     largest = add("Max", add("ReduceMax", states, _ALONG_ROWS, keepdims=0), add("Neg", lowest))
     scales = add("Mul", largest, _STEP)
     rounded = add("QuantizeLinear", states, scales, add("Expand", _ZERO, add("Shape", scales)), axis=0)
+    zero = np.int8(0) if has_exact_signed_products() else _ZERO
+    weights = (weights.astype(int) + zero).astype(zero.dtype)
     return add(
-        "MatMulIntegerToFloat", rounded, weights.T, add("Unsqueeze", scales, _ALONG_ROWS), steps, _ZERO
+        "MatMulIntegerToFloat", rounded, weights.T, add("Unsqueeze", scales, _ALONG_ROWS), steps, _ZERO, zero
     )
 
 
@@ -77,12 +79,7 @@ def _normalised(add: Computation, states: str, norm: Any) -> str:
 
 
 def _whole_rows(matrix: Floats) -> tuple[Any, Floats]:
-    """Signed bytes, and the step of each row. No two neighbours add up to more than 128.
-
-    An x86 processor without VNNI adds each two products in 16 bits, and would cap a larger sum.
-    """
-    neighbours = np.add.reduceat(matrix, range(0, matrix.shape[1], 2), axis=1)
-    steps = np.abs(np.hstack([matrix, neighbours])).max(axis=1).clip(min=1e-12) * _STEP
+    steps = np.abs(matrix).max(axis=1).clip(min=1e-12) * _STEP
     return np.rint(matrix / steps[:, None]).astype(np.int8), steps
 
 
