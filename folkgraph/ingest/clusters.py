@@ -36,17 +36,19 @@ def cluster(
     weights: Sequence[int],
     settings: Settings,
     entail: Entail | None = None,
+    found: Sequence[Wording] = (),
 ) -> Indices:
     """A label for each triple. By the default method, any two triples with one label are paraphrases.
 
     `vectors` embed the triples' verbalizations, and `weights` count their statements. The labels do not
-    depend on the order of the triples. `entail` stands in for the entailment model, as a cache does.
+    depend on the order of the triples. A cache gives `entail` for the entailment model, and the triples'
+    wordings as `found`.
     """
     order = sorted(range(len(triples)), key=lambda index: (-int(weights[index]), _FIELDS(triples[index])))
     options = settings.clustering
     if options.method == "community_detection":
         return _communities(vectors, order, options.threshold)
-    found = wordings(triples, groups_of(settings))
+    found = found or wordings(triples, groups_of(settings))
     spokesmen: dict[Wording, int] = {}
     for index in order:
         spokesmen.setdefault(found[index], index)
@@ -57,10 +59,14 @@ def cluster(
 
 
 def contradictions(
-    triples: Sequence[Triple], vectors: Floats, settings: Settings, entail: Entail | None = None
+    triples: Sequence[Triple],
+    vectors: Floats,
+    settings: Settings,
+    entail: Entail | None = None,
+    found: Sequence[Wording] = (),
 ) -> list[tuple[int, int]]:
     """The pairs (i, j), i < j, in which one triple is the other's negation or its opposite."""
-    found = wordings(triples, groups_of(settings))
+    found = found or wordings(triples, groups_of(settings))
     holders: dict[Wording, list[int]] = defaultdict(list)
     for index in sorted(range(len(triples)), key=lambda index: _FIELDS(triples[index])):
         holders[stance(found[index])].append(index)

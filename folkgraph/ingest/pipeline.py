@@ -24,7 +24,7 @@ from folkgraph.workspace.workspace import Workspace
 DEMO_POSTS = Path(__file__).parent / "demo" / "posts.ndjson"
 
 #: So few are parsed in this process, which can load the models while DuckDB goes over the older posts.
-_FEW_POSTS = 2000
+_FEW_POSTS = 5000
 
 
 def ingest(

@@ -19,6 +19,7 @@ from folkgraph.ingest.stages import (
     triples,
     voices,
 )
+from folkgraph.ingest.stages.analyses import analyses
 from folkgraph.ingest.traits.catalogue import Trait
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.settings.root import Settings
@@ -30,7 +31,6 @@ def plan(settings: Settings, own_traits: Sequence[Trait] = ()) -> list[Stage]:
     models, groups = settings.models, groups_of(settings).fingerprint
     english, clustering = code_fingerprint("folkgraph.english"), clustering_fingerprint(settings)
     identity = code_fingerprint("folkgraph.ingest.sources.identity")
-    sayings = traits.rules_fingerprint()
     own_stages: list[Stage] = [TableStage(traits.assign_own, "sayings", "own")]
     if own_traits:
         own_stages = [
@@ -45,22 +45,29 @@ def plan(settings: Settings, own_traits: Sequence[Trait] = ()) -> list[Stage]:
         if settings.extraction.extractor == "llm"
         else statements.readings(settings, "candidates", "readings"),
         TableStage(statements.collect, "candidates readings", "found"),
-        TableStage(triples.word, "found", "triples", english),
+        TableStage(triples.word, "found", "triples spelt", english),
+        analyses(settings, "spelt", "analyses"),
         scores.embeddings(models, "triples", "embeddings"),
-        TableStage(clusters.cluster, "triples embeddings", "members contested", clustering, exclusive=True),
+        TableStage(
+            clusters.cluster, "triples analyses embeddings", "members contested", clustering, exclusive=True
+        ),
         scores.acceptability(models, "contested", "acceptability"),
         TableStage(clusters.represent, "members contested acceptability", "claim_of representatives"),
         TableStage(
             imports.join, "posts found claim_of representatives", "imported origins statements claims"
         ),
-        TableStage(claims.describe, "claims statements", "described masked", clustering),
-        scores.sentiment(models, "masked", "sentiment"),
-        scores.embeddings(models, "claims", "embeddings"),
-        TableStage(claims.link_contradictions, "claims embeddings", "vectors contradictions", clustering),
         TableStage(
             voices.tell_voices, "statements origins post_texts", "voiced", code_fingerprint(voices.RULES)
         ),
-        TableStage(traits.list_sayings, "claims voiced imported", "sayings unscored given plain", sayings),
+        TableStage(traits.list_said, "claims voiced", "said spelt"),
+        analyses(settings, "spelt", "analyses"),
+        TableStage(claims.describe, "claims statements analyses", "described masked", clustering),
+        scores.sentiment(models, "masked", "sentiment"),
+        scores.embeddings(models, "claims", "embeddings"),
+        TableStage(
+            claims.link_contradictions, "claims analyses embeddings", "vectors contradictions", clustering
+        ),
+        TableStage(traits.list_sayings, "said analyses claims imported", "sayings unscored given plain"),
         traits.meanings(settings, "unscored", "meanings"),
         traits.gists(settings, "plain", "gists"),
         TableStage(traits.collect, "sayings given plain meanings gists", "content assigned uses"),

@@ -10,7 +10,7 @@ import pytest
 import torch
 from sentence_transformers import SentenceTransformer
 
-from folkgraph.models.backends import int8_encoder, runtime
+from folkgraph.models.backends import int8_layers, runtime
 from folkgraph.models.backends.computation import has_exact_signed_products
 from folkgraph.models.backends.convert import convert
 from folkgraph.models.backends.int8 import Int8
@@ -54,7 +54,7 @@ def test_acceptability_labels_are_read_by_meaning(tmp_path, labels, logits):
 @pytest.mark.parametrize("architecture", ["bert", "distilbert", "roberta"])
 @pytest.mark.parametrize("signed", {False, has_exact_signed_products()})
 def test_a_converted_classifier_answers_as_the_original(tmp_path, monkeypatch, architecture, signed):
-    monkeypatch.setattr(int8_encoder, "has_exact_signed_products", lambda: signed)
+    monkeypatch.setattr(int8_layers, "has_exact_signed_products", lambda: signed)
     folder = Path(tiny(tmp_path / "model", architecture, 3))
     convert(folder, "classify", tmp_path / "int8")
     expected = PyTorch(folder, "classify", fp32()).forward(TEXTS[2:])

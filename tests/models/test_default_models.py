@@ -56,7 +56,7 @@ def test_no_answer_depends_on_its_batch(role):
     assert len(run([])) == 0
 
 
-@pytest.mark.parametrize("role", ["embedder", "sentiment", "entailment"])
+@pytest.mark.parametrize("role", roles(DEFAULT))
 def test_int8_agrees_with_fp32(role):
     exact = roles(ModelSettings(device="cpu", precision="fp32"))[role](TEXTS[:5])
     assert 0 < np.abs(roles(DEFAULT)[role](TEXTS[:5]) - exact).max() < 0.1

@@ -119,7 +119,7 @@ def test_a_failed_write_leaves_the_run_resumable(corpus, recipe, unbroken, tmp_p
 BARE_MACHINE = """
 import os, signal, sys
 from functools import partial
-for package in "pydantic duckdb pyarrow spacy platformdirs ctranslate2 scipy sklearn pandas datasets".split():
+for package in "pydantic duckdb pyarrow spacy platformdirs onnxruntime scipy sklearn pandas datasets".split():
     sys.modules[package] = None
 import torch, benchmarks.mlm
 import folkgraph.training.__main__ as trainer

@@ -14,7 +14,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from folkgraph.analysis.associations import MOST_TERMS, alpha, log_odds_z, pmi
+from folkgraph.analysis.associations import MOST_TERMS, alpha, log_odds_score, pmi
 from folkgraph.graph.build.builds import open_build
 from folkgraph.graph.build.findings import count_findings, entity_means
 from folkgraph.graph.build.term_index import write_term_index
@@ -178,14 +178,14 @@ def _associations(db: duckdb.DuckDBPyConnection) -> pa.Table:
     """).to_arrow_table()
     rows, places, uses, sayers = (pairs[name].to_numpy() for name in ("row", "place", "count", "voices"))
     scores = np.empty((3, len(pairs)))
+    scores[2] = log_odds_score(sayers, np.bincount(places, sayers)[places], totals[rows], totals.sum())
     # Most entities never meet most terms, so the matrix is made for a few terms at a time.
     for first in range(0, places.max(initial=-1) + 1, _TERMS_AT_ONCE):
         part = slice(*np.searchsorted(places, [first, first + _TERMS_AT_ONCE]))
         seen = rows[part], places[part] - first
-        counts, voices = np.zeros((2, len(sizes), _TERMS_AT_ONCE))
-        counts[seen], voices[seen] = uses[part], sayers[part]
-        matrices = pmi(counts, sizes), alpha(counts, sizes), log_odds_z(voices, totals)
-        scores[:, part] = [matrix[seen] for matrix in matrices]
+        counts = np.zeros((len(sizes), _TERMS_AT_ONCE))
+        counts[seen] = uses[part]
+        scores[:2, part] = pmi(counts, sizes)[seen], alpha(counts, sizes)[seen]
     # Rounded, so that a store need not rewrite a score for a change that nobody could see.
     for name, values in zip(("pmi", "alpha", "z"), scores.round(4), strict=True):
         pairs = pairs.append_column(name, pa.array(values))

@@ -26,6 +26,8 @@ FILE_NAME = "graph.lbug"
 _MEMORY = 1 << 30
 _LARGEST_FILE = 1 << 38
 _SMALL = 16 << 20
+# Ids get a tree instead, which is sooner written and opened. Even an empty hash index takes a megabyte.
+_NO_HASH_INDEXES = "CALL enable_default_hash_index = false"
 # A slow query keeps one of these to itself, and every step of a quick one wakes them all.
 _THREADS = 4
 
@@ -47,7 +49,7 @@ def check_engine() -> None:
 def made_file(folder: Path, progress: Progress) -> ladybug.Database:
     """Copy the tables in `folder` into a new database beside them, and open it."""
     size = sum((folder / f"{table}.parquet").stat().st_size for table in TABLES)
-    statements = [
+    statements = [_NO_HASH_INDEXES] + [
         statement
         for name, table in TABLES.items()
         for statement in _statements(table, folder / f"{name}.parquet")
@@ -133,12 +135,14 @@ def _statements(table: Node | Relationship, rows: Path) -> list[str]:
     import pyarrow.parquet as pq  # readers do without it
 
     quoted = glob.escape(str(rows)).replace("\\", "\\\\").replace("'", "\\'")
-    indexes = [
-        f"CREATE ART INDEX {table.name}_{name} FOR (n:{table.name}) ON (n.{name})"
-        for name in (property.name for property in table.properties if property.indexed)
-    ]
+    indexed = [property.name for property in table.properties if property.indexed]
     if isinstance(table, Node):
-        copy = f"COPY {table.name} FROM '{quoted}'"
+        before, copy = [_index(table.name, "id")], f"COPY {table.name} FROM '{quoted}'"
     else:
-        copy = f"COPY {table.type} FROM '{quoted}' (from='{table.source}', to='{table.target}')"
-    return [_definition(table), *[copy] * bool(pq.read_metadata(rows).num_rows), *indexes]
+        before, copy = [], f"COPY {table.type} FROM '{quoted}' (from='{table.source}', to='{table.target}')"
+    after = [_index(table.name, name) for name in indexed]
+    return [_definition(table), *before, *[copy] * bool(pq.read_metadata(rows).num_rows), *after]
+
+
+def _index(table: str, name: str) -> str:
+    return f"CREATE ART INDEX {table}_{name} FOR (n:{table}) ON (n.{name})"

@@ -11,7 +11,6 @@ from folkgraph.graph.build.builds import BUILD_TABLES
 from folkgraph.groups.catalogue import catalogue
 from folkgraph.ingest.funnel import count_funnel
 from folkgraph.ingest.stage import Run
-from folkgraph.ingest.stages.triples import with_column
 from folkgraph.models.roles.saying_encoder import SCORES
 from folkgraph.schema.records import SENTIMENTS, Stated
 from folkgraph.workspace.columns import arrow_fields
@@ -22,8 +21,8 @@ BEFORE_TRAITS = " ".join(f"built_{table}" for table in BUILD_TABLES if table not
 
 
 def fill_build(run: Run) -> None:
-    predicates = run.db.sql("SELECT predicate FROM voiced UNION SELECT predicate FROM described")
-    run.define("lemmas", with_column(predicates.to_arrow_table(), "lemma", pa.string(), _lemma, "predicate"))
+    met = run.db.sql("SELECT predicate FROM voiced UNION SELECT predicate FROM described").to_arrow_table()
+    run.define("lemmas", met.append_column("lemma", pa.array(map(_lemma, met[0].to_pylist()), pa.string())))
     said = "SELECT * RENAME (statement AS text) FROM voiced JOIN lemmas USING (predicate)"
     stated = ", ".join(f"stated.{name} AS stated_{name}" for name in arrow_fields(Stated))
     scores = ", ".join(f"coalesce(stated.{name}, {name}) AS {name}" for name in (*SENTIMENTS, *SCORES))

@@ -1,12 +1,15 @@
 """What is worked out for each claim: the groups that it names, and the claims that it contradicts."""
 
+from functools import partial
+
 import pyarrow as pa
 
 from folkgraph.ingest.clustering.labels import label
 from folkgraph.ingest.clusters import contradictions
 from folkgraph.ingest.rows import triples_in
 from folkgraph.ingest.stage import Run
-from folkgraph.ingest.stages.triples import by_entity, with_column
+from folkgraph.ingest.stages.analyses import analysed, wordings_in
+from folkgraph.ingest.stages.triples import by_entity
 from folkgraph.ingest.stages.verdicts import cached_entailment
 
 _LINKS = pa.schema({"source": pa.string(), "target": pa.string()})
@@ -18,34 +21,30 @@ def describe(run: Run) -> None:
     The text then gains "Some", "Many" or "Most", where the claim's statements say no more than that.
     """
     rows = run.db.sql("""
-        FROM claims LEFT JOIN (
+        FROM claims JOIN (
             SELECT claim AS id, list(quantifier) AS quantifiers FROM statements
             GROUP BY claim HAVING count(quantifier) > 0
-        ) USING (id)
+        ) USING (id) WHERE stated IS NULL
     """).to_arrow_table()
-    rows = with_column(rows, "masked", pa.string(), run.groups.mask, "text")
-    rows = with_column(rows, "mentions", pa.list_(pa.string()), run.groups.mentioned, "object")
-    columns = (rows[name].to_pylist() for name in ("text", "quantifiers", "stated"))
-    texts = [
-        label(triple, quantifiers, run.groups) if quantifiers and not stated else text
-        for triple, text, quantifiers, stated in zip(triples_in(rows), *columns, strict=True)
-    ]
-    rows = rows.drop_columns(["text", "quantifiers"]).append_column("text", pa.array(texts, pa.string()))
-    run.define("described", rows)
-    run.db.execute(
-        "CREATE VIEW masked AS SELECT md5(masked) AS key, masked AS text FROM described "
-        "WHERE stated.harm IS NULL"  # an export that has this score has them all
-    )
+    texts = map(partial(label, groups=run.groups), triples_in(rows), rows["quantifiers"].to_pylist())
+    run.define("quantified", pa.table({"id": rows["id"], "label": pa.array(texts, pa.string())}))
+    run.db.execute(f"""
+        CREATE TABLE described AS
+        SELECT claims.* REPLACE (coalesce(label, claims.text) AS text), masked, mentions FROM claims
+        JOIN (SELECT id, masked, mentions FROM {analysed("claims")}) USING (id)
+        LEFT JOIN quantified USING (id);
+        -- An export that has this score has them all.
+        CREATE VIEW masked AS SELECT md5(masked) AS key, masked AS text FROM described
+        WHERE stated.harm IS NULL;
+    """)
 
 
 def link_contradictions(run: Run) -> None:
     links = []
     with cached_entailment(run) as entail:
         for rows, vectors in by_entity(run, "claims", "Finding contradictions"):
-            ids, pairs = (
-                rows["id"].to_pylist(),
-                contradictions(triples_in(rows), vectors, run.ws.settings, entail),
-            )
+            ids = rows["id"].to_pylist()
+            pairs = contradictions(triples_in(rows), vectors, run.ws.settings, entail, wordings_in(rows))
             links += [{"source": ids[one], "target": ids[other]} for one, other in pairs]
     run.define("contradictions", pa.Table.from_pylist(links, _LINKS))
     run.db.execute("CREATE VIEW vectors AS SELECT entity, id, vector FROM claims JOIN embeddings USING (key)")

@@ -6,6 +6,7 @@ from folkgraph.ingest import clusters
 from folkgraph.ingest.clustering.labels import overstating
 from folkgraph.ingest.rows import TRIPLE, triples_in
 from folkgraph.ingest.stage import Run
+from folkgraph.ingest.stages.analyses import wordings_in
 from folkgraph.ingest.stages.triples import by_entity
 from folkgraph.ingest.stages.verdicts import cached_entailment
 
@@ -18,7 +19,7 @@ def cluster(run: Run) -> None:
     with cached_entailment(run) as entail:
         for rows, vectors in by_entity(run, "triples", "Clustering"):
             triples, weights = triples_in(rows), rows["weight"].to_pylist()
-            labels = clusters.cluster(triples, vectors, weights, run.ws.settings, entail)
+            labels = clusters.cluster(triples, vectors, weights, run.ws.settings, entail, wordings_in(rows))
             overstates = overstating(triples, weights, labels.tolist())
             found.append(pa.table([rows["id"], labels, overstates], schema=_LABELS))
     run.define("labels", pa.concat_tables(found))

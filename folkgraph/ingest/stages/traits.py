@@ -2,27 +2,26 @@
 
 import json
 from dataclasses import asdict
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
 from folkgraph.groups.matching import groups_of
-from folkgraph.ingest.rows import TRIPLE, triples_in
+from folkgraph.ingest.rows import TRIPLE
 from folkgraph.ingest.stage import Run, TextStage
+from folkgraph.ingest.stages.analyses import analysed, to_analyse
 from folkgraph.ingest.stages.verdicts import cached_entailment
-from folkgraph.ingest.traits.assigning import Assigner, Expression
-from folkgraph.ingest.traits.catalogue import DATA, Side, catalogue, qualities
+from folkgraph.ingest.traits.assigning import Assigner, Expression, rules_fingerprint
+from folkgraph.ingest.traits.catalogue import Side, qualities
 from folkgraph.ingest.traits.emergent import LEAST_VOICES, PREFIX, Gist, Use, emergent_traits, gist
 from folkgraph.ingest.traits.own import ListedTrait, defined_traits
 from folkgraph.ingest.traits.own_assigning import OwnAssigner
-from folkgraph.ingest.traits.subjects import said_of
 from folkgraph.models.roles.saying_encoder import SCORES, SayingEncoder
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.settings.root import Settings
 from folkgraph.workspace.cache import Row
 from folkgraph.workspace.columns import arrow_fields
-from folkgraph.workspace.fingerprints import code_fingerprint
 
 _EXPRESSION = arrow_fields(Expression)
 _EXPRESSIONS = pa.schema({"triple": pa.string()} | _EXPRESSION)
@@ -34,45 +33,44 @@ _MEANING = pa.schema(
 _STEPS = 254
 
 
-@cache
-def rules_fingerprint() -> str:
-    rules = (file for file in sorted(DATA.parent.iterdir()) if file.suffix in (".py", ".toml"))
-    return digest(code_fingerprint(*rules, "folkgraph.english", "folkgraph.ingest.clustering"), *catalogue())
-
-
-def list_sayings(run: Run) -> None:
-    """What each claim, and each mention of no claim, says without its group. Groups so share the work.
-
-    What an export has `given` traits to keeps them, and gains only the researcher's own.
-    Only what is `plain`ly said of people can emerge, since a trait is worded as said of them.
-    """
-    rows = run.db.sql(f"""
+def list_said(run: Run) -> None:
+    """Each claim, and each mention of no claim."""
+    run.db.execute(f"""
+        CREATE TABLE said AS
         WITH supported AS (
             SELECT claim AS id, list(DISTINCT voice) AS voices, mode(scope ORDER BY scope) AS scope
             FROM voiced WHERE claim IS NOT NULL GROUP BY claim
         )
-        SELECT id, {TRIPLE}, voices, scope, stated.harm IS NOT NULL AS is_scored
+        SELECT id, {TRIPLE}, text, voices, scope, stated.harm IS NOT NULL AS is_scored
         FROM claims JOIN supported USING (id)
         UNION ALL
-        SELECT triple, {TRIPLE}, [], scope, false FROM voiced
+        SELECT triple, {TRIPLE}, '', [], scope, false FROM voiced
         WHERE claim IS NULL AND triple NOT IN (SELECT id FROM claims)
-        QUALIFY row_number() OVER (PARTITION BY triple ORDER BY {TRIPLE}, scope) = 1
-    """).to_arrow_table()
-    said = [said_of(triple, run.groups) for triple in triples_in(rows)]
-    rows = rows.append_column("text", pa.array([each.text for each in said], pa.string()))
-    run.define("said", rows.append_column("is_general", pa.array([each.is_general for each in said], "bool")))
-    run.db.execute("""
+        QUALIFY row_number() OVER (PARTITION BY triple ORDER BY {TRIPLE}, scope) = 1;
+        CREATE VIEW spelt AS {to_analyse("said")};
+    """)
+
+
+def list_sayings(run: Run) -> None:
+    """What is `said`, without its group. Groups so share the work.
+
+    What an export has `given` traits to keeps them, and gains only the researcher's own.
+    Only what is `plain`ly said of people can emerge, since a trait is worded as said of them.
+    """
+    run.db.execute(f"""
+        CREATE TABLE reduced AS
+        SELECT id, {TRIPLE}, voices, scope, is_scored, saying AS text, is_general FROM {analysed("said")};
         CREATE TABLE given AS SELECT DISTINCT claim AS triple, traits FROM imported
         WHERE traits IS NOT NULL
             AND claim IN (SELECT id FROM said EXCEPT SELECT id FROM claims WHERE stated IS NULL);
         CREATE TABLE sayings AS
         SELECT id, entity, text, md5(text) AS key, is_general, is_scored,
                id IN (SELECT triple FROM given) AS is_given
-        FROM said;
+        FROM reduced;
         CREATE VIEW unscored AS FROM sayings WHERE NOT (is_given AND is_scored);
         CREATE TABLE plain AS
         SELECT id AS triple, entity, voices, parts AS text, md5(parts) AS key
-        FROM (SELECT *, json_array(predicate, object, negated)::STRING AS parts FROM said) said
+        FROM (SELECT *, json_array(predicate, object, negated)::STRING AS parts FROM reduced) said
         ANTI JOIN given ON id = given.triple
         WHERE coalesce(scope, 'people') = 'people' AND is_general AND NOT starts_with(said.text, 'their ');
     """)

@@ -1,7 +1,6 @@
 """The distinct triples that posts assert, as sentences and as vectors."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +9,7 @@ import pyarrow.compute as pc
 from folkgraph.english.verbalize import verbalize
 from folkgraph.ingest.rows import TRIPLE, triples_in
 from folkgraph.ingest.stage import Run
+from folkgraph.ingest.stages.analyses import analysed, to_analyse
 from folkgraph.models.backends.interface import Floats
 from folkgraph.workspace.engine import literal
 
@@ -29,23 +29,18 @@ def word(run: Run) -> None:
         QUALIFY row_number() OVER (PARTITION BY id ORDER BY uses DESC, {TRIPLE}) = 1
     """).to_arrow_table()
     run.define("worded", with_wordings(rows))
-    run.db.execute(
-        "CREATE VIEW triples AS SELECT * RENAME (wording AS text), md5(wording) AS key FROM worded"
-    )
+    run.db.execute(f"""
+        CREATE VIEW triples AS SELECT * RENAME (wording AS text), md5(wording) AS key FROM worded;
+        CREATE VIEW spelt AS {to_analyse("triples")};
+    """)
 
 
 def with_wordings(rows: pa.Table) -> pa.Table:
     return rows.append_column("wording", pa.array(map(verbalize, triples_in(rows)), pa.string()))
 
 
-def with_column(
-    rows: pa.Table, name: str, type: pa.DataType, function: Callable[[str], object], source: str
-) -> pa.Table:
-    return rows.append_column(name, pa.array(map(cache(function), rows[source].to_pylist()), type))
-
-
 def by_entity(run: Run, table: str, title: str) -> Iterator[tuple[pa.Table, Floats]]:
-    """Each entity's rows of a table of triples, by id, with their embeddings."""
+    """Each entity's rows of a table of triples, by id, with their analyses and embeddings."""
     counted = f"SELECT entity, count(*) AS size FROM {table} GROUP BY entity"
     # A query for each entity is slow, and one for all may not fit in memory.
     batches = run.db.execute(f"""
@@ -56,7 +51,7 @@ def by_entity(run: Run, table: str, title: str) -> Iterator[tuple[pa.Table, Floa
     done, total = 0, sum(sum(sizes) for _, sizes in batches)
     for entities, sizes in batches:
         its = f"FROM {table} WHERE entity BETWEEN {literal(entities[0])} AND {literal(entities[-1])}"
-        rows = run.db.sql(f"{its} ORDER BY entity, id").to_arrow_table()
+        rows = run.db.sql(f"FROM {analysed(f'({its})')} ORDER BY entity, id").to_arrow_table()
         found = run.db.sql(f"FROM embeddings SEMI JOIN ({its}) USING (key)").to_arrow_table()
         vectors = np.asarray(found["vector"].combine_chunks().flatten()).reshape(len(found), -1)
         places, start = pc.index_in(rows["key"], found["key"]).to_numpy(), 0

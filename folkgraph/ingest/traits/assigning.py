@@ -3,6 +3,7 @@
 A saying that is one of a trait's wordings has that trait. For any other, the tuned encoder decides.
 """
 
+import json
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -10,14 +11,17 @@ from statistics import fmean
 from typing import NamedTuple
 
 from folkgraph.groups.matching import groups_of
-from folkgraph.ingest.traits.catalogue import Side, catalogue, sides_of_wordings
+from folkgraph.ingest.traits.catalogue import DATA, Side, catalogue, sides_of_wordings
 from folkgraph.ingest.traits.sayings import Saying, sayings
 from folkgraph.ingest.traits.subjects import said_of
 from folkgraph.models.backends.interface import Floats
+from folkgraph.models.download.hub import kept_file
 from folkgraph.models.roles.saying_encoder import SCORES, SayingEncoder
+from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.records import Triple
 from folkgraph.schema.settings.root import Settings
+from folkgraph.workspace.fingerprints import code_fingerprint
 
 #: How likely the encoder must find a side. A long saying may hold a qualifier that it overlooks.
 _SURE_IF_SHORT, _SURE_IF_LONG = 0.5, 0.7
@@ -76,12 +80,13 @@ class Assigner:
         return list(map(meaning, parts))
 
     def _expression(self, said: Saying, likeliest: int, chance: float) -> Expression | None:
-        if side := _catalogue_sides().get(said.text):
+        by_wording, by_outline = _catalogue_sides()
+        if side := by_wording.get(said.text):
             return Expression(side.trait, side.holds != said.negated, 1.0)
         if said.text and chance >= (_SURE_IF_SHORT if len(said.text.split()) <= _SHORT else _SURE_IF_LONG):
             name = self._encoder.sides[likeliest]
             return Expression(name[:-1], name.endswith("+") != said.negated, round(chance, 3))
-        if side := _outlined_sides().get(_outline(said.text)):
+        if side := by_outline.get(_outline(said.text)):
             return Expression(side.trait, side.holds != said.negated, _MISSPELT)
         return None
 
@@ -94,13 +99,21 @@ def best_of_each_trait(expressions: list[Expression]) -> list[Expression]:
 
 
 @cache
-def _catalogue_sides() -> dict[str, Side]:
-    return sides_of_wordings(catalogue())
+def rules_fingerprint() -> str:
+    rules = (file for file in sorted(DATA.parent.iterdir()) if file.suffix in (".py", ".toml"))
+    return digest(code_fingerprint(*rules, "folkgraph.english", "folkgraph.ingest.clustering"), *catalogue())
 
 
 @cache
-def _outlined_sides() -> dict[str, Side]:
-    return {_outline(text): side for text, side in _catalogue_sides().items()}
+def _catalogue_sides() -> list[dict[str, Side]]:
+    """By wording, and by outline. Reducing every wording takes longer than a small build's sayings do."""
+
+    def reduced() -> bytes:
+        sides = sides_of_wordings(catalogue())
+        return json.dumps([sides, {_outline(text): side for text, side in sides.items()}]).encode()
+
+    tables = json.loads(kept_file(".json", reduced, rules_fingerprint()).read_bytes())
+    return [{text: Side(*side) for text, side in table.items()} for table in tables]
 
 
 def _outline(text: str) -> str:

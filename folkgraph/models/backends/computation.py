@@ -10,9 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from folkgraph.models.backends.interface import Floats
-from folkgraph.models.download.hub import cache_folder
-from folkgraph.schema.identifiers import digest
-from folkgraph.workspace.files import atomically
+from folkgraph.models.download.hub import kept_file
 from folkgraph.workspace.fingerprints import code_fingerprint
 
 #: A value in a computation, by its name, or a constant.
@@ -83,11 +81,7 @@ class Program:
 
 def stored(write: Callable[[], bytes], *depends_on: object) -> Program:
     """A program that is written once for each user, since importing `onnx` takes longer than most uses."""
-    file = cache_folder() / f"{digest(code_fingerprint(__name__), *depends_on)}.onnx"
-    if not file.exists():
-        with atomically(file) as draft:
-            draft.write_bytes(write())
-    return Program(file)
+    return Program(kept_file(".onnx", write, code_fingerprint(__name__), *depends_on))
 
 
 @cache

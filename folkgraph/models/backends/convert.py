@@ -14,6 +14,8 @@ import torch
 
 from folkgraph.models.backends.int8 import WEIGHTS, Int8
 from folkgraph.models.backends.int8_encoder import encoder_program
+from folkgraph.models.backends.int8_layers import values
+from folkgraph.models.backends.int8_t5 import t5_program
 from folkgraph.models.backends.interface import Task, Text, softmax
 from folkgraph.models.backends.pytorch import PyTorch
 from folkgraph.models.errors import UnusableError
@@ -37,12 +39,12 @@ _PROBES = (
 
 def convert(folder: Path, task: Task, out: Path, tuning: Path | None = None) -> None:
     original = PyTorch(folder, task, ModelSettings(device="cpu", precision="fp32"), tuning)
-    if not _write_faithful_copy(original, folder, out):
+    if not _write_faithful_copy(original, out):
         shutil.rmtree(out, ignore_errors=True)
         out.mkdir()
 
 
-def _write_faithful_copy(original: PyTorch, folder: Path, out: Path) -> bool:
+def _write_faithful_copy(original: PyTorch, out: Path) -> bool:
     model: Any = (
         getattr(original.model[0], "auto_model", None) if original.task == "embed" else original.model
     )
@@ -50,58 +52,40 @@ def _write_faithful_copy(original: PyTorch, folder: Path, out: Path) -> bool:
     known = ("t5",) if original.task == "judge" else _HEADS
     if architecture not in known or not hasattr(original.tokenizer, "backend_tokenizer"):
         return False
+    if architecture == "t5" and model.config.feed_forward_proj != "relu":
+        return False
 
     probes: list[Text] = [*_PROBES, _PROBES[:2]] if original.task == "classify" else [*_PROBES]
     expected = np.concatenate([original.forward([probe]) for probe in probes])
-    if original.task == "judge":
-        _write_t5(original, folder, out)
     out.mkdir(exist_ok=True)
-    np.savez(out / "head.npz", **_head(model, original.task), **original.head)
+    np.savez(out / "head.npz", **_head(original, model), **original.head)
     tokenizer = original.tokenizer.backend_tokenizer
     tokenizer.no_padding()
     tokenizer.enable_truncation(original.max_tokens)
     tokenizer.save(str(out / "tokenizer.json"))
     for first_token in {"embed": (False, True), "classify": (True,)}.get(original.task, (False,)):
-        if original.task != "judge":
-            (out / WEIGHTS).write_bytes(encoder_program(model.base_model, first_token))
+        program = (
+            t5_program(model) if architecture == "t5" else encoder_program(model.base_model, first_token)
+        )
+        (out / WEIGHTS).write_bytes(program)
         copy = Int8(out, original.task)
         if _agree(np.concatenate([copy.forward([probe]) for probe in probes]), expected, original.task):
             return True
     return False
 
 
-def _write_t5(original: PyTorch, folder: Path, out: Path) -> None:
-    from ctranslate2.converters import TransformersConverter
-
-    class Converter(TransformersConverter):  # type: ignore[misc]
-        def load_model(self, *args: Any, **options: Any) -> Any:
-            return original.model
-
-    _isolate_verdicts(original.model, original.verdict_ids())
-    Converter(str(folder)).convert(str(out), quantization="int8")
-
-
-def _head(model: Any, task: Task) -> dict[str, Any]:
+def _head(original: PyTorch, model: Any) -> dict[str, Any]:
     architecture = model.config.model_type
     head = {"relu": architecture == "distilbert"}
-    if task == "classify":
+    if original.task == "judge":
+        scale = model.config.d_model**-0.5 if model.config.scale_decoder_outputs else 1
+        verdicts = values(model.lm_head.weight[original.verdict_ids()] * scale)
+        head |= {"output_weight": verdicts, "output_bias": np.float32(0)}
+    if original.task == "classify":
         for layer, path in zip(("hidden", "output"), _HEADS[architecture], strict=True):
-            for name, values in model.get_submodule(path).named_parameters():
-                head[f"{layer}_{name}"] = values.detach().numpy()
+            for name, weights in model.get_submodule(path).named_parameters():
+                head[f"{layer}_{name}"] = values(weights)
     return head
-
-
-@torch.no_grad()
-def _isolate_verdicts(model: Any, ids: list[int]) -> None:
-    """Make T5's output layer compute only the difference of the two verdicts' logits.
-
-    Each logit is a sum of large terms that nearly cancel, and rounding those to int8 is most of the error.
-    So the difference of the weights moves into the normalisation before the layer, which stays in fp32.
-    """
-    unacceptable, acceptable = model.lm_head.weight[ids]
-    model.decoder.final_layer_norm.weight *= acceptable - unacceptable
-    model.lm_head.weight = torch.nn.Parameter(torch.full_like(model.lm_head.weight, -0.5))
-    model.lm_head.weight[ids[1]] = 0.5
 
 
 def _agree(found: Any, expected: Any, task: Task) -> bool:

@@ -1,4 +1,4 @@
-"""Checkpoints on a CPU, in int8: BERT-like ones in ONNX Runtime, and T5 in CTranslate2.
+"""BERT-like checkpoints and T5 on a CPU, in int8 in ONNX Runtime.
 
 This is several times faster than PyTorch and starts in a fraction of a second, since it imports neither
 torch nor transformers. Each token's activations have a scale of their own, so batches do not matter.
@@ -9,7 +9,6 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
-from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +19,6 @@ from folkgraph.models.backends import runtime
 from folkgraph.models.backends.computation import Program, has_exact_signed_products
 from folkgraph.models.backends.interface import (
     INT8_FORMAT,
-    VERDICTS,
     Floats,
     Task,
     Text,
@@ -40,8 +38,7 @@ def converted(
     folder: Path, task: Task, tuning: Path | None, report: Callable[[int, int | None], None]
 ) -> Path | None:
     """The int8 copy of a checkpoint, made on first use; None if it has to run in PyTorch."""
-    engine = version("ctranslate2") if task == "judge" else has_exact_signed_products()
-    key = digest(INT8_FORMAT, folder, hub.version(str(folder)), task, engine)
+    key = digest(INT8_FORMAT, folder, hub.version(str(folder)), task, has_exact_signed_products())
     key = digest(key, sha256(tuning.read_bytes()).hexdigest()) if tuning else key
     copy = hub.cache_folder() / f"{key}.int8"
     if not copy.exists():
@@ -77,14 +74,8 @@ class Int8:
         self._task = task
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         # A batch for each core is up to twice as fast as all the cores on each of these small batches.
-        cores = runtime.threads()
-        self._threads = ThreadPoolExecutor(cores)
-        if task == "judge":
-            from ctranslate2 import Translator
-
-            self._t5 = Translator(str(folder), compute_type="int8", inter_threads=cores, intra_threads=1)
-        else:
-            self._encoder = Program(folder / WEIGHTS)
+        self._threads = ThreadPoolExecutor(runtime.threads())
+        self._encoder = Program(folder / WEIGHTS)
         with np.load(folder / "head.npz") as head:
             self._head = dict(head)
 
@@ -99,13 +90,11 @@ class Int8:
         return self._rows(self._encode(texts))
 
     def _encode(self, texts: Sequence[Text]) -> list[Encoding]:
-        needs_spelling = self._task in ("tuned", "judge")
+        needs_spelling = self._task == "tuned"
         encode = self._tokenizer.encode_batch if needs_spelling else self._tokenizer.encode_batch_fast
         return list(encode(list(texts)))
 
     def _rows(self, encodings: list[Encoding]) -> Floats:
-        if self._task == "judge":
-            return self._verdicts([encoding.tokens for encoding in encodings])
         ids, types = (
             np.array([each.ids for each in encodings]),
             np.array([each.type_ids for each in encodings]),
@@ -115,11 +104,6 @@ class Int8:
         if self._task == "tuned":
             return tuned_answers(states, encodings, self._head)
         pooled: Floats = states.mean(axis=1)  # a model that reads its first token gives no other
-        return apply_head(pooled, self._head, not self._head["relu"]) if self._task == "classify" else pooled
-
-    def _verdicts(self, sources: list[list[str]]) -> Floats:
-        results = self._t5.translate_batch(
-            sources, beam_size=1, max_decoding_length=1, return_logits_vocab=True
-        )
-        ids = [self._tokenizer.encode(word).ids[0] for word in VERDICTS]
-        return np.stack([np.asarray(result.logits[0][0])[ids] for result in results])
+        if self._task in ("classify", "judge"):
+            return apply_head(pooled, self._head, not self._head["relu"])
+        return pooled

@@ -13,7 +13,7 @@ Floats = NDArray[np.float32]
 Text = str | tuple[str, str]
 
 #: What is read from a network: a sentence-transformers embedding, an encoder's mean state after
-#: `POOLED_LAYERS` layers, a classifier's logits, T5's logits for `VERDICTS`, up to a constant, or the
+#: `POOLED_LAYERS` layers, a classifier's logits, T5's logits for `VERDICTS`, or the
 #: `tuned_answers` of an encoder that folkgraph has tuned.
 Task = Literal["embed", "pool", "classify", "judge", "tuned"]
 VERDICTS = ("unacceptable", "acceptable")

@@ -5,7 +5,7 @@ A hub name may end in `@revision`. Without one, it stays at the commit that this
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -37,6 +37,15 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("folkgraph") / "models"
+
+
+def kept_file(suffix: str, make: Callable[[], bytes], *depends_on: object) -> Path:
+    """A file that is made once for each user."""
+    file = cache_folder() / f"{digest(*depends_on)}{suffix}"
+    if not file.exists():
+        with atomically(file) as draft:
+            draft.write_bytes(make())
+    return file
 
 
 def fetch(name: str, setting: str | None = None, progress: Progress = silent) -> Path:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from folkgraph.models.download import hub
 from folkgraph.schema.identifiers import digest
-from folkgraph.workspace.files import atomically
 
 
 def revision(name: str) -> str | None:
@@ -17,13 +16,13 @@ def revision(name: str) -> str | None:
 
 def weights_digest(folder: Path) -> str:
     """A hash of a model's numbers, which is the same for a copy that was saved again. It is computed once."""
-    known = hub.cache_folder() / f"{digest(folder, hub.version(str(folder)))}.weights"
-    if not known.exists():
+
+    def of_all() -> bytes:
         files = (folder / name for name in hub.needed([path.name for path in folder.iterdir()]))
         hashes = sorted(each for file in files if file.suffix in hub.WEIGHTS for each in _hashes(file))
-        with atomically(known) as draft:
-            draft.write_text(digest(*hashes), encoding="utf-8")
-    return known.read_text(encoding="utf-8")
+        return digest(*hashes).encode()
+
+    return hub.kept_file(".weights", of_all, folder, hub.version(str(folder))).read_text(encoding="utf-8")
 
 
 def _hashes(file: Path) -> Iterator[str]:

@@ -10,6 +10,7 @@ from folkgraph.models.roles.labels import probabilities
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
 from folkgraph.schema.settings.models import ModelSettings
+from folkgraph.workspace.fingerprints import code_fingerprint
 
 #: T5 accepts too much. This shift of its logits gave the best MCC on 1,500 of CoLA's training sentences.
 _T5_LENIENCE = np.array([0, 1], np.float32)
@@ -21,7 +22,9 @@ class Acceptability:
 
     @property
     def fingerprint(self) -> str:
-        return digest(self._network.fingerprint, _T5_LENIENCE)
+        return digest(
+            self._network.fingerprint, _T5_LENIENCE, code_fingerprint("folkgraph.models.backends.int8_t5")
+        )
 
     def scores(self, texts: Sequence[str]) -> Floats:
         """The probability that each text is acceptable English."""

@@ -1,0 +1,48 @@
+"""The layers that every network in int8 is written with."""
+
+from typing import Any
+
+import numpy as np
+
+from folkgraph.models.backends.computation import Computation, Operand, has_exact_signed_products
+from folkgraph.models.backends.interface import Floats
+
+ALONG_ROWS = np.array([1])
+_STEP, _ZERO = np.float32(1 / 127), np.uint8(128)
+
+
+def word_vectors(add: Computation, embedding: Any) -> str:
+    """Of the input `ids`."""
+    words, steps = _whole_rows(values(embedding.weight))
+    return add("Mul", add("Cast", add("Gather", words, "ids"), to=1), add("Gather", steps[:, None], "ids"))
+
+
+def product(add: Computation, states: str, *linears: Any, lowest: Operand | None = None) -> str:
+    """Without the biases. Each token has a scale of its own, so that no text affects another."""
+    weights, steps = _whole_rows(joined(linears, "weight"))
+    lowest = add("ReduceMin", states, ALONG_ROWS, keepdims=0) if lowest is None else lowest
+    largest = add("Max", add("ReduceMax", states, ALONG_ROWS, keepdims=0), add("Neg", lowest))
+    scales = add("Mul", largest, _STEP)
+    rounded = add("QuantizeLinear", states, scales, add("Expand", _ZERO, add("Shape", scales)), axis=0)
+    zero = np.int8(0) if has_exact_signed_products() else _ZERO
+    weights = (weights.astype(int) + zero).astype(zero.dtype)
+    return add(
+        "MatMulIntegerToFloat", rounded, weights.T, add("Unsqueeze", scales, ALONG_ROWS), steps, _ZERO, zero
+    )
+
+
+def of_kind(layer: Any, kind: type) -> list[Any]:
+    return [module for module in layer.modules() if isinstance(module, kind)]
+
+
+def joined(linears: Any, name: str) -> Floats:
+    return np.concatenate([values(getattr(linear, name)) for linear in linears])
+
+
+def values(weights: Any) -> Floats:
+    return np.asarray(weights.detach().numpy(), np.float32)
+
+
+def _whole_rows(matrix: Floats) -> tuple[Any, Floats]:
+    steps = np.abs(matrix).max(axis=1).clip(min=1e-12) * _STEP
+    return np.rint(matrix / steps[:, None]).astype(np.int8), steps
