@@ -12,22 +12,25 @@ QUICK_JAVA = {
     "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions "
     "-XX:-BytecodeVerificationRemote"
 }
+# Each test changes the statistics from nothing to a tiny graph, for which Neo4j would plan every query again.
+KEEP_PLANS = "dbms.cypher.min_replan_interval=1d\n"
 
 
 @pytest.fixture(scope="session")
 def neo4j_home(tmp_path_factory):
     """The workspace that owns the server. It publishes nothing itself."""
-    from folkgraph.graph.stores.neo4j.launch import shut_down, start
+    from folkgraph.graph.stores.neo4j import launch
 
     ws = Workspace(tmp_path_factory.mktemp("neo4j") / "owner")
     try:
         with pytest.MonkeyPatch.context() as patch:
             for name, value in QUICK_JAVA.items():
                 patch.setenv(name, value)
-            start(ws, bolt_port=0, http_port=0)
+            patch.setattr(launch, "_CONFIGURATION", launch._CONFIGURATION + KEEP_PLANS)
+            launch.start(ws, bolt_port=0, http_port=0)
         yield ws
     finally:
-        shut_down(ws)
+        launch.shut_down(ws)
 
 
 @pytest.fixture(scope="session")

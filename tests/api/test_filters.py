@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from folkgraph.api.graphql.schema import SCHEMA
+from folkgraph.graph.query import substrings
+from folkgraph.graph.query.reader import Graph
 from folkgraph.schema.graph import TABLES
 from tests.api.client import data, respond
 from tests.api.oracle import OF_POSTS, ROOTS, listed
@@ -196,3 +198,16 @@ def test_a_value_is_only_ever_text(service, text):
     for test in ("eq", "contains", "startsWith"):
         assert texts(service, {"object": {test: text}}) == []
     assert texts(service, {"object": {"in": [text, "[3]"]}}) == []
+
+
+@pytest.mark.parametrize("few", [3, 200])
+def test_rare_letters_find_the_same_claims_in_a_large_graph(service, nodes, few, monkeypatch):
+    monkeypatch.setattr(Graph, "large_table", 0)
+    monkeypatch.setattr(substrings, "FEW", few)
+    # Some of these stand only across two claims' objects.
+    run = "".join(claim.values["object"] for claim in nodes["Claim"])
+    for letters in ("e", "BREAD", "no such", "é", *(run[start : start + 3] for start in range(0, 60, 2))):
+        check(service, nodes, "Claim", {"object": {"contains": letters}})
+    check(service, nodes, "Claim", {"AND": [{"text": {"contains": "love b"}}], "voices": {"gte": 2}})
+    check(service, nodes, "Claim", {"NOT": {"object": {"contains": "bread"}}})
+    assert 0 < len(substrings.few_candidates(service.graph(), {"object": {"contains": "bread"}})) <= few

@@ -9,8 +9,10 @@ from folkgraph.extraction.reader import Reader
 from folkgraph.ingest import runner
 from folkgraph.ingest.pipeline import build, ingest
 from folkgraph.ingest.plan import plan
+from folkgraph.ingest.stages import analyses
 from folkgraph.schema.settings.root import Settings
 from folkgraph.workspace.workspace import Workspace
+from tests.conftest import copy_of
 from tests.graphs import post, supports, whole_graph, write_posts
 
 
@@ -32,7 +34,7 @@ def test_a_stage_cannot_read_what_it_does_not_declare(workspace, monkeypatch):
 
 
 def test_a_change_of_groups_reads_only_what_names_them(tmp_path, monkeypatch):
-    texts = ["Germans love bread.", "Koreans love kimchi.", "Americans love baseball. Wombles love litter."]
+    texts = ["Germans love bread.", "Koreans love kimchi.", "Americans admire Wombles. Wombles love litter."]
     file = write_posts(tmp_path / "posts.ndjson", [post(f"a{n}", text) for n, text in enumerate(texts)])
     split, read, passages, readings = [], [], Reader.passages, Reader.read
     monkeypatch.setattr(Reader, "passages", lambda self, some: split.extend(some) or passages(self, some))
@@ -54,3 +56,14 @@ def test_a_change_of_groups_reads_only_what_names_them(tmp_path, monkeypatch):
     assert split == [texts[2]]
     assert "Wombles love litter." in supports(changed)
     assert whole_graph(changed) == whole_graph(with_groups("fresh", **own))
+
+
+def test_more_posts_have_only_their_own_triples_analysed(posts_original, tmp_path, monkeypatch):
+    seen, said_of = [], analyses.said_of
+    monkeypatch.setattr(
+        analyses, "said_of", lambda triple, groups: seen.append(triple) or said_of(triple, groups)
+    )
+    more = write_posts(tmp_path / "more.ndjson", [post("new", "Koreans love kimchi.")])
+    ingest(ws := copy_of(posts_original, tmp_path), [more])
+    assert [triple.object for triple in seen] == ["kimchi"]
+    assert supports(ws).keys() - supports(posts_original).keys() == {"Koreans love kimchi."}

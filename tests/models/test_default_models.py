@@ -111,11 +111,14 @@ def test_every_line_gets_one_answer(workspace):
 
 def test_a_cached_model_needs_neither_torch_nor_the_network_and_says_nothing():
     Embedder(DEFAULT).embed(["It is fetched."])
+    Acceptability(DEFAULT).scores(["It is fetched."])
     program = """if True:
         import sys
         sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and print(event))
         from folkgraph.models.roles.embedder import Embedder, ModelSettings
+        from folkgraph.models.roles.acceptability import Acceptability
         Embedder(ModelSettings(device="cpu")).embed(["Sailors love tea."])
+        Acceptability(ModelSettings(device="cpu")).scores(["Sailors love tea."])
         print({"torch", "transformers", "huggingface_hub"} & set(sys.modules))
     """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

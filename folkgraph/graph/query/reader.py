@@ -204,7 +204,8 @@ class Graph:
         parameters: Parameters = {}
         passes = self.condition(kind, "n", where, parameters)
         if passes != "true" and (scan := self._scan(kind)):
-            return scan.count(kind, where)
+            few = scan.few_candidates(kind, where)
+            return scan.count(kind, where) if few is None else len(self.ids(kind, where, few))
         [row] = self.query(f"MATCH (n:{kind}) WHERE {passes} RETURN count(*) AS total", parameters)
         return int(row["total"])
 
@@ -220,7 +221,10 @@ class Graph:
         if len(rows := self._shortlisted(listing)) == listing.limit:
             return rows
         if scan := self._scan(listing.kind):
-            return scan.find(listing)
+            if (few := scan.few_candidates(listing.kind, listing.where)) is None:
+                return scan.find(listing)
+            # With no id, a store could not tell the list's type.
+            return self._page(each(listing.kind, "n"), {"ids": few or [""]}, listing)
         return self._page(f"MATCH (n:{listing.kind})", {}, listing)
 
     def neighbour(self, link: Link, properties: Sequence[str], ids: list[str]) -> dict[str, Row]:

@@ -9,6 +9,7 @@ from folkgraph.graph.query.listings import Listing
 from folkgraph.graph.query.node_types import Link
 from folkgraph.graph.query.ordering import beyond, order_by
 from folkgraph.graph.query.reader import Batch, Graph, Row
+from folkgraph.graph.query.substrings import few_candidates
 from folkgraph.graph.query.tables import Tables, open_tables
 
 _FEW_ROWS = 2000
@@ -19,6 +20,10 @@ class Scan:
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
+
+    def few_candidates(self, kind: str, where: Where | None) -> list[str] | None:
+        """Some ids that hold all which pass, if there is a quicker way to them than a scan."""
+        return few_candidates(self.graph, where) if kind == "Claim" and where else None
 
     def ids(self, kind: str, where: Where | None) -> list[str]:
         with self.passing(kind, where) as (tables, nodes):
