@@ -17,6 +17,7 @@ import pyarrow as pa
 from folkgraph.graph.build.assemble import write_tables
 from folkgraph.graph.build.builds import commit_build, start_build
 from folkgraph.graph.build.publish import publish
+from folkgraph.graph.build.vectors import VECTORS, packed
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.graph import TABLES, columns
 from folkgraph.schema.identifiers import digest
@@ -140,7 +141,6 @@ FROM drawn WHERE n % 2 = 0;
 INSERT INTO built_contradictions FROM draft_CONTRADICTS;
 INSERT INTO built_census FROM census;
 """
-_VECTORS = pa.schema({"id": pa.string(), "vector": pa.list_(pa.float32())})
 _PROVENANCE: dict[str, object] = {"settings": {}, "models": {}, "funnel": None}
 
 
@@ -180,7 +180,7 @@ def _drawn(claims: int, changed: float, entities: list[str], skew: float, ending
 def built_workspace(claims: int) -> Workspace:
     """Claims on 500 groups, handed to the publisher as the pipeline would: with findings and vectors."""
     ws = Workspace(KEPT / f"built-{claims}")
-    name = digest(claims, _TABLES, _BUILD, TABLES)
+    name = digest(claims, _TABLES, _BUILD, TABLES, VECTORS)
     if ws.ledger.value("build") != name:
         groups = [*ENTITIES, *(f"group{number}" for number in range(len(ENTITIES), 500))]
         with engine(ws.root) as db:
@@ -190,7 +190,7 @@ def built_workspace(claims: int) -> Workspace:
             db.execute(_BUILD.format(claims=claims))
             db.execute("DROP TABLE built_vectors")
             vectors = _vectors(db.sql("SELECT id, concept FROM drawn").to_arrow_table())
-            db.register("built_vectors", pa.RecordBatchReader.from_batches(_VECTORS, vectors))
+            db.register("built_vectors", pa.RecordBatchReader.from_batches(VECTORS, vectors))
             commit_build(ws, db, name, _PROVENANCE)
     publish(ws)
     return ws
@@ -203,8 +203,7 @@ def _vectors(claims: pa.Table, width: int = 384) -> Iterator[pa.RecordBatch]:
     for batch in claims.to_batches(8192):
         vectors = topics[batch["concept"].to_numpy() % len(topics)]
         vectors[random.integers(8, size=vectors.shape, dtype=np.uint8) == 0] *= -1
-        rows = pa.FixedSizeListArray.from_arrays(vectors.ravel(), width)
-        yield pa.record_batch([batch["id"], rows], schema=_VECTORS)
+        yield from packed(batch["id"], vectors).to_batches()
 
 
 def publish_generated(workspace: Workspace, claims: int, changed: float = 0.0) -> Path:

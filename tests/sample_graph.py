@@ -6,9 +6,11 @@ from datetime import datetime
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from folkgraph.graph.build.builds import BUILD_TABLES, commit_build, start_build
 from folkgraph.graph.build.publish import publish
+from folkgraph.graph.build.vectors import packed, write_bare
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.records import SENTIMENTS, Triple
 from folkgraph.workspace.engine import engine
@@ -118,8 +120,8 @@ def publish_sample(ws, claims=CLAIMS):
             | {name: 0.8 if mood == name else 0.1 for name in SENTIMENTS}
             | dict(zip(("warmth", "competence", "harm"), MEASURES[mood], strict=True))
         )
-        vector = np.random.default_rng(dice.getrandbits(32)).normal(size=384)
-        rows["vectors"].append([triple.id, (vector / np.linalg.norm(vector)).tolist()])
+        vector = np.random.default_rng(dice.getrandbits(32)).normal(size=(1, 384))
+        rows["vectors"] += packed([triple.id], vector).to_pylist()
         for number in range(int(support)):
             own = Triple(entity, subject, verb, other, triple.negated) if other and number == 1 else triple
             post = f"reddit:t1_{digest(triple.id, number)[:7]}"
@@ -167,6 +169,11 @@ def publish_sample(ws, claims=CLAIMS):
     funnel |= {"clusters": sum(1 for row in claims.strip().splitlines() if int(row.split("|")[7]) > 1)}
     funnel |= {"dropped": {"no_entity": 1440 - count - 9, "yes_no_question": 9}}
     return publish_rows(ws, rows, funnel)
+
+
+def replace_vectors(ws, ids, vectors):
+    pq.write_table(packed(ids, np.array(vectors)), ws.build_folder() / "vectors.parquet", row_group_size=700)
+    write_bare(ws.build_folder())
 
 
 def publish_rows(ws, rows, funnel):

@@ -6,8 +6,12 @@ import sqlite3
 from pathlib import Path
 
 import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from folkgraph.graph.build.builds import write_build
+from folkgraph.graph.build.vectors import VECTORS, packed
 from folkgraph.ingest.rows import IMPORTED
 from folkgraph.ingest.sources.identity.upgrade import upgrade_part
 from folkgraph.ingest.sources.stored import POSTS
@@ -76,10 +80,21 @@ def _upgrade_build(db: duckdb.DuckDBPyConnection, old: Path, new: Path, parts: l
         FROM built LEFT JOIN post_texts stored USING (id);
         {VOICES.read_text(encoding="utf-8")}
     """)
+    db.register("vectors", _packed_vectors(old / "vectors.parquet"))
     unchanged = {file.stem: f"FROM {_read(file)}" for file in old.glob("*.parquet")}
     changed = {"statements": "FROM voiced", "mentions": "FROM voiced LIMIT 0", "posts": "FROM origins"}
+    changed["vectors"] = "FROM vectors"
     fill_tables(db, unchanged | changed | dict.fromkeys(("traits", "expressions"), "FROM range(0)"))
     write_build(db, new, provenance | {"funnel": provenance["funnel"] | {"mentions": 0}})
+
+
+def _packed_vectors(file: Path) -> pa.Table:
+    with pq.ParquetFile(file) as source:
+        parts = [
+            packed(batch["id"], np.asarray(batch["vector"].flatten()).reshape(len(batch), -1))
+            for batch in source.iter_batches(8192)
+        ]
+    return pa.concat_tables([VECTORS.empty_table(), *parts])
 
 
 def _read(file: Path) -> str:

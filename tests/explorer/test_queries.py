@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-import duckdb
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from scipy.stats import ttest_ind
 
@@ -12,6 +12,7 @@ from folkgraph.analysis.intervals import difference_interval
 from folkgraph.graph.query import similarity
 from folkgraph.schema.records import Triple
 from tests.api.client import ask, client
+from tests.sample_graph import replace_vectors
 
 COMPARE = """query ($a: StatementWhere!, $b: StatementWhere!) { compare(a: $a, b: $b) {
     a { statements claims(term: "Love") { nodes { text } } }
@@ -126,18 +127,16 @@ def test_search_by_words_and_its_selection(sample_original, query, where, found)
 def test_similar_claims_are_ranked_filtered_and_never_hidden(on_each_store, sample_workspace, monkeypatch):
     sample_workspace = on_each_store(sample_workspace)
     ids = [Triple("german", "Germans", "love", object, False).id for object in ("bread", "beer", "rules")]
-    vectors = sample_workspace.build_folder() / "vectors.parquet"
-    vectors.with_suffix(".float32").unlink(missing_ok=True)  # an earlier search may have unpacked them
-    placed = f"[[1, 0, 0], [0.6, 0.8, 0], [0.8, 0.6, 0]][list_position({ids}, id)]"
-    duckdb.sql(
-        f"COPY (SELECT id, coalesce({placed}, [0, 0, 1])::FLOAT[] AS vector FROM '{vectors}') TO '{vectors}'"
-    )
+    claims = pq.read_table(sample_workspace.graph_folder() / "Claim.parquet")
+    others = sorted(set(claims["id"].to_pylist()) - set(ids))
+    placed = [[1, 0, 0], [0.6, 0.8, 0], [0.8, 0.6, 0], *[[0, 0, 1]] * len(others)]
+    replace_vectors(sample_workspace, ids + others, placed)
 
     def similar(where=None):
         query = """query ($id: ID!, $where: ClaimWhere) {
             claim(id: $id) { similar(where: $where) { nodes { object similarity } } } }"""
         nodes = ask(sample_workspace, query, id=ids[0], where=where)["claim"]["similar"]["nodes"]
-        return [(claim["object"], round(claim["similarity"], 3)) for claim in nodes]
+        return [(claim["object"], round(claim["similarity"], 2)) for claim in nodes]
 
     assert similar() == [("rules", 0.8), ("beer", 0.6)]
     assert similar({"support": {"gte": 2}}) == [("beer", 0.6)]

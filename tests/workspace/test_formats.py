@@ -23,6 +23,8 @@ from folkgraph.groups.matching import groups_of
 from folkgraph.jobs.records import ENDED, list_jobs
 from folkgraph.jobs.worker import background_worker
 from folkgraph.migrations.upgrade import STEPS
+from folkgraph.models.roles.embedder import Embedder
+from folkgraph.schema.settings.models import ModelSettings
 from folkgraph.workspace.ledger.database import FORMAT_VERSION, Ledger
 from folkgraph.workspace.tombstones import tombstones
 from folkgraph.workspace.workspace import Workspace
@@ -76,6 +78,18 @@ def layout(ledger):
 
 def test_every_format_has_its_step():
     assert list(STEPS) == list(range(2, FORMAT_VERSION + 1))
+
+
+def test_its_claims_keep_their_neighbours_in_meaning(root):
+    query = (
+        '{ claims(where: {object: {eq: "bread"}}) { nodes { similar { nodes { text similarity } } } } }'
+    )
+    [claim] = ask(Workspace(root), query)["claims"]["nodes"]
+    near = {each["text"]: each["similarity"] for each in claim["similar"]["nodes"]}
+
+    texts = ["Germans love bread.", "Germans love forests.", "Germans are punctual."]
+    first, *others = Embedder(ModelSettings()).embed(texts)
+    assert [near[text] for text in texts[1:]] == pytest.approx(others @ first, abs=0.03)
 
 
 def test_it_answers_as_it_is(root, workspace):

@@ -7,6 +7,7 @@ from typing import Any
 
 import duckdb
 
+from folkgraph.graph.build.vectors import write_bare
 from folkgraph.schema.graph import NODES
 from folkgraph.workspace.engine import engine, literal
 from folkgraph.workspace.files import atomically
@@ -23,7 +24,7 @@ BUILD_TABLES: dict[str, dict[str, str]] = {
     "expressions": {"triple": "STRING", "trait": "STRING", "holds": "BOOLEAN", "score": "DOUBLE"},
     "contradictions": {"source": "STRING", "target": "STRING"},
     "census": {"community": "STRING", "month": "DATE", "posts": "INT64"},
-    "vectors": {"id": "STRING", "vector": "FLOAT[]"},
+    "vectors": {"id": "STRING", "vector": "BLOB"},
 }
 #: Each of them by its name in SQL, with its file.
 BUILT = {f"built_{table}": f"{table}.parquet" for table in BUILD_TABLES}
@@ -76,4 +77,5 @@ def write_build(
         for file, table in {**more, **{file: table for table, file in BUILT.items()}}.items():
             (draft / file).parent.mkdir(parents=True, exist_ok=True)
             db.execute(f"COPY (FROM {table}) TO {literal(draft / file)} (ROW_GROUP_SIZE {_ROWS_AT_ONCE})")
+        write_bare(draft)
         (draft / "provenance.json").write_text(json.dumps(provenance, indent=2), encoding="utf-8")

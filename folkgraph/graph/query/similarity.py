@@ -11,11 +11,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from folkgraph.graph.build.vectors import BARE, record
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.reader import Graph
 from folkgraph.models.roles.embedder import Embedder
 from folkgraph.schema.settings.models import ModelSettings
-from folkgraph.workspace.files import atomically
 from folkgraph.workspace.workspace import Workspace
 
 Vector = NDArray[np.float32]
@@ -26,8 +26,6 @@ LEAST_SIMILARITY = 0.25
 #: How many near claims are tried against a filter, before the store is asked for all that pass it.
 CANDIDATES = 1000
 
-_BARE = "vectors.float32"
-_NUMBER_BYTES = 4
 _BLOCK_ROWS = 512  # which fit in a core's cache
 _AT_ONCE = 16
 
@@ -41,8 +39,9 @@ class Vectors:
     def __init__(self, build: Path) -> None:
         self._ids = pq.read_table(build / "vectors.parquet", columns=["id"])["id"].combine_chunks()
         self._models = json.loads((build / "provenance.json").read_text(encoding="utf-8"))["models"]
-        self._file = build / _BARE
-        self._width = self._file.stat().st_size // max(_NUMBER_BYTES * len(self), 1)
+        self._file = build / BARE
+        size = self._file.stat().st_size // len(self) if self else record(0).itemsize
+        self._record = record(size - record(0).itemsize)
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -52,10 +51,9 @@ class Vectors:
         return present.model_copy(update={"embedder": self._models.get("embedder", present.embedder)})
 
     def of(self, claims: list[str]) -> dict[str, Vector]:
-        places, size = self._places(claims), self._width
-        vectors = (
-            np.fromfile(self._file, np.float32, size, offset=_NUMBER_BYTES * size * place) for place in places
-        )
+        places, size = self._places(claims), self._record.itemsize
+        records = (np.fromfile(self._file, self._record, 1, offset=size * place)[0] for place in places)
+        vectors = (each["numbers"] * each["step"] for each in records)
         return dict(zip(self._named(places), vectors, strict=True))
 
     def nearest(
@@ -80,15 +78,16 @@ class Vectors:
 
     def _cosines(self, vectors: list[Vector]) -> Iterator[Vector]:
         """Of each vector with all the claims'. One pass over the file serves several."""
-        block = np.empty((_BLOCK_ROWS, self._width), np.float32)
+        block = np.empty(_BLOCK_ROWS, self._record)
         for first in range(0, len(vectors), _AT_ONCE):
             some = vectors[first : first + _AT_ONCE]
             cosines = np.empty((len(some), len(self)), np.float32)
             with self._file.open("rb") as file:
                 for start in range(0, len(self), _BLOCK_ROWS):
                     file.readinto((rows := block[: len(self) - start]).data)
+                    numbers, steps = rows["numbers"].astype(np.float32), rows["step"]
                     # One by one, or a cosine's last digit would depend on what else was asked.
-                    cosines[:, start : start + len(rows)] = [rows @ vector for vector in some]
+                    cosines[:, start : start + len(rows)] = [numbers @ vector * steps for vector in some]
             yield from cosines
 
     def _passing(self, graph: Graph, where: Where, among: Places | None = None) -> Places:
@@ -101,17 +100,6 @@ class Vectors:
         return list(self._ids.take(places).to_pylist())
 
 
-def _unpack(table: Path, bare: Path) -> None:
-    """Decoding Parquet takes twenty times as long as a search does."""
-    with (
-        pq.ParquetFile(table, pre_buffer=False, buffer_size=1 << 20) as source,
-        atomically(bare) as draft,
-        draft.open("wb") as file,
-    ):
-        for batch in source.iter_batches(8192, columns=["vector"]):
-            batch.column(0).flatten().to_numpy().tofile(file)
-
-
 def _best(cosines: Vector, places: Places, most: int) -> Places:
     """Those of the places with the highest cosines, the earlier first among equals."""
     if len(places) > most:
@@ -120,13 +108,8 @@ def _best(cosines: Vector, places: Places, most: int) -> Places:
 
 
 def vectors_of(ws: Workspace) -> Vectors | None:
-    if not (build := ws.build_folder()):
-        return None
-    if not (build / _BARE).exists():
-        with ws.lock("vectors"):  # or each of several requests would write a copy
-            if not (build / _BARE).exists():
-                _unpack(build / "vectors.parquet", build / _BARE)
-    return _opened(build)
+    build = ws.build_folder()
+    return _opened(build) if build else None
 
 
 _opened = lru_cache(maxsize=1)(Vectors)

@@ -4,6 +4,7 @@ from functools import partial
 
 import pyarrow as pa
 
+from folkgraph.graph.build.vectors import VECTORS, packed
 from folkgraph.ingest.clustering.labels import label
 from folkgraph.ingest.clusters import contradictions
 from folkgraph.ingest.rows import triples_in
@@ -40,11 +41,13 @@ def describe(run: Run) -> None:
 
 
 def link_contradictions(run: Run) -> None:
-    links = []
+    """The claims' `vectors` are packed on the way."""
+    links, kept = [], [VECTORS.empty_table()]
     with cached_entailment(run) as entail:
         for rows, vectors in by_entity(run, "claims", "Finding contradictions"):
             ids = rows["id"].to_pylist()
             pairs = contradictions(triples_in(rows), vectors, run.ws.settings, entail, wordings_in(rows))
             links += [{"source": ids[one], "target": ids[other]} for one, other in pairs]
+            kept.append(packed(ids, vectors))
     run.define("contradictions", pa.Table.from_pylist(links, _LINKS))
-    run.db.execute("CREATE VIEW vectors AS SELECT entity, id, vector FROM claims JOIN embeddings USING (key)")
+    run.define("vectors", pa.concat_tables(kept))
