@@ -81,9 +81,7 @@ def test_every_format_has_its_step():
 
 
 def test_its_claims_keep_their_neighbours_in_meaning(root):
-    query = (
-        '{ claims(where: {object: {eq: "bread"}}) { nodes { similar { nodes { text similarity } } } } }'
-    )
+    query = '{ claims(where: {object: {eq: "bread"}}) { nodes { similar { nodes { text similarity } } } } }'
     [claim] = ask(Workspace(root), query)["claims"]["nodes"]
     near = {each["text"]: each["similarity"] for each in claim["similar"]["nodes"]}
 
