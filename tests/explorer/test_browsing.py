@@ -186,3 +186,13 @@ def test_an_open_page_follows_a_new_graph(visit, sample_workspace):
         sample_workspace, CLAIMS + "french | French people | knit | socks | | knit | neutral | 1 |"
     )
     expect(claims(page)).to_have_text(quoted("French people knit socks."))
+
+
+def test_each_new_view_asks_which_graph_it_shows(visit, sample_original):
+    page = visit(sample_original)
+    page.add_init_script("window.setInterval = () => 0")  # so that no regular look can stand in
+    page.reload()
+    settled(page)
+    for view in ("Traits", "Findings"):
+        with page.expect_request(lambda request: "{ status { graph } }" in (request.post_data or "")):
+            page.get_by_role("navigation", name="Views").get_by_role("link", name=view).click()

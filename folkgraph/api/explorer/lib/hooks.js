@@ -106,11 +106,15 @@ export function useAction(act) {
   return { ...state, run };
 }
 
+/** It listens once for all renderings: a listener that is replaced while an event is under way misses it. */
 export function useListener(type, listener) {
+  const latest = useRef();
+  latest.current = listener;
   useLayoutEffect(() => {
-    addEventListener(type, listener);
-    return () => removeEventListener(type, listener);
-  });
+    const hear = (event) => latest.current(event);
+    addEventListener(type, hear);
+    return () => removeEventListener(type, hear);
+  }, [type]);
 }
 
 export function useInterval(tick, milliseconds) {
