@@ -1,5 +1,6 @@
 """The list of stages, and what a change makes them do again."""
 
+import shutil
 from dataclasses import replace
 
 import duckdb
@@ -7,8 +8,10 @@ import pytest
 
 from folkgraph.extraction.reader import Reader
 from folkgraph.ingest import runner
+from folkgraph.ingest.parts import read_report
 from folkgraph.ingest.pipeline import build, ingest
 from folkgraph.ingest.plan import plan
+from folkgraph.ingest.registry import registered_sources
 from folkgraph.ingest.stages import analyses
 from folkgraph.schema.settings.root import Settings
 from folkgraph.workspace.workspace import Workspace
@@ -56,6 +59,27 @@ def test_a_change_of_groups_reads_only_what_names_them(tmp_path, monkeypatch):
     assert split == [texts[2]]
     assert "Wombles love litter." in supports(changed)
     assert whole_graph(changed) == whole_graph(with_groups("fresh", **own))
+
+
+@pytest.mark.parametrize(
+    ("odd", "is_extended"),
+    [(post("b1", ""), True), (post(None, "Koreans love tea."), False)],
+    ids=["an empty comment", "a post without an id"],
+)
+def test_a_dump_is_searched_only_for_a_new_group_where_its_ids_allow(tmp_path, odd, is_extended):
+    posts = [post("a1", "Germans love bread."), post("a2", "Koreans love kimchi."), post("a3", "Hello."), odd]
+    file = write_posts(tmp_path / "posts.ndjson", [*posts, post("a4", "Koreans sing.", "AutoModerator")])
+    few, more = ({"entities": {"base": "stereokg", "add": add}} for add in ([], ["korean"]))
+    ingest(Workspace(tmp_path / "grown", few), [file])
+
+    grown, fresh = (Workspace(tmp_path / name, more) for name in ("grown", "fresh"))
+    # A post without an id gets one from the workspace's key.
+    shutil.copytree(grown.root / "secrets", fresh.root / "secrets", dirs_exist_ok=True)
+    assert ingest(grown, [file]) == ingest(fresh, [file])
+    assert "Koreans love kimchi." in supports(grown)
+    assert whole_graph(grown) == whole_graph(fresh)
+    [source] = registered_sources(grown)
+    assert bool(read_report(grown, source).extends) == is_extended
 
 
 def test_more_posts_have_only_their_own_triples_analysed(posts_original, tmp_path, monkeypatch):

@@ -77,7 +77,7 @@ def scan(
         for slab in stack.enter_context(closing(slabs)):
             for name, writer in writers.items():
                 writer.write_table(_keyed(own, slab.posts) if name == "posts" else getattr(slab, name))
-            detailed += len(slab.dropped) + len(slab.posts) - slab.posts["content"].null_count
+            detailed += slab.unnamed + len(slab.posts) - slab.posts["content"].null_count
             judged = slab.records
             reasons.update({n["values"]: n["counts"] for n in pc.value_counts(judged["dropped"]).to_pylist()})
             faulty = judged.select(["number", "problem"]).drop_null().sort_by("number")

@@ -60,6 +60,7 @@ class Slab:
     dropped: pa.Table
     census: pa.Table
     accounts: pa.Table
+    unnamed: int  # how many of `dropped` name no group, and so may be posts in a wider search
 
 
 def stored(db: duckdb.DuckDBPyConnection, judged: pa.Table, key: bytes, source: str) -> Slab:
@@ -76,6 +77,7 @@ def stored(db: duckdb.DuckDBPyConnection, judged: pa.Table, key: bytes, source: 
         _as(DROPPED, rows).filter(pc.invert(pc.is_in(rows["dropped"], _UNCOUNTED))),
         _as(CENSUS, _with(outline, month=month)).filter(pc.invert(is_detailed)),
         rows.select(ACCOUNTS.names).filter(pc.not_equal(rows["author"], rows["account"])),
+        len(rows["dropped"].filter(pc.equal(rows["dropped"], "no_entity"))),
     )
 
 
