@@ -129,14 +129,15 @@ def test_similar_claims_are_ranked_filtered_and_never_hidden(on_each_store, samp
     ids = [Triple("german", "Germans", "love", object, False).id for object in ("bread", "beer", "rules")]
     claims = pq.read_table(sample_workspace.graph_folder() / "Claim.parquet")
     others = sorted(set(claims["id"].to_pylist()) - set(ids))
-    placed = [[1, 0, 0], [0.6, 0.8, 0], [0.8, 0.6, 0], *[[0, 0, 1]] * len(others)]
+    # Bytes hold these exactly. Their cosines with the first are 0.6 and 0.8.
+    placed = [[127, 0, 0], [127, 127, 112], [127, 95, 7], *[[0, 0, 1]] * len(others)]
     replace_vectors(sample_workspace, ids + others, placed)
 
     def similar(where=None):
         query = """query ($id: ID!, $where: ClaimWhere) {
             claim(id: $id) { similar(where: $where) { nodes { object similarity } } } }"""
         nodes = ask(sample_workspace, query, id=ids[0], where=where)["claim"]["similar"]["nodes"]
-        return [(claim["object"], round(claim["similarity"], 2)) for claim in nodes]
+        return [(claim["object"], round(claim["similarity"], 3)) for claim in nodes]
 
     assert similar() == [("rules", 0.8), ("beer", 0.6)]
     assert similar({"support": {"gte": 2}}) == [("beer", 0.6)]
