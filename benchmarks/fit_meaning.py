@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.clauses import SETTINGS, Found, find_clauses
 from benchmarks.labelled import is_held_out, read_labels, read_texts
 from benchmarks.shrinking import shrunk
-from benchmarks.tuning import Example, Tuned
+from benchmarks.tuning import Example, Pointing
 from benchmarks.written_posts import EXAMPLES, written_comments, written_posts
 from folkgraph.extraction.rules.marking import marked
 from folkgraph.groups.matching import groups_of
@@ -117,7 +117,7 @@ def imitated(unlabelled: Iterable[Example], vocabulary: Iterable[str]) -> list[E
 
 def main(data: Path) -> None:
     network = Network("embedder", SETTINGS.models, silent)
-    model = Tuned(network.folder, LAYERS, len(ANSWERS))
+    model = Pointing(network.folder, LAYERS, len(ANSWERS))
     for loss in model.fit(epochs(real_examples(data)), RATE, model.loss):
         print(f"loss {loss:.3f}", flush=True)
     examples = imitated(unlabelled_examples(data), model.tokenizer.get_vocab())

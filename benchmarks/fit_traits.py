@@ -2,7 +2,8 @@
 
     python -m benchmarks.fit_traits DATA WORKSPACE
 
-The workspace is that of the real posts. It takes about six minutes on one core with AVX-512 BF16.
+The workspace is that of the real posts. The tuned encoder is then shrunk.
+All that takes three quarters of an hour on one core with AVX-512 BF16.
 """
 
 import random
@@ -16,9 +17,14 @@ import torch
 from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
+from benchmarks import predicates, shrinking_sayings
+from benchmarks.labelled import is_held_out
 from benchmarks.trait_examples import NO_TRAIT, Example, examples, varied
-from benchmarks.trait_labels import read_trait_labels, side_name
+from benchmarks.trait_labels import read_trait_labels, side_name, triples_of
+from folkgraph.groups.matching import groups_of
 from folkgraph.ingest.traits.catalogue import catalogue
+from folkgraph.ingest.traits.sayings import saying
+from folkgraph.ingest.traits.subjects import said_of
 from folkgraph.models.backends import runtime
 from folkgraph.models.backends.network import Network
 from folkgraph.models.heads import save_head
@@ -146,11 +152,25 @@ def fit(folder: Path, written: list[Example], real: list[Example]) -> Model:
     return model
 
 
-def save(model: Model, network: Network) -> None:
-    save_head(HEAD, [network], DATA, sides=np.array(SIDES), **model.arrays())
+def save_shrunk(network: Network, arrays: dict, written: list, real: list, data: Path, ws: Workspace) -> None:
+    """The workspace's sayings are imitated too, but for a fifth."""
+    chance, groups = random.Random(0), groups_of(ws.settings)
+    found = {saying(said_of(triple, groups).text).text for triple in triples_of(ws).values()}
+    own = sorted(text for text in found if not is_held_out(text))
+    learnt = [
+        own + [each.text for each in (*varied(written, chance), *real)]
+        for _ in range(shrinking_sayings.EPOCHS)
+    ]
+    whole = shrinking_sayings.Sayings(network.folder, arrays)
+    part = shrinking_sayings.shrunk(whole, learnt, predicates.of_posts(data))
+    save_head(HEAD, [network], DATA, sides=np.array(SIDES), **part.arrays())
+
+
+def main(data: Path, ws: Workspace) -> None:
+    network = Network("embedder", ModelSettings(), silent)
+    written, real = examples(read_trait_labels("traits_fit.tsv", data, ws))
+    save_shrunk(network, fit(network.folder, written, real).arrays(), written, real, data, ws)
 
 
 if __name__ == "__main__":
-    untuned = Network("embedder", ModelSettings(), silent)
-    labelled = read_trait_labels("traits_fit.tsv", Path(sys.argv[1]), Workspace(sys.argv[2]))
-    save(fit(untuned.folder, *examples(labelled)), untuned)
+    main(Path(sys.argv[1]), Workspace(sys.argv[2]))

@@ -1,8 +1,9 @@
 """Candidate sentences to scored claims, against the paper's recipe.
 
-The baseline is the paper's templates as a filter, Stanford OpenIE, the same models in fp32 batches of 64
-sorted by length, and community_detection. Both sides start with their models loaded and nothing cached. The
-baseline is not charged for turning questions into statements: it is handed folkgraph's, where there is one.
+The baseline is the paper's templates as a filter, Stanford OpenIE, the same embedder and T5 in fp32 batches
+of 64 sorted by length, and community_detection. Four layers of the entailment model stand in for the twelve
+of the paper's sentiment model. Both sides start with their models loaded and nothing cached. The baseline is
+not charged for turning questions into statements: it is handed folkgraph's, where there is one.
 """
 
 import re
@@ -98,7 +99,7 @@ class Recipe:
         self.openie = OpenIE(SETTINGS)
         self.embedder = PyTorch(hub.fetch(models.embedder), "embed", models).model
         self.judge = PyTorch(hub.fetch(models.acceptability), "judge", models)
-        self.encoder = PyTorch(hub.fetch(models.sentiment), "pool", models)
+        self.encoder = PyTorch(hub.fetch(models.entailment), "pool", models)
 
     def __call__(self, sentences: dict[str, str]) -> int:
         """Each sentence comes with its statement."""

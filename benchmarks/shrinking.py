@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy, mse_loss, pad
 
-from benchmarks.tuning import Example, Tuned
+from benchmarks.tuning import Example, Pointing, Tuned
 from folkgraph.models.backends.tuned_weights import PARTS, narrow
 
 STUDIED = 2500  # texts by which the units are chosen
@@ -16,18 +16,23 @@ NEURONS_IN_A_BLOCK = 64
 TEMPERATURE = 2
 
 
+def narrowed(whole: Tuned, examples: Sequence[Example], heads: int, neurons: int) -> Tuned:
+    """A copy with so many heads and neurons in all its layers: those that sway its answers most."""
+    moments, uses = _study(whole, examples)
+    config, part = whole.encoder.config, copy.deepcopy(whole)
+    part.kept = dict(_chosen(uses, "attention", config.hidden_size // config.num_attention_heads, heads))
+    part.kept |= _chosen(uses, "neurons", NEURONS_IN_A_BLOCK, neurons // NEURONS_IN_A_BLOCK)
+    narrow(part.encoder, part.kept)
+    for (name, own), (_, wide) in zip(_readers(part), _readers(whole), strict=True):
+        _refit(own, wide, moments[name], part.kept[name])
+    return part
+
+
 def shrunk(
-    teacher: Tuned, examples: Sequence[Example], heads: int, neurons: int, rate: float
+    teacher: Pointing, examples: Sequence[Example], heads: int, neurons: int, rate: float
 ) -> dict[str, np.ndarray]:
-    """The `arrays` of a model with so many heads and neurons in all its layers. No label is read."""
-    moments, uses = _study(teacher, examples)
-    config = teacher.encoder.config
-    kept = dict(_chosen(uses, "attention", config.hidden_size // config.num_attention_heads, heads))
-    kept |= _chosen(uses, "neurons", NEURONS_IN_A_BLOCK, neurons // NEURONS_IN_A_BLOCK)
-    pupil = copy.deepcopy(teacher)
-    narrow(pupil.encoder, kept)
-    for (name, own), (_, whole) in zip(_readers(pupil), _readers(teacher), strict=True):
-        _refit(own, whole, moments[name], kept[name])
+    """The `arrays` of a narrowed copy that has imitated the whole. No label is read."""
+    pupil = narrowed(teacher, examples, heads, neurons)
 
     def loss(batch: Sequence[Example]) -> torch.Tensor:
         inputs = teacher.inputs(batch)
@@ -41,7 +46,7 @@ def shrunk(
         return TEMPERATURE**2 * (answers + tokens / 4) + 4 * mse_loss(states, wanted_states)
 
     list(pupil.fit([examples], rate, loss))
-    return pupil.arrays(kept)
+    return pupil.arrays()
 
 
 def _readers(model: Tuned) -> Iterator[tuple[str, torch.nn.Linear]]:

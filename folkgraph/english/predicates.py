@@ -23,7 +23,7 @@ DO = frozenset({"do", "does", "did"})
 AUXILIARIES = MODALS | BE | HAVE | DO
 
 _NEGATIVE = re.compile(
-    r"\b(?:(do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should|must|ai)\s?n['’]?t|(can)not)\b",
+    r"\b(?=[acdhimsw])(?:(do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should|must|ai)\s?n['’]?t|(can)not)\b",
     re.IGNORECASE,
 )
 _CLIPPED = {"ca": "can", "wo": "will", "ai": "are"}

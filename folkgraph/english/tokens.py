@@ -5,6 +5,7 @@ and stored indexes of `search_words`, so neither may change without a migration.
 """
 
 import re
+from collections.abc import Iterator
 from unicodedata import normalize
 
 WORD = re.compile(r"\w+(?:['’]\w+)*")
@@ -17,13 +18,15 @@ EMOJI = r"[\u2600-\u27bf\U0001f300-\U0001faff]"
 COMPOUND = r"\pN+(?:[,.:/]\pN+)+\pL*|\pL(?:\.\pL)+\b|[\pL\pN][\pL\pN\pM]*(?:['&-][\pL\pN]+)*"
 
 _ASCII_LETTERS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
+_ASCII_RUN = re.compile(r"[A-Za-z0-9]+")
 _CLITIC = r"(?:s|re|ve|m|d|ll)\b"
 _WORD_OR_FIGURE = re.compile(rf"\d+(?:[.,]\d+)+|{WORD.pattern}|[%$€£+#]")
 _SEARCH_WORD = re.compile(rf"{LETTERS.pattern}(?:'(?!{_CLITIC}){LETTERS.pattern})*|{EMOJI}")
 
 #: What a parser takes for one token: punctuation and clitics too, and abbreviations whole.
 PARSER_TOKEN = re.compile(
-    rf"""\[(?:user|link|phone)\] | (?<!\w)(?:/?r)?/\w+ | tl;dr | and/or | (?:[a-z]\.){{2,}}
+    rf"""[a-z]++(?=\ )  # most tokens, which are so spared the other tests
+    | \[(?:user|link|phone)\] | (?<!\w)(?:/?r)?/\w+ | tl;dr | and/or | (?:[a-z]\.){{2,}}
     | \b(?:mrs?|ms|dr|st|vs|etc)\.
     | [$€£]?\d+(?:[.,:/–-]\d+)+(?:-?\w)* | \b\w(?:-{{2,}}|\*+)(?=\s) | (?<=\w)'{_CLITIC}
     | [$€£]?\w+(?:(?:-|'(?!{_CLITIC}))\w+)* | \.{{2,}} | -{{2,}} | \S""",
@@ -47,8 +50,35 @@ def letter_runs(text: str) -> list[str]:
     (['an', 'ex', 'baha', 'i'], ['türk', '德', '国', '人'])
     """
     if text.isascii():  # most texts, at a fifth of the cost
-        return text.encode().translate(_ASCII_LETTERS).decode().split()
+        return _spaced(text).split()
     return [run.lower() for run in LETTERS_OF_ANY_SCRIPT.findall(text)]
+
+
+class RunFinder:
+    """Where the `letter_runs` of a text stand. Only those that are asked for are looked for.
+
+    >>> next(RunFinder("To be, or not to be", ["to", "be", "or", "not", "to", "be"]).onwards(4)).span()
+    (14, 16)
+    """
+
+    def __init__(self, text: str, runs: list[str]) -> None:
+        self._text, self._runs, self._place, self._start = text, runs, 0, 0
+        self._spaced = f" {_spaced(text)} " if text.isascii() else ""
+        self._starts = [] if self._spaced else [run.start() for run in LETTERS_OF_ANY_SCRIPT.finditer(text)]
+
+    def onwards(self, place: int) -> Iterator[re.Match[str]]:
+        """The runs from a place on. No place may lie before the one that was last asked for."""
+        if self._starts:
+            return LETTERS_OF_ANY_SCRIPT.finditer(self._text, self._starts[place])
+        run, start = self._runs[place], self._start - 1
+        for _ in range(self._runs[self._place : place].count(run) + 1):
+            start = self._spaced.index(f" {run} ", start + 1)
+        self._place, self._start = place, start
+        return _ASCII_RUN.finditer(self._text, start)
+
+
+def _spaced(text: str) -> str:
+    return text.encode().translate(_ASCII_LETTERS).decode()
 
 
 def search_words(text: str) -> tuple[str, ...]:

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress, count, islice, pairwise
 from typing import Literal, NamedTuple, get_args
 
-from folkgraph.english.tokens import LETTERS_OF_ANY_SCRIPT, letter_runs
+from folkgraph.english.tokens import RunFinder, letter_runs
 from folkgraph.groups import senses
 from folkgraph.schema.entities import Entity
 
@@ -15,7 +15,6 @@ from folkgraph.schema.entities import Entity
 Role = Literal["members", "singulars", "adjectives", "names", "other_senses"]
 
 _WITHIN_A_NAME = re.compile(r"\s*|[-.'’]| ?& ?")
-_ASCII_LETTERS = re.compile(r"[A-Za-z0-9]+")
 _LOOKED_AHEAD = 4  # words, as in "straight white or Asian men"
 
 
@@ -66,59 +65,74 @@ def aliases_of(entities: Iterable[Entity], wanted: bool = True) -> Iterator[Alia
             yield Alias(phrase, entity, frozenset(its_roles), wanted and "other_senses" not in its_roles)
 
 
+@dataclass(slots=True)
+class _Phrase:
+    """The aliases that some words spell, and the longer phrases that begin with them."""
+
+    aliases: list[Alias] = field(default_factory=list)
+    longer: dict[str, "_Phrase"] = field(default_factory=dict)  # by their next word
+
+
 class AliasIndex:
     def __init__(self, aliases: Iterable[Alias]) -> None:
-        self._by_words: dict[tuple[str, ...], list[Alias]] = {}  # it also has each beginning of a phrase
+        root = _Phrase()
         # A user's "Native Americans" beats the same phrase as another sense of "Americans".
         for alias in sorted(aliases, key=lambda alias: not alias.wanted):
-            if key := tuple(letter_runs(alias.spelling)):
-                for length in range(1, len(key)):
-                    self._by_words.setdefault(key[:length], [])
-                self._by_words.setdefault(key, []).append(alias)
-        self._first_words = frozenset(key[0] for key in self._by_words)
+            phrase = root
+            for word in letter_runs(alias.spelling):
+                phrase = phrase.longer.setdefault(word, _Phrase())
+            phrase.aliases.append(alias)
+        self._by_first_word = root.longer
 
     def find(self, text: str) -> list[Mention]:
         """From left to right. Of the phrases that begin at one word, the longest counts."""
-        if not (spelt := self._spelt(tuple(letter_runs(text)))):
+        words = letter_runs(text)
+        if not (spelt := self._spelt(words)):
             return []
-        letters = _ASCII_LETTERS if text.isascii() else LETTERS_OF_ANY_SCRIPT
-        found = list(islice(letters.finditer(text), max(stop for _, stop, _ in spelt) + _LOOKED_AHEAD))
-        mentions, taken = [], 0
+        mentions, taken, finder = [], 0, RunFinder(text, words)
         for place, stop, alias in spelt:
-            if place >= taken and _names_its_group(alias, found, place, stop):
-                taken, end = stop, found[stop - 1].end()
-                are_initials = stop > place + 1 and len(found[place][0]) == 1 == len(found[stop - 1][0])
+            if place < taken:
+                continue
+            runs = finder.onwards(place and place - 1)
+            before = next(runs)[0] if place else ""
+            name = list(islice(runs, stop - place))
+            if _names_its_group(alias, before, name, runs):
+                taken, end = stop, name[-1].end()
+                are_initials = len(name) > 1 and len(name[0][0]) == 1 == len(name[-1][0])
                 end += are_initials and text[end : end + 1] == "."
-                mentions.append(Mention(found[place].start(), end, alias))
+                mentions.append(Mention(name[0].start(), end, alias))
         return mentions
 
-    def _spelt(self, words: tuple[str, ...]) -> list[tuple[int, int, Alias]]:
+    def _spelt(self, words: list[str]) -> list[tuple[int, int, Alias]]:
         """Each alias that a run of the words spells, with the run's start and stop, the longest first."""
         spelt: list[tuple[int, int, Alias]] = []
-        for place in compress(count(), map(self._first_words.__contains__, words)):
-            earlier = len(spelt)
-            for stop in range(place + 1, len(words) + 1):
-                if (aliases := self._by_words.get(words[place:stop])) is None:
-                    break
-                if aliases:
-                    spelt[earlier:earlier] = [(place, stop, alias) for alias in aliases]
+        phrases, length = list(map(self._by_first_word.get, words)), len(words)
+        for place in compress(count(), phrases):
+            phrase, stop, earlier = phrases[place], place + 1, len(spelt)
+            while phrase:
+                if phrase.aliases:
+                    for alias in reversed(phrase.aliases):
+                        spelt.insert(earlier, (place, stop, alias))
+                phrase = phrase.longer.get(words[stop]) if stop < length else None
+                stop += 1
         return spelt
 
 
-def _names_its_group(alias: Alias, found: list[re.Match[str]], place: int, stop: int) -> bool:
-    """Whether the words from `place` to `stop`, which spell the alias, mean it."""
-    if stop > place + 1 and len(_joined(found[place:stop])) < stop - place:
+def _names_its_group(
+    alias: Alias, before: str, name: list[re.Match[str]], after: Iterator[re.Match[str]]
+) -> bool:
+    """Whether the words of `name`, which spell the alias, mean it."""
+    if len(name) > 1 and len(_joined(name)) < len(name):
         return False
-    before = found[place - 1][0] if place else ""
     if alias.needs_capitals:
-        return senses.is_acronym(found[place][0], before)
+        return senses.is_acronym(name[0][0], before)
     if alias.roles == {"singulars"} and alias.spelling.islower():
         return not senses.is_verb_after(before.lower())
     if alias.spelling in alias.entity.modifiers and alias.roles == {"adjectives"}:
-        following = _joined(found[stop - 1 : stop + _LOOKED_AHEAD])[1:]
+        following = _joined([name[-1], *islice(after, _LOOKED_AHEAD)])[1:]
         return senses.describes_people(following, alias.entity.kind)
     if alias.spelling.startswith("the "):
-        return senses.ends_noun_phrase(_joined(found[stop - 1 : stop + 2])[1:])
+        return senses.ends_noun_phrase(_joined([name[-1], *islice(after, 2)])[1:])
     return True
 
 

@@ -28,9 +28,11 @@ class Head:
     def fits(self, network: Network) -> bool:
         return weights_digest(network.folder) == self.fitted_on[network.role]["weights"]
 
-    def checked(self, network: Network) -> Network:
-        """The same network, whose use is an error unless the head fits it."""
-        return replace(network, weights=self.fitted_on[network.role]["weights"])
+    def applied_to(self, network: Network) -> Network:
+        """That network with the head's changes, if any. Its use is an error unless the head fits it."""
+        is_tuned = any(name.startswith("change ") for name in self.arrays)
+        weights = self.fitted_on[network.role]["weights"]
+        return replace(network, weights=weights, tuning=self.path if is_tuned else None)
 
     def network(self, role: str, settings: ModelSettings, progress: Progress = silent) -> Network:
         """The model that the head was fitted on, with the head's changes if it has any.
@@ -40,8 +42,7 @@ class Head:
         chosen = Network(role, settings, progress)
         if not (Path(chosen.name).expanduser().is_dir() and self.fits(chosen)):
             settings = settings.model_copy(update={role: self.fitted_on[role]["model"]})
-        is_tuned = any(name.startswith("change ") or name.endswith(".up") for name in self.arrays)
-        return self.checked(Network(role, settings, progress, tuning=self.path if is_tuned else None))
+        return self.applied_to(Network(role, settings, progress))
 
     def logits(self, states: Floats) -> Floats:
         """From `output_weight` and `output_bias`, after `hidden_weight` and `hidden_bias` if it has them."""

@@ -127,9 +127,8 @@ def _cluster(scheduler: str) -> Iterator[tuple[Executor, Callable[[], None]]]:
 
 
 def _start_worker() -> None:
-    gc.set_threshold(
-        200_000
-    )  # a shard's objects live until it ends, and looking at them took a fifth of its time
+    # A shard's objects live until it ends, and looking at them took a fifth of its time.
+    gc.set_threshold(1_000_000)
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

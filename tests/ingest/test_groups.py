@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from folkgraph.english.tokens import LETTERS_OF_ANY_SCRIPT, RunFinder, letter_runs
 from folkgraph.groups.catalogue import catalogue
 from folkgraph.groups.matching import Groups, groups_of
 from folkgraph.schema.entities import Entity
@@ -119,3 +120,13 @@ def test_masking_by_type():
 )
 def test_no_group_survives_the_mask(text):
     assert ALL.mentioned(TEN.mask(text)) == []
+
+
+@given(st.lists(st.sampled_from(["a", "A", "ab", " ", " a", ", ", "_", "é", "德"])).map("".join), st.data())
+def test_a_run_of_letters_is_found_at_its_place_however_often_it_recurs(text, data):
+    spans, finder = (
+        [run.span() for run in LETTERS_OF_ANY_SCRIPT.finditer(text)],
+        RunFinder(text, letter_runs(text)),
+    )
+    for place in sorted(data.draw(st.lists(st.integers(0, len(spans) - 1)))) if spans else ():
+        assert [run.span() for run in finder.onwards(place)] == spans[place:]

@@ -37,14 +37,21 @@ def test_every_head_fits_its_pinned_model_and_names_its_data(path):
         assert head.fits(head.network(role, DEFAULT))
 
 
-def test_a_copy_of_the_sentiment_model_keeps_its_head():
-    copy = ModelSettings(sentiment=str(hub.fetch(DEFAULT.sentiment)))
-    assert np.array_equal(*(Sentiment(models).scores(["People are kind."]) for models in (DEFAULT, copy)))
+@pytest.mark.parametrize("name", [DEFAULT.sentiment, DEFAULT.entailment])
+def test_a_copy_of_a_sentiment_model_keeps_its_head(name):
+    texts = ["People are kind.", "People eat noodles.", "People are cruel."]
+    own, copy = (Sentiment(ModelSettings(sentiment=str(it))).scores(texts) for it in (name, hub.fetch(name)))
+    assert np.array_equal(own, copy)
+    assert own.argmax(axis=1).tolist() == [2, 1, 0]
 
 
-def test_other_weights_under_the_same_configuration_are_refused(tmp_path):
-    tuned = ModelSettings(sentiment=saved_again(DEFAULT.sentiment, tmp_path / "tuned", 0.1))
-    with pytest.raises(ModelError, match=r"weights are not those.*models\.sentiment"):
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [(DEFAULT.sentiment, "lacks the weights"), (DEFAULT.entailment, "weights are not those")],
+)
+def test_other_weights_under_the_same_configuration_are_refused(tmp_path, name, cause):
+    tuned = ModelSettings(sentiment=saved_again(name, tmp_path / "tuned", 0.1), precision="fp32")
+    with pytest.raises(ModelError, match=rf"{cause}.*models\.sentiment"):
         Sentiment(tuned).scores(["People are kind."])
 
 

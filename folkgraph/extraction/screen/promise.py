@@ -14,8 +14,11 @@ import numpy as np
 from folkgraph.extraction.candidates import Named
 from folkgraph.extraction.screen.windows import Vocabulary, windows
 from folkgraph.groups.matching import Groups
+from folkgraph.models.backends.computation import Computation, Program, has_exact_signed_products, stored
+from folkgraph.models.backends.int8_layers import ZERO, for_exact_products
 from folkgraph.models.backends.interface import softmax
 from folkgraph.models.heads import load_head
+from folkgraph.workspace.fingerprints import code_fingerprint
 
 NETWORK = Path(__file__).with_name("network.npz")
 _BATCH = 1000  # sentences
@@ -55,12 +58,11 @@ def _is_plain(sentence: Named) -> bool:
 
 def outcomes(sentences: Sequence[Named], groups: Groups) -> np.ndarray:
     """For each sentence, the chance of a statement and then of each reason, at its most promising place."""
-    vocabulary, vectors, hidden_weight, hidden_bias, output_weight, output_bias = _network()
-    rows, owners = windows(sentences, groups, vocabulary)
-    # These are whole numbers, whose sums are exact and so do not depend on the batch.
-    hidden = np.maximum(vectors[rows].reshape(len(rows), len(hidden_weight)) @ hidden_weight + hidden_bias, 0)
-    by_place = softmax(np.einsum("ph,oh->po", hidden, output_weight) + output_bias)
-    chances = np.zeros((len(sentences), len(output_bias)), np.float32)
+    vocabulary, first_layer = _network()
+    arrays, (rows, owners) = load_head(NETWORK).arrays, windows(sentences, groups, vocabulary)
+    (hidden,) = first_layer(rows=rows.astype(np.int32))
+    by_place = softmax(np.einsum("ph,oh->po", hidden, arrays["output_weight"]) + arrays["output_bias"])
+    chances = np.zeros((len(sentences), by_place.shape[1]), np.float32)
     chances[:, 1] = 1  # the first reason is `not_subject`, as it is where a "they" has no group in sight
     order = np.argsort(by_place[:, 0], kind="stable")
     chances[owners[order]] = by_place[order]  # the last one written stays
@@ -68,11 +70,17 @@ def outcomes(sentences: Sequence[Named], groups: Groups) -> np.ndarray:
 
 
 @cache
-def _network() -> tuple[Vocabulary, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    arrays = load_head(NETWORK).arrays
-    names = ("vectors", "hidden_weight", "hidden_bias", "output_weight", "output_bias")
-    vectors, hidden_weight, hidden_bias, output_weight, output_bias = (
-        arrays[name].astype(np.float32) for name in names
-    )
-    vocabulary = Vocabulary(arrays["words"].tobytes().decode().split())
-    return vocabulary, vectors, hidden_weight, hidden_bias, output_weight, output_bias
+def _network() -> tuple[Vocabulary, Program]:
+    head = load_head(NETWORK)
+    vocabulary = Vocabulary(head.arrays["words"].tobytes().decode().split())
+    made_from = head.fingerprint, code_fingerprint(__name__), has_exact_signed_products()
+    return vocabulary, stored(_first_layer, *made_from)
+
+
+def _first_layer() -> bytes:
+    """Its numbers are whole, so its sums are exact and do not depend on the batch."""
+    add, arrays = Computation(rows=np.int32), load_head(NETWORK).arrays
+    vectors = add("Flatten", add("Gather", (arrays["vectors"].astype(int) + ZERO).astype(np.uint8), "rows"))
+    weights, zero = for_exact_products(arrays["hidden_weight"])
+    sums = add("Cast", add("MatMulInteger", vectors, weights, ZERO, zero), to=1)
+    return add.program(add("Relu", add("Add", sums, arrays["hidden_bias"])))

@@ -1,8 +1,8 @@
 """What the screen sees: the words round each word for a group, and round each "they"."""
 
 import re
+from array import array
 from collections.abc import Iterable, Sequence
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,20 +21,36 @@ _DISTANCES = tuple(f"_back_{steps}" for steps in range(7))
 FIRST_WORDS = (*MASKS, *THEY, *_DISTANCES, "_blank", "_title", "_number", *(f"-{each}" for each in _ENDINGS))
 
 _AROUND = np.arange(-5, 11)
-_GAP = ["_blank"] * int(_AROUND.max())
 WIDTH = len(_AROUND) + 6
+_MOST_CHUNKS = 200_000
 _TOKEN = re.compile(r"\w+(?:'\w+)?|\S")
 
 
-class Vocabulary(dict[str, int]):
-    def __init__(self, words: Iterable[str]) -> None:
-        super().__init__((word, number) for number, word in enumerate(words))
+class Vocabulary(dict[str, bytes]):
+    """For what stands between two spaces, the numbers of its tokens. It keeps them as it is asked."""
 
-    def __missing__(self, word: str) -> int:
-        return self["_number" if word[0].isdigit() else f"-{next(filter(word.endswith, _ENDINGS))}"]
+    def __init__(self, words: Iterable[str]) -> None:
+        self.numbers = {word: number for number, word in enumerate(words)}
+
+    def __missing__(self, chunk: str) -> bytes:
+        if len(self) > _MOST_CHUNKS:
+            self.clear()
+        return self.setdefault(chunk, array("i", map(self._number, _TOKEN.findall(chunk))).tobytes())
+
+    def numbered(self, text: str) -> bytes:
+        return b"".join(map(self.__getitem__, text.split()))
+
+    def _number(self, word: str) -> int:
+        if word not in self.numbers:
+            word = "_number" if word[0].isdigit() else f"-{next(filter(word.endswith, _ENDINGS))}"
+        return self.numbers[word]
 
 
 def tokens(text: str, mentions: Sequence[Mention]) -> list[str]:
+    return _TOKEN.findall(_masked(text, mentions))
+
+
+def _masked(text: str, mentions: Sequence[Mention]) -> str:
     parts: list[str] = []
     end = 0
     for mention in mentions:
@@ -42,19 +58,20 @@ def tokens(text: str, mentions: Sequence[Mention]) -> list[str]:
         if before.endswith("the ") and mention.alias.takes_article:
             before = before.removesuffix("the ")
         parts += before, _mask(mention.alias)
-    return _TOKEN.findall(" ".join([*parts, text[end:].lower()]))
+    return " ".join([*parts, text[end:].lower()])
 
 
 def windows(sentences: Sequence[Named], groups: Groups, vocabulary: Vocabulary) -> tuple[Numbers, Numbers]:
     """A row of `WIDTH` words for each place, in order, and the number of its sentence."""
-    pieces: list[list[str]] = []
+    pieces: list[bytes] = []
+    gap = vocabulary["_blank"] * int(_AROUND.max())
     for text, earlier, mentions in sentences:
-        spelt = text.split()
-        is_title = not text[1:].islower() and sum(map(str.istitle, spelt)) > 0.6 * len(spelt) > 2
-        before = tokens(earlier, groups.mentions(earlier)) if earlier else []
-        pieces += [*_GAP, *before], ["_title" if is_title else "_blank", *tokens(text, mentions)]
-    words = np.fromiter(map(vocabulary.__getitem__, chain(*pieces, _GAP)), np.int32)
-    starts, ends = np.cumsum([len(piece) for piece in pieces]).reshape(-1, 2).T
+        is_title = not text[1:].islower() and _is_title(text.split())
+        before = vocabulary.numbered(_masked(earlier, groups.mentions(earlier))) if earlier else b""
+        own = vocabulary.numbered(_masked(text, mentions))
+        pieces += gap + before, vocabulary["_title" if is_title else "_blank"] + own
+    words = np.frombuffer(b"".join([*pieces, gap]), np.int32)
+    starts, ends = np.cumsum(list(map(len, pieces))).reshape(-1, 2).T // words.itemsize
     places = np.flatnonzero(words < len(MASKS) + len(THEY))
     owners = np.searchsorted(ends, places, side="right")
     is_own = places > starts[owners]
@@ -63,9 +80,13 @@ def windows(sentences: Sequence[Named], groups: Groups, vocabulary: Vocabulary) 
     group = np.maximum.accumulate(np.where(words < len(MASKS), np.arange(len(words)), 0))[places]
     has_group = group > np.concatenate([[0], ends])[owners]
     places, owners, group = places[has_group], owners[has_group], group[has_group]
-    distance = vocabulary[_DISTANCES[0]] + np.minimum((places - group + 4) // 5, len(_DISTANCES) - 1)
+    distance = vocabulary.numbers[_DISTANCES[0]] + np.minimum((places - group + 4) // 5, len(_DISTANCES) - 1)
     seen = [places[:, None] + _AROUND, group[:, None] + (-1, 0, 1), starts[owners], ends[owners] - 1]
     return np.column_stack([words[np.column_stack(seen)], distance]), owners.astype(np.int32)
+
+
+def _is_title(words: list[str]) -> bool:
+    return sum(map(str.istitle, words)) > 0.6 * len(words) > 2
 
 
 def _mask(alias: Alias) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+import stringzilla
 
 from folkgraph.graph.query.filters import Where
 from folkgraph.graph.query.memory import Memory
@@ -27,7 +28,8 @@ class _Column:
             rows = tables.db.sql(f"SELECT id, lower({name}) FROM {tables.table('Claim')}").to_arrow_table()
         self._ids, texts = (column.cast(pa.large_string()).combine_chunks() for column in rows.columns)
         _, starts, letters = texts.buffers()
-        self._starts, self._letters = np.frombuffer(starts, np.int64, len(texts)), letters.to_pybytes()
+        self._starts = np.frombuffer(starts, np.int64, len(texts))
+        self._letters = stringzilla.Str(letters.to_pybytes())  # which searches ten times faster than bytes
 
     def few_with(self, letters: bytes) -> list[str] | None:
         places: list[int] = []

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from filelock import FileLock
@@ -25,6 +26,7 @@ from folkgraph.models.backends.interface import (
     apply_head,
     tuned_answers,
 )
+from folkgraph.models.backends.word_pieces import Tokens, WordPieces, splits_at_spaces
 from folkgraph.models.download import hub
 from folkgraph.models.errors import UnusableError
 from folkgraph.schema.identifiers import digest
@@ -73,6 +75,7 @@ class Int8:
     def __init__(self, folder: Path, task: Task) -> None:
         self._task = task
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._by_word = WordPieces(self._tokenizer) if splits_at_spaces(self._tokenizer) else None
         # A batch for each core is up to twice as fast as all the cores on each of these small batches.
         self._threads = ThreadPoolExecutor(runtime.threads())
         self._encoder = Program(folder / WEIGHTS)
@@ -89,12 +92,12 @@ class Int8:
         """For texts of one length."""
         return self._rows(self._encode(texts))
 
-    def _encode(self, texts: Sequence[Text]) -> list[Encoding]:
-        needs_spelling = self._task == "tuned"
-        encode = self._tokenizer.encode_batch if needs_spelling else self._tokenizer.encode_batch_fast
-        return list(encode(list(texts)))
+    def _encode(self, texts: Sequence[Text]) -> Sequence[Encoding | Tokens]:
+        if self._by_word and self._task != "classify":  # which may be given pairs
+            return self._by_word.encode(cast(Sequence[str], texts))
+        return list(self._tokenizer.encode_batch_fast(list(texts)))
 
-    def _rows(self, encodings: list[Encoding]) -> Floats:
+    def _rows(self, encodings: Sequence[Encoding | Tokens]) -> Floats:
         ids, types = (
             np.array([each.ids for each in encodings]),
             np.array([each.type_ids for each in encodings]),

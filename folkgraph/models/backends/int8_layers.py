@@ -8,7 +8,7 @@ from folkgraph.models.backends.computation import Computation, Operand, has_exac
 from folkgraph.models.backends.interface import Floats
 
 ALONG_ROWS = np.array([1])
-_STEP, _ZERO = np.float32(1 / 127), np.uint8(128)
+_STEP, ZERO = np.float32(1 / 127), np.uint8(128)
 
 
 def word_vectors(add: Computation, embedding: Any) -> str:
@@ -23,12 +23,17 @@ def product(add: Computation, states: str, *linears: Any, lowest: Operand | None
     lowest = add("ReduceMin", states, ALONG_ROWS, keepdims=0) if lowest is None else lowest
     largest = add("Max", add("ReduceMax", states, ALONG_ROWS, keepdims=0), add("Neg", lowest))
     scales = add("Mul", largest, _STEP)
-    rounded = add("QuantizeLinear", states, scales, add("Expand", _ZERO, add("Shape", scales)), axis=0)
-    zero = np.int8(0) if has_exact_signed_products() else _ZERO
-    weights = (weights.astype(int) + zero).astype(zero.dtype)
+    rounded = add("QuantizeLinear", states, scales, add("Expand", ZERO, add("Shape", scales)), axis=0)
+    weights, zero = for_exact_products(weights)
     return add(
-        "MatMulIntegerToFloat", rounded, weights.T, add("Unsqueeze", scales, ALONG_ROWS), steps, _ZERO, zero
+        "MatMulIntegerToFloat", rounded, weights.T, add("Unsqueeze", scales, ALONG_ROWS), steps, ZERO, zero
     )
+
+
+def for_exact_products(weights: Any) -> tuple[Any, Any]:
+    """Signed bytes in the form that this processor multiplies exactly, and what stands for 0 in it."""
+    zero = np.int8(0) if has_exact_signed_products() else ZERO
+    return (weights.astype(int) + zero).astype(zero.dtype), zero
 
 
 def of_kind(layer: Any, kind: type) -> list[Any]:

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from tokenizers import Encoding
 
+    from folkgraph.models.backends.word_pieces import Tokens
+
 Floats = NDArray[np.float32]
 Text = str | tuple[str, str]
 
 #: What is read from a network: a sentence-transformers embedding, an encoder's mean state after
-#: `POOLED_LAYERS` layers, a classifier's logits, T5's logits for `VERDICTS`, or the
-#: `tuned_answers` of an encoder that folkgraph has tuned.
+#: `POOLED_LAYERS` layers or as many as were tuned, a classifier's logits, T5's logits for `VERDICTS`, or
+#: the `tuned_answers` of an encoder that folkgraph has tuned.
 Task = Literal["embed", "pool", "classify", "judge", "tuned"]
 VERDICTS = ("unacceptable", "acceptable")
 
@@ -38,7 +40,9 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
-def tuned_answers(states: Floats, encodings: Sequence["Encoding"], head: Mapping[str, Floats]) -> Floats:
+def tuned_answers(
+    states: Floats, encodings: Sequence["Encoding | Tokens"], head: Mapping[str, Floats]
+) -> Floats:
     """For each text, the place in it of the token that the encoder points at, and then its logits."""
     tokens = np.einsum("btw,w->bt", states, head["token_weight"]).argmax(axis=1).tolist()
     spans = (each.token_to_chars(token) or (0, 0) for each, token in zip(encodings, tokens, strict=True))

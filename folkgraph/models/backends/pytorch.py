@@ -22,11 +22,7 @@ from folkgraph.models.backends.tuned_weights import tune
 from folkgraph.models.errors import UnusableError
 from folkgraph.schema.settings.models import ModelSettings
 
-_CLASSES = {
-    "pool": "AutoModel",
-    "classify": "AutoModelForSequenceClassification",
-    "judge": "AutoModelForSeq2SeqLM",
-}
+_CLASSES = {"classify": "AutoModelForSequenceClassification", "judge": "AutoModelForSeq2SeqLM"}
 
 
 class PyTorch:
@@ -39,16 +35,15 @@ class PyTorch:
         if task == "embed":
             self.model = _sentence_transformer(folder, settings)
             self.tokenizer = self.model.tokenizer
-        elif task == "tuned":
+        elif task in ("pool", "tuned"):
+            layers = int(arrays.get("layers", POOLED_LAYERS))
             self.model, self.tokenizer = load(
-                folder, "AutoModel", settings, num_hidden_layers=int(arrays["layers"])
+                folder, "AutoModel", settings, num_hidden_layers=layers, add_pooling_layer=False
             )
-            self.head = {name: arrays[name] for name in ("token_weight", "output_weight", "output_bias")}
         else:
-            options = (
-                {"num_hidden_layers": POOLED_LAYERS, "add_pooling_layer": False} if task == "pool" else {}
-            )
-            self.model, self.tokenizer = load(folder, _CLASSES[task], settings, **options)
+            self.model, self.tokenizer = load(folder, _CLASSES[task], settings)
+        if task == "tuned":
+            self.head = {name: arrays[name] for name in ("token_weight", "output_weight", "output_bias")}
         if tuning:
             tune(self.model[0].auto_model if task == "embed" else self.model, arrays)
 

@@ -53,7 +53,7 @@ def is_convolutional(pipeline: Language) -> bool:
 
 
 class BatchedParser:
-    batch = 256  # sentences
+    batch = 1024  # sentences
 
     def __init__(self, pipeline: Language, fingerprint: str) -> None:
         pipes: dict[str, Any] = dict(pipeline.pipeline)
@@ -70,7 +70,7 @@ class BatchedParser:
         made_from = fingerprint, code_fingerprint(__name__)
         self._read = stored(partial(_reading, pipes), "reading", *made_from)
         self._score = stored(partial(_scoring, pipes["parser"].model), "scoring", *made_from)
-        self._absent = pipes["parser"].model.get_ref("lower").get_param("pad").swapaxes(2, 3)
+        self._width = pipes["parser"].model.get_ref("lower").get_dim("nI")
         self._rows: dict[str, int] = {}  # of `_vectors`, whose first is that of no word
         self._vectors = np.zeros((1, self._embed.get_dim("nO")), np.float32)
 
@@ -79,7 +79,7 @@ class BatchedParser:
         bounds = list(accumulate(map(len, sentences), initial=0))
         scores, features = self._states(self._embedded(words), bounds)
         heads, moves = best_trees(
-            features, np.array(bounds), self._moves, lambda sums: self._score(sums=sums)[0]
+            np.array(bounds), self._moves, lambda rows: self._score(features=features, rows=rows)[0]
         )
         names = [*(move.partition("-")[2] for move in self._moves), "ROOT"]
         tags = [self.tags[best] for best in scores.argmax(axis=1).tolist()]
@@ -107,23 +107,23 @@ class BatchedParser:
         return np.fromiter(map(self._rows.__getitem__, words), np.intp, len(words))
 
     def _states(self, rows: Numbers, bounds: list[int]) -> tuple[Floats, Floats]:
-        """For each word, the logits of its tags, and its features as `best_trees` takes them."""
+        """For each word, the logits of its tags, and its features. A last row and column mark no word."""
         lengths = np.diff(bounds)
         # As in spaCy, empty rows keep the convolutions of one sentence from reaching the next.
         places = np.arange(len(rows)) + np.repeat(np.arange(1, len(lengths) + 1) * self._gap, lengths)
         spaced = np.zeros(len(rows) + len(bounds) * self._gap, np.intp)
         spaced[places] = rows
         scores = np.empty((len(rows), len(self.tags)), np.float32)
-        features = np.empty((len(rows) + 1, *self._absent.shape[1:]), np.float32)
-        features[-1] = self._absent
+        features = np.zeros((len(rows) + 1, self._width + 1), np.float32)
+        features[-1, -1] = 1
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             own = slice(start, min(start + _ROWS_AT_ONCE, len(rows)))
             first, last = places[own][0] - self._gap, places[own][-1] + self._gap
             # A product of one row is summed in another order, so each has a second.
             wanted = np.append(places[own] - first, 0)
             its = self._read(vectors=self._vectors[spaced[first : last + 1]], wanted=wanted)
-            scores[own], features[own] = its[0][:-1], its[1][:-1].reshape(-1, *features.shape[1:])
-        return scores, features.reshape(*features.shape[:2], -1)
+            scores[own], features[own, :-1] = its[0][:-1], its[1][:-1]
+        return scores, features
 
 
 def _layers(model: Any, name: str) -> list[Any]:
@@ -153,15 +153,17 @@ def _reading(pipes: dict[str, Any]) -> bytes:
         _layers(pipes["tagger"].model, "softmax"),
         _layers(parser.get_ref("tok2vec"), "linear"),
     )
-    tags, narrowed = (_affine(add, states, *map(layer.get_param, "Wb")) for layer in (softmax, linear))
-    roles = parser.get_ref("lower").get_param("W").swapaxes(1, 2)
-    return add.program(tags, add("MatMul", narrowed, roles.reshape(-1, roles.shape[-1]).T))
+    return add.program(*(_affine(add, states, *map(layer.get_param, "Wb")) for layer in (softmax, linear)))
 
 
 def _scoring(parser: Any) -> bytes:
-    """From the `sums` of states' features to the score of each move."""
-    add, upper = Computation(sums=np.float32), parser.get_ref("upper")
-    pieces = add("Add", "sums", parser.get_ref("lower").get_param("b").T.ravel())
+    """From the words' `features` and `rows` of their places to the score of each move."""
+    add = Computation(features=np.float32, rows=np.int64)
+    lower, upper = parser.get_ref("lower"), parser.get_ref("upper")
+    # Both are by role, unit and piece. The second stands in for a role that no word fills.
+    by_role = np.concatenate([lower.get_param("W"), lower.get_param("pad")[0, ..., None]], axis=3)
+    seen = add("Flatten", add("Gather", "features", "rows"))
+    pieces = _affine(add, seen, by_role.transpose(2, 1, 0, 3), lower.get_param("b").T)
     hidden = add("Max", *add.results(2, "Split", pieces, axis=1, num_outputs=2))
     bias = upper.get_param("b").copy()
     bias[list(parser.attrs["unseen_classes"])] = -1e9

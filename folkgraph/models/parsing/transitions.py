@@ -72,21 +72,21 @@ class _States:
 
 
 def best_trees(
-    features: Floats, bounds: Numbers, moves: Sequence[str], score: Callable[[Floats], Floats]
+    bounds: Numbers, moves: Sequence[str], score: Callable[[Numbers], Floats]
 ) -> tuple[Numbers, Numbers]:
     """For each word, the place of its head in its sentence, and the move that drew the arc; -1 for a root.
 
-    `features` has for each word, and last for no word, a row for each role in a context. `score` turns the
-    sums of a context's rows into a score for each of `moves`. A sentence runs from one bound to the next.
+    `score` is given rows of the words that decide a move, with -1 for no word, and gives each row a score
+    for each of `moves`. A sentence runs from one bound to the next.
     """
     kinds = np.array([_KINDS.find(move[0]) for move in moves])  # the others would break the sentence
     sets = np.arange(1 << len(_KINDS))[:, None] >> np.arange(len(_KINDS)) & 1  # of kinds, as binary numbers
     penalties = np.where(sets[:, kinds] & (kinds >= 0), 0, -np.inf).astype(np.float32)
-    states, roles = _States(bounds), np.arange(features.shape[1])[:, None]
+    states = _States(bounds)
     while len(states.top):
-        sums = features[np.array(states.context()), roles].sum(axis=0)
+        rows = np.array(states.context()).T
         # A product of one row is summed in another order.
-        scores = score(sums) if len(sums) > 1 else score(sums.repeat(2, axis=0))[:1]
+        scores = score(rows) if len(rows) > 1 else score(rows.repeat(2, axis=0))[:1]
         scores += penalties[states.allowed() @ (1 << np.arange(len(_KINDS)))]
         best = scores.argmax(axis=1)
         states.take(best, kinds[best])

@@ -19,8 +19,8 @@ class ModelSettings(Section):
     entailment: str = Field("cross-encoder/nli-MiniLM2-L6-H768", min_length=1)
     """A classifier of entailment, neutral and contradiction. It tells synonyms from opposites."""
 
-    sentiment: str = Field("cross-encoder/nli-MiniLM2-L6-H768", min_length=1)
-    """A classifier with the labels negative, neutral and positive. The default gets folkgraph's own head."""
+    sentiment: str = Field("sentence-transformers/all-MiniLM-L6-v2", min_length=1)
+    """A classifier with the labels negative, neutral and positive. The default is tuned by folkgraph."""
 
     acceptability: str = Field("google-t5/t5-base", min_length=1)
     """A classifier trained on CoLA, or a T5 that knows the task `cola sentence:`."""
