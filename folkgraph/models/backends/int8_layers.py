@@ -18,8 +18,13 @@ def word_vectors(add: Computation, embedding: Any) -> str:
 
 
 def product(add: Computation, states: str, *linears: Any, lowest: Operand | None = None) -> str:
-    """Without the biases. Each token has a scale of its own, so that no text affects another."""
-    weights, steps = _whole_rows(joined(linears, "weight"))
+    """Without the biases."""
+    return multiplied(add, states, joined(linears, "weight"), lowest)
+
+
+def multiplied(add: Computation, states: str, matrix: Floats, lowest: Operand | None = None) -> str:
+    """By a matrix with a row for each output. Each token has a scale of its own, so no text affects another."""
+    weights, steps = _whole_rows(matrix)
     lowest = add("ReduceMin", states, ALONG_ROWS, keepdims=0) if lowest is None else lowest
     largest = add("Max", add("ReduceMax", states, ALONG_ROWS, keepdims=0), add("Neg", lowest))
     scales = add("Mul", largest, _STEP)

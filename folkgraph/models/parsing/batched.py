@@ -15,6 +15,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from folkgraph.models.backends.computation import Computation, stored
+from folkgraph.models.backends.int8_layers import multiplied
 from folkgraph.models.backends.interface import Floats
 from folkgraph.models.parsing.parse import Parse
 from folkgraph.models.parsing.transitions import Numbers, best_trees, lower_lifted_arcs
@@ -55,7 +56,7 @@ def is_convolutional(pipeline: Language) -> bool:
 class BatchedParser:
     batch = 1024  # sentences
 
-    def __init__(self, pipeline: Language, fingerprint: str) -> None:
+    def __init__(self, pipeline: Language, fingerprint: str, in_int8: bool) -> None:
         pipes: dict[str, Any] = dict(pipeline.pipeline)
         self.tags = tuple(pipes["tagger"].labels)
         self._pipeline, self._embed = pipeline, pipes["tok2vec"].model.get_ref("embed")
@@ -67,9 +68,9 @@ class BatchedParser:
         for unread in getters.keys() - read:
             del getters[unread]
         self._moves = pipes["parser"].move_names
-        made_from = fingerprint, code_fingerprint(__name__)
-        self._read = stored(partial(_reading, pipes), "reading", *made_from)
-        self._score = stored(partial(_scoring, pipes["parser"].model), "scoring", *made_from)
+        made_from = fingerprint, in_int8, code_fingerprint(__name__, multiplied.__module__)
+        self._read = stored(partial(_reading, pipes, in_int8), "reading", *made_from)
+        self._score = stored(partial(_scoring, pipes["parser"].model, in_int8), "scoring", *made_from)
         self._width = pipes["parser"].model.get_ref("lower").get_dim("nI")
         self._rows: dict[str, int] = {}  # of `_vectors`, whose first is that of no word
         self._vectors = np.zeros((1, self._embed.get_dim("nO")), np.float32)
@@ -130,11 +131,12 @@ def _layers(model: Any, name: str) -> list[Any]:
     return [layer for layer in model.walk(order="dfs_pre") if layer.name == name]
 
 
-def _affine(add: Computation, rows: str, weight: Floats, bias: Floats) -> str:
-    return add("Add", add("MatMul", rows, weight.reshape(bias.size, -1).T), bias.ravel())
+def _affine(add: Computation, rows: str, weight: Floats, bias: Floats, in_int8: bool = False) -> str:
+    matrix = weight.reshape(bias.size, -1)
+    return add("Add", multiplied(add, rows, matrix) if in_int8 else add("MatMul", rows, matrix.T), bias.ravel())
 
 
-def _reading(pipes: dict[str, Any]) -> bytes:
+def _reading(pipes: dict[str, Any], in_int8: bool) -> bytes:
     """From the `vectors` of a run of words to the tags' logits and the features of the `wanted` ones."""
     add, states = Computation(vectors=np.float32, wanted=np.int64), "vectors"
     encoder, parser = pipes["tok2vec"].model.get_ref("encode"), pipes["parser"].model
@@ -144,7 +146,7 @@ def _reading(pipes: dict[str, Any]) -> bytes:
             add("Slice", padded, np.array([start]), np.array([end])) for start, end in ((0, -2), (2, 2**31))
         )
         weight, bias = (maxout.get_param(name).swapaxes(0, 1) for name in "Wb")
-        pieces = _affine(add, add("Concat", before, states, after, axis=1), weight, bias)
+        pieces = _affine(add, add("Concat", before, states, after, axis=1), weight, bias, in_int8)
         largest = add("Max", *add.results(len(bias), "Split", pieces, axis=1, num_outputs=len(bias)))
         normal = add("LayerNormalization", largest, norm.get_param("G"), norm.get_param("b"), epsilon=1e-8)
         states = add("Add", states, normal)
@@ -156,14 +158,14 @@ def _reading(pipes: dict[str, Any]) -> bytes:
     return add.program(*(_affine(add, states, *map(layer.get_param, "Wb")) for layer in (softmax, linear)))
 
 
-def _scoring(parser: Any) -> bytes:
+def _scoring(parser: Any, in_int8: bool) -> bytes:
     """From the words' `features` and `rows` of their places to the score of each move."""
     add = Computation(features=np.float32, rows=np.int64)
     lower, upper = parser.get_ref("lower"), parser.get_ref("upper")
     # Both are by role, unit and piece. The second stands in for a role that no word fills.
     by_role = np.concatenate([lower.get_param("W"), lower.get_param("pad")[0, ..., None]], axis=3)
     seen = add("Flatten", add("Gather", "features", "rows"))
-    pieces = _affine(add, seen, by_role.transpose(2, 1, 0, 3), lower.get_param("b").T)
+    pieces = _affine(add, seen, by_role.transpose(2, 1, 0, 3), lower.get_param("b").T, in_int8)
     hidden = add("Max", *add.results(2, "Split", pieces, axis=1, num_outputs=2))
     bias = upper.get_param("b").copy()
     bias[list(parser.attrs["unseen_classes"])] = -1e9

@@ -36,7 +36,7 @@ class Parser:
 
     def __init__(self, settings: ModelSettings, progress: Progress = silent) -> None:
         self._name = settings.parser
-        self._device = settings.device
+        self._device, self._precision = settings.device, settings.precision
         self._progress = progress
 
     @property
@@ -71,17 +71,18 @@ class Parser:
     def _loaded(self) -> "BatchedParser | SpacyParser":
         folder = self.fetch()
         with _PARSING:
-            return _load(self._name, folder, self._device, self.fingerprint)
+            return _load(self._name, folder, self._device, self._precision, self.fingerprint)
 
 
 @cache
-def _load(name: str, folder: Path, choice: str, fingerprint: str) -> "BatchedParser | SpacyParser":
+def _load(name: str, folder: Path, choice: str, precision: str, fingerprint: str) -> "BatchedParser | SpacyParser":
     """Once a process, unless the files change. Only a transformer gains by a GPU."""
     is_transformer = (folder / "transformer").exists()
     if not is_transformer:
         _import_without_torch("thinc.compat")
     import spacy
 
+    from folkgraph.models.backends.computation import has_exact_signed_products
     from folkgraph.models.parsing.batched import BatchedParser, is_convolutional
     from folkgraph.models.parsing.by_spacy import SpacyParser
 
@@ -97,11 +98,10 @@ def _load(name: str, folder: Path, choice: str, fingerprint: str) -> "BatchedPar
         raise FolkgraphError(f"the parser {name} does not load ({cause}); {_SETTING}") from None
     if pipeline.lang != "en" or not {"tagger", "parser"} <= set(pipeline.pipe_names):
         raise FolkgraphError(f"the parser {name} has no English tagger and parser; {_SETTING}")
-    return (
-        BatchedParser(pipeline, digest(folder.resolve(), fingerprint))
-        if is_convolutional(pipeline)
-        else SpacyParser(pipeline)
-    )
+    if not is_convolutional(pipeline):
+        return SpacyParser(pipeline)
+    in_int8 = precision == "auto" and has_exact_signed_products()  # elsewhere it gains too little
+    return BatchedParser(pipeline, digest(folder.resolve(), fingerprint), in_int8)
 
 
 def _import_without_torch(module: str) -> None:
