@@ -59,6 +59,7 @@ _PROFILE = re.compile(
 )
 _MAY_BE_LINK = re.compile(r"[.:?](?:\w\w|//|\w=|\+)")
 _MAY_BE_NAME = re.compile(r"/(?<=[uUr]/)")
+_NO_DIGITS = bytes(byte for byte in range(128) if not chr(byte).isdigit())
 _MAY_BE_NUMBER = re.compile(r"\d(?:[ .\-–/()]{0,4}\d){6}")
 
 
@@ -75,7 +76,7 @@ def without_names(text: str) -> str:
         text = _ADDRESS.sub(USER, text)
     if "@" in text or "＠" in text or "#" in text or ("/" in text and _MAY_BE_NAME.search(text)):  # noqa: RUF001
         text = _NAME.sub(_user, text)
-    if _MAY_BE_NUMBER.search(text):
+    if len(text.encode(errors="replace").translate(None, _NO_DIGITS)) > 6 and _MAY_BE_NUMBER.search(text):
         text = _NUMBER.sub(_phone, text)
     return text
 

@@ -5,15 +5,17 @@ import multiprocessing
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, wait
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
+from operator import call
 from typing import Any, Self, TypeVar
 
 from folkgraph.schema.errors import FolkgraphError, MissingExtraError
 from folkgraph.schema.progress import Progress
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 #: How long a cluster may be without workers, as when they restart or it scales up from none.
 _WORKER_WAIT_SECONDS = 20
@@ -46,8 +48,8 @@ class Workers:
         if not self.scheduler and (not parallel or min(len(tasks), self._processes) == 1):
             self._running.close()  # idle processes would keep their models in memory
             results = []
-            for task in tasks:
-                results.append(task())
+            for result in (map if parallel else overlapping)(call, tasks):
+                results.append(result)
                 progress(stage, len(results), len(tasks))
             return results
         pool, require_workers = self._started()
@@ -68,6 +70,15 @@ class Workers:
             self._pool = self._running.enter_context(pool)
             self._running.callback(setattr, self, "_pool", None)
         return self._pool
+
+
+def overlapping(work: Callable[[Item], T], items: Sequence[Item]) -> Generator[T]:
+    """As `map`, but two at a time, so that a model has work while Python is busy with another item."""
+    if len(items) == 1:
+        yield work(items[0])
+        return
+    with ThreadPoolExecutor(2) as threads:
+        yield from threads.map(work, items)
 
 
 def run_all(

@@ -1,7 +1,7 @@
 """How likely each word is to be a noun, a verb and so on."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from folkgraph.english.predicates import AUXILIARIES, is_adverb
 from folkgraph.extraction.grammar.lexicon import phrases
 from folkgraph.extraction.grammar.words import Word, function_words
+from folkgraph.groups.matching import Role
 
 _TEMPERATURE = 2.0  # the tagger is too sure of itself on text unlike the news that it learnt from
 
@@ -52,7 +53,7 @@ def odds_of(words: Sequence[Word], scores: NDArray[np.float32], tags: tuple[str,
     """From the tagger's logits, except where a word's class is known."""
     weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / _TEMPERATURE)
     rows = (weights / weights.sum(axis=1, keepdims=True)) @ _membership(tags)
-    odds = [_known(word) or Odds(*row) for word, row in zip(words, rows.tolist(), strict=False)]
+    odds = [_known(word) or Odds._make(row) for word, row in zip(words, rows.tolist(), strict=False)]
     for place in range(len(odds)):
         if _is_hidden_verb(words, place) and not any(
             later.finite > 0.5 for later in odds[place + 1 : place + 6]
@@ -83,13 +84,18 @@ def _membership(tags: tuple[str, ...]) -> NDArray[np.float32]:
 
 
 def _known(word: Word) -> Odds | None:
-    if word.is_("members") or word.lower in phrases("plural_nouns"):
+    return _known_by(word.lower, word.alias.roles if word.alias else frozenset())
+
+
+@lru_cache(maxsize=1 << 16)
+def _known_by(lower: str, roles: frozenset[Role]) -> Odds | None:
+    if "members" in roles or lower in phrases("plural_nouns"):
         return Odds(plural=1)
-    if word.lower in phrases("collective_nouns"):
+    if lower in phrases("collective_nouns"):
         return Odds(singular=1, plural=1)
-    if word.is_("names"):
+    if "names" in roles:
         return Odds(singular=1)
-    if word.is_("adjectives"):
+    if "adjectives" in roles:
         return Odds(adjective=1)
-    is_closed = word.lower in function_words() and word.lower not in AUXILIARIES and word.lower != "like"
-    return Odds() if is_closed or word.is_punctuation else None
+    is_closed = lower in function_words() and lower not in AUXILIARIES and lower != "like"
+    return Odds() if is_closed or Word.of(lower).is_punctuation else None

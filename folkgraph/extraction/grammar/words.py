@@ -66,7 +66,7 @@ class Word:
     @property
     def form(self) -> str:
         """What the parser is shown. It sees one familiar group, and so treats every group alike."""
-        if self.alias is None or self.is_("other_senses"):
+        if self.alias is None or "other_senses" in self.alias.roles:
             is_stressed = self.text.isupper() and self.lower in function_words() and self.lower != "i"
             return self.lower if is_stressed else self.text
         if self.is_("members"):
@@ -89,7 +89,7 @@ def function_words() -> frozenset[str]:
 
 def tokenize(sentence: str, groups: Groups) -> list[Word]:
     """The words in ordinary letter case, with contracted negation spelt out."""
-    text = _UNMARKED.sub(lambda found: "'".join(filter(None, found.groups())), spell_out(sentence))
+    text = _in_full(sentence)
     mentions = groups.mentions(text)
     words: list[Word] = []
     end = 0
@@ -112,6 +112,15 @@ def tokenize(sentence: str, groups: Groups) -> list[Word]:
         words.append(word)
     _undo_title_case(words)
     return _joined(words)
+
+
+def lower_tokens(sentence: str) -> list[str]:
+    """The `lower` of each word of a sentence that names no group, in a quarter of the time."""
+    return list(map(str.lower, PARSER_TOKEN.findall(_in_full(sentence))))
+
+
+def _in_full(sentence: str) -> str:
+    return _UNMARKED.sub(lambda found: "'".join(filter(None, found.groups())), spell_out(sentence))
 
 
 def _joined(words: list[Word]) -> list[Word]:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from folkgraph.extraction.grammar.words import Word, tokenize
+from folkgraph.extraction.grammar.words import Word, lower_tokens, tokenize
 from folkgraph.extraction.rules.triples import Candidate
 from folkgraph.extraction.sentences import QUOTED
 from folkgraph.groups.matching import Groups
@@ -46,13 +46,17 @@ def marked(candidate: Candidate, passage: Passage, groups: Groups) -> Marked:
         room = max(room, 2 * (clause.site.start - clause.site.group + 1))
     # Only the nearest of the context fits, so no more is split into words.
     near = passage.before.split()[-room - _SPARE :], passage.after.split()[: room + _SPARE]
-    before, after = (_masked(tokenize(" ".join(side), groups), own) if room > 0 else [] for side in near)
+    before, after = (_context(" ".join(side), own, groups) if room > 0 and side else [] for side in near)
     before, after = _nearest(before, after, room)
     signs = [">"] * passage.text.startswith(QUOTED) + ["#"] * clause.is_title
     lead = [*before, *["¶"] * bool(passage.before), *signs, *left]
     words = [*lead, *middle, *right, *["¶"] * bool(passage.after), *after]
     places = list(accumulate((len(word) + bool(word) for word in words), initial=0))
     return Marked(" ".join(filter(None, words)), places[len(lead) + len(opening) : len(lead) + len(middle)])
+
+
+def _context(text: str, own: set[str], groups: Groups) -> list[str]:
+    return _masked(tokenize(text, groups), own) if groups.mentions(text) else lower_tokens(text)
 
 
 def _nearest(before: list[str], after: list[str], room: int) -> tuple[list[str], list[str]]:

@@ -66,7 +66,7 @@ def windows(sentences: Sequence[Named], groups: Groups, vocabulary: Vocabulary) 
     pieces: list[bytes] = []
     gap = vocabulary["_blank"] * int(_AROUND.max())
     for text, earlier, mentions in sentences:
-        is_title = not text[1:].islower() and _is_title(text.split())
+        is_title = _is_title(text)
         before = vocabulary.numbered(_masked(earlier, groups.mentions(earlier))) if earlier else b""
         own = vocabulary.numbered(_masked(text, mentions))
         pieces += gap + before, vocabulary["_title" if is_title else "_blank"] + own
@@ -85,7 +85,11 @@ def windows(sentences: Sequence[Named], groups: Groups, vocabulary: Vocabulary) 
     return np.column_stack([words[np.column_stack(seen)], distance]), owners.astype(np.int32)
 
 
-def _is_title(words: list[str]) -> bool:
+def _is_title(text: str) -> bool:
+    rest = text[1:]
+    if (rest.encode() if rest.isascii() else rest).islower():  # bytes tell it sooner
+        return False
+    words = text.split()
     return sum(map(str.istitle, words)) > 0.6 * len(words) > 2
 
 

@@ -38,7 +38,8 @@ def analyses(settings: Settings, inputs: str, outputs: str) -> TextStage:
         digest(*rules, settings.extraction.mask_by_type),
         _ANALYSIS,
         partial(_analyses, settings),
-        shard_size=20_000,
+        shard_size=10_000,
+        parallel=True,
         by_groups=True,
     )
 

@@ -5,6 +5,7 @@ from functools import partial
 import pyarrow as pa
 
 from folkgraph.graph.build.vectors import VECTORS, packed
+from folkgraph.ingest.clustering.judge import Entail
 from folkgraph.ingest.clustering.labels import label
 from folkgraph.ingest.clusters import contradictions
 from folkgraph.ingest.rows import triples_in
@@ -12,6 +13,9 @@ from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.analyses import analysed, wordings_in
 from folkgraph.ingest.stages.triples import by_entity
 from folkgraph.ingest.stages.verdicts import cached_entailment
+from folkgraph.models.backends.interface import Floats
+from folkgraph.schema.settings.root import Settings
+from folkgraph.workspace.cache import Row
 
 _LINKS = pa.schema({"source": pa.string(), "target": pa.string()})
 
@@ -42,12 +46,17 @@ def describe(run: Run) -> None:
 
 def link_contradictions(run: Run) -> None:
     """The claims' `vectors` are packed on the way."""
-    links, kept = [], [VECTORS.empty_table()]
     with cached_entailment(run) as entail:
-        for rows, vectors in by_entity(run, "claims", "Finding contradictions"):
-            ids = rows["id"].to_pylist()
-            pairs = contradictions(triples_in(rows), vectors, run.ws.settings, entail, wordings_in(rows))
-            links += [{"source": ids[one], "target": ids[other]} for one, other in pairs]
-            kept.append(packed(ids, vectors))
-    run.define("contradictions", pa.Table.from_pylist(links, _LINKS))
-    run.define("vectors", pa.concat_tables(kept))
+        found = list(
+            by_entity(run, "claims", "Finding contradictions", partial(_linked, run.ws.settings, entail))
+        )
+    run.define("contradictions", pa.Table.from_pylist([link for links, _ in found for link in links], _LINKS))
+    run.define("vectors", pa.concat_tables([VECTORS.empty_table(), *(vectors for _, vectors in found)]))
+
+
+def _linked(
+    settings: Settings, entail: Entail, rows: pa.Table, vectors: Floats
+) -> tuple[list[Row], pa.Table]:
+    ids = rows["id"].to_pylist()
+    pairs = contradictions(triples_in(rows), vectors, settings, entail, wordings_in(rows))
+    return [{"source": ids[one], "target": ids[other]} for one, other in pairs], packed(ids, vectors)

@@ -1,33 +1,39 @@
 """From triples to claims: the clusters of one meaning, and the triple that stands for each."""
 
+from functools import partial
+
 import pyarrow as pa
 
 from folkgraph.ingest import clusters
+from folkgraph.ingest.clustering.judge import Entail
 from folkgraph.ingest.clustering.labels import overstating
 from folkgraph.ingest.rows import TRIPLE, triples_in
 from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.analyses import wordings_in
 from folkgraph.ingest.stages.triples import by_entity
 from folkgraph.ingest.stages.verdicts import cached_entailment
+from folkgraph.models.backends.interface import Floats
+from folkgraph.schema.settings.root import Settings
 
 _LABELS = pa.schema({"id": pa.string(), "label": pa.int64(), "overstates": pa.bool_()})
 
 
 def cluster(run: Run) -> None:
     """`label` numbers an entity's clusters. The `contested` triples compete to represent theirs."""
-    found = [_LABELS.empty_table()]
     with cached_entailment(run) as entail:
-        for rows, vectors in by_entity(run, "triples", "Clustering"):
-            triples, weights = triples_in(rows), rows["weight"].to_pylist()
-            labels = clusters.cluster(triples, vectors, weights, run.ws.settings, entail, wordings_in(rows))
-            overstates = overstating(triples, weights, labels.tolist())
-            found.append(pa.table([rows["id"], labels, overstates], schema=_LABELS))
-    run.define("labels", pa.concat_tables(found))
+        found = list(by_entity(run, "triples", "Clustering", partial(_labels, run.ws.settings, entail)))
+    run.define("labels", pa.concat_tables([_LABELS.empty_table(), *found]))
     run.db.execute("""
         CREATE VIEW members AS FROM triples JOIN labels USING (id);
         CREATE TABLE contested AS SELECT key, text FROM members WHERE complete
         QUALIFY count(*) OVER (PARTITION BY entity, label) > 1;
     """)
+
+
+def _labels(settings: Settings, entail: Entail, rows: pa.Table, vectors: Floats) -> pa.Table:
+    triples, weights = triples_in(rows), rows["weight"].to_pylist()
+    labels = clusters.cluster(triples, vectors, weights, settings, entail, wordings_in(rows))
+    return pa.table([rows["id"], labels, overstating(triples, weights, labels.tolist())], schema=_LABELS)
 
 
 def represent(run: Run) -> None:

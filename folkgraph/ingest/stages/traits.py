@@ -84,7 +84,7 @@ def meanings(settings: Settings, inputs: str, outputs: str) -> TextStage:
         digest(SayingEncoder(settings.models).fingerprint, rules_fingerprint()),
         _MEANING,
         partial(_meanings, settings),
-        shard_size=8_000,
+        shard_size=4_000,
         fetch=lambda progress: Assigner(settings, progress).of_predicates(["."]),
     )
 

@@ -1,17 +1,25 @@
 """The distinct triples that posts assert, as sentences and as vectors."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import accumulate
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from folkgraph.english.verbalize import verbalize
+from folkgraph.ingest.clustering.neighbours import Indices
 from folkgraph.ingest.rows import TRIPLE, triples_in
 from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.analyses import analysed, to_analyse
 from folkgraph.models.backends.interface import Floats
 from folkgraph.workspace.engine import literal
+from folkgraph.workspace.executor import overlapping
+
+T = TypeVar("T")
 
 _AT_ONCE = 100_000  # triples
 
@@ -39,8 +47,8 @@ def with_wordings(rows: pa.Table) -> pa.Table:
     return rows.append_column("wording", pa.array(map(verbalize, triples_in(rows)), pa.string()))
 
 
-def by_entity(run: Run, table: str, title: str) -> Iterator[tuple[pa.Table, Floats]]:
-    """Each entity's rows of a table of triples, by id, with their analyses and embeddings."""
+def by_entity(run: Run, table: str, title: str, work: Callable[[pa.Table, Floats], T]) -> Iterator[T]:
+    """What `work` makes of each entity's triples in a table, by id, with their analyses and embeddings."""
     counted = f"SELECT entity, count(*) AS size FROM {table} GROUP BY entity"
     # A query for each entity is slow, and one for all may not fit in memory.
     batches = run.db.execute(f"""
@@ -54,8 +62,15 @@ def by_entity(run: Run, table: str, title: str) -> Iterator[tuple[pa.Table, Floa
         rows = run.db.sql(f"FROM {analysed(f'({its})')} ORDER BY entity, id").to_arrow_table()
         found = run.db.sql(f"FROM embeddings SEMI JOIN ({its}) USING (key)").to_arrow_table()
         vectors = np.asarray(found["vector"].combine_chunks().flatten()).reshape(len(found), -1)
-        places, start = pc.index_in(rows["key"], found["key"]).to_numpy(), 0
-        for size in sizes:
-            yield rows.slice(start, size), vectors[places[start : start + size]]
-            start, done = start + size, done + size
-            run.progress(title, done, total)
+        places = pc.index_in(rows["key"], found["key"]).to_numpy()
+        spans = [slice(end - size, end) for end, size in zip(accumulate(sizes), sizes, strict=True)]
+        with closing(overlapping(partial(_on_span, work, rows, vectors, places), spans)) as results:
+            for size, result in zip(sizes, results, strict=True):
+                yield result
+                run.progress(title, done := done + size, total)
+
+
+def _on_span(
+    work: Callable[[pa.Table, Floats], T], rows: pa.Table, vectors: Floats, places: Indices, span: slice
+) -> T:
+    return work(rows[span], vectors[places[span]])

@@ -24,13 +24,13 @@ def cached_entailment(run: Run) -> Iterator[Callable[[Sequence[tuple[str, str]]]
     cache = Cache(run.ws.folder("cache") / f"verdicts-{digest(model.fingerprint)}", _SCORES)
     cache.results(run.db, "verdicts")
     known: dict[str, list[float]] = dict(run.db.execute("FROM verdicts").fetchall())
-    new: list[str] = []
+    new: set[str] = set()  # two threads may ask the same at once
 
     def scores(pairs: Sequence[tuple[str, str]]) -> Floats:
         keys = [digest(*pair) for pair in pairs]
         missing = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}
         known.update(zip(missing, model.scores(list(missing.values())).tolist(), strict=True))
-        new.extend(missing)
+        new.update(missing)
         return np.array([known[key] for key in keys], np.float32).reshape(-1, len(RELATIONS))
 
     yield scores

@@ -77,7 +77,7 @@ class Int8:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._by_word = WordPieces(self._tokenizer) if splits_at_spaces(self._tokenizer) else None
         # A batch for each core is up to twice as fast as all the cores on each of these small batches.
-        self._threads = ThreadPoolExecutor(runtime.threads())
+        self._map = ThreadPoolExecutor(threads).map if (threads := runtime.threads()) > 1 else map
         self._encoder = Program(folder / WEIGHTS)
         with np.load(folder / "head.npz") as head:
             self._head = dict(head)
@@ -85,7 +85,7 @@ class Int8:
     def in_batches(self, texts: Sequence[Text]) -> Iterator[tuple[list[int], Floats]]:
         encodings = self._encode(texts)
         batches = list(runtime.batches(list(map(len, encodings)), _BATCH_TOKENS))
-        results = self._threads.map(self._rows, ([encodings[place] for place in batch] for batch in batches))
+        results = self._map(self._rows, ([encodings[place] for place in batch] for batch in batches))
         return zip(batches, results, strict=True)
 
     def forward(self, texts: Sequence[Text]) -> Floats:

@@ -6,40 +6,50 @@ import numpy as np
 import torch
 
 from folkgraph.models.backends.computation import Computation
-from folkgraph.models.backends.int8_layers import joined, of_kind, product, values, word_vectors
+from folkgraph.models.backends.int8_layers import of_kind, product, products, values, word_vectors
+from folkgraph.models.backends.interface import Floats
 
 _LOWEST_GELU = np.float32(-0.17)
 
 
 def encoder_program(model: Any, first_token: bool) -> bytes:
-    """From `ids`, `types` and `places` to the last states, a row for each token or only for each first."""
+    """From `ids`, `types` and `places` to the last states, a row for each token or only for each first.
+
+    Within it, the rows of all texts' first tokens come first, and so on. Attention then reads them in place.
+    """
     add = Computation(ids=np.int64, types=np.int64, places=np.int64)
-    width, shape = model.config.hidden_size, add("Shape", "ids")
-    states = add("Reshape", _embeddings(add, model.embeddings), np.array([-1, width]))
+    width = model.config.hidden_size
+    by_place = add("Transpose", _embeddings(add, model.embeddings), perm=[1, 0, 2])
+    states, texts = add("Reshape", by_place, np.array([-1, width])), add("Shape", "ids", end=1)
     layers = (model.transformer if hasattr(model, "transformer") else model.encoder).layer
     for layer in layers:
         *attention, merge, widen, narrow = of_kind(layer, torch.nn.Linear)
         first_norm, second_norm = of_kind(layer, torch.nn.LayerNorm)
-        attended = _attended(add, states, attention, shape, width // model.config.num_attention_heads)
+        attended = _attended(add, states, attention, texts, width // model.config.num_attention_heads)
         if first_token and layer is layers[-1]:
-            bounds = np.array([0]), np.array([2**31]), np.array([0]), add("Shape", "places")
-            states, attended = (add("Slice", each, *bounds) for each in (states, attended))
-        states = _added(add, states, product(add, attended, merge), merge, first_norm)
+            states, attended = (add("Slice", each, np.array([0]), texts) for each in (states, attended))
+        bias = values(merge(attention[-1].bias))
+        states = _added(add, states, product(add, attended, merge), bias, first_norm)
         wide = add("BiasGelu", product(add, states, widen), values(widen.bias))
-        states = _added(add, states, product(add, wide, narrow, lowest=_LOWEST_GELU), narrow, second_norm)
-    return add.program(states)
+        change = product(add, wide, narrow, lowest=_LOWEST_GELU)
+        states = _added(add, states, change, values(narrow.bias), second_norm)
+    by_place = add("Reshape", states, add("Concat", np.array([-1]), texts, np.array([width]), axis=0))
+    return add.program(add("Reshape", add("Transpose", by_place, perm=[1, 0, 2]), np.array([-1, width])))
 
 
-def _attended(add: Computation, states: str, linears: list[Any], shape: str, head_size: int) -> str:
-    """On short texts, these steps are quicker than ONNX Runtime's own attention."""
+def _attended(add: Computation, states: str, linears: list[Any], texts: str, head_size: int) -> str:
+    """On short texts, these steps are quicker than ONNX Runtime's own attention.
+
+    The keys' bias changes no weight. That of the answers is the same for every token, and left to the caller.
+    """
     heads = len(linears[0].weight) // head_size
-    parts = add("Add", product(add, states, *linears), joined(linears, "bias"))
-    by_head = add("Reshape", parts, add("Concat", shape, np.array([3, heads, head_size]), axis=0))
-    by_part = add("Transpose", by_head, perm=[2, 0, 3, 1, 4])
-    queries, keys, answers = add.results(3, "Split", by_part, num_outputs=3)
-    weights = add("Softmax", add("FusedMatMul", queries, keys, transB=1, alpha=head_size**-0.5))
-    by_token = add("Transpose", add("MatMul", weights, answers), perm=[0, 1, 3, 2, 4])
-    return add("Reshape", by_token, np.array([-1, heads * head_size]))
+    shape = add("Concat", np.array([-1]), texts, np.array([heads, head_size]), axis=0)
+    parts = products(add, states, [values(linear.weight) for linear in linears])
+    parts[0] = add("Add", parts[0], values(linears[0].bias))
+    queries, keys, answers = (add("Reshape", part, shape) for part in parts)
+    scores = add("FusedMatMul", queries, keys, transB=1, transBatchA=1, transBatchB=1, alpha=head_size**-0.5)
+    by_head = add("FusedMatMul", add("Softmax", scores), answers, transBatchB=1)
+    return add("Reshape", add("Transpose", by_head, perm=[2, 0, 1, 3]), np.array([-1, heads * head_size]))
 
 
 def _embeddings(add: Computation, embeddings: Any) -> str:
@@ -53,8 +63,8 @@ def _embeddings(add: Computation, embeddings: Any) -> str:
     return _normalised(add, states, embeddings.LayerNorm)
 
 
-def _added(add: Computation, states: str, change: str, linear: Any, norm: Any) -> str:
-    return _normalised(add, add("Add", states, add("Add", change, values(linear.bias))), norm)
+def _added(add: Computation, states: str, change: str, bias: Floats, norm: Any) -> str:
+    return _normalised(add, add("Add", states, add("Add", change, bias)), norm)
 
 
 def _normalised(add: Computation, states: str, norm: Any) -> str:

@@ -17,22 +17,24 @@ def word_vectors(add: Computation, embedding: Any) -> str:
     return add("Mul", add("Cast", add("Gather", words, "ids"), to=1), add("Gather", steps[:, None], "ids"))
 
 
-def product(add: Computation, states: str, *linears: Any, lowest: Operand | None = None) -> str:
-    """Without the biases."""
-    return multiplied(add, states, joined(linears, "weight"), lowest)
+def product(add: Computation, states: str, linear: Any, lowest: Operand | None = None) -> str:
+    """Without the bias."""
+    return products(add, states, [values(linear.weight)], lowest)[0]
 
 
-def multiplied(add: Computation, states: str, matrix: Floats, lowest: Operand | None = None) -> str:
-    """By a matrix with a row for each output. Each token has a scale of its own, so no text affects another."""
-    weights, steps = _whole_rows(matrix)
+def products(
+    add: Computation, states: str, matrices: list[Floats], lowest: Operand | None = None
+) -> list[str]:
+    """A matrix has a row for each output. Each token has a scale of its own, so no text affects another."""
     lowest = add("ReduceMin", states, ALONG_ROWS, keepdims=0) if lowest is None else lowest
     largest = add("Max", add("ReduceMax", states, ALONG_ROWS, keepdims=0), add("Neg", lowest))
     scales = add("Mul", largest, _STEP)
     rounded = add("QuantizeLinear", states, scales, add("Expand", ZERO, add("Shape", scales)), axis=0)
-    weights, zero = for_exact_products(weights)
-    return add(
-        "MatMulIntegerToFloat", rounded, weights.T, add("Unsqueeze", scales, ALONG_ROWS), steps, ZERO, zero
-    )
+    scales, found = add("Unsqueeze", scales, ALONG_ROWS), []
+    for whole, steps in map(_whole_rows, matrices):
+        weights, zero = for_exact_products(whole)
+        found.append(add("MatMulIntegerToFloat", rounded, weights.T, scales, steps, ZERO, zero))
+    return found
 
 
 def for_exact_products(weights: Any) -> tuple[Any, Any]:
@@ -43,10 +45,6 @@ def for_exact_products(weights: Any) -> tuple[Any, Any]:
 
 def of_kind(layer: Any, kind: type) -> list[Any]:
     return [module for module in layer.modules() if isinstance(module, kind)]
-
-
-def joined(linears: Any, name: str) -> Floats:
-    return np.concatenate([values(getattr(linear, name)) for linear in linears])
 
 
 def values(weights: Any) -> Floats:

@@ -1,6 +1,7 @@
 """What the model roles share: a checkpoint that is fetched, loaded and run in batches when first needed."""
 
 import json
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
@@ -17,6 +18,8 @@ from folkgraph.models.errors import ModelError, UnusableError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress
 from folkgraph.schema.settings.models import ModelSettings
+
+_LOADING = threading.Lock()  # so that two threads share one copy of a model
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,8 @@ class Network:
 
     def run(self, task: Task, texts: Sequence[Text]) -> Floats:
         """One row for each of at least one text. No row depends on the other texts, bit for bit."""
-        backend = self._backend(task)
+        with _LOADING:
+            backend = self._backend(task)
         places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
         distinct = list(places)
         rows: Floats | None = None

@@ -1,5 +1,6 @@
 """Any checkpoint, run as published by transformers or sentence-transformers."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ _CLASSES = {"classify": "AutoModelForSequenceClassification", "judge": "AutoMode
 class PyTorch:
     def __init__(self, folder: Path, task: Task, settings: ModelSettings, tuning: Path | None = None) -> None:
         self.task = task
+        self._in_use = threading.Lock()  # a tokenizer of transformers serves one thread at a time
         self.device = runtime.device(settings.device)
         self._batch_tokens = 4096 if self.device == "cuda" else 256
         self.head: dict[str, Any] = {}
@@ -54,8 +56,9 @@ class PyTorch:
         return min(MAX_TOKENS, int(self.tokenizer.model_max_length))
 
     def in_batches(self, texts: Sequence[Text]) -> Iterator[tuple[list[int], Floats]]:
-        for batch in runtime.batches(self._lengths(texts), self._batch_tokens, filled=True):
-            yield batch, self.forward([texts[place] for place in batch])
+        with self._in_use:
+            batches = runtime.batches(self._lengths(texts), self._batch_tokens, filled=True)
+            return iter([(batch, self.forward([texts[place] for place in batch])) for batch in batches])
 
     @torch.inference_mode()
     def forward(self, texts: Sequence[Text]) -> Floats:

@@ -75,7 +75,9 @@ class Parser:
 
 
 @cache
-def _load(name: str, folder: Path, choice: str, precision: str, fingerprint: str) -> "BatchedParser | SpacyParser":
+def _load(
+    name: str, folder: Path, choice: str, precision: str, fingerprint: str
+) -> "BatchedParser | SpacyParser":
     """Once a process, unless the files change. Only a transformer gains by a GPU."""
     is_transformer = (folder / "transformer").exists()
     if not is_transformer:
