@@ -2,7 +2,9 @@
 
 import random
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.labelled import is_held_out, read_texts
@@ -20,13 +22,23 @@ _CLAUSE = re.compile(
     r"(?!(?:who|that|in|of|with|and|to|on|at|from|for|were|had|did|didn't|said)\b)"
     r"((?:['’]re )?[a-z][a-z'’ -]{4,90}?)(?=[.,;:!?\n]| because | but |$)"
 )
+_WORD = re.compile(r" ([a-z]{3,}(?:-[a-z]+)?)(?=[ .,!?])")
 _FRAMES = ("are {}", "{}", "have {}", "like {}", "are very {} people", "{} too much", "are not {}", "hate {}")
+
+
+def _texts(data: Path) -> Iterator[str]:
+    texts = (text for pattern in FILES for file in data.glob(pattern) for _, text in read_texts(file))
+    return (text for text in texts if not is_held_out(text))
+
+
+def commonest_words(data: Path, most: int) -> list[str]:
+    counts = Counter(chain.from_iterable(map(_WORD.findall, _texts(data))))
+    return sorted(counts, key=lambda word: (-counts[word], word))[:most]
 
 
 def of_posts(data: Path) -> list[str]:
     """What follows "they" and the like, found without a parser. They are in a fixed, random order."""
-    texts = (text for pattern in FILES for file in data.glob(pattern) for _, text in read_texts(file))
-    found = {each for text in texts if not is_held_out(text) for each in _CLAUSE.findall(text)}
+    found = {each for text in _texts(data) for each in _CLAUSE.findall(text)}
     said = sorted({re.sub("^'re", "are", each.replace("’", "'")).strip() for each in found})
     return random.Random(0).sample(said, len(said))
 

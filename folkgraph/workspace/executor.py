@@ -41,7 +41,10 @@ class Workers:
     def run(
         self, tasks: Sequence[Callable[[], T]], stage: str, progress: Progress, parallel: bool = True
     ) -> list[T]:
-        """Their results, in order. Where a second process cannot help, none is started."""
+        """Their results, in order. Where a second process cannot help, none is started.
+
+        Tasks that are not `parallel` run a model that fills the cores by itself.
+        """
         if not tasks:
             return []
         progress(stage, 0, len(tasks))

@@ -77,6 +77,7 @@ def test_any_text_gets_a_unit_vector_and_probabilities(texts):
         ("People are punctual.", "positive"),
         ("People are not pleasant.", "negative"),
         ("People are insufferable.", "negative"),
+        ("People build ghastly bridges.", "negative"),
         ("People swindle tourists.", "negative"),
         ("People eat noodles.", "neutral"),
         ("People do not wear sandals.", "neutral"),

@@ -1,3 +1,4 @@
+import json
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,8 @@ import spacy
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from folkgraph.english.tokens import PARSER_TOKEN
+from folkgraph.ingest.pipeline import DEMO_POSTS
 from folkgraph.models.parsing import batched
 from folkgraph.models.parsing.by_spacy import SpacyParser
 from folkgraph.models.roles.parser import Parser, fetch_parser
@@ -32,9 +35,21 @@ def by_spacy():
 @given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=30), min_size=1, max_size=40))
 @example([LIFTED, ["What", "did", "you", "say", "that", "they", "were", "talking", "about", "?"]] * 30)
 def test_the_parses_are_those_of_spacy_itself(by_spacy, sentences):
-    for own, its in zip(Parser(ModelSettings()).parse(sentences), by_spacy.parse(sentences), strict=True):
+    for own, its in zip(
+        Parser(ModelSettings(precision="fp32")).parse(sentences), by_spacy.parse(sentences), strict=True
+    ):
         assert (own.tags, own.relations, own.heads) == (its.tags, its.relations, its.heads)
         assert own.scores == pytest.approx(its.scores, abs=1e-3)
+
+
+def test_int8_changes_few_tags_and_heads():
+    posts = [json.loads(line) for line in DEMO_POSTS.read_text("utf-8").splitlines()]
+    sentences = [PARSER_TOKEN.findall(text) for post in posts if (text := post.get("body"))]
+    quick, exact = (Parser(ModelSettings(precision=each)).parse(sentences) for each in ("auto", "fp32"))
+    for name in ("tags", "heads"):
+        own, its = (np.concatenate([getattr(parse, name) for parse in parses]) for parses in (quick, exact))
+        assert len(own) > 1000
+        assert np.mean(own == its) > 0.98
 
 
 def test_forgetting_the_words_that_were_embedded_changes_no_parse(monkeypatch):

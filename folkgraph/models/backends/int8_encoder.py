@@ -7,7 +7,6 @@ import torch
 
 from folkgraph.models.backends.computation import Computation
 from folkgraph.models.backends.int8_layers import of_kind, product, products, values, word_vectors
-from folkgraph.models.backends.interface import Floats
 
 _LOWEST_GELU = np.float32(-0.17)
 
@@ -28,25 +27,23 @@ def encoder_program(model: Any, first_token: bool) -> bytes:
         attended = _attended(add, states, attention, texts, width // model.config.num_attention_heads)
         if first_token and layer is layers[-1]:
             states, attended = (add("Slice", each, np.array([0]), texts) for each in (states, attended))
-        bias = values(merge(attention[-1].bias))
-        states = _added(add, states, product(add, attended, merge), bias, first_norm)
+        states = _added(add, states, product(add, attended, merge), merge, first_norm)
         wide = add("BiasGelu", product(add, states, widen), values(widen.bias))
         change = product(add, wide, narrow, lowest=_LOWEST_GELU)
-        states = _added(add, states, change, values(narrow.bias), second_norm)
+        states = _added(add, states, change, narrow, second_norm)
     by_place = add("Reshape", states, add("Concat", np.array([-1]), texts, np.array([width]), axis=0))
     return add.program(add("Reshape", add("Transpose", by_place, perm=[1, 0, 2]), np.array([-1, width])))
 
 
 def _attended(add: Computation, states: str, linears: list[Any], texts: str, head_size: int) -> str:
-    """On short texts, these steps are quicker than ONNX Runtime's own attention.
-
-    The keys' bias changes no weight. That of the answers is the same for every token, and left to the caller.
-    """
+    """On short texts, these steps are quicker than ONNX Runtime's own attention."""
     heads = len(linears[0].weight) // head_size
     shape = add("Concat", np.array([-1]), texts, np.array([heads, head_size]), axis=0)
     parts = products(add, states, [values(linear.weight) for linear in linears])
-    parts[0] = add("Add", parts[0], values(linears[0].bias))
-    queries, keys, answers = (add("Reshape", part, shape) for part in parts)
+    queries, keys, answers = (
+        add("Reshape", add("Add", part, values(linear.bias)), shape)
+        for part, linear in zip(parts, linears, strict=True)
+    )
     scores = add("FusedMatMul", queries, keys, transB=1, transBatchA=1, transBatchB=1, alpha=head_size**-0.5)
     by_head = add("FusedMatMul", add("Softmax", scores), answers, transBatchB=1)
     return add("Reshape", add("Transpose", by_head, perm=[2, 0, 1, 3]), np.array([-1, heads * head_size]))
@@ -63,8 +60,8 @@ def _embeddings(add: Computation, embeddings: Any) -> str:
     return _normalised(add, states, embeddings.LayerNorm)
 
 
-def _added(add: Computation, states: str, change: str, bias: Floats, norm: Any) -> str:
-    return _normalised(add, add("Add", states, add("Add", change, bias)), norm)
+def _added(add: Computation, states: str, change: str, linear: Any, norm: Any) -> str:
+    return _normalised(add, add("Add", states, add("Add", change, values(linear.bias))), norm)
 
 
 def _normalised(add: Computation, states: str, norm: Any) -> str:

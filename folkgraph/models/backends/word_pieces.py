@@ -51,6 +51,7 @@ class WordPieces:
     """For a tokenizer that `splits_at_spaces` and truncates."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
+        assert tokenizer.truncation
         self._tokenizer, self._longest = tokenizer, tokenizer.truncation["max_length"]
         self._opening, self._closing = tokenizer.encode("").ids
         self._pieces: dict[str, list[int]] = {}

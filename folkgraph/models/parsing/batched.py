@@ -1,7 +1,7 @@
 """spaCy's convolutional pipelines, such as en_core_web_md, run on whole batches at once.
 
-The weights and the parses are spaCy's. It is several times faster, since a word is embedded once, the layers
-run in ONNX Runtime, and all sentences take each step of the parse together.
+The weights are spaCy's, and in fp32 so are the parses. It is several times faster, since a word is embedded
+once, the layers run in ONNX Runtime, and all sentences take each step of the parse together.
 """
 
 from collections.abc import Sequence
