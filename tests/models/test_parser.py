@@ -44,7 +44,7 @@ def test_the_parses_are_those_of_spacy_itself(by_spacy, sentences):
 
 def test_int8_changes_few_tags_and_heads():
     posts = [json.loads(line) for line in DEMO_POSTS.read_text("utf-8").splitlines()]
-    sentences = [PARSER_TOKEN.findall(text) for post in posts if (text := post.get("body"))]
+    sentences = [PARSER_TOKEN.findall(post["text"]) for post in posts]
     quick, exact = (Parser(ModelSettings(precision=each)).parse(sentences) for each in ("auto", "fp32"))
     for name in ("tags", "heads"):
         own, its = (np.concatenate([getattr(parse, name) for parse in parses]) for parses in (quick, exact))
