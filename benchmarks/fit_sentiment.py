@@ -77,7 +77,7 @@ def _sentence(said: str, lot: random.Random) -> str:
 
 
 def evaluations(data: Path) -> list[str]:
-    """Sentences with each word that the larger model finds plainly good or bad, and with as many others.
+    """Sentences with each word that the larger model finds plainly good or bad, and with some others.
 
     Posts use most such words too seldom for the small model to learn them.
     """

@@ -111,8 +111,7 @@ class AliasIndex:
             phrase, stop, earlier = phrases[place], place + 1, len(spelt)
             while phrase:
                 if phrase.aliases:
-                    for alias in reversed(phrase.aliases):
-                        spelt.insert(earlier, (place, stop, alias))
+                    spelt[earlier:earlier] = [(place, stop, alias) for alias in phrase.aliases]
                 phrase = phrase.longer.get(words[stop]) if stop < length else None
                 stop += 1
         return spelt

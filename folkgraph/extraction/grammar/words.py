@@ -66,7 +66,7 @@ class Word:
     @property
     def form(self) -> str:
         """What the parser is shown. It sees one familiar group, and so treats every group alike."""
-        if self.alias is None or "other_senses" in self.alias.roles:
+        if self.alias is None or self.is_("other_senses"):
             is_stressed = self.text.isupper() and self.lower in function_words() and self.lower != "i"
             return self.lower if is_stressed else self.text
         if self.is_("members"):
@@ -115,7 +115,7 @@ def tokenize(sentence: str, groups: Groups) -> list[Word]:
 
 
 def lower_tokens(sentence: str) -> list[str]:
-    """The `lower` of each word of a sentence that names no group, in a quarter of the time."""
+    """The `lower` of each word of a sentence that names no group, without making its words."""
     return list(map(str.lower, PARSER_TOKEN.findall(_in_full(sentence))))
 
 

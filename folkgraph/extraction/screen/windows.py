@@ -66,10 +66,9 @@ def windows(sentences: Sequence[Named], groups: Groups, vocabulary: Vocabulary) 
     pieces: list[bytes] = []
     gap = vocabulary["_blank"] * int(_AROUND.max())
     for text, earlier, mentions in sentences:
-        is_title = _is_title(text)
         before = vocabulary.numbered(_masked(earlier, groups.mentions(earlier))) if earlier else b""
         own = vocabulary.numbered(_masked(text, mentions))
-        pieces += gap + before, vocabulary["_title" if is_title else "_blank"] + own
+        pieces += gap + before, vocabulary["_title" if _is_title(text) else "_blank"] + own
     words = np.frombuffer(b"".join([*pieces, gap]), np.int32)
     starts, ends = np.cumsum(list(map(len, pieces))).reshape(-1, 2).T // words.itemsize
     places = np.flatnonzero(words < len(MASKS) + len(THEY))

@@ -1,4 +1,4 @@
-"""BERT's tokens, looked up word by word. Most words recur, so this takes a fifth of the tokenizer's time."""
+"""BERT's tokens, looked up word by word. Most words recur, so the tokenizer sees few of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -102,7 +102,7 @@ def _load(
         raise FolkgraphError(f"the parser {name} has no English tagger and parser; {_SETTING}")
     if not is_convolutional(pipeline):
         return SpacyParser(pipeline)
-    in_int8 = precision == "auto" and has_exact_signed_products()  # elsewhere it gains too little
+    in_int8 = precision == "auto" and has_exact_signed_products()  # unsigned bytes are slower
     return BatchedParser(pipeline, digest(folder.resolve(), fingerprint), in_int8)
 
 
