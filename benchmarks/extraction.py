@@ -23,7 +23,8 @@ def run(data: Path, scale: float) -> list[Comparison]:
     ten = Settings(entities={"base": "stereokg"})
     groups = groups_of(ten)
     with (data / "group_questions" / "questions.csv").open(encoding="utf-8", newline="") as file:
-        texts = (found.text for row in csv.DictReader(file) for found in post_sentences(row["text"]))
+        posts = post_sentences([row["text"] for row in csv.DictReader(file)])
+        texts = (found.text for post in posts for found in post)
         sentences = [text for text in texts if groups.named_in(text) and len(text.split()) <= 60]
     sentences = sentences[: round(QUESTIONS * scale)]
 

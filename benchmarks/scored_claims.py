@@ -61,7 +61,7 @@ def candidates(query: str, size: int) -> list[str]:
         )
         .fetchall()
     )
-    every = (sentence.text for (text,) in texts for sentence in post_sentences(text))
+    every = (sentence.text for post in post_sentences([text for (text,) in texts]) for sentence in post)
     found = dict.fromkeys(filter(GROUPS.named_in, every))
     return [sentence for sentence in found if sentence.count(" ") < SETTINGS.extraction.max_words][:size]
 

@@ -64,17 +64,23 @@ class RunFinder:
     def __init__(self, text: str, runs: list[str]) -> None:
         self._text, self._runs, self._place, self._start = text, runs, 0, 0
         self._spaced = f" {_spaced(text)} " if text.isascii() else ""
-        self._starts = [] if self._spaced else [run.start() for run in LETTERS_OF_ANY_SCRIPT.finditer(text)]
+        self._spans = [] if self._spaced else [run.span() for run in LETTERS_OF_ANY_SCRIPT.finditer(text)]
 
-    def onwards(self, place: int) -> Iterator[re.Match[str]]:
-        """The runs from a place on. No place may lie before the one that was last asked for."""
-        if self._starts:
-            return LETTERS_OF_ANY_SCRIPT.finditer(self._text, self._starts[place])
+    def span(self, place: int) -> tuple[int, int]:
+        """No place may lie before the one that was last asked for."""
+        if self._spans:
+            return self._spans[place]
         run, start = self._runs[place], self._start - 1
         for _ in range(self._runs[self._place : place].count(run) + 1):
             start = self._spaced.index(f" {run} ", start + 1)
         self._place, self._start = place, start
-        return _ASCII_RUN.finditer(self._text, start)
+        return start, start + len(run)
+
+    def onwards(self, place: int) -> Iterator[re.Match[str]]:
+        """The runs from such a place on."""
+        return (_ASCII_RUN if self._spaced else LETTERS_OF_ANY_SCRIPT).finditer(
+            self._text, self.span(place)[0]
+        )
 
 
 def _spaced(text: str) -> str:

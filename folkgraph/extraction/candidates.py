@@ -28,7 +28,7 @@ Screen = Callable[[Sequence[Named]], Sequence[str | None]]
 
 def sentence_passages(texts: Sequence[str], groups: Groups, screen: Screen) -> list[list[Passage]]:
     """Each post's candidates. Most do not pass the screen, and are given no context."""
-    posts = list(map(post_sentences, texts))
+    posts = post_sentences(texts)
     may_name = iter(matching([sentence.text for post in posts for sentence in post], groups.pattern))
     found = [dict(_candidates(post, list(islice(may_name, len(post))), groups)) for post in posts]
     reasons = iter(screen([named for its in found for named in its.values()]))
@@ -49,14 +49,14 @@ def _candidates(post: list[Sentence], may_name: list[bool], groups: Groups) -> I
         if not (may_name[place] or follows):
             continue
         text = sentence.text
-        says_they = "they" in text.lower() and THEY.search(text)
+        says_they = place and "they" in text.lower() and THEY.search(text)
         mentions = groups.mentions(text) if may_name[place] or says_they else []
         # A longer phrase of another sense hides a group's word from `mentions`.
         if mentions and (any(each.alias.wanted for each in mentions) or groups.named_in(text)):
             last_named = place
         elif not (follows and says_they):
             continue
-        yield place, Named(text, _line(post[place - 1])[-_CONTEXT:] if place and says_they else "", mentions)
+        yield place, Named(text, _line(post[place - 1])[-_CONTEXT:] if says_they else "", mentions)
 
 
 def _passage(post: list[Sentence], place: int, dropped: str | None) -> Passage:

@@ -7,7 +7,7 @@ from folkgraph.english.stop_words import STOP_WORDS
 from folkgraph.english.tokens import words
 from folkgraph.extraction.candidates import sentence_passages
 from folkgraph.extraction.screen.promise import reasons_to_drop
-from folkgraph.extraction.sentences import post_sentences
+from folkgraph.extraction.sentences import Sentence, post_sentences
 from folkgraph.groups.matching import Groups
 
 _LEAST_PROMISE = 0.25
@@ -18,13 +18,13 @@ def worth_reading(texts: Sequence[str], groups: Groups) -> list[bool]:
     """The test knows English only, so a post in another language passes if it names a group."""
     screened = sentence_passages(texts, groups, partial(reasons_to_drop, groups=groups, least=_LEAST_PROMISE))
     return [
-        any(not passage.dropped for passage in passages) or (bool(passages) and _is_foreign(text))
-        for text, passages in zip(texts, screened, strict=True)
+        any(not passage.dropped for passage in passages) or (bool(passages) and _is_foreign(post))
+        for post, passages in zip(post_sentences(texts), screened, strict=True)
     ]
 
 
-def _is_foreign(text: str) -> bool:
-    text = " ".join(sentence.text for sentence in post_sentences(text))
+def _is_foreign(post: list[Sentence]) -> bool:
+    text = " ".join(sentence.text for sentence in post)
     spelt = words(text)
     if sum(not word.isascii() for word in spelt) > len(spelt) / 3:
         return True

@@ -39,11 +39,13 @@ def lines_of(text: str) -> list[tuple[str, bool]]:
     if ">" in text:
         text = _GREENTEXT.sub("\\g<0>\n", _SPOILER.sub("", _REPLY.sub("", text)))
     lines: list[tuple[str, bool]] = []
-    for part in [text] if any(map(text.__contains__, _SPANNING)) else text.split("\n\n"):
-        if _MARKDOWN.search(part):
+    is_marked_up = _MARKDOWN.search(text)
+    is_one_part = not is_marked_up or any(map(text.__contains__, _SPANNING))
+    for part in [text] if is_one_part else text.split("\n\n"):
+        if is_marked_up and _MARKDOWN.search(part):
             lines += _html_lines(_as_html(part))
         else:
-            lines += [(line, False) for line in part.splitlines()]
+            lines += [(line, False) for line in part.splitlines() if line]
     return lines
 
 

@@ -57,10 +57,13 @@ _PROFILE = re.compile(
     | \b(?:twitter|x|facebook|instagram|github|vk|t)\.(?:com|me)/[^/]+/?$""",
     re.VERBOSE | re.IGNORECASE,
 )
+#: Most texts hold no name, and each of these is much quicker than the pattern that it stands before.
 _MAY_BE_LINK = re.compile(r"[.:?](?:\w\w|//|\w=|\+)")
-_MAY_BE_NAME = re.compile(r"/(?<=[uUr]/)")
-_NO_DIGITS = bytes(byte for byte in range(128) if not chr(byte).isdigit())
+_MAY_BE_ADDRESS = re.compile(r"@|dot|at[\])]")
+_MAY_BE_NAME = re.compile(r"[@＠#]|[uUr]/")  # noqa: RUF001
 _MAY_BE_NUMBER = re.compile(r"\d(?:[ .\-–/()]{0,4}\d){6}")
+#: Every text that `without_names` changes holds this.
+MAY_NAME = "|".join(each.pattern for each in (_MAY_BE_LINK, _MAY_BE_ADDRESS, _MAY_BE_NAME, _MAY_BE_NUMBER))
 
 
 def without_names(text: str) -> str:
@@ -69,14 +72,13 @@ def without_names(text: str) -> str:
     >>> without_names("Ask @ann.example.social, bo@example.org or u/cy on +1 202 555 0147, see t.me/dee.")
     'Ask [user], [user] or [user] on [phone], see [link].'
     """
-    # Most texts hold none of them, and each test is much quicker than the pattern behind it.
     if _MAY_BE_LINK.search(text):
         text = _LINK.sub(LINK, text)
-    if "@" in text or "dot" in text or "at]" in text or "at)" in text:
+    if _MAY_BE_ADDRESS.search(text):
         text = _ADDRESS.sub(USER, text)
-    if "@" in text or "＠" in text or "#" in text or ("/" in text and _MAY_BE_NAME.search(text)):  # noqa: RUF001
+    if _MAY_BE_NAME.search(text):
         text = _NAME.sub(_user, text)
-    if len(text.encode(errors="replace").translate(None, _NO_DIGITS)) > 6 and _MAY_BE_NUMBER.search(text):
+    if _MAY_BE_NUMBER.search(text):
         text = _NUMBER.sub(_phone, text)
     return text
 

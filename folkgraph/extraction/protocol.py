@@ -14,7 +14,7 @@ class Extractor(Protocol):
 
     @property
     def fingerprint(self) -> str:
-        """Changes with anything that could change a reading, except the groups: a passage records its own."""
+        """Changes with anything that could change a reading, except the groups."""
 
     def prepare(self) -> None:
         """Fetch what `read` needs, so that a first download shows its progress."""

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
-from functools import cache
+from dataclasses import asdict
 from pkgutil import resolve_name
 from threading import Thread
 
 from folkgraph.extraction.normalise import normalise
 from folkgraph.extraction.protocol import Extractor
 from folkgraph.groups.matching import groups_of
-from folkgraph.schema.entities import Entity
 from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
@@ -34,7 +32,7 @@ class Reader:
 
     @property
     def fingerprint(self) -> str:
-        """Together with a passage, it decides the reading."""
+        """Together with a passage and the groups, it decides the reading."""
         return digest(
             self._name, self._extractor.fingerprint, code_fingerprint("folkgraph.extraction.normalise")
         )
@@ -60,14 +58,8 @@ class Reader:
             Thread(target=load).start()
 
     def passages(self, texts: Sequence[str]) -> list[list[Passage]]:
-        """The distinct parts of each post. Those worth reading have a digest of the groups that they name."""
-        return [
-            [
-                each if each.dropped else replace(each, groups=self._definitions(each))
-                for each in dict.fromkeys(its)
-            ]
-            for its in self._extractor.passages(texts)
-        ]
+        """The distinct parts of each post."""
+        return [list(dict.fromkeys(its)) for its in self._extractor.passages(texts)]
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
         return [normalise(reading, self._name) for reading in self._extractor.read(passages)]
@@ -95,15 +87,6 @@ class Reader:
             }
             for text, reading in zip(texts, self.read_posts(texts), strict=True)
         ]
-
-    def _definitions(self, passage: Passage) -> str:
-        mentions = self._groups.mentions(f"{passage.before}\n|{passage.text}\n|{passage.after}")
-        return digest(*((_definition(found.alias.entity), found.alias.wanted) for found in mentions))
-
-
-@cache
-def _definition(entity: Entity) -> str:
-    return digest(entity.model_dump_json(exclude={"subreddits"}))
 
 
 def _fields(statement: Extraction) -> dict[str, object]:

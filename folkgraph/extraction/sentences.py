@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from folkgraph.english.stop_words import FUNCTION_WORDS
 from folkgraph.english.tokens import EMOJI
 from folkgraph.extraction.encoding import as_typed, in_plain_characters
 from folkgraph.extraction.markup import lines_of
-from folkgraph.extraction.privacy import without_names
+from folkgraph.extraction.privacy import MAY_NAME, without_names
 
 #: Opens a sentence that the author only quotes, so that it can be dropped under that reason.
 QUOTED = "> "
@@ -33,6 +33,8 @@ _FACE = r"(?<!\S)[:;]['-]?[()DPp]+(?!\S)"
 _MAY_HOLD_FACE = re.compile(r"[:;]['-]?[()DPp]")
 _PICTURES = re.compile(rf"(?:{_PICTURE}|{_FACE})(?: ?{_PICTURE})* ?")
 _FLAG = re.compile(r"[\U0001f1e6-\U0001f1ff]")
+#: A line without this needs no cleaning, and holds no picture.
+_MAY_NEED_CARE = rf"[^ -~]|[*`^#_]|^ ?(?:[(\d+-]|RT |\.?\[)|{_MAY_HOLD_FACE.pattern}|{MAY_NAME}"
 _CONTINUING = frozenset({"and", "or", "of", "with", "to", "in", "for", "than", "are", "is"})
 
 #: Closing marks and a space; a mark whose space was forgotten; or a table's bar.
@@ -51,45 +53,60 @@ class Sentence(NamedTuple):
     paragraph: int
 
 
-def post_sentences(text: str) -> list[Sentence]:
-    """All of a post's sentences, in order, without markup, links, users' names or phone numbers.
+def post_sentences(texts: Sequence[str]) -> list[list[Sentence]]:
+    """All of each post's sentences, in order, without markup, links, users' names or phone numbers.
 
-    >>> [sentence.text for sentence in post_sentences("* **Cats** like [boxes](/b), says u/ann 😂 I agree.")]
+    >>> (post,) = post_sentences(["* **Cats** like [boxes](/b), says u/ann 😂 I agree."])
+    >>> [sentence.text for sentence in post]
     ['Cats like boxes, says [user] 😂', 'I agree.']
     """
-    sentences = []
-    for paragraph, (line, quoted) in enumerate(lines_of(as_typed(text))):
-        line, in_quotes = _plain(line), False
-        has_pictures = not line.isascii() or ((":" in line or ";" in line) and _MAY_HOLD_FACE.search(line))
-        for part in _between_pictures(line) if has_pictures else (line,):
-            for sentence in _split(part):
-                sentences.append(Sentence(sentence, quoted or in_quotes, paragraph))
-                if '"' in sentence:
-                    in_quotes ^= sentence.count('"') % 2 == 1
-    return sentences
+    posts = [lines_of(as_typed(text)) for text in texts]
+    lines = [in_plain_characters(line) for post in posts for line, _ in post]
+    lines = [_evenly_spaced(line) if "  " in line else line for line in lines]
+    parts = (
+        _parts(line) if needs_care else (line,)
+        for line, needs_care in zip(lines, matching(lines, _MAY_NEED_CARE), strict=True)
+    )
+    found = []
+    for post in posts:
+        sentences = []
+        for paragraph, (_, quoted) in enumerate(post):
+            in_quotes = False
+            for part in next(parts):
+                for sentence in _split(part):
+                    sentences.append(Sentence(sentence, quoted or in_quotes, paragraph))
+                    if '"' in sentence:
+                        in_quotes ^= sentence.count('"') % 2 == 1
+        found.append(sentences)
+    return found
 
 
 def bot_signatures(texts: Sequence[str]) -> list[str | None]:
     """For each post, the words by which it says that a program wrote it."""
     plain = [text.replace("^", "").replace("’", "'") for text in texts]
+    encoded = [text.encode(errors="replace") for text in plain]  # a raw text may hold half a character
     return [
         found[0].lower() if may_say and (found := BOT.search(text)) else None
-        for text, may_say in zip(plain, matching(plain, f"(?i){BOT.pattern}"), strict=True)
+        for text, may_say in zip(plain, matching(encoded, f"(?i){BOT.pattern}"), strict=True)
     ]
 
 
-def matching(texts: Sequence[str], pattern: str) -> list[bool]:
+def matching(texts: Sequence[str | bytes], pattern: str) -> list[bool]:
     """Which texts hold a pattern. On many at once, RE2 is ten to a hundred times faster than Python."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    encoded = pa.array([text.encode(errors="replace") for text in texts], pa.large_binary())
-    found: list[bool] = pc.match_substring_regex(encoded.cast(pa.large_string()), pattern).to_pylist()
+    found: list[bool] = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern).to_pylist()
     return found
 
 
+def _parts(line: str) -> Iterable[str]:
+    line = _plain(line)
+    return _between_pictures(line) if not line.isascii() or _MAY_HOLD_FACE.search(line) else (line,)
+
+
 def _plain(line: str) -> str:
-    line = without_names(_evenly_spaced(in_plain_characters(line)))
+    line = without_names(_evenly_spaced(line))
     if opening := _OPENING.match(line):
         line = line[opening.end() :]
     if "#" in line:
@@ -100,7 +117,7 @@ def _plain(line: str) -> str:
 
 
 def _evenly_spaced(line: str) -> str:
-    return line.strip() if "  " not in line and line.isprintable() else " ".join(line.split())
+    return " ".join(line.split())
 
 
 def _between_pictures(line: str) -> Iterator[str]:

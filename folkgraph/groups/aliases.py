@@ -14,6 +14,9 @@ from folkgraph.schema.entities import Entity
 #: The field of an entity that a phrase stands in. "Chinese" has two roles: members and adjectives.
 Role = Literal["members", "singulars", "adjectives", "names", "other_senses"]
 
+#: What else an alias may be, which the words beside it must rule out.
+_Doubt = Literal["pronoun", "verb", "said of a thing", "said of a noun"] | None
+
 _WITHIN_A_NAME = re.compile(r"\s*|[-.'’]| ?& ?")
 _LOOKED_AHEAD = 4  # words, as in "straight white or Asian men"
 
@@ -69,7 +72,7 @@ def aliases_of(entities: Iterable[Entity], wanted: bool = True) -> Iterator[Alia
 class _Phrase:
     """The aliases that some words spell, and the longer phrases that begin with them."""
 
-    aliases: list[Alias] = field(default_factory=list)
+    aliases: list[tuple[Alias, _Doubt]] = field(default_factory=list)
     longer: dict[str, "_Phrase"] = field(default_factory=dict)  # by their next word
 
 
@@ -81,7 +84,7 @@ class AliasIndex:
             phrase = root
             for word in letter_runs(alias.spelling):
                 phrase = phrase.longer.setdefault(word, _Phrase())
-            phrase.aliases.append(alias)
+            phrase.aliases.append((alias, _doubt(alias)))
         self._by_first_word = root.longer
 
     def find(self, text: str) -> list[Mention]:
@@ -90,22 +93,26 @@ class AliasIndex:
         if not (spelt := self._spelt(words)):
             return []
         mentions, taken, finder = [], 0, RunFinder(text, words)
-        for place, stop, alias in spelt:
-            if place < taken:
+        for place, stop, (alias, doubt) in spelt:
+            if place < taken or (doubt == "verb" and place and senses.is_verb_after(words[place - 1])):
+                continue
+            if stop == place + 1 and doubt in (None, "verb"):  # most, which need no look at the text
+                mentions.append(Mention(*finder.span(place), alias))
+                taken = stop
                 continue
             runs = finder.onwards(place and place - 1)
             before = next(runs)[0] if place else ""
             name = list(islice(runs, stop - place))
-            if _names_its_group(alias, before, name, runs):
+            if _names_its_group(alias, doubt, before, name, runs):
                 taken, end = stop, name[-1].end()
                 are_initials = len(name) > 1 and len(name[0][0]) == 1 == len(name[-1][0])
                 end += are_initials and text[end : end + 1] == "."
                 mentions.append(Mention(name[0].start(), end, alias))
         return mentions
 
-    def _spelt(self, words: list[str]) -> list[tuple[int, int, Alias]]:
+    def _spelt(self, words: list[str]) -> list[tuple[int, int, tuple[Alias, _Doubt]]]:
         """Each alias that a run of the words spells, with the run's start and stop, the longest first."""
-        spelt: list[tuple[int, int, Alias]] = []
+        spelt: list[tuple[int, int, tuple[Alias, _Doubt]]] = []
         phrases, length = list(map(self._by_first_word.get, words)), len(words)
         for place in compress(count(), phrases):
             phrase, stop, earlier = phrases[place], place + 1, len(spelt)
@@ -117,20 +124,28 @@ class AliasIndex:
         return spelt
 
 
+def _doubt(alias: Alias) -> _Doubt:
+    if alias.needs_capitals:
+        return "pronoun"
+    if alias.roles == {"singulars"} and alias.spelling.islower():
+        return "verb"
+    if alias.spelling in alias.entity.modifiers and alias.roles == {"adjectives"}:
+        return "said of a thing"
+    return "said of a noun" if alias.spelling.startswith("the ") else None
+
+
 def _names_its_group(
-    alias: Alias, before: str, name: list[re.Match[str]], after: Iterator[re.Match[str]]
+    alias: Alias, doubt: _Doubt, before: str, name: list[re.Match[str]], after: Iterator[re.Match[str]]
 ) -> bool:
     """Whether the words of `name`, which spell the alias, mean it."""
     if len(name) > 1 and len(_joined(name)) < len(name):
         return False
-    if alias.needs_capitals:
+    if doubt == "pronoun":
         return senses.is_acronym(name[0][0], before)
-    if alias.roles == {"singulars"} and alias.spelling.islower():
-        return not senses.is_verb_after(before.lower())
-    if alias.spelling in alias.entity.modifiers and alias.roles == {"adjectives"}:
+    if doubt == "said of a thing":
         following = _joined([name[-1], *islice(after, _LOOKED_AHEAD)])[1:]
         return senses.describes_people(following, alias.entity.kind)
-    if alias.spelling.startswith("the "):
+    if doubt == "said of a noun":
         return senses.ends_noun_phrase(_joined([name[-1], *islice(after, 2)])[1:])
     return True
 

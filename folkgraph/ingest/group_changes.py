@@ -31,8 +31,8 @@ def cache_for_groups(run: Run, stage: TextStage) -> Cache:
 def _copy_unaffected(run: Run, stage: TextStage, earlier: Path, changed: set[str], file: Path) -> None:
     pattern = Groups(map(Entity.model_validate_json, changed)).pattern
     Cache(earlier, stage.schema).results(run.db, "earlier")
-    # In JSON, an escape such as that of a line break runs into the name that follows it.
-    affected = rf"regexp_matches(text, {literal(pattern)}, 'i') OR contains(text, '\')"
+    # In JSON, an escape such as that of a tab runs into the name that follows it.
+    affected = rf"regexp_matches(text, {literal(pattern)}, 'i') OR regexp_matches(text, '\\[bfrtu]')"
     unaffected = f"SELECT key FROM {stage.inputs} WHERE NOT ({affected})"
     rows = f"FROM earlier SEMI JOIN ({unaffected}) USING (key)"
     run.db.execute(f"COPY ({rows}) TO {literal(file)} (COMPRESSION zstd)")

@@ -21,7 +21,8 @@ from folkgraph.schema.settings.models import ModelSettings
 class Head:
     path: Path
     fingerprint: str
-    arrays: dict[str, Any]
+    arrays: dict[str, Any]  # without its changes to the weights, which only the backends read
+    is_tuned: bool  # whether it has such changes
     fitted_on: dict[str, dict[str, str]]  # for each role, its `model` and the digest of its `weights`
     data: str  # where the labels came from
 
@@ -30,9 +31,8 @@ class Head:
 
     def applied_to(self, network: Network) -> Network:
         """That network with the head's changes, if any. Its use is an error unless the head fits it."""
-        is_tuned = any(name.startswith("change ") for name in self.arrays)
         weights = self.fitted_on[network.role]["weights"]
-        return replace(network, weights=weights, tuning=self.path if is_tuned else None)
+        return replace(network, weights=weights, tuning=self.path if self.is_tuned else None)
 
     def network(self, role: str, settings: ModelSettings, progress: Progress = silent) -> Network:
         """The model that the head was fitted on, with the head's changes if it has any.
@@ -52,9 +52,10 @@ class Head:
 @cache
 def load_head(path: Path) -> Head:
     with np.load(path) as file:
-        arrays = dict(file)
+        arrays = {name: file[name] for name in file if not name.startswith(("change ", "step "))}
+        is_tuned = len(arrays) < len(file)
     about = json.loads(str(arrays.pop("about")))
-    return Head(path, sha256(path.read_bytes()).hexdigest(), arrays, **about)
+    return Head(path, sha256(path.read_bytes()).hexdigest(), arrays, is_tuned, **about)
 
 
 def save_head(path: Path, networks: Sequence[Network], data: str, **arrays: Any) -> None:

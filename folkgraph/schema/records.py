@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from folkgraph.schema.identifiers import triple_id
 
@@ -58,14 +58,12 @@ class Extraction:
     quote: str | None = None  # the words that say it, where the passage is more than a sentence
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """A part of a post that is read by itself. It holds all that its reading depends on."""
+class Passage(NamedTuple):
+    """A part of a post that is read by itself. It holds all of the post that its reading depends on."""
 
     text: str
     before: str = ""  # what the post says around it
     after: str = ""
-    groups: str = ""  # a digest of the definitions of the groups that it names
     dropped: str = ""  # why it need not be read, where that was plain at once
 
     @property
@@ -73,10 +71,9 @@ class Passage:
         """The passage as one string, which its reading is cached under.
 
         >>> Passage.unpack(Passage("So it is.", after="Or not.").packed)
-        Passage(text='So it is.', before='', after='Or not.', groups='', dropped='')
+        Passage(text='So it is.', before='', after='Or not.', dropped='')
         """
-        parts = (self.text, self.before, self.after, self.groups, self.dropped)
-        return _SEPARATOR.join(part.replace(_SEPARATOR, " ") for part in parts)
+        return _SEPARATOR.join([part.replace(_SEPARATOR, " ") for part in self])
 
     @classmethod
     def unpack(cls, packed: str) -> "Passage":

@@ -18,7 +18,7 @@ def code_fingerprint(*components: str | Path) -> str:
     A component is a module's name or a path. A package or folder counts with every file below it, at any
     depth. One that does not exist is an error, so that moved code cannot go unnoticed.
     """
-    return digest(*(_meaning(file) for component in components for file in _files(component)))
+    return digest(*(_digest(file.suffix, file.read_bytes()) for each in components for file in _files(each)))
 
 
 def _files(component: str | Path) -> list[Path]:
@@ -32,15 +32,20 @@ def _files(component: str | Path) -> list[Path]:
     return [file for path in sorted(inside) for file in _files(path)]
 
 
-def _meaning(file: Path) -> object:
-    if file.suffix == ".py":
-        return ast.dump(_without_docstrings(ast.parse(file.read_bytes())), annotate_fields=False)
-    if file.suffix == ".toml":
-        return tomllib.loads(file.read_text(encoding="utf-8"))
-    if mark := _COMMENT_MARKS.get(file.suffix):
-        lines = map(str.strip, file.read_text(encoding="utf-8").splitlines())
+@cache  # components overlap
+def _digest(suffix: str, content: bytes) -> str:
+    return digest(_meaning(suffix, content))
+
+
+def _meaning(suffix: str, content: bytes) -> object:
+    if suffix == ".py":
+        return ast.dump(_without_docstrings(ast.parse(content)), annotate_fields=False)
+    if suffix == ".toml":
+        return tomllib.loads(content.decode())
+    if mark := _COMMENT_MARKS.get(suffix):
+        lines = map(str.strip, content.decode().splitlines())
         return [line for line in lines if line and not line.startswith(mark)]
-    return file.read_bytes().hex()
+    return content.hex()
 
 
 def _without_docstrings(node: ast.AST) -> ast.AST:

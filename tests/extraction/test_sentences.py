@@ -1,18 +1,20 @@
 # ruff: noqa: E501
 import time
+from unittest.mock import patch
 
 import duckdb
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
+from folkgraph.extraction import sentences
 from folkgraph.extraction.sentences import bot_signatures, post_sentences
 from folkgraph.groups.matching import groups_of
 from folkgraph.schema.settings.root import Settings
 
 
 def shown(text):
-    return " // ".join("> " * each.quoted + each.text for each in post_sentences(text))
+    return " // ".join("> " * each.quoted + each.text for each in post_sentences([text])[0])
 
 
 QUOTES = {
@@ -79,7 +81,9 @@ def test_a_name_after_an_escape_makes_a_post_a_candidate():
     "post", ["Pay <your name> ~5 or~9 `at <once`", "Pay [<your name>](/a~b) \\~5 or~9 at <once"]
 )
 def test_brackets_and_tildes_in_markdown_stay_text(post):
-    assert [each.text for each in post_sentences(f"      {post}")] == ["Pay <your name> ~5 or~9 at <once"]
+    assert [each.text for each in post_sentences([f"      {post}"])[0]] == [
+        "Pay <your name> ~5 or~9 at <once"
+    ]
 
 
 def test_a_bot_is_known_by_its_signature():
@@ -88,12 +92,25 @@ def test_a_bot_is_known_by_its_signature():
 
 @given(st.lists(st.sampled_from([*QUOTES, *MARKUP, *CHARACTERS, *ENDS]) | st.text(max_size=5), max_size=4))
 def test_any_text_gives_tidy_sentences(pieces):
-    for sentence in post_sentences("".join(pieces)):
+    for sentence in post_sentences(["".join(pieces)])[0]:
         assert sentence.text == " ".join(sentence.text.split()) != ""
+
+
+@given(
+    st.text(" \t.:;?()[]+-*#@/=1uRTDdot\xa0😂", max_size=14), st.sampled_from(["", " Danes hum.", "ann.org"])
+)
+@example("RT [user]: ", "Danes hum")
+@example(".[user] ", "Danes hum")
+@example("call 202 555 0147", "")
+@example("ann [at] example", " dot org")
+def test_no_line_that_needs_cleaning_is_spared_it(start, end):
+    quick = post_sentences([start + end])
+    with patch.object(sentences, "_MAY_NEED_CARE", ""):
+        assert quick == post_sentences([start + end])
 
 
 @pytest.mark.parametrize("piece", [">", "[", "_a ", "<div>", "😂a ", ". ", "!", ">a\n", "b'", "#a "])
 def test_a_post_of_one_repeated_mark_is_read_quickly(piece):
     start = time.process_time()
-    post_sentences(piece * (10_000 // len(piece)) + "</p>" * (piece == "<div>"))
+    post_sentences([piece * (10_000 // len(piece)) + "</p>" * (piece == "<div>")])
     assert time.process_time() - start < 2

@@ -9,7 +9,7 @@ from folkgraph.extraction.gate import worth_reading
 from folkgraph.extraction.llm.answers import NOT_ASKED, Answers
 from folkgraph.extraction.llm.checks import reading_of
 from folkgraph.extraction.llm.questions import Question
-from folkgraph.extraction.sentences import QUOTED, bot_signatures, post_sentences
+from folkgraph.extraction.sentences import QUOTED, Sentence, bot_signatures, post_sentences
 from folkgraph.groups.catalogue import catalogue
 from folkgraph.groups.matching import groups_of
 from folkgraph.schema.identifiers import digest
@@ -49,7 +49,8 @@ class LanguageModelExtractor:
     def passages(self, texts: Sequence[str]) -> list[list[Passage]]:
         """Each post without markup, links or users' names, in as few parts as the settings allow."""
         posts = (
-            [Passage(part) for part in self._parts(text) if self._groups.named_in(part)] for text in texts
+            [Passage(part) for part in self._parts(post) if self._groups.named_in(part)]
+            for post in post_sentences(texts)
         )
         return [
             [Passage(signature, dropped="bot")] if parts and signature else parts
@@ -112,10 +113,10 @@ class LanguageModelExtractor:
         entities = {alias.entity.id: alias.entity for alias in aliases}
         return Question(text, tuple(entities[id] for id in sorted(entities)))
 
-    def _parts(self, text: str) -> Iterator[str]:
+    def _parts(self, post: list[Sentence]) -> Iterator[str]:
         """What the author only quotes stands on lines of its own, after the mark for it."""
         most, part, line = self._settings.post_characters, "", None
-        for sentence in post_sentences(text):
+        for sentence in post:
             for piece in textwrap.wrap(sentence.text, most - len(QUOTED), break_on_hyphens=False):
                 if part and len(part) + len(QUOTED) + len(piece) >= most:
                     yield part.lstrip()

@@ -6,7 +6,6 @@ It has learnt from the whole extractor, so it also knows why the extractor would
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -34,15 +33,17 @@ def reasons_to_drop(
     One of fewer words than `full_length` is cheaper to read, and needs that much less of a chance.
     """
     reasons = load_head(NETWORK).arrays["reasons"].tolist()
-    batches = (
-        outcomes(sentences[start : start + _BATCH], groups) for start in range(0, len(sentences), _BATCH)
-    )
-    return [
-        None
-        if chances[0] >= least * min(1, (sentence.text.count(" ") + 1) / full_length) or _is_plain(sentence)
-        else reasons[chances[1:].argmax()]
-        for sentence, chances in zip(sentences, chain.from_iterable(batches), strict=True)
-    ]
+    found: list[str | None] = []
+    for start in range(0, len(sentences), _BATCH):
+        batch = sentences[start : start + _BATCH]
+        chances, lengths = outcomes(batch, groups), np.array([each.text.count(" ") + 1 for each in batch])
+        are_promising = chances[:, 0] >= (least * np.minimum(1, lengths / full_length)).astype(np.float32)
+        likeliest = chances[:, 1:].argmax(axis=1).tolist()
+        found += [
+            None if is_promising or _is_plain(sentence) else reasons[reason]
+            for sentence, is_promising, reason in zip(batch, are_promising.tolist(), likeliest, strict=True)
+        ]
+    return found
 
 
 def _is_plain(sentence: Named) -> bool:

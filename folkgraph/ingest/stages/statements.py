@@ -45,17 +45,18 @@ def list_candidates(run: Run) -> None:
 
 
 def readings(settings: Settings, inputs: str, outputs: str) -> TextStage:
-    """A passage holds its context and a digest of the groups that it names, so its key covers both."""
+    """A passage holds its context, so its key covers that too."""
     return TextStage(
         "Extracting statements",
         inputs,
         outputs,
-        digest(Reader(settings).fingerprint, STATEMENT),
+        digest(Reader(settings).fingerprint, STATEMENT, code_fingerprint("folkgraph.groups")),
         READING,
         partial(_readings, settings),
         shard_size=2_000,
         fetch=lambda progress: Reader(settings, progress).prepare(),
         parallel=True,
+        by_groups=True,
     )
 
 

@@ -18,7 +18,7 @@ Operand = str | NDArray[Any] | np.generic
 
 #: The operations that ONNX Runtime adds to the standard ones.
 _EXTENSION = "com.microsoft"
-_EXTENDED = frozenset({"MatMulIntegerToFloat", "FusedMatMul", "BiasGelu"})
+_EXTENDED = frozenset({"MatMulIntegerToFloat", "FusedMatMul", "Gelu"})
 
 
 class Computation:

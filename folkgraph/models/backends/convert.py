@@ -12,6 +12,7 @@ from typing import Any, cast
 import numpy as np
 import torch
 
+from folkgraph.models.backends.calibration import centre
 from folkgraph.models.backends.int8 import WEIGHTS, Int8
 from folkgraph.models.backends.int8_encoder import encoder_program
 from folkgraph.models.backends.int8_layers import values
@@ -63,9 +64,16 @@ def _write_faithful_copy(original: PyTorch, out: Path) -> bool:
     tokenizer.no_padding()
     tokenizer.enable_truncation(original.max_tokens)
     tokenizer.save(str(out / "tokenizer.json"))
+
+    def read(text: str) -> None:
+        original.forward([(text, text) if original.task == "classify" else text])
+
+    sizes = {} if architecture == "t5" else centre(model.base_model, original.tokenizer, read)
     for first_token in {"embed": (False, True), "classify": (True,)}.get(original.task, (False,)):
         program = (
-            t5_program(model) if architecture == "t5" else encoder_program(model.base_model, first_token)
+            t5_program(model)
+            if architecture == "t5"
+            else encoder_program(model.base_model, sizes, first_token)
         )
         (out / WEIGHTS).write_bytes(program)
         copy = Int8(out, original.task)

@@ -1,7 +1,7 @@
 """BERT-like checkpoints and T5 on a CPU, in int8 in ONNX Runtime.
 
 This is several times faster than PyTorch and starts in a fraction of a second, since it imports neither
-torch nor transformers. Each token's activations have a scale of their own, so batches do not matter.
+torch nor transformers. An activation's scale is fixed or its token's own, so batches do not matter.
 """
 
 import subprocess

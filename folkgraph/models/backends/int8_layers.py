@@ -8,7 +8,7 @@ from folkgraph.models.backends.computation import Computation, Operand, has_exac
 from folkgraph.models.backends.interface import Floats
 
 ALONG_ROWS = np.array([1])
-_STEP, ZERO = np.float32(1 / 127), np.uint8(128)
+_ONE, _STEP, ZERO = np.float32(1), np.float32(1 / 127), np.uint8(128)
 
 
 def word_vectors(add: Computation, embedding: Any) -> str:
@@ -37,10 +37,35 @@ def products(
     return found
 
 
+def affine(add: Computation, states: str, linears: list[Any], limits: Floats) -> list[str]:
+    """Each with its bias, for states within fixed `limits`: one for all, or one for each of their columns.
+
+    It is quicker than `products`, which must look for each token's scale and apply it afterwards.
+    """
+    steps = limits * _STEP
+    rounded = (
+        add("QuantizeLinear", add("Mul", states, 1 / steps), _ONE, ZERO)
+        if steps.ndim
+        else add("QuantizeLinear", states, steps, ZERO)
+    )
+    found = []
+    for linear in linears:
+        whole, scales = _whole_rows(values(linear.weight) * steps)
+        weights, zero = for_exact_products(whole)
+        found.append(
+            add("MatMulIntegerToFloat", rounded, weights.T, _ONE, scales, ZERO, zero, values(linear.bias))
+        )
+    return found
+
+
 def for_exact_products(weights: Any) -> tuple[Any, Any]:
     """Signed bytes in the form that this processor multiplies exactly, and what stands for 0 in it."""
     zero = np.int8(0) if has_exact_signed_products() else ZERO
     return (weights.astype(int) + zero).astype(zero.dtype), zero
+
+
+def layers_of(encoder: Any) -> Any:
+    return (encoder.transformer if hasattr(encoder, "transformer") else encoder.encoder).layer
 
 
 def of_kind(layer: Any, kind: type) -> list[Any]:

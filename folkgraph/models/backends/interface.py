@@ -24,7 +24,7 @@ VERDICTS = ("unacceptable", "acceptable")
 POOLED_LAYERS = 4
 
 #: Raise it when `convert` writes something else, since that changes the last digits of every answer.
-INT8_FORMAT = 6
+INT8_FORMAT = 7
 
 #: Longer texts are cut. A claim has about ten tokens and a tweet forty.
 MAX_TOKENS = 256
