@@ -16,7 +16,7 @@ def normalise(reading: Reading, extractor: str) -> Reading:
         if fault := _fault(statement.triple):
             discarded.append(fault)
             continue
-        for each in _for_each_group(replace(statement, extractor=extractor)):
+        for each in _for_each_group(statement, extractor):
             kept.setdefault((each.triple, each.quote), each)
     dropped = None if kept else reading.dropped or discarded.pop(0)
     return Reading(tuple(kept.values()), dropped, tuple(discarded))
@@ -28,13 +28,13 @@ def _fault(triple: Triple) -> str | None:
     return "names_user" if USER in f"{triple.subject} {triple.predicate} {triple.object}" else None
 
 
-def _for_each_group(statement: Extraction) -> Iterator[Extraction]:
+def _for_each_group(statement: Extraction, extractor: str) -> Iterator[Extraction]:
     said = statement.triple
     triple = published_triple(said.entity, said.subject, said.predicate, said.object)
     groups = tuple(sorted({said.entity, *statement.groups}))
     for entity in dict.fromkeys((said.entity, *groups)):
-        own = replace(triple, entity=entity, negated=triple.negated or said.negated)
-        yield replace(statement, triple=own, groups=groups)
+        own = Triple(entity, triple.subject, triple.predicate, triple.object, triple.negated or said.negated)
+        yield replace(statement, triple=own, groups=groups, extractor=extractor)
 
 
 def published_triple(entity: str, subject: str, predicate: str, object: str) -> Triple:

@@ -1,4 +1,7 @@
-"""Grouping the triples of one entity into claims, and finding the claims that contradict each other."""
+"""Grouping each entity's triples into claims, and finding the claims that contradict each other.
+
+No entity's result depends on the others. They are taken together, so that the model's batches are full.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -47,8 +50,8 @@ def cluster(
     order = sorted(range(len(triples)), key=lambda index: (-int(weights[index]), _FIELDS(triples[index])))
     options = settings.clustering
     if options.method == "community_detection":
-        return _communities(vectors, order, options.threshold)
-    found = found or wordings(triples, groups_of(settings))
+        return _communities(triples, vectors, order, options.threshold)
+    found = _with_entities(triples, settings, found)
     spokesmen: dict[Wording, int] = {}
     for index in order:
         spokesmen.setdefault(found[index], index)
@@ -66,7 +69,7 @@ def contradictions(
     found: Sequence[Wording] = (),
 ) -> list[tuple[int, int]]:
     """The pairs (i, j), i < j, in which one triple is the other's negation or its opposite."""
-    found = found or wordings(triples, groups_of(settings))
+    found = _with_entities(triples, settings, found)
     holders: dict[Wording, list[int]] = defaultdict(list)
     for index in sorted(range(len(triples)), key=lambda index: _FIELDS(triples[index])):
         holders[stance(found[index])].append(index)
@@ -97,6 +100,16 @@ def clustering_fingerprint(settings: Settings) -> str:
     rules = code_fingerprint(__name__, "folkgraph.ingest.clustering", "folkgraph.english", "folkgraph.groups")
     model = Entailment(settings.models).fingerprint
     return digest(settings.clustering, groups_of(settings).fingerprint, model, rules)
+
+
+def _with_entities(triples: Sequence[Triple], settings: Settings, found: Sequence[Wording]) -> list[Wording]:
+    """The wordings, with their entities in their subjects: two may share a subject, as "Black women"."""
+    return [
+        Wording((triple.entity, *subject), negated, said)
+        for triple, (subject, negated, said) in zip(
+            triples, found or wordings(triples, groups_of(settings)), strict=True
+        )
+    ]
 
 
 def _plainly_opposed(wording: Wording) -> Iterator[Wording]:
@@ -138,14 +151,18 @@ def _near(
     return pairs
 
 
-def _communities(vectors: Floats, order: list[int], threshold: float) -> Indices:
+def _communities(triples: Sequence[Triple], vectors: Floats, order: list[int], threshold: float) -> Indices:
     """The paper's method, which goes by cosine alone and so joins a claim to its negation."""
     from sentence_transformers.util import community_detection
 
     labels = np.empty(len(order), np.intp)
     labels[order] = np.arange(len(order))
-    for community in community_detection(vectors[order], threshold, min_community_size=2):
-        labels[[order[place] for place in community]] = min(community)
+    by_entity = defaultdict(list)
+    for index in order:
+        by_entity[triples[index].entity].append(index)
+    for its in by_entity.values():
+        for community in community_detection(vectors[its], threshold, min_community_size=2):
+            labels[[its[place] for place in community]] = labels[its[min(community)]]
     return labels
 
 

@@ -27,7 +27,7 @@ _NUMBERS = re.compile(rf"\d+(?:\.\d+)?|\b{pattern('numerals')}\b")
 
 def quantifier_length(words: Sequence[Word]) -> int:
     """The number of words in the quantifier that opens a noun phrase."""
-    found = _QUANTIFIER.match("".join(f"{word.lower.replace(' ', '_')} " for word in words[:_LONGEST]))
+    found = _QUANTIFIER.match(" ".join([word.lower.replace(" ", "_") for word in words[:_LONGEST]]) + " ")
     return found[0].count(" ") if found else 0
 
 

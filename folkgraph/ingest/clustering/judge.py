@@ -5,7 +5,7 @@ that are worth showing to an entailment model, which needs no list of antonyms.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, product
 
@@ -29,7 +29,7 @@ Entail = Callable[[Sequence[tuple[str, str]]], Floats]
 
 #: Denying one end of a scale only suggests the other, so the model is less sure of it than of a paraphrase.
 _SUGGESTED = 0.5
-#: Two words that are opposites in none of their first few sentences are not tried in the rest.
+#: Two words that are opposites in none of an entity's first few sentences are not tried in the rest.
 _TRIES = 5
 
 
@@ -58,10 +58,6 @@ class Difference:
         if self.precedes_content:
             return 0.27
         return 0.5 if self.swaps_one_word else 1
-
-    @property
-    def swap(self) -> frozenset[Words]:
-        return frozenset({self.ours, self.theirs})
 
     @property
     def plainly_differs(self) -> bool:
@@ -96,15 +92,19 @@ class ParaphraseJudge:
         The model finds any two objects contradictory ("eat rice", "eat bread"). Denial sets opposites
         apart: who is not rich may well be poor, but who does not eat rice need not eat bread.
         """
-        seen: Counter[frozenset[Words]] = Counter()
+
+        def swap(pair: Difference) -> Hashable:
+            return self.triples[pair.first].entity, frozenset({pair.ours, pair.theirs})
+
+        seen: Counter[Hashable] = Counter()
         first: list[Difference] = []
         rest: list[Difference] = []
         for pair in pairs:
-            seen[pair.swap] += 1
-            (first if seen[pair.swap] <= _TRIES else rest).append(pair)
+            seen[swap(pair)] += 1
+            (first if seen[swap(pair)] <= _TRIES else rest).append(pair)
         found = self._opposed(first)
-        swaps = {pair.swap for pair in found}
-        return found + self._opposed([pair for pair in rest if pair.swap in swaps])
+        swaps = set(map(swap, found))
+        return found + self._opposed([pair for pair in rest if swap(pair) in swaps])
 
     def _opposed(self, pairs: list[Difference]) -> list[Difference]:
         pairs = self._holding(pairs, "entailment", _SUGGESTED, denied=True)

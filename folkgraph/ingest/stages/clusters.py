@@ -19,7 +19,7 @@ _LABELS = pa.schema({"id": pa.string(), "label": pa.int64(), "overstates": pa.bo
 
 
 def cluster(run: Run) -> None:
-    """`label` numbers an entity's clusters. The `contested` triples compete to represent theirs."""
+    """`label` tells an entity's clusters apart. The `contested` triples compete to represent theirs."""
     with cached_entailment(run) as entail:
         found = list(by_entity(run, "triples", "Clustering", partial(_labels, run.ws.settings, entail)))
     run.define("labels", pa.concat_tables([_LABELS.empty_table(), *found]))

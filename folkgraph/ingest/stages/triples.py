@@ -21,7 +21,8 @@ from folkgraph.workspace.executor import overlapping
 
 T = TypeVar("T")
 
-_AT_ONCE = 100_000  # triples
+#: About so many triples are read at once, and worked on at once. An entity is never divided.
+_READ_AT_ONCE, _AT_ONCE = 100_000, 12_000
 
 
 def word(run: Run) -> None:
@@ -48,12 +49,12 @@ def with_wordings(rows: pa.Table) -> pa.Table:
 
 
 def by_entity(run: Run, table: str, title: str, work: Callable[[pa.Table, Floats], T]) -> Iterator[T]:
-    """What `work` makes of each entity's triples in a table, by id, with their analyses and embeddings."""
+    """What `work` makes of a table's triples, some whole entities at a time, with their analyses and embeddings."""
     counted = f"SELECT entity, count(*) AS size FROM {table} GROUP BY entity"
     # A query for each entity is slow, and one for all may not fit in memory.
     batches = run.db.execute(f"""
         SELECT list(entity ORDER BY entity), list(size ORDER BY entity)
-        FROM (SELECT *, (sum(size) OVER (ORDER BY entity) - size) // {_AT_ONCE} AS batch FROM ({counted}))
+        FROM (SELECT *, (sum(size) OVER (ORDER BY entity) - size) // {_READ_AT_ONCE} AS batch FROM ({counted}))
         GROUP BY batch ORDER BY batch
     """).fetchall()
     done, total = 0, sum(sum(sizes) for _, sizes in batches)
@@ -63,11 +64,23 @@ def by_entity(run: Run, table: str, title: str, work: Callable[[pa.Table, Floats
         found = run.db.sql(f"FROM embeddings SEMI JOIN ({its}) USING (key)").to_arrow_table()
         vectors = np.asarray(found["vector"].combine_chunks().flatten()).reshape(len(found), -1)
         places = pc.index_in(rows["key"], found["key"]).to_numpy()
-        spans = [slice(end - size, end) for end, size in zip(accumulate(sizes), sizes, strict=True)]
+        spans = list(_spans(sizes))
         with closing(overlapping(partial(_on_span, work, rows, vectors, places), spans)) as results:
-            for size, result in zip(sizes, results, strict=True):
+            for span, result in zip(spans, results, strict=True):
                 yield result
-                run.progress(title, done := done + size, total)
+                run.progress(title, done := done + span.stop - span.start, total)
+
+
+def _spans(sizes: list[int]) -> Iterator[slice]:
+    """
+    >>> [(span.start, span.stop) for span in _spans([5_000, 9_000, 30_000, 2])]
+    [(0, 14000), (14000, 44000), (44000, 44002)]
+    """
+    start, total = 0, sum(sizes)
+    for end in accumulate(sizes):
+        if end - start >= _AT_ONCE or end == total:
+            yield slice(start, end)
+            start = end
 
 
 def _on_span(

@@ -33,7 +33,7 @@ class Tokens:
         words, start, piece = iter(self.words), 0, token - 1
         while piece >= len(self.pieces[word := next(words)]):
             start, piece = start + len(word) + 1, piece - len(self.pieces[word])
-        if len(self.pieces[word]) == 1 and word.isascii() and word.isprintable():
+        if len(self.pieces[word]) == 1 and (len(word) == 1 or (word.isascii() and word.isprintable())):
             return start, start + len(word)
         first, last = self.tokenizer.encode(word, add_special_tokens=False).offsets[piece]
         return start + first, start + last
