@@ -40,10 +40,11 @@ def resolve_neighbours(link: Link, row: Row, info: GraphQLResolveInfo, **argumen
 
 
 def resolve_neighbour(link: Link, row: Row, info: GraphQLResolveInfo) -> Row | None:
-    def read(ids: list[str]) -> dict[str, Row]:
-        return row.batch.graph.neighbour(link, properties(link.target, info, info.field_nodes), ids)
+    return row.batch.shared(link, partial(_ends, link, row.batch, info)).get(row["id"])
 
-    return row.batch.shared(link, read).get(row["id"])
+
+def _ends(link: Link, batch: Batch, info: GraphQLResolveInfo, ids: list[str]) -> dict[str, Row]:
+    return batch.graph.neighbour(link, properties(link.target, info, info.field_nodes), ids)
 
 
 def _pages(

@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakSet
 
 from folkgraph.graph.query.evidence import read_with_evidence
 from folkgraph.graph.query.filters import Parameters, Where, condition
@@ -70,6 +71,7 @@ class Batch:
         self.graph, self.kind, self.where = graph, kind, where
         self._ids: dict[str, None] = {}
         self._shared: dict[Hashable, Any] = {}
+        graph.batches.add(self)
 
     @cached_property
     def is_narrowed(self) -> bool:
@@ -99,6 +101,9 @@ class Batch:
         found: T = self._shared[key]
         return found
 
+    def forget(self) -> None:
+        self._shared.clear()
+
 
 @contextmanager
 def open_graph(ws: Workspace, seconds: float | None = None) -> Iterator["Graph"]:
@@ -120,6 +125,7 @@ class Graph:
         self.store = store
         self._snapshot: Snapshot | None = None
         self._seconds, self._spent = seconds, 0.0
+        self.batches: WeakSet[Batch] = WeakSet()
 
     @property
     def snapshot(self) -> Snapshot:
@@ -129,6 +135,9 @@ class Graph:
     def close(self) -> None:
         """Let go of that version, and so of its file. A later query reads whichever is present then."""
         self._snapshot = None
+        # Rows and their batches refer to each other, and collecting them later would slow every request.
+        for batch in list(self.batches):
+            batch.forget()
 
     @contextmanager
     def timed(self) -> Iterator[float | None]:

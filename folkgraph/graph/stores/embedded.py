@@ -127,7 +127,8 @@ class _Reader:
             with time_limit(connection, timeout):
                 result = cast(ladybug.QueryResult, connection.execute(cypher, dict(parameters or {})))
             with result:
-                names, rows = result.get_column_names(), cast(list[list[Any]], result.get_all())
+                names = result.get_column_names()
+                rows: list[Any] = [result.get_next() for _ in range(result.get_num_tuples())]
                 is_plain = _PLAIN.issuperset(result.get_column_data_types())
         except (RuntimeError, TypeError, ValueError) as error:  # the last two from its Python binding
             raise QueryError(_cause(str(error))) from None
