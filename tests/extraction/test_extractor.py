@@ -103,12 +103,6 @@ def test_the_fingerprint_follows_what_changes_a_reading():
         assert Reader(Settings(**change)).fingerprint == Reader(Settings()).fingerprint
 
 
-def test_a_new_group_changes_only_the_passages_that_name_it(extractor):
-    wider = Reader(Settings(entities=ENTITIES))
-    assert wider.passages(["Germans love bread."]) == extractor.passages(["Germans love bread."])
-    assert wider.passages(["German fly fishers nap."]) != extractor.passages(["German fly fishers nap."])
-
-
 def test_the_normaliser_gives_each_group_its_statement_and_counts_what_it_leaves_out():
     def said(predicate, object):
         triple = Triple("woman", "Indian women", predicate, object, False)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -72,12 +73,12 @@ OPPOSITES = [
     ("have humour", "have no humour"),
     ("love cars", "not like cars"),
     ("are liberal", "are conservative"),
+    ("raise prices", "lower prices"),
     # In no list:
     ("are flexible", "are rigid"),
     ("welcome tourists", "shun tourists"),
     ("trust banks", "distrust banks"),
     ("are literate", "are illiterate"),
-    ("raise prices", "lower prices"),
 ]
 MERELY_DIFFERENT = [
     ("admire the French", "admire the Chinese"),
@@ -120,6 +121,22 @@ MERELY_DIFFERENT = [
 def test_paraphrases_join(pair):
     assert len(clusters(pair)) == 1
     assert contradictions(*prepared(pair), DEFAULT) == []
+
+
+@pytest.mark.parametrize("method", ["paraphrase", "community_detection"])
+def test_entities_that_share_their_wordings_get_what_each_would_alone(method):
+    options = Settings(clustering={"method": method})
+    ours, vectors = prepared([text for pair in (*PARAPHRASES[:5], *OPPOSITES[-5:]) for text in pair])
+    both, size = [*ours, *(replace(each, entity="woman") for each in ours)], len(ours)
+    alone = cluster(ours, vectors, [1] * size, options)
+    together = cluster(both, np.tile(vectors, (2, 1)), [1] * 2 * size, options)
+    assert (together[:, None] == together).tolist() == np.kron(np.eye(2), alone[:, None] == alone).tolist()
+    links = contradictions(ours, vectors, options)
+    assert len(links) >= 5
+    assert contradictions(both, np.tile(vectors, (2, 1)), options) == [
+        *links,
+        *((one + size, other + size) for one, other in links),
+    ]
 
 
 @pytest.mark.parametrize("pair", OPPOSITES, ids=" / ".join)

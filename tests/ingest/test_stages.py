@@ -37,7 +37,8 @@ def test_a_stage_cannot_read_what_it_does_not_declare(workspace, monkeypatch):
 
 
 def test_a_change_of_groups_reads_only_what_names_them(tmp_path, monkeypatch):
-    texts = ["Germans love bread.", "Koreans love kimchi.", "Americans admire Wombles. Wombles love litter."]
+    wombles = "Americans admire Wombles. Wombles love litter. German Wombles nap."
+    texts = ["Germans love bread\\.", "Koreans love kimchi.", wombles]
     file = write_posts(tmp_path / "posts.ndjson", [post(f"a{n}", text) for n, text in enumerate(texts)])
     split, read, passages, readings = [], [], Reader.passages, Reader.read
     monkeypatch.setattr(Reader, "passages", lambda self, some: split.extend(some) or passages(self, some))
@@ -57,6 +58,7 @@ def test_a_change_of_groups_reads_only_what_names_them(tmp_path, monkeypatch):
     own = {"add": ["korean"], "groups": {"womble": {"members": ["Wombles"]}}}
     changed = with_groups(**own)
     assert split == [texts[2]]
+    assert {passage.text for passage in read} >= {"Americans admire Wombles.", "German Wombles nap."}
     assert "Wombles love litter." in supports(changed)
     assert whole_graph(changed) == whole_graph(with_groups("fresh", **own))
 

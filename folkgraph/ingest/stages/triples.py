@@ -49,13 +49,13 @@ def with_wordings(rows: pa.Table) -> pa.Table:
 
 
 def by_entity(run: Run, table: str, title: str, work: Callable[[pa.Table, Floats], T]) -> Iterator[T]:
-    """What `work` makes of a table's triples, some whole entities at a time, with their analyses and embeddings."""
+    """What `work` makes of each few entities' triples in a table, with their analyses and embeddings."""
     counted = f"SELECT entity, count(*) AS size FROM {table} GROUP BY entity"
     # A query for each entity is slow, and one for all may not fit in memory.
     batches = run.db.execute(f"""
         SELECT list(entity ORDER BY entity), list(size ORDER BY entity)
-        FROM (SELECT *, (sum(size) OVER (ORDER BY entity) - size) // {_READ_AT_ONCE} AS batch FROM ({counted}))
-        GROUP BY batch ORDER BY batch
+        FROM (SELECT *, sum(size) OVER (ORDER BY entity) - size AS start FROM ({counted}))
+        GROUP BY start // {_READ_AT_ONCE} ORDER BY min(start)
     """).fetchall()
     done, total = 0, sum(sum(sizes) for _, sizes in batches)
     for entities, sizes in batches:

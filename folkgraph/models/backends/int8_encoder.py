@@ -44,7 +44,7 @@ def encoder_program(model: Any, sizes: Sizes, first_token: bool) -> bytes:
 
 def _limits(sizes: Floats) -> Floats:
     """A few columns are far larger than the rest. States and weights bear half of that each (SmoothQuant)."""
-    return _MARGIN * np.sqrt(sizes * sizes.max())
+    return np.asarray(_MARGIN * np.sqrt(sizes * sizes.max()))
 
 
 def _attended(add: Computation, parts: list[str], texts: str, heads: int, head_size: int) -> str:
