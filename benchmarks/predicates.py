@@ -7,15 +7,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
+from benchmarks.fit_meaning import IMITATED
 from benchmarks.labelled import is_held_out, read_texts
 
-FILES = (
-    "reddit_*/*.ndjson.zst",
-    "group_questions/questions.csv",
-    "redditbias/annotated.csv.zst",
-    "olid/train.csv",
-    "wsf/wsf.csv",
-)
 #: A plural subject, and the rest of its clause.
 _CLAUSE = re.compile(
     r"(?:\b(?:[Tt]hey|[Pp]eople|[Ww]e)(?: |(?=['’]re ))|(?<=[a-z]{3}s) (?=(?:are|aren't|have|don't|can't) ))"
@@ -27,7 +21,7 @@ _FRAMES = ("are {}", "{}", "have {}", "like {}", "are very {} people", "{} too m
 
 
 def _texts(data: Path) -> Iterator[str]:
-    texts = (text for pattern in FILES for file in data.glob(pattern) for _, text in read_texts(file))
+    texts = (text for pattern in IMITATED for file in data.glob(pattern) for _, text in read_texts(file))
     return (text for text in texts if not is_held_out(text))
 
 

@@ -37,7 +37,8 @@ class Connection:
                 fetch_size=-1,  # every result is read whole, so paging it would only add round trips
             )
         # In a cluster, a read then waits for its member to have what was written before.
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        is_one_server = isinstance(self._driver, neo4j.BoltDriver)
+        self._bookmarks = None if is_one_server else neo4j.GraphDatabase.bookmark_manager()
 
     def read(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, timeout: float | None = None
