@@ -17,22 +17,24 @@ def cache_for_groups(run: Run, stage: TextStage) -> Cache:
     groups = sorted(entity.model_dump_json(exclude={"subreddits"}) for entity in run.groups.entities)
     folder = run.ws.folder("cache") / f"{stage.outputs}-{digest(stage.fingerprint, *groups)}"
     record = f"groups-{stage.fingerprint}.json"
+    cache = Cache(folder, stage.schema)
     if not folder.exists():
         earlier = folder.parent.glob(f"{stage.outputs}-*/{record}")
+        if last := max(earlier, key=lambda file: file.parent.stat().st_mtime, default=None):
+            run.replaced[cache] = last
         with atomically(folder) as draft:
             draft.mkdir()
             (draft / record).write_text(json.dumps(groups), encoding="utf-8")
-            if last := max(earlier, key=lambda file: file.parent.stat().st_mtime, default=None):
-                changed = set(groups).symmetric_difference(json.loads(last.read_bytes()))
-                _copy_unaffected(run, stage, last.parent, changed, draft / "inherited.parquet")
-    return Cache(folder, stage.schema)
+    if last := run.replaced.get(cache):  # a later stage may ask the same cache about other texts
+        changed = set(groups).symmetric_difference(json.loads(last.read_bytes()))
+        _copy_unaffected(run, stage, last.parent, changed, cache)
+    return cache
 
 
-def _copy_unaffected(run: Run, stage: TextStage, earlier: Path, changed: set[str], file: Path) -> None:
+def _copy_unaffected(run: Run, stage: TextStage, earlier: Path, changed: set[str], cache: Cache) -> None:
     pattern = Groups(map(Entity.model_validate_json, changed)).pattern
     Cache(earlier, stage.schema).results(run.db, "earlier")
     # In JSON, an escape such as that of a tab runs into the name that follows it.
     affected = rf"regexp_matches(text, {literal(pattern)}, 'i') OR regexp_matches(text, '\\[bfrtu]')"
     unaffected = f"SELECT key FROM {stage.inputs} WHERE NOT ({affected})"
-    rows = f"FROM earlier SEMI JOIN ({unaffected}) USING (key)"
-    run.db.execute(f"COPY ({rows}) TO {literal(file)} (COMPRESSION zstd)")
+    cache.adopt(run.db, f"(FROM earlier SEMI JOIN ({unaffected}) USING (key))")

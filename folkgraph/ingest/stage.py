@@ -35,6 +35,7 @@ class Run:
     erasing: bool = False  # posts are being forgotten, which must not wait for a server or cost anything
     unfinished: bool = False  # a stage left work that the next build must take up
     cached: dict[Cache, list[str]] = field(default_factory=dict)  # the tables whose texts each cache holds
+    replaced: dict[Cache, Path] = field(default_factory=dict)  # by a new cache, the last one's record
 
     def keep(self, cache: Cache, table: str) -> None:
         """Spare a cache's results for the keys in a table of the present stage, when the rest are erased."""

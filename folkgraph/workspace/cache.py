@@ -113,6 +113,12 @@ class Cache:
         """Add results, each with its `key`, as one part."""
         self._write(pa.Table.from_pylist(rows, self._keyed))
 
+    def adopt(self, db: duckdb.DuckDBPyConnection, results: str) -> None:
+        """Add those of a table's results that are missing, as one part."""
+        rows = f"FROM {results} ANTI JOIN {self._parts()} USING (key)"
+        with atomically(self._new_part()) as draft:
+            db.execute(f"COPY ({rows}) TO {literal(draft)} (COMPRESSION zstd)")
+
     def keep_only(self, db: duckdb.DuckDBPyConnection, inputs: str) -> None:
         """Erase the results for every key that is not in a table."""
         unused = f"SELECT key, filename FROM {self._parts()} ANTI JOIN {inputs} USING (key)"
@@ -138,8 +144,11 @@ class Cache:
     def _write(self, results: pa.Table) -> None:
         # Vectors neither repeat nor shrink, and trying would slow every reading of them.
         packed = [each.name for each in results.schema if not pa.types.is_list(each.type)]
-        with atomically(self.folder / f"{secrets.token_hex(8)}.parquet") as draft:
+        with atomically(self._new_part()) as draft:
             pq.write_table(results, draft, use_dictionary=packed, compression=dict.fromkeys(packed, "zstd"))
+
+    def _new_part(self) -> Path:
+        return self.folder / f"{secrets.token_hex(8)}.parquet"
 
     def _parts(self) -> str:
         if not any(self.folder.glob("*.parquet")):

@@ -84,6 +84,18 @@ def test_a_dump_is_searched_only_for_a_new_group_where_its_ids_allow(tmp_path, o
     assert bool(read_report(grown, source).extends) == is_extended
 
 
+def test_a_new_group_has_only_its_own_claims_and_mentions_analysed(tmp_path, monkeypatch):
+    texts = ['Germans love "rye" bread.', "Do Americans like cricket?", "Koreans love kimchi."]
+    file = write_posts(tmp_path / "posts.ndjson", [post(f"a{n}", text) for n, text in enumerate(texts)])
+    assert ingest(Workspace(tmp_path / "study", {"entities": {"base": "stereokg"}}), [file]).mentions == 1
+    seen, said_of = [], analyses.said_of
+    monkeypatch.setattr(
+        analyses, "said_of", lambda triple, groups: seen.append(triple) or said_of(triple, groups)
+    )
+    ingest(Workspace(tmp_path / "study", {"entities": {"base": "stereokg", "add": ["korean"]}}), [file])
+    assert [triple.subject for triple in seen] == ["Koreans"]
+
+
 def test_more_posts_have_only_their_own_triples_analysed(posts_original, tmp_path, monkeypatch):
     seen, said_of = [], analyses.said_of
     monkeypatch.setattr(
