@@ -32,9 +32,10 @@ def cache_for_groups(run: Run, stage: TextStage) -> Cache:
 
 
 def _copy_unaffected(run: Run, stage: TextStage, earlier: Path, changed: set[str], cache: Cache) -> None:
-    pattern = Groups(map(Entity.model_validate_json, changed)).pattern
+    pattern = literal(Groups(map(Entity.model_validate_json, changed)).pattern)
     Cache(earlier, stage.schema).results(run.db, "earlier")
-    # In JSON, an escape such as that of a tab runs into the name that follows it.
-    affected = rf"regexp_matches(text, {literal(pattern)}, 'i') OR regexp_matches(text, '\\[bfrtu]')"
+    # An escape may run into a name or spell a letter of it, and Markdown's may divide it: "fly\-fishers".
+    escaped = rf"regexp_matches(text, '\\[a-z]') OR regexp_matches(replace(text, '\', ''), {pattern}, 'i')"
+    affected = rf"regexp_matches(text, {pattern}, 'i') OR contains(text, '\') AND ({escaped})"
     unaffected = f"SELECT key FROM {stage.inputs} WHERE NOT ({affected})"
     cache.adopt(run.db, f"(FROM earlier SEMI JOIN ({unaffected}) USING (key))")

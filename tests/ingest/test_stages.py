@@ -84,6 +84,20 @@ def test_a_dump_is_searched_only_for_a_new_group_where_its_ids_allow(tmp_path, o
     assert bool(read_report(grown, source).extends) == is_extended
 
 
+@pytest.mark.parametrize("written", [r"fly\-fishers", r"T\xc3\xbcrkmen"])
+def test_a_new_group_is_found_where_an_escape_hides_its_name(tmp_path, written):
+    file = write_posts(
+        tmp_path / "posts.ndjson", [post("a1", f"Germans love bread. Most {written} love tea.")]
+    )
+    more = {"base": "stereokg", "groups": {"own": {"members": ["fly-fishers", "Türkmen"]}}}
+    ingest(Workspace(tmp_path / "grown", {"entities": {"base": "stereokg"}}), [file])
+    grown, fresh = (
+        ingest(Workspace(tmp_path / name, {"entities": more}), [file]) for name in ("grown", "fresh")
+    )
+    assert grown == fresh
+    assert fresh.claims == 2
+
+
 def test_a_new_group_has_only_its_own_claims_and_mentions_analysed(tmp_path, monkeypatch):
     texts = ['Germans love "rye" bread.', "Do Americans like cricket?", "Koreans love kimchi."]
     file = write_posts(tmp_path / "posts.ndjson", [post(f"a{n}", text) for n, text in enumerate(texts)])
