@@ -17,10 +17,11 @@ _LEAST_ENGLISH = 0.15  # the share of stop words; English prose has about half
 def worth_reading(texts: Sequence[str], groups: Groups) -> list[bool]:
     """The test knows English only, so a post in another language passes if it names a group."""
     screened = sentence_passages(texts, groups, partial(reasons_to_drop, groups=groups, least=_LEAST_PROMISE))
-    return [
-        any(not passage.dropped for passage in passages) or (bool(passages) and _is_foreign(post))
-        for post, passages in zip(post_sentences(texts), screened, strict=True)
-    ]
+    worth = [any(not passage.dropped for passage in passages) for passages in screened]
+    doubtful = [place for place, passages in enumerate(screened) if passages and not worth[place]]
+    for place, post in zip(doubtful, post_sentences([texts[place] for place in doubtful]), strict=True):
+        worth[place] = _is_foreign(post)
+    return worth
 
 
 def _is_foreign(post: list[Sentence]) -> bool:

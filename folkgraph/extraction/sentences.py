@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,18 +68,17 @@ def post_sentences(texts: Sequence[str]) -> list[list[Sentence]]:
         _parts(line) if needs_care else (line,)
         for line, needs_care in zip(lines, matching(lines, _MAY_NEED_CARE), strict=True)
     )
-    found = []
-    for post in posts:
-        sentences = []
-        for paragraph, (_, quoted) in enumerate(post):
-            in_quotes = False
-            for part in next(parts):
-                for sentence in _split(part):
-                    sentences.append(Sentence(sentence, quoted or in_quotes, paragraph))
-                    if '"' in sentence:
-                        in_quotes ^= sentence.count('"') % 2 == 1
-        found.append(sentences)
-    return found
+    return [list(_sentences(post, parts)) for post in posts]
+
+
+def _sentences(lines: list[tuple[str, bool]], parts: Iterator[Iterable[str]]) -> Iterator[Sentence]:
+    """Of one post. It takes from `parts` those of each of its lines."""
+    for paragraph, (_, quoted) in enumerate(lines):
+        in_quotes = False
+        for sentence in chain.from_iterable(map(_split, next(parts))):
+            yield Sentence(sentence, quoted or in_quotes, paragraph)
+            if '"' in sentence:
+                in_quotes ^= sentence.count('"') % 2 == 1
 
 
 def bot_signatures(texts: Sequence[str]) -> list[str | None]:

@@ -19,28 +19,25 @@ def word_vectors(add: Computation, embedding: Any) -> str:
 
 def product(add: Computation, states: str, linear: Any, lowest: Operand | None = None) -> str:
     """Without the bias."""
-    return products(add, states, [values(linear.weight)], lowest)[0]
+    return multiplied(add, states, values(linear.weight), lowest)
 
 
-def products(
-    add: Computation, states: str, matrices: list[Floats], lowest: Operand | None = None
-) -> list[str]:
-    """A matrix has a row for each output. Each token has a scale of its own, so no text affects another."""
+def multiplied(add: Computation, states: str, matrix: Floats, lowest: Operand | None = None) -> str:
+    """The matrix has a row for each output. Each token has its own scale, so no text affects another."""
     lowest = add("ReduceMin", states, ALONG_ROWS, keepdims=0) if lowest is None else lowest
     largest = add("Max", add("ReduceMax", states, ALONG_ROWS, keepdims=0), add("Neg", lowest))
     scales = add("Mul", largest, _STEP)
     rounded = add("QuantizeLinear", states, scales, add("Expand", ZERO, add("Shape", scales)), axis=0)
-    scales, found = add("Unsqueeze", scales, ALONG_ROWS), []
-    for whole, steps in map(_whole_rows, matrices):
-        weights, zero = for_exact_products(whole)
-        found.append(add("MatMulIntegerToFloat", rounded, weights.T, scales, steps, ZERO, zero))
-    return found
+    whole, steps = _whole_rows(matrix)
+    weights, zero = for_exact_products(whole)
+    scales = add("Unsqueeze", scales, ALONG_ROWS)
+    return add("MatMulIntegerToFloat", rounded, weights.T, scales, steps, ZERO, zero)
 
 
 def affine(add: Computation, states: str, linears: list[Any], limits: Floats) -> list[str]:
     """Each with its bias, for states within fixed `limits`: one for all, or one for each of their columns.
 
-    It is quicker than `products`, which must look for each token's scale and apply it afterwards.
+    It is quicker than `multiplied`, which must look for each token's scale and apply it afterwards.
     """
     steps = limits * _STEP
     rounded = (

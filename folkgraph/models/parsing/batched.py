@@ -15,7 +15,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from folkgraph.models.backends.computation import Computation, stored
-from folkgraph.models.backends.int8_layers import products
+from folkgraph.models.backends.int8_layers import multiplied
 from folkgraph.models.backends.interface import Floats
 from folkgraph.models.parsing.parse import Parse
 from folkgraph.models.parsing.transitions import Numbers, best_trees, lower_lifted_arcs
@@ -68,7 +68,7 @@ class BatchedParser:
         for unread in getters.keys() - read:
             del getters[unread]
         self._moves = pipes["parser"].move_names
-        made_from = fingerprint, in_int8, code_fingerprint(__name__, products.__module__)
+        made_from = fingerprint, in_int8, code_fingerprint(__name__, multiplied.__module__)
         self._read = stored(partial(_reading, pipes, in_int8), "reading", *made_from)
         self._score = stored(partial(_scoring, pipes["parser"].model, in_int8), "scoring", *made_from)
         self._width = pipes["parser"].model.get_ref("lower").get_dim("nI")
@@ -134,7 +134,7 @@ def _layers(model: Any, name: str) -> list[Any]:
 def _affine(add: Computation, rows: str, weight: Floats, bias: Floats, in_int8: bool = False) -> str:
     matrix = weight.reshape(bias.size, -1)
     return add(
-        "Add", products(add, rows, [matrix])[0] if in_int8 else add("MatMul", rows, matrix.T), bias.ravel()
+        "Add", multiplied(add, rows, matrix) if in_int8 else add("MatMul", rows, matrix.T), bias.ravel()
     )
 
 
