@@ -14,9 +14,9 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from folkgraph.graph.build.assemble import write_tables
 from folkgraph.graph.build.builds import commit_build, start_build
 from folkgraph.graph.build.publish import publish
+from folkgraph.graph.build.table_files import write_tables
 from folkgraph.graph.build.vectors import VECTORS, packed
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.graph import TABLES, columns
@@ -153,7 +153,7 @@ def generate(graphs: Path, claims: int, changed: float = 0.0) -> Path:
         db.execute(_drawn(claims, changed, ENTITIES, skew=1.5, ending="word(n)"))
         for table in TABLES:
             _complete(db, table)
-        write_tables(db, draft)
+        list(write_tables(db, TABLES, draft))
         db.table("census").to_parquet(str(draft / "census.parquet"))
         db.sql("SELECT '' AS id, '' AS sayer WHERE false").to_parquet(str(draft / "same_voice.parquet"))
         (draft / "provenance.json").write_text(json.dumps(_PROVENANCE))

@@ -22,11 +22,16 @@ def atomically(path: Path) -> Iterator[Path]:
     with scratch_folder(path.parent) as holder:
         draft = holder / path.name
         yield draft
-        for written in (*draft.rglob("*"), draft):
-            _flush(written)
-        if not (draft.is_dir() and path.is_dir()):
-            draft.replace(path)
-        _flush(path.parent)
+        put(draft, path)
+
+
+def put(draft: Path, path: Path) -> None:
+    """Give a finished file or folder its place, on the same disk, as `atomically` does."""
+    for written in (*draft.rglob("*"), draft):
+        _flush(written)
+    if not (draft.is_dir() and path.is_dir()):
+        draft.replace(path)
+    _flush(path.parent)
 
 
 @contextmanager

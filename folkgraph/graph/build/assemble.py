@@ -6,6 +6,8 @@ Everything that can be counted is counted here, after hidden claims are taken ou
 import json
 import shutil
 import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,13 +19,13 @@ import pyarrow as pa
 from folkgraph.analysis.associations import MOST_TERMS, alpha, log_odds_score, pmi
 from folkgraph.graph.build.builds import open_build
 from folkgraph.graph.build.findings import count_findings, entity_means
-from folkgraph.graph.build.term_index import write_term_index
+from folkgraph.graph.build.table_files import content_hash, write_tables
+from folkgraph.graph.build.term_index import TERM_INDEX, write_term_index
 from folkgraph.graph.build.terms import define_terms
 from folkgraph.schema.graph import FIRST_STATEMENTS, RELATIONSHIPS, TABLES, columns
-from folkgraph.schema.identifiers import digest
-from folkgraph.schema.tables import Node, Type
+from folkgraph.schema.tables import Relationship, Type
 from folkgraph.workspace.engine import engine, literal
-from folkgraph.workspace.files import atomically
+from folkgraph.workspace.files import put, scratch_folder
 from folkgraph.workspace.hypotheses import published_hypotheses
 from folkgraph.workspace.ratings import claim_ratings, hidden_triples
 from folkgraph.workspace.traits import corrections
@@ -38,15 +40,11 @@ _ARROW: dict[Type, pa.DataType] = {
     "STRING[]": pa.list_(pa.string()),
 }
 _TERMS_AT_ONCE = 1024
+#: These can change while the tables stay the same.
+_BESIDE = ("same_voice.parquet", "testimony.parquet", TERM_INDEX, "census.parquet", "provenance.json")
 
-#: Claims lie in the order most often asked for, and their evidence in theirs, so a query reads few pages.
-_ORDERS = {
-    "Claim": "ORDER BY entity, voices DESC, id",
-    "Finding": "ORDER BY entity, voices DESC, id",
-    "Statement": "LEFT JOIN (SELECT statement AS id, place FROM places) USING (id) ORDER BY place, id",
-    "Post": """LEFT JOIN (SELECT post AS id, min(place) AS place FROM places GROUP BY post) USING (id)
-        ORDER BY place, id""",
-}
+#: Its block is given each table's file as it is written, and ends before the files are moved.
+Loading = AbstractContextManager[Callable[[Path], object]]
 
 
 @dataclass(frozen=True)
@@ -65,27 +63,33 @@ class Annotations:
         )
 
 
-def write_graph(ws: Workspace, build: Path, annotations: Annotations) -> Path:
+def write_graph(ws: Workspace, build: Path, annotations: Annotations, loading: Loading | None = None) -> Path:
     """The graph's folder, named by its hash. It also gets the files that stand beside the graph's tables."""
-    with engine(ws.root) as db:
-        folder = ws.folder("graphs") / _assemble(db, build, annotations)
-        if not folder.exists():
-            with atomically(folder) as draft:
-                write_tables(db, draft)
-        # These can change while the tables stay the same.
-        for table in ("same_voice", "testimony"):
-            with atomically(folder / f"{table}.parquet") as draft:
-                db.execute(f"COPY {table} TO {literal(draft)}")
-        write_term_index(db, folder)
-        with atomically(folder / "provenance.json") as draft:
-            draft.write_text(json.dumps(_provenance(db, build), indent=2), encoding="utf-8")
-    with atomically(folder / "census.parquet") as draft:
-        shutil.copyfile(build / "census.parquet", draft)
+    with scratch_folder(ws.folder("graphs")) as scratch:
+        draft = scratch / "graph"
+        with loading or nullcontext(lambda _: None) as load, engine(scratch) as db:
+            for file in write_tables(db, _assemble(db, build, annotations), draft):
+                load(file)
+            _write_beside(db, build, draft)
+            folder = ws.folder("graphs") / content_hash(db)
+        if folder.exists():
+            for name in _BESIDE:
+                put(draft / name, folder / name)
+        else:
+            put(draft, folder)
     return folder
 
 
-def _assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotations) -> str:
-    """Define each table of the graph in `db`, and return the hash of their content."""
+def _write_beside(db: duckdb.DuckDBPyConnection, build: Path, folder: Path) -> None:
+    for table in ("same_voice", "testimony"):
+        db.execute(f"COPY {table} TO {literal(folder / f'{table}.parquet')}")
+    write_term_index(db, folder)
+    shutil.copyfile(build / "census.parquet", folder / "census.parquet")
+    (folder / "provenance.json").write_text(json.dumps(_provenance(db, build), indent=2), encoding="utf-8")
+
+
+def _assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotations) -> Iterator[str]:
+    """Define each table of the graph in `db`, and name it as soon as it is. The largest come first."""
     open_build(db, build)
     db.register("hidden_triples", pa.table({"triple": pa.array(annotations.hidden, pa.string())}))
     db.register("ledger_ratings", _table(annotations.ratings, "Rating"))
@@ -93,15 +97,32 @@ def _assemble(db: duckdb.DuckDBPyConnection, build: Path, annotations: Annotatio
     db.register("ledger_hypotheses", _table(annotations.hypotheses, "Hypothesis", *links))
     define_terms(db)
     db.execute(f"SET VARIABLE most_terms = {MOST_TERMS}; SET VARIABLE first_statements = {FIRST_STATEMENTS}")
-    db.execute((Path(__file__).parent / "assemble.sql").read_text(encoding="utf-8"))
+    db.execute(_sql("claims.sql"))
+    yield "Claim"
+    db.execute(_sql("mentions.sql"))
+    yield "Mention"
+    db.execute(_sql("statements.sql"))
+    large = {"Claim", "Mention", "Statement", "Post"}
+    early = [link for link in RELATIONSHIPS if link.column and {link.source, link.target} <= large]
+    _define_links(db, early)
+    yield from ("Statement", "Post", *(link.name for link in early))
+    db.execute(_sql("counts.sql"))
     _define_findings(db, annotations.corrections)
-    for link in RELATIONSHIPS:
-        if link.column:
-            exists = "true" if link.required else f"{link.column} IN (SELECT id FROM {link.target})"
-            rows = f"SELECT id, {link.column} FROM {link.source} WHERE {exists}"
-            db.execute(f"CREATE VIEW {link.name} (source, target) AS {rows}")
+    _define_links(db, [link for link in RELATIONSHIPS if link.column and link not in early])
     db.register("ASSOCIATED_WITH", _associations(db))
-    return digest(*db.execute(f"SELECT unnest([{', '.join(map(_checksum, TABLES))}])").fetchall())
+    yield from (name for name, table in TABLES.items() if name not in large and table not in early)
+
+
+def _sql(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _define_links(db: duckdb.DuckDBPyConnection, links: list[Relationship]) -> None:
+    """The relationships that a column of their source stands for."""
+    for link in links:
+        exists = "true" if link.required else f"{link.column} IN (SELECT id FROM {link.target})"
+        rows = f"SELECT id, {link.column} FROM {link.source} WHERE {exists}"
+        db.execute(f"CREATE VIEW {link.name} (source, target) AS {rows}")
 
 
 def _define_findings(db: duckdb.DuckDBPyConnection, corrections: list[dict[str, Any]]) -> None:
@@ -109,7 +130,7 @@ def _define_findings(db: duckdb.DuckDBPyConnection, corrections: list[dict[str, 
     types = {"triple": pa.string(), "trait": pa.string(), "holds": pa.bool_(), "place": pa.int64()}
     numbered = [row | {"place": place} for place, row in enumerate(corrections)]
     db.register("corrections", pa.Table.from_pylist(numbered, pa.schema(types)))
-    db.execute((Path(__file__).parent / "findings.sql").read_text(encoding="utf-8"))
+    db.execute(_sql("findings.sql"))
     [(scanned,)] = db.execute("SELECT sum(posts) FROM built_census").fetchall()
     db.register("Finding", count_findings(db, "described_findings", "testimony", scanned))
     db.register("entity_means", entity_means(db))
@@ -119,20 +140,6 @@ def _define_findings(db: duckdb.DuckDBPyConnection, corrections: list[dict[str, 
         FROM counted_entities LEFT JOIN entity_means USING (id)
         LEFT JOIN (SELECT entity AS id, count(*) AS found FROM Finding GROUP BY entity) USING (id)
     """)
-
-
-def write_tables(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
-    folder.mkdir()
-    db.execute("""
-        CREATE TEMP TABLE places AS
-        SELECT s.source AS statement, f.target AS post,
-               row_number() OVER (ORDER BY c.entity, c.voices DESC, c.id, s.source) AS place
-        FROM SUPPORTS s JOIN Claim c ON c.id = s.target JOIN FOUND_IN f ON f.source = s.source
-    """)
-    for table, definition in TABLES.items():
-        key = "id" if isinstance(definition, Node) else "source, target"
-        order = _ORDERS.get(table, f"ORDER BY {key}")
-        db.execute(f"COPY ({_typed(table)} {order}) TO {literal(folder / f'{table}.parquet')}")
 
 
 def _provenance(db: duckdb.DuckDBPyConnection, build: Path) -> Any:
@@ -149,17 +156,6 @@ def _provenance(db: duckdb.DuckDBPyConnection, build: Path) -> Any:
         funnel |= {name: count for name, count in published.items() if name in funnel}
         funnel["dropped"]["hidden"] = hidden
     return provenance
-
-
-def _checksum(table: str) -> str:
-    """A sum of row hashes, which does not depend on the order of the rows."""
-    cells = ", ".join(f'coalesce("{name}"::STRING, chr(30))' for name in columns(table))
-    return f"(SELECT sum(md5_number_lower(concat_ws(chr(31), {cells}))) FROM ({_typed(table)}))"
-
-
-def _typed(table: str) -> str:
-    selected = ", ".join(f'"{name}"::{type} AS "{name}"' for name, type in columns(table).items())
-    return f'SELECT {selected} FROM "{table}"'
 
 
 def _table(rows: list[dict[str, Any]], node: str, *links: str) -> pa.Table:

@@ -1,4 +1,4 @@
--- Traits, and the testimony that findings are counted from. It goes on from assemble.sql.
+-- Traits, and the testimony that findings are counted from. It goes on from counts.sql.
 
 -- Of the corrections that meet in one claim, the last counts. One without a side takes the trait away.
 CREATE TABLE expressions AS

@@ -7,7 +7,7 @@ from pathlib import Path
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.identifiers import digest
 from folkgraph.schema.progress import Progress, silent
-from folkgraph.workspace.files import age, remove
+from folkgraph.workspace.files import age, remove, scratch_folder
 from folkgraph.workspace.ledger.database import get_value, set_value
 from folkgraph.workspace.ratings import claim_ratings
 from folkgraph.workspace.workspace import PublicWorkspace, Workspace
@@ -27,7 +27,7 @@ def publish(ws: Workspace, progress: Progress = silent, force: bool = False) -> 
         force = force or (previous is not None and not previous.exists())
         if not (force or ws.pending() or store.pending()):
             return
-        folder, recorded = _write_graphs(ws, progress, force)
+        folder, recorded = _write_graphs(ws, progress, force, store.name == "embedded")
         store.publish(folder, None if force else previous, progress)
         if previous and previous.exists():
             previous.touch()  # its age counts from now
@@ -47,7 +47,9 @@ def remove_old_graphs(ws: Workspace, kept: int = _KEPT_GRAPHS) -> None:
         remove(folder)
 
 
-def _write_graphs(ws: Workspace, progress: Progress, force: bool) -> tuple[Path, dict[str, str | None]]:
+def _write_graphs(
+    ws: Workspace, progress: Progress, force: bool, is_embedded: bool
+) -> tuple[Path, dict[str, str | None]]:
     """The owner's graph, and the ledger's new values. Visitors get a graph without open studies' ratings."""
     from folkgraph.graph.build.assemble import Annotations, write_graph
     from folkgraph.graph.build.builds import empty_build
@@ -57,7 +59,17 @@ def _write_graphs(ws: Workspace, progress: Progress, force: bool) -> tuple[Path,
         revision, annotations = get_value(ledger, "revision"), Annotations.read(ledger)
         public = replace(annotations, ratings=claim_ratings(ledger, public=True))
     build = ws.build_folder() or empty_build(ws)
-    folder = public_folder = write_graph(ws, build, annotations)
+    if is_embedded:
+        from folkgraph.graph.stores.embedded_file import check_engine, keep, writing
+
+        check_engine()
+        # LadybugDB writes on one core, so it copies the first tables while the others are counted.
+        with scratch_folder(ws.folder("graphs")) as scratch:
+            folder = write_graph(ws, build, annotations, writing(scratch, build, progress))
+            keep(scratch, folder)
+    else:
+        folder = write_graph(ws, build, annotations)
+    public_folder = folder
     inputs = digest(build.name, public)
     if public != annotations:
         # Each rating of an open study is published, and none changes the public graph.

@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from folkgraph.workspace.engine import literal
-from folkgraph.workspace.files import atomically
 
 TERM_INDEX = "term_index.parquet"
 
@@ -29,5 +28,4 @@ def write_term_index(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
         "voice": voices.combine_chunks().dictionary_encode().indices,
         "terms": pa.ListArray.from_arrays(words.offsets, numbers),
     }
-    with atomically(folder / TERM_INDEX) as draft:
-        pq.write_table(pa.table(index), draft, use_dictionary=False)
+    pq.write_table(pa.table(index), folder / TERM_INDEX, use_dictionary=False)

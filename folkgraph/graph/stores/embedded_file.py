@@ -8,7 +8,9 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,7 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.graph import RELATIONSHIPS, TABLES
 from folkgraph.schema.progress import Progress
 from folkgraph.schema.tables import Node, Relationship
-from folkgraph.workspace.files import atomically
+from folkgraph.workspace.files import put, scratch_folder
 
 FILE_NAME = "graph.lbug"
 
@@ -48,26 +50,52 @@ def check_engine() -> None:
 
 def made_file(folder: Path, progress: Progress) -> ladybug.Database:
     """Copy the tables in `folder` into a new database beside them, and open it."""
-    size = sum((folder / f"{table}.parquet").stat().st_size for table in TABLES)
-    statements = [_NO_HASH_INDEXES] + [
-        statement
-        for name, table in TABLES.items()
-        for statement in _statements(table, folder / f"{name}.parquet")
-    ]
-    statements.append("CHECKPOINT")  # closing does this too, but would hide a full disk
-    with atomically(folder / FILE_NAME) as draft:
-        options: dict[str, object] = {
-            "database_path": str(draft),
-            "buffer_pool_size": max(_MEMORY, 2 * size),  # a table's keys must fit while it is copied
-            "auto_checkpoint": size > _SMALL,  # which frees that memory after each table, at a price
-            "max_db_size": _LARGEST_FILE,
-        }
-        if cause := _run_writer(options, statements, progress):
-            raise FolkgraphError(f"cannot write the embedded graph in {folder}: {cause}")
-        os.utime(draft, ns=(_seal(folder), _seal(folder)))
+    with scratch_folder(folder) as scratch:
+        with writing(scratch, folder, progress) as copy:
+            for table in TABLES:
+                copy(folder / f"{table}.parquet")
+        keep(scratch, folder)
     if database := open_file(folder):
         return database
     raise FolkgraphError(f"cannot open the embedded graph in {folder}")
+
+
+@contextmanager
+def writing(scratch: Path, like: Path, progress: Progress) -> Iterator[Callable[[Path], None]]:
+    """Write a database in `scratch`. The block names each table's file, and need not wait for its copy.
+
+    Nodes come before their relationships. The tables are about as large as those in the folder `like`.
+    """
+    size = sum(file.stat().st_size for file in like.glob("*.parquet"))
+    options = {
+        "database_path": str(scratch / FILE_NAME),
+        "buffer_pool_size": max(_MEMORY, 2 * size),  # a table's keys must fit while it is copied
+        "auto_checkpoint": size > _SMALL,  # which frees that memory after each table, at a price
+        "max_db_size": _LARGEST_FILE,
+    }
+    command = [sys.executable, "-P", str(Path(__file__).with_name("embedded_writer.py")), json.dumps(options)]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT) as writer:
+
+        def run(statements: list[str]) -> None:
+            assert writer.stdin
+            with suppress(BrokenPipeError):  # its output tells why
+                writer.stdin.write(f"{json.dumps(statements)}\n".encode())
+
+        try:
+            run([_NO_HASH_INDEXES, *map(_definition, TABLES.values())])
+            yield lambda file: run(_copying(TABLES[file.stem], file))
+            run(["CHECKPOINT"])  # closing does this too, but would hide a full disk
+            if cause := _wait_for(writer, len(TABLES) + 2, progress):
+                raise FolkgraphError(f"cannot write the embedded graph in {scratch.parent}: {cause}")
+        finally:
+            writer.kill()
+
+
+def keep(scratch: Path, folder: Path) -> None:
+    """Move a database that was written in `scratch` to the folder of its tables."""
+    os.utime(scratch / FILE_NAME, ns=(_seal(folder), _seal(folder)))
+    put(scratch / FILE_NAME, folder / FILE_NAME)
 
 
 def open_file(folder: Path) -> ladybug.Database | None:
@@ -88,22 +116,17 @@ def empty_database() -> ladybug.Database:
     return database
 
 
-def _run_writer(options: dict[str, object], statements: list[str], progress: Progress) -> str | None:
-    """Run `embedded_writer`, and return why it failed, if it did."""
-    command = [sys.executable, "-P", str(Path(__file__).with_name("embedded_writer.py"))]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, text=True) as writer:
-        assert writer.stdin and writer.stdout
-        with writer.stdin:
-            json.dump([options, statements], writer.stdin)
-        done, cause = 0, None
-        for line in writer.stdout:
-            if line.strip():
-                cause = line.strip().removeprefix("what():").strip()
-            elif not cause:
-                done += 1
-                progress("Publishing", done, len(statements))
-    return (cause or f"its writer ended with status {writer.returncode}") if writer.returncode else None
+def _wait_for(writer: subprocess.Popen[bytes], steps: int, progress: Progress) -> str | None:
+    """Why the writer failed, if it did."""
+    assert writer.stdin and writer.stdout
+    writer.stdin.close()
+    done, cause = 0, None
+    for line in writer.stdout:
+        if line.strip():
+            cause = line.decode(errors="replace").strip().removeprefix("what():").strip()
+        elif not cause:
+            progress("Publishing", done := done + 1, steps)
+    return (cause or f"its writer ended with status {writer.returncode}") if writer.wait() else None
 
 
 def _seal(folder: Path) -> int:
@@ -131,7 +154,7 @@ def _definition(table: Node | Relationship) -> str:
     return f"CREATE REL TABLE IF NOT EXISTS {table.type}({', '.join([*ends, *columns])})"
 
 
-def _statements(table: Node | Relationship, rows: Path) -> list[str]:
+def _copying(table: Node | Relationship, rows: Path) -> list[str]:
     import pyarrow.parquet as pq  # readers do without it
 
     quoted = glob.escape(str(rows)).replace("\\", "\\\\").replace("'", "\\'")
@@ -141,7 +164,7 @@ def _statements(table: Node | Relationship, rows: Path) -> list[str]:
     else:
         before, copy = [], f"COPY {table.type} FROM '{quoted}' (from='{table.source}', to='{table.target}')"
     after = [_index(table.name, name) for name in indexed]
-    return [_definition(table), *before, *[copy] * bool(pq.read_metadata(rows).num_rows), *after]
+    return [*before, *[copy] * bool(pq.read_metadata(rows).num_rows), *after]
 
 
 def _index(table: str, name: str) -> str:

@@ -1,4 +1,4 @@
-"""A program that runs the statements on its input in a new LadybugDB file, printing a line for each.
+"""A program that makes a LadybugDB file. It runs the statements on each line of its input, and prints a line.
 
 On a full disk LadybugDB aborts the process that it is in, which must not be a server or a worker.
 """
@@ -9,11 +9,11 @@ import sys
 import ladybug
 
 if __name__ == "__main__":
-    options, statements = json.load(sys.stdin)
-    with ladybug.Database(**options) as database, ladybug.Connection(database) as connection:
-        for statement in statements:
+    with ladybug.Database(**json.loads(sys.argv[1])) as database, ladybug.Connection(database) as connection:
+        for line in sys.stdin:
             try:
-                connection.execute(statement)
+                for statement in json.loads(line):
+                    connection.execute(statement)
             except RuntimeError as error:
                 print(error, file=sys.stderr, flush=True)
                 sys.exit(1)
