@@ -4,7 +4,7 @@ No entity's result depends on the others. They are taken together, so that the m
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from itertools import product
 from operator import attrgetter
 
@@ -73,7 +73,7 @@ def contradictions(
     holders: dict[Wording, list[int]] = defaultdict(list)
     for index in sorted(range(len(triples)), key=lambda index: _FIELDS(triples[index])):
         holders[stance(found[index])].append(index)
-    opposed = [(one, other) for one in holders for other in _plainly_opposed(one) if other in holders]
+    opposed = list(_plainly_opposed(holders))
 
     # The model reads each triple affirmed, so it is shown only those whose stance is their wording.
     plain = {
@@ -112,13 +112,21 @@ def _with_entities(triples: Sequence[Triple], settings: Settings, found: Sequenc
     ]
 
 
-def _plainly_opposed(wording: Wording) -> Iterator[Wording]:
-    """Its negation and, if it is affirmed, each wording with one word turned into a listed opposite."""
-    yield wording._replace(negated=not wording.negated)
-    # "Not rich" and "not poor" can both hold.
-    for place, word in enumerate(() if wording.negated else wording.said):
-        for opposite in listed_opposites(word):
-            yield wording._replace(said=(*wording.said[:place], opposite, *wording.said[place + 1 :]))
+def _plainly_opposed(wordings: Collection[Wording]) -> Iterator[tuple[Wording, Wording]]:
+    """The pairs in which one is the other negated, or has one word turned into a listed opposite."""
+    for wording in wordings:
+        subject, negated, said = wording
+        if negated:  # "Not rich" and "not poor" can both hold.
+            others = [Wording(subject, False, said)]
+        else:
+            others = [
+                Wording(subject, False, (*said[:place], opposite, *said[place + 1 :]))
+                for place, word in enumerate(said)
+                for opposite in listed_opposites(word)
+            ]
+        for other in others:
+            if other in wordings:
+                yield wording, other
 
 
 def _judge(triples: Sequence[Triple], settings: Settings, entail: Entail | None) -> ParaphraseJudge:

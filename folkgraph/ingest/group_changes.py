@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from folkgraph.groups.matching import Groups
+from folkgraph.ingest.sources.beyond import rough_pattern
 from folkgraph.ingest.stage import Run, TextStage
 from folkgraph.schema.entities import Entity
 from folkgraph.schema.identifiers import digest
@@ -32,10 +33,13 @@ def cache_for_groups(run: Run, stage: TextStage) -> Cache:
 
 
 def _copy_unaffected(run: Run, stage: TextStage, earlier: Path, changed: set[str], cache: Cache) -> None:
-    pattern = literal(Groups(map(Entity.model_validate_json, changed)).pattern)
+    groups = Groups(map(Entity.model_validate_json, changed))
+    pattern = literal(groups.pattern)
+    rough = literal(rough_pattern([alias for entity in groups.entities for alias in entity.aliases]))
     Cache(earlier, stage.schema).results(run.db, "earlier")
     # An escape may run into a name or spell a letter of it, and Markdown's may divide it: "fly\-fishers".
     escaped = rf"regexp_matches(text, '\\[a-z]') OR regexp_matches(replace(text, '\', ''), {pattern}, 'i')"
-    affected = rf"regexp_matches(text, {pattern}, 'i') OR contains(text, '\') AND ({escaped})"
+    named = f"if(regexp_matches(text, {rough}), regexp_matches(text, {pattern}, 'i'), false)"
+    affected = rf"{named} OR contains(text, '\') AND ({escaped})"
     unaffected = f"SELECT key FROM {stage.inputs} WHERE NOT ({affected})"
     cache.adopt(run.db, f"(FROM earlier SEMI JOIN ({unaffected}) USING (key))")

@@ -18,6 +18,8 @@ from folkgraph.workspace.workspace import Workspace
 _READER = f"reader {READER_VERSION}"
 #: So many new aliases are searched for alone. With more, most lines would have to be parsed anyway.
 _FEW_ALIASES = 300
+#: Opening a file, and starting other processes, take about as long as reading so many bytes.
+_OPENING, _STARTING = 2 << 20, 12 << 20
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,9 @@ def take_in(ws: Workspace, offer: Offer, progress: Progress, workers: Workers) -
     missing = {task.source.part: task for task in asked + again if not part_folder(ws, task.source).exists()}
     # The largest first, so that no process is left with a long file at the end.
     tasks = sorted(missing.values(), key=lambda task: -task.file.stat().st_size)
-    if len(tasks) == 1 and not workers.scheduler:
-        tasks[0](progress)
+    if sum(task.file.stat().st_size + _OPENING for task in tasks[1:]) < _STARTING and not workers.scheduler:
+        for task in tasks:
+            task(progress)
     else:
         workers.run(tasks, "Reading files", progress)
     new_posts = sum(

@@ -109,9 +109,10 @@ def update(ws: Workspace, offer: Offer, progress: Progress = silent, scheduler: 
     """Read what is offered, build, and publish. Until the build is whole, the workspace is as it was."""
     with ws.using_parts(), workers_of(ws, scheduler) as workers:
         intake = take_in(ws, offer, progress, workers)
+        runner = Runner(ws, progress, workers)
         if ws.build_folder() and 0 < intake.new_posts <= _FEW_POSTS and not scheduler:
             Reader(ws.settings).preload()
-        Runner(ws, progress, workers).build(lambda: intake.after(registered_sources(ws)))
+        runner.build(lambda: intake.after(registered_sources(ws)))
         reports = [(source.path, read_report(ws, source)) for source in intake.offered]
     publish(ws, progress)
     sweep(ws)

@@ -117,7 +117,7 @@ class Cache:
         """Add those of a table's results that are missing, as one part."""
         rows = f"FROM {results} ANTI JOIN {self._parts()} USING (key)"
         with atomically(self._new_part()) as draft:
-            db.execute(f"COPY ({rows}) TO {literal(draft)} (COMPRESSION zstd)")
+            db.execute(f"COPY ({rows}) TO {literal(draft)} (COMPRESSION zstd, COMPRESSION_LEVEL 1)")
 
     def keep_only(self, db: duckdb.DuckDBPyConnection, inputs: str) -> None:
         """Erase the results for every key that is not in a table."""

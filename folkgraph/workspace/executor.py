@@ -11,6 +11,8 @@ from contextlib import ExitStack, contextmanager
 from operator import call
 from typing import Any, Self, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from folkgraph.schema.errors import FolkgraphError, MissingExtraError
 from folkgraph.schema.progress import Progress
 
@@ -80,7 +82,8 @@ def overlapping(work: Callable[[Item], T], items: Sequence[Item]) -> Generator[T
     if len(items) == 1:
         yield work(items[0])
         return
-    with ThreadPoolExecutor(2) as threads:
+    # NumPy's own threads would wait, spinning, for cores that the other item is using.
+    with threadpool_limits(max(1, (os.cpu_count() or 1) // 2), "blas"), ThreadPoolExecutor(2) as threads:
         yield from threads.map(work, items)
 
 

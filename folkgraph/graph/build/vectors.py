@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 VECTORS = pa.schema({"id": pa.string(), "vector": pa.binary()})
 #: The same records, one after another. Decoding Parquet would take longer than a search does.
 BARE = "vectors.bin"
+_AT_ONCE = 512  # more outgrow the processor's cache
 
 
 def record(width: int) -> np.dtype[np.void]:
@@ -19,9 +20,11 @@ def record(width: int) -> np.dtype[np.void]:
 
 def packed(ids: pa.Array | pa.ChunkedArray | list[str], vectors: NDArray[np.floating]) -> pa.Table:
     """Rows of the build's table `vectors`."""
-    numbers = np.rint(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True).clip(min=1e-12)))
     records = np.empty(len(vectors), record(vectors.shape[1]))
-    records["numbers"], records["step"] = numbers, 1 / np.linalg.norm(numbers, axis=1).clip(min=1)
+    for start in range(0, len(vectors), _AT_ONCE):
+        some, its = vectors[start : start + _AT_ONCE], records[start : start + _AT_ONCE]
+        numbers = np.rint(some * (127 / np.abs(some).max(axis=1, keepdims=True).clip(min=1e-12)))
+        its["numbers"], its["step"] = numbers, 1 / np.linalg.norm(numbers, axis=1).clip(min=1)
     column = pa.Array.from_buffers(pa.binary(records.itemsize), len(records), [None, pa.py_buffer(records)])
     return pa.table([ids, column.cast(pa.binary())], schema=VECTORS)
 

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product
@@ -49,8 +50,8 @@ def is_exact(word: str) -> bool:
     return word in _EXACT or not word.replace("'", "").isalpha() or word.endswith("n't")
 
 
-def listed_opposites(word: str) -> set[str]:
-    return _opposites().get(word, set())
+def listed_opposites(word: str) -> Collection[str]:
+    return _opposites().get(word, ())
 
 
 @cache

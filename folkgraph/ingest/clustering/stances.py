@@ -3,6 +3,8 @@
 from folkgraph.ingest.clustering.lexicon import DENYING, HABITUAL
 from folkgraph.ingest.clustering.wording import Wording
 
+_TELLING = DENYING | HABITUAL
+
 
 def stance(wording: Wording) -> Wording:
     """The wording without its frequency, and with any denial as its negation.
@@ -15,7 +17,7 @@ def stance(wording: Wording) -> Wording:
     "Do not always tip" denies only the adverb, which therefore stays.
     """
     said, negated = wording.said, wording.negated
-    if negated and "always" in said:
+    if _TELLING.isdisjoint(said) or (negated and "always" in said):
         return wording
     # A later "no" may belong to something else: "like tea with no milk".
     denials = [place for place, word in enumerate(said[:2]) if word in DENYING]

@@ -22,6 +22,13 @@ class Beyond:
 
     @cached_property
     def _words(self) -> str:
-        """JSON may escape any other character than an ASCII letter."""
-        longest = (max(re.findall("[A-Za-z]*", alias), key=len) for alias in self.aliases)
-        return f"(?i){'|'.join(sorted({word[:_BEGINNING] for word in longest}))}"
+        return rough_pattern(self.aliases)
+
+
+def rough_pattern(aliases: Collection[str]) -> str:
+    """A quick pattern for all texts that hold an alias, and some others, even in JSON.
+
+    JSON may escape any other character than an ASCII letter.
+    """
+    longest = (max(re.findall("[A-Za-z]*", alias), key=len) for alias in aliases)
+    return f"(?i){'|'.join(sorted({word[:_BEGINNING] for word in longest}))}"

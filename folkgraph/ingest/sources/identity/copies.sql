@@ -30,17 +30,16 @@ CREATE OR REPLACE MACRO series(id_kind, key, row_mark, created) AS CASE
     WHEN id_kind = 'native' THEN key
     WHEN row_mark IS NOT NULL AND created <> date_trunc('day', created) THEN hash(row_mark, created)
 END;
+CREATE OR REPLACE VIEW versions AS
+SELECT series(id_kind, key, row_mark, created) AS series, revised, withdrawn, true AS is_record FROM records
+UNION ALL SELECT key, revised, withdrawn, false FROM stored_census;
+CREATE OR REPLACE TABLE changed AS SELECT DISTINCT series FROM versions WHERE revised IS NOT NULL OR withdrawn;
 CREATE OR REPLACE TABLE latest AS
-WITH versions AS NOT MATERIALIZED (
-    SELECT series(id_kind, key, row_mark, created) AS series, revised, withdrawn FROM records
-    UNION ALL SELECT key, revised, withdrawn FROM stored_census
-)
 SELECT series, max(revised) AS last_revised, coalesce(bool_or(withdrawn), false) AS is_withdrawn
-FROM versions
-WHERE series IN (SELECT series FROM versions WHERE revised IS NOT NULL OR withdrawn)
-    AND series IN (SELECT series(id_kind, key, row_mark, created) FROM records)
+FROM versions SEMI JOIN changed USING (series)
 GROUP BY series
-HAVING count(*) > 1 AND (is_withdrawn OR min(coalesce(revised, '-infinity')) < last_revised);
+HAVING bool_or(is_record) AND count(*) > 1
+    AND (is_withdrawn OR min(coalesce(revised, '-infinity')) < last_revised);
 
 CREATE OR REPLACE TABLE tokens AS
 WITH marked AS NOT MATERIALIZED (
