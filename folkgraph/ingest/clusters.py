@@ -96,10 +96,10 @@ def contradictions(
 
 
 def clustering_fingerprint(settings: Settings) -> str:
-    """Changes with whatever, beside the triples and their vectors, decides clusters and contradictions."""
+    """Changes with whatever decides clusters and contradictions, beside the wordings and their vectors."""
     rules = code_fingerprint(__name__, "folkgraph.ingest.clustering", "folkgraph.english", "folkgraph.groups")
     model = Entailment(settings.models).fingerprint
-    return digest(settings.clustering, groups_of(settings).fingerprint, model, rules)
+    return digest(settings.clustering, model, rules)
 
 
 def _with_entities(triples: Sequence[Triple], settings: Settings, found: Sequence[Wording]) -> list[Wording]:

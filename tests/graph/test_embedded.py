@@ -7,9 +7,12 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 
+from folkgraph.graph.build import assemble
 from folkgraph.graph.query.reader import Graph, open_graph
+from folkgraph.graph.stores import embedded
 from folkgraph.graph.stores.embedded_file import FILE_NAME, made_file
 from folkgraph.graph.stores.select import open_store
 from folkgraph.schema.errors import FolkgraphError
@@ -66,6 +69,31 @@ def test_a_full_disk_is_one_line_and_the_next_try_works(sample_workspace):
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         assert set(folder.iterdir()) == before
+    assert agree(sample_workspace)
+
+
+def test_a_publish_that_fails_half_way_ends_its_writer_and_leaves_nothing(sample_workspace, monkeypatch):
+    def fail(db):
+        raise OSError("no room")
+
+    graphs, children = sample_workspace.folder("graphs"), set(psutil.Process().children())
+    before = set(graphs.rglob("*"))
+    monkeypatch.setattr(assemble, "_associations", fail)
+    with pytest.raises(OSError, match="no room"):
+        publish_sample(sample_workspace, first(3))
+    assert set(graphs.rglob("*")) == before
+    assert set(psutil.Process().children()) <= children
+    assert ask(sample_workspace, COUNT) == [{"n": 24}]
+
+
+def test_a_return_to_an_earlier_graph_writes_its_file_once(sample_workspace, monkeypatch):
+    earlier = sample_workspace.graph_folder()
+    for count in (1, 2):
+        publish_sample(sample_workspace, first(count))
+    assert not (earlier / FILE_NAME).exists()
+    monkeypatch.setattr(embedded, "made_file", lambda *_: pytest.fail("written a second time"))
+    publish_sample(sample_workspace)
+    assert sample_workspace.graph_folder() == earlier
     assert agree(sample_workspace)
 
 

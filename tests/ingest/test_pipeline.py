@@ -169,6 +169,7 @@ def test_a_dump_that_is_searched_for_new_entities_gives_what_a_first_reading_doe
 
 def test_a_new_trait_runs_only_the_last_stages_and_gives_the_graph_of_a_whole_build(posts_original, tmp_path):
     ws = copy_of(posts_original, tmp_path)
+    shutil.rmtree(next(ws.folder("cache").glob("labels-*")))  # or a whole build would cluster nothing either
     add_trait(ws, "collect xylophones", [], [], None, None)
     assert "Clustering" not in stages_run(lambda progress: build(ws, progress))
     resumed, funnel = whole_graph(ws), published_funnel(ws)

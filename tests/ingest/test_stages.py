@@ -7,7 +7,8 @@ import duckdb
 import pytest
 
 from folkgraph.extraction.reader import Reader
-from folkgraph.ingest import runner
+from folkgraph.graph.build.vectors import BARE
+from folkgraph.ingest import clusters, runner
 from folkgraph.ingest.parts import read_report
 from folkgraph.ingest.pipeline import build, ingest
 from folkgraph.ingest.plan import plan
@@ -119,3 +120,24 @@ def test_more_posts_have_only_their_own_triples_analysed(posts_original, tmp_pat
     ingest(ws := copy_of(posts_original, tmp_path), [more])
     assert [triple.object for triple in seen] == ["kimchi"]
     assert supports(ws).keys() - supports(posts_original).keys() == {"Koreans love kimchi."}
+
+
+def test_only_the_groups_with_new_posts_are_clustered_again(tmp_path, monkeypatch):
+    texts = ["Germans love beer.", "Germans are rich.", "Koreans love kimchi.", "Koreans do not love kimchi."]
+    first = write_posts(tmp_path / "first.ndjson", [post(f"a{n}", text) for n, text in enumerate(texts)])
+    more = write_posts(tmp_path / "more.ndjson", [post("new", "Germans are poor.")])
+    ingest(ws := Workspace(tmp_path / "study"), [first])
+    ingest(whole := Workspace(tmp_path / "whole"), [first, more])
+    seen, near = set(), clusters._near
+    monkeypatch.setattr(
+        clusters,
+        "_near",
+        lambda wordings, *rest, **more: (
+            seen.update(each.subject[0] for each in wordings) or near(wordings, *rest, **more)
+        ),
+    )
+    ingest(ws, [more])
+    assert seen == {"german"}
+    assert whole_graph(ws) == whole_graph(whole)
+    assert len(duckdb.read_parquet(str(ws.graph_folder() / "CONTRADICTS.parquet"))) == 4
+    assert (ws.build_folder() / BARE).read_bytes() == (whole.build_folder() / BARE).read_bytes()

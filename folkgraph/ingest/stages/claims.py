@@ -11,13 +11,11 @@ from folkgraph.ingest.clusters import contradictions
 from folkgraph.ingest.rows import triples_in
 from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.analyses import analysed, wordings_in
-from folkgraph.ingest.stages.triples import by_entity
-from folkgraph.ingest.stages.verdicts import cached_entailment
+from folkgraph.ingest.stages.by_entity import by_entity
 from folkgraph.models.backends.interface import Floats
 from folkgraph.schema.settings.root import Settings
-from folkgraph.workspace.cache import Row
 
-_LINKS = pa.schema({"source": pa.string(), "target": pa.string()})
+_LINKED = VECTORS.append(pa.field("opposed", pa.list_(pa.string())))
 
 
 def describe(run: Run) -> None:
@@ -46,17 +44,16 @@ def describe(run: Run) -> None:
 
 def link_contradictions(run: Run) -> None:
     """The claims' `vectors` are packed on the way."""
-    with cached_entailment(run) as entail:
-        found = list(
-            by_entity(run, "claims", "Finding contradictions", partial(_linked, run.ws.settings, entail))
-        )
-    run.define("contradictions", pa.Table.from_pylist([link for links, _ in found for link in links], _LINKS))
-    run.define("vectors", pa.concat_tables([VECTORS.empty_table(), *(vectors for _, vectors in found)]))
+    by_entity(run, "claims", _linked, "linked", _LINKED, "Finding contradictions")
+    run.db.execute("""
+        CREATE VIEW contradictions AS SELECT id AS source, unnest(opposed) AS target FROM linked;
+        CREATE VIEW vectors AS SELECT id, vector FROM linked;
+    """)
 
 
-def _linked(
-    settings: Settings, entail: Entail, rows: pa.Table, vectors: Floats
-) -> tuple[list[Row], pa.Table]:
+def _linked(settings: Settings, entail: Entail, rows: pa.Table, vectors: Floats) -> pa.Table:
     ids = rows["id"].to_pylist()
-    pairs = contradictions(triples_in(rows), vectors, settings, entail, wordings_in(rows))
-    return [{"source": ids[one], "target": ids[other]} for one, other in pairs], packed(ids, vectors)
+    opposed: list[list[str]] = [[] for _ in ids]
+    for one, other in contradictions(triples_in(rows), vectors, settings, entail, wordings_in(rows)):
+        opposed[one].append(ids[other])
+    return pa.table([*packed(ids, vectors).columns, opposed], schema=_LINKED)

@@ -1,7 +1,5 @@
 """From triples to claims: the clusters of one meaning, and the triple that stands for each."""
 
-from functools import partial
-
 import pyarrow as pa
 
 from folkgraph.ingest import clusters
@@ -10,8 +8,7 @@ from folkgraph.ingest.clustering.labels import overstating
 from folkgraph.ingest.rows import TRIPLE, triples_in
 from folkgraph.ingest.stage import Run
 from folkgraph.ingest.stages.analyses import wordings_in
-from folkgraph.ingest.stages.triples import by_entity
-from folkgraph.ingest.stages.verdicts import cached_entailment
+from folkgraph.ingest.stages.by_entity import by_entity
 from folkgraph.models.backends.interface import Floats
 from folkgraph.schema.settings.root import Settings
 
@@ -20,9 +17,7 @@ _LABELS = pa.schema({"id": pa.string(), "label": pa.int64(), "overstates": pa.bo
 
 def cluster(run: Run) -> None:
     """`label` tells an entity's clusters apart. The `contested` triples compete to represent theirs."""
-    with cached_entailment(run) as entail:
-        found = list(by_entity(run, "triples", "Clustering", partial(_labels, run.ws.settings, entail)))
-    run.define("labels", pa.concat_tables([_LABELS.empty_table(), *found]))
+    by_entity(run, "triples", _labels, "labels", _LABELS, "Clustering")
     run.db.execute("""
         CREATE VIEW members AS FROM triples JOIN labels USING (id);
         CREATE TABLE contested AS SELECT key, text FROM members WHERE complete
