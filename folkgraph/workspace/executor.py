@@ -83,7 +83,7 @@ def overlapping(work: Callable[[Item], T], items: Sequence[Item]) -> Generator[T
         yield work(items[0])
         return
     # NumPy's own threads would wait, spinning, for cores that the other item is using.
-    with threadpool_limits(max(1, (os.cpu_count() or 1) // 2), "blas"), ThreadPoolExecutor(2) as threads:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as threads:
         yield from threads.map(work, items)
 
 
