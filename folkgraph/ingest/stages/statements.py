@@ -25,7 +25,7 @@ def passages(settings: Settings, inputs: str, outputs: str) -> TextStage:
         digest(code, Reader(settings).fingerprint),
         pa.schema({"passage": pa.string(), "dropped": pa.string()}),
         partial(_passages, settings),
-        shard_size=10_000,
+        shard_size=6_000,
         parallel=True,
         by_groups=True,
     )

@@ -80,7 +80,8 @@ def saying(said: str) -> Saying:
     """
     text = " ".join(words(spell_out(said))[:MOST_WORDS])
     for pattern, replacement in _RULES:
-        text = pattern.sub(replacement, text)
+        if pattern.search(text):  # `sub` prepares its replacement even where nothing matches
+            text = pattern.sub(replacement, text)
     return Saying(text.lstrip(_DENIAL), text.count(_DENIAL) % 2 == 1)
 
 
