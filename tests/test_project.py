@@ -99,5 +99,6 @@ def test_the_notebook_runs(tmp_path):
     assert shown[0] == "4"
     assert "Germans love bread. 2 3" in shown[1]
     assert "Germans love bread. 1" in shown[2]
+    assert "Germans are punctual. 1 1" in shown[3]
     assert "['Germans love bread.']" in shown
     assert shown[-1].strip("'") in (tmp_path / "claims.csv").read_text()

@@ -37,7 +37,10 @@ def export(
     ],
     filters: Filters,
     table: Annotated[
-        str, typer.Option(metavar="NAME", help="What a table has a row for: claims, statements or mentions.")
+        str,
+        typer.Option(
+            metavar="NAME", help="What a table has a row for: claims, findings, statements or mentions."
+        ),
     ] = "claims",
     overwrite: OverwriteOption = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
