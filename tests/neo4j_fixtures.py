@@ -1,19 +1,39 @@
 """A real Neo4j server for the whole test session, and fixtures that put a workspace on it."""
 
+from contextlib import closing
+
 import pytest
 
 from folkgraph.graph.build.publish import publish
 from folkgraph.graph.stores.neo4j.address import private_address
 from folkgraph.graph.stores.neo4j.private import PrivateServer
+from folkgraph.graph.stores.select import open_store
 from folkgraph.workspace.workspace import Workspace
 
 # Without its optimising compiler and its check of each class, Java starts and warms up in half the time.
+# It would then keep too little room for the code that it compiles.
 QUICK_JAVA = {
     "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions "
-    "-XX:-BytecodeVerificationRemote"
+    "-XX:-BytecodeVerificationRemote -XX:ReservedCodeCacheSize=240m -XX:+UseTransparentHugePages"
 }
 # Each test changes the statistics from nothing to a tiny graph, for which Neo4j would plan every query again.
-KEEP_PLANS = "dbms.cypher.min_replan_interval=1d\n"
+KEEP_PLANS = """\
+dbms.cypher.min_replan_interval=1d
+server.memory.query_cache.per_db_cache_num_entries=3000
+"""
+
+
+def uses_neo4j(test):
+    parameters = test.callspec.id.split("-") if hasattr(test, "callspec") else []
+    return "neo4j_server" in test.fixturenames or "neo4j" in parameters
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep each file in one process, and all that use Neo4j in the same, so that one server warms up."""
+    with_neo4j = {test.path for test in items if uses_neo4j(test)}
+    for test in items:
+        test.add_marker(pytest.mark.xdist_group("neo4j" if test.path in with_neo4j else test.path.stem))
 
 
 @pytest.fixture(scope="session")
@@ -59,7 +79,11 @@ def move_to_neo4j(ws, server):
     """Empty the server and publish the workspace to it. It holds one workspace at a time."""
     run_cypher(server, "MATCH (n) DETACH DELETE n")
     ws = point_at(ws, server)
-    publish(ws)
+    if ws.pending() or not ws.graph_folder():
+        publish(ws)
+    else:
+        with closing(open_store(ws)) as store:
+            store.publish(ws.graph_folder())  # its tables need not be assembled again
     return ws
 
 

@@ -14,6 +14,7 @@ from folkgraph.schema.errors import FolkgraphError
 from folkgraph.schema.identifiers import pseudonym
 from folkgraph.workspace.workspace import Workspace
 from tests.api.client import ask
+from tests.conftest import copy_of
 from tests.faults.trials import rating
 from tests.graphs import POSTS, post, supports, table, write_posts
 
@@ -36,9 +37,8 @@ def holders(ws, word):
 
 
 @pytest.fixture
-def ws(warm_workspace, tmp_path):
-    ingest(warm_workspace, [write_posts(tmp_path / "posts.ndjson")])
-    return warm_workspace
+def ws(posts_original, tmp_path):
+    return copy_of(posts_original, tmp_path)
 
 
 def test_nothing_holds_a_forgotten_authors_text(ws, tmp_path, on_each_store):

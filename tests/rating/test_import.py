@@ -1,4 +1,5 @@
 import random
+from itertools import product
 
 import openpyxl
 import pytest
@@ -50,13 +51,12 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("delimiter", ",;\t")
-@pytest.mark.parametrize("way", SAVED)
-def test_a_sheet_is_read_as_spreadsheets_save_it(workspace, rows, tmp_path, way, delimiter):
-    import_sheet(
-        workspace, write(tmp_path / "s.csv", list(map(SAVED[way], rows))[::-1], delimiter=delimiter), "Ann"
-    )
-    assert recorded(workspace) == given(rows)
+def test_a_sheet_is_read_as_spreadsheets_save_it(workspace, rows, tmp_path):
+    import_sheet(workspace, write(tmp_path / "s.csv", rows), "Ann")
+    for way, delimiter in product(SAVED, ",;\t"):
+        saved = write(tmp_path / "s.csv", list(map(SAVED[way], rows))[::-1], delimiter=delimiter)
+        sheet = import_sheet(workspace, saved, "Ann")
+        assert (sheet.rated, sheet.replaced, recorded(workspace)) == (6, 0, given(rows)), (way, delimiter)
 
 
 def test_a_workbook_goes_out_and_comes_back(workspace, study, rows, tmp_path):
