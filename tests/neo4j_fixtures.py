@@ -1,13 +1,10 @@
 """A real Neo4j server for the whole test session, and fixtures that put a workspace on it."""
 
-from contextlib import closing
-
 import pytest
 
 from folkgraph.graph.build.publish import publish
 from folkgraph.graph.stores.neo4j.address import private_address
 from folkgraph.graph.stores.neo4j.private import PrivateServer
-from folkgraph.graph.stores.select import open_store
 from folkgraph.workspace.workspace import Workspace
 
 # Without its optimising compiler and its check of each class, Java starts and warms up in half the time.
@@ -17,6 +14,7 @@ QUICK_JAVA = {
     "-XX:-BytecodeVerificationRemote -XX:ReservedCodeCacheSize=240m -XX:+UseTransparentHugePages"
 }
 # Each test changes the statistics from nothing to a tiny graph, for which Neo4j would plan every query again.
+# By default it also keeps only a thousand plans.
 KEEP_PLANS = """\
 dbms.cypher.min_replan_interval=1d
 server.memory.query_cache.per_db_cache_num_entries=3000
@@ -79,11 +77,7 @@ def move_to_neo4j(ws, server):
     """Empty the server and publish the workspace to it. It holds one workspace at a time."""
     run_cypher(server, "MATCH (n) DETACH DELETE n")
     ws = point_at(ws, server)
-    if ws.pending() or not ws.graph_folder():
-        publish(ws)
-    else:
-        with closing(open_store(ws)) as store:
-            store.publish(ws.graph_folder())  # its tables need not be assembled again
+    publish(ws)
     return ws
 
 
