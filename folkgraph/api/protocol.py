@@ -8,10 +8,10 @@ MAX_HEAD_KB = 128
 class BoundedProtocol(HttpToolsProtocol):
     _head_bytes: int | None = 0  # None while a body arrives
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         if self._head_bytes is not None:
             self._head_bytes += len(data)
-        super().data_received(data)
+        super().data_received(bytes(data))
         if (self._head_bytes or 0) > MAX_HEAD_KB << 10 and not self.transport.is_closing():
             self.send_400_response(f"the request's address and headers are longer than {MAX_HEAD_KB} KB")
 
